@@ -1,0 +1,33 @@
+# Compiler settings, and the rule that makes one library of each source folder.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+if(NOT MSVC)
+  add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
+                      -Wmissing-prototypes -Wvla -Wformat=2 -Wno-missing-field-initializers)
+  # A fused multiply-add rounds differently, and levels are read in floating point.
+  add_compile_options(-ffp-contract=off)
+endif()
+if(TICKBOX_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(TICKBOX_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined,float-cast-overflow)
+endif()
+
+find_package(PkgConfig REQUIRED)
+
+# tbx_module(FOLDER [LIBRARY ...]) builds FOLDER's sources as tbx_<its last name>. A module sees only the
+# headers of the trees that it links, which keeps the SDK and the server apart.
+function(tbx_module folder)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(tbx_${name} STATIC ${sources})
+  target_include_directories(tbx_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(tbx_${name} PUBLIC ${ARGN})
+endfunction()

@@ -1,0 +1,1 @@
+tbx_module(base)

@@ -1,0 +1,46 @@
+// A Lua state that cannot reach the machine, outrun its budgets, or differ from one run to the next.
+#ifndef TBX_GAME_SANDBOX_H
+#define TBX_GAME_SANDBOX_H
+
+#include "base/error.h"
+
+#include <lua.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct tbx_sandbox tbx_sandbox;
+
+typedef struct {
+    size_t memory_bytes;
+    uint64_t seed;                                  // for math.random
+    void (*print)(void *context, const char *line); // NULL discards
+    void *context;
+} tbx_sandbox_options;
+
+tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options);
+void tbx_sandbox_free(tbx_sandbox *sandbox);
+
+// Sets the work, in Lua instructions, that all runs share until the next call.
+void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions);
+
+// Calls `body` in protected mode, with an empty stack. All use of the state goes through here. After a
+// failure the error's first line is "FILE:LINE: what happened", and a traceback follows.
+bool tbx_sandbox_run(tbx_sandbox *sandbox, void (*body)(lua_State *lua, void *argument), void *argument,
+                     tbx_error *error);
+
+// The rest is for use inside a run, and raises Lua errors.
+
+// Compiles source text, never bytecode, and pushes the function. `file` is the name in messages.
+void tbx_sandbox_load(lua_State *lua, const char *file, const char *source, size_t size);
+
+// Counts work done in C against the budget.
+void tbx_sandbox_charge(lua_State *lua, int64_t instructions);
+
+// Pushes an array of the keys of the table at `index`, in the order that `pairs` gives them: numbers
+// rising, then strings by their bytes, then booleans. Returns its length.
+lua_Integer tbx_sandbox_push_keys(lua_State *lua, int index);
+
+// The options' `context`.
+void *tbx_sandbox_context(lua_State *lua);
+
+#endif

@@ -1,0 +1,79 @@
+// A Tiled map, reduced to what a game needs: bounds, walls, and the objects that are of a known kind.
+// Lengths are pixels in Tiled's own coordinates, with every offset, anchor and flip applied.
+#ifndef TBX_GAME_TILED_MAP_H
+#define TBX_GAME_TILED_MAP_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum {
+    TBX_MAX_WORLD_PX = 262144,
+    TBX_MAX_WALLS = 1 << 20, // after neighbouring tiles are merged
+    TBX_MAX_PATH_POINTS = 1024,
+};
+
+typedef struct {
+    double x, y, w, h;
+} tbx_map_rect;
+
+typedef struct {
+    double x, y;
+} tbx_map_point;
+
+typedef struct {
+    tbx_map_rect rect; // a line has no width or no height
+    bool one_way;
+} tbx_map_wall;
+
+typedef struct {
+    char *name;
+    enum { TBX_PROPERTY_TEXT, TBX_PROPERTY_NUMBER, TBX_PROPERTY_BOOLEAN } type;
+    char *text;    // as written, whatever the type
+    double number; // 0 or 1 for a boolean
+} tbx_map_property;
+
+typedef TBX_ARRAY(tbx_map_property) tbx_map_properties;
+
+typedef struct {
+    const char *kind;  // one of the vocabulary's own strings
+    char *name;        // "" for none
+    uint32_t id;       // Tiled's; 0 for a cell of a tile layer
+    tbx_map_rect rect; // its bounding box; a point has no size
+    bool ellipse;
+    TBX_ARRAY(tbx_map_point) path; // its own line, or that of the object that its `path` property names
+    bool path_closed;              // a polygon
+    tbx_map_properties properties; // its own over its template's, its tile's and its layer's
+} tbx_map_object;
+
+// A word, as a class or a name, that marks a kind.
+typedef struct {
+    const char *word, *kind;
+} tbx_map_alias;
+
+// What the game calls things. `kinds` includes "wall" and "spawn".
+typedef struct {
+    const char *const *kinds;
+    size_t kind_count;
+    const tbx_map_alias *aliases; // the game's own, which come before the usual words
+    size_t alias_count;
+    const char *pickup_kind; // what the usual words for a pickup mean where no kind has that name; or NULL
+} tbx_map_vocabulary;
+
+typedef struct {
+    int64_t width, height, tile_width, tile_height; // as the header says
+    bool infinite;
+    int64_t cell_count, object_count; // cells that hold a tile, and objects, over all layers
+    tbx_map_rect bounds;
+    TBX_ARRAY(tbx_map_wall) walls;
+    TBX_ARRAY(tbx_map_object) objects; // in the file's order
+    tbx_map_properties properties;
+    tbx_texts warnings; // a sentence each
+    tbx_texts ignored;  // classes and layers that mean nothing to this game, each once
+    tbx_texts files;    // every file read
+} tbx_map;
+
+// Free the map also after a failure.
+bool tbx_map_load(const char *path, const tbx_map_vocabulary *vocabulary, tbx_map *map, tbx_error *error);
+void tbx_map_free(tbx_map *map);
+
+#endif

@@ -1,0 +1,21 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+tbx_module(support tbx_base PkgConfig::cmocka)
+
+# tbx_tests(FOLDER LIBRARY ...) makes one test program of each *_test.c in FOLDER. The folder's other
+# sources are helpers that its tests share.
+function(tbx_tests folder)
+  file(GLOB tests CONFIGURE_DEPENDS ${folder}/*_test.c)
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+  foreach(source ${tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source} ${helpers})
+    target_link_libraries(${name} PRIVATE tbx_support ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  endforeach()
+endfunction()
+
+tbx_tests(unit/tiled tbx_tiled)
+tbx_tests(unit/sandbox tbx_sandbox)
