@@ -10,6 +10,8 @@ enum {
     TBX_MAX_WORLD_PX = 262144,
     TBX_MAX_WALLS = 1 << 20, // after neighbouring tiles are merged
     TBX_MAX_PATH_POINTS = 1024,
+    TBX_MAX_MAP_OBJECTS = 65536,
+    TBX_MAX_MAP_PX = 1 << 20, // from the origin, for anything in a map; it may lie outside the bounds
 };
 
 typedef struct {

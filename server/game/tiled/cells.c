@@ -1,0 +1,155 @@
+// Turns the cells of a tile layer into walls and objects of the game's kinds.
+#include "game/tiled/collision.h"
+#include "game/tiled/gids.h"
+#include "game/tiled/level.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { CELL_BOX_COST = 4 }; // in TBX_BUDGET_SHAPE_STEPS
+
+// What one gid leaves on one layer, from the top-left corner of its cell.
+typedef struct {
+    uint32_t gid;
+    enum { NOTHING, KIND, FULL_WALL, SHAPES } leaves;
+    tbx_tile *tile;
+    tbx_marks marks;
+    tbx_edges box;
+    tbx_tile_box_range shapes;
+} cell_stamp;
+
+typedef struct {
+    tbx_level *level;
+    const tbx_layer *layer;
+    double cell_width, cell_height;
+    cell_stamp stamp; // the last one, since cells come in runs
+    bool used;
+} cell_placer;
+
+static void fit_stamp(const cell_placer *placer, cell_stamp *stamp) {
+    const tbx_tile *tile = stamp->tile;
+    bool diagonal = stamp->gid & TBX_GID_FLIP_DIAGONAL;
+    double width = diagonal ? tile->height : tile->width, height = diagonal ? tile->width : tile->height;
+    if (tile->drawing.fits_cell) {
+        width = placer->cell_width;
+        height = placer->cell_height;
+    }
+    // A tile stands on its cell's bottom-left corner, so a large one grows up and right.
+    tbx_tile_fit fit = tbx_tile_fit_to(tile, stamp->gid, width, height);
+    fit.image.dy += placer->cell_height - height;
+    stamp->box = tbx_edges_shift(fit.frame, 0, placer->cell_height - height);
+    if (stamp->leaves == SHAPES)
+        stamp->shapes = tbx_tile_cover_cell(&placer->level->library, stamp->tile, stamp->gid, fit.image);
+    if (stamp->leaves == FULL_WALL) {
+        // Walls painted with a small marker tile have no gaps.
+        stamp->box.right = fmax(stamp->box.right, stamp->box.left + placer->cell_width);
+        stamp->box.top = fmin(stamp->box.top, stamp->box.bottom - placer->cell_height);
+    }
+}
+
+static cell_stamp make_stamp(const cell_placer *placer, uint32_t gid) {
+    tbx_library *library = &placer->level->library;
+    cell_stamp stamp = {.gid = gid, .tile = tbx_tilesets_find(&placer->level->tilesets, gid)};
+    stamp.marks = tbx_marks_over(placer->layer->marks, tbx_tile_marks(library, stamp.tile));
+    if (tbx_marks_pick_kind(&library->words, &stamp.marks)) {
+        stamp.leaves = KIND;
+    } else if (stamp.marks.solid != TBX_NO && tbx_tile_has_shapes(library, stamp.tile)) {
+        stamp.leaves = SHAPES;
+    } else if (stamp.marks.solid == TBX_YES) {
+        stamp.leaves = FULL_WALL;
+    }
+    if (stamp.leaves != NOTHING) fit_stamp(placer, &stamp);
+    return stamp;
+}
+
+// The layer's offset comes last: with a fraction in it, neighbours would otherwise differ by a rounding.
+static tbx_edges in_world(const cell_placer *placer, tbx_edges box, int64_t column, int64_t row) {
+    box = tbx_edges_shift(box, (double)column * placer->cell_width, (double)row * placer->cell_height);
+    box.one_way |= placer->stamp.marks.one_way == TBX_YES;
+    return tbx_edges_shift(box, placer->layer->offset.x, placer->layer->offset.y);
+}
+
+static void place_cell(cell_placer *placer, uint32_t gid, int64_t column, int64_t row) {
+    if (gid != placer->stamp.gid) placer->stamp = make_stamp(placer, gid);
+    const cell_stamp *stamp = &placer->stamp;
+    const tbx_node *at = &placer->layer->node;
+    tbx_level *level = placer->level;
+    placer->used |= stamp->leaves != NOTHING;
+
+    if (stamp->leaves == KIND) {
+        tbx_finding_export(level, &(tbx_finding){placer->layer, stamp->tile, NULL, stamp->marks,
+                                                 in_world(placer, stamp->box, column, row)});
+    } else if (stamp->leaves == FULL_WALL) {
+        tbx_merger_add(&level->walls, at, in_world(placer, stamp->box, column, row));
+    } else if (stamp->leaves == SHAPES &&
+               tbx_report_spend(at, TBX_BUDGET_SHAPE_STEPS, (uint64_t)stamp->shapes.count * CELL_BOX_COST)) {
+        for (size_t i = 0; i < stamp->shapes.count; i++) {
+            tbx_edges box = level->library.tile_boxes.items[stamp->shapes.first + i];
+            tbx_merger_add(&level->walls, at, in_world(placer, box, column, row));
+        }
+    }
+}
+
+typedef struct {
+    int64_t column, row, width, height;
+} cell_area;
+
+static void place_block(cell_placer *placer, const tbx_node *block, cell_area area) {
+    tbx_report *report = block->report;
+    if (!tbx_report_spend(block, TBX_BUDGET_CELLS, (uint64_t)(area.width * area.height))) return;
+    size_t count = (size_t)(area.width * area.height);
+    uint32_t *gids = tbx_alloc(count, sizeof *gids);
+    tbx_gids_decode(&placer->layer->node, block, gids, count);
+    for (size_t i = 0; i < count && !report->failed; i++) {
+        if (!(gids[i] & TBX_GID_MASK)) continue;
+        report->map->cell_count++;
+        place_cell(placer, gids[i], area.column + (int64_t)i % area.width,
+                   area.row + (int64_t)i / area.width);
+    }
+    free(gids);
+}
+
+static cell_area read_size(const tbx_node *block) {
+    const tbx_map *map = block->report->map;
+    cell_area area = {.width = tbx_node_integer(block, "width", map->width, 0, INT32_MAX)};
+    area.height = tbx_node_integer(block, "height", map->height, 0, INT32_MAX);
+    return area;
+}
+
+static void place_chunk(cell_placer *placer, const tbx_node *chunk) {
+    cell_area area = read_size(chunk);
+    area.column = tbx_node_integer(chunk, "x", 0, -TBX_MAX_MAP_PX, TBX_MAX_MAP_PX);
+    area.row = tbx_node_integer(chunk, "y", 0, -TBX_MAX_MAP_PX, TBX_MAX_MAP_PX);
+    place_block(placer, chunk, area);
+
+    tbx_level *level = placer->level;
+    tbx_edges size = {0, 0, (double)area.width * placer->cell_width,
+                      (double)area.height * placer->cell_height};
+    tbx_edges box = in_world(placer, size, area.column, area.row);
+    level->chunk_bounds = level->has_chunks ? tbx_edges_union(level->chunk_bounds, box) : box;
+    level->has_chunks = true;
+}
+
+// An empty layer of an infinite map has neither chunks nor cells.
+static bool has_data(const tbx_node *layer) {
+    const json_t *data = tbx_node_get(layer, "data");
+    const char *text = json_string_value(data);
+    return text ? text[strspn(text, " \t\r\n")] != 0 : json_array_size(data) > 0;
+}
+
+bool tbx_layer_place_cells(tbx_level *level, const tbx_layer *layer) {
+    const tbx_report *report = &level->library.report;
+    cell_placer placer = {level, layer, (double)report->map->tile_width, (double)report->map->tile_height};
+    json_t *chunks = tbx_node_list(&layer->node, "chunks");
+    for (size_t i = 0; i < json_array_size(chunks) && !report->failed; i++) {
+        tbx_node chunk = tbx_node_part(&layer->node, json_array_get(chunks, i));
+        place_chunk(&placer, &chunk);
+    }
+    if (json_array_size(chunks) > 0) return placer.used;
+    if (!report->map->infinite) {
+        place_block(&placer, &layer->node, read_size(&layer->node));
+    } else if (has_data(&layer->node)) {
+        place_chunk(&placer, &layer->node);
+    }
+    return placer.used;
+}

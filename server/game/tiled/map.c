@@ -1,0 +1,99 @@
+// Loads a map: its header, tilesets and layers, then what they place.
+#include "game/tiled/map.h"
+
+#include "game/tiled/level.h"
+#include "game/tiled/properties.h"
+
+#include <string.h>
+
+static int64_t read_size(const tbx_node *root, const char *key, int64_t low) {
+    tbx_node_require(root, key);
+    return tbx_node_integer(root, key, 1, low, INT32_MAX);
+}
+
+static void set_bounds(const tbx_node *root, tbx_edges box) {
+    tbx_map_rect bounds = tbx_edges_rect(box);
+    if (bounds.w > TBX_MAX_WORLD_PX || bounds.h > TBX_MAX_WORLD_PX)
+        tbx_report_fail(root, "the map is %.0f by %.0f px, past the limit of 262,144 px a side", bounds.w,
+                        bounds.h);
+    if (!tbx_edges_in_range(box))
+        tbx_report_fail(root, "a chunk is past the limit of %d px from the origin", TBX_MAX_MAP_PX);
+    if (bounds.w == 0 || bounds.h == 0) tbx_report_fail(root, "expected the map to have a size, or chunks");
+    root->report->map->bounds = bounds;
+}
+
+static tbx_edges header_bounds(const tbx_map *map) {
+    return (tbx_edges){0, 0, (double)(map->width * map->tile_width),
+                       (double)(map->height * map->tile_height)};
+}
+
+static void read_header(const tbx_node *root, tbx_map *map) {
+    const char *orientation = tbx_node_text(root, "orientation", "orthogonal");
+    if (strcmp(orientation, "orthogonal") != 0)
+        tbx_report_fail(root, "\"orientation\": %.40s maps are not supported: expected orthogonal",
+                        orientation);
+    map->infinite = tbx_node_flag(root, "infinite");
+    map->width = read_size(root, "width", map->infinite ? 0 : 1);
+    map->height = read_size(root, "height", map->infinite ? 0 : 1);
+    map->tile_width = read_size(root, "tilewidth", 1);
+    map->tile_height = read_size(root, "tileheight", 1);
+    if (!map->infinite) set_bounds(root, header_bounds(map));
+
+    json_t *by_name = json_object();
+    tbx_properties_overlay(root, by_name, tbx_properties_read(root));
+    tbx_properties_export(by_name, &map->properties);
+    json_decref(by_name);
+}
+
+static void place_layer(tbx_level *level, const tbx_layer *layer) {
+    bool used =
+        layer->has_cells ? tbx_layer_place_cells(level, layer) : tbx_layer_place_objects(level, layer);
+    if (!used && !layer->marks.kind)
+        tbx_report_ignored(&level->library.report, tbx_node_text(&layer->node, "name", NULL));
+}
+
+static void read_level(tbx_level *level, tbx_map *map) {
+    const tbx_report *report = &level->library.report;
+    read_header(&level->root, map);
+    level->tilesets = tbx_tilesets_read(&level->library, &level->root);
+    tbx_layers_read(level);
+    map->object_count = (int64_t)level->objects.count;
+    tbx_routes_index(level);
+    for (size_t i = 0; i < level->layers.count && !report->failed; i++)
+        place_layer(level, level->layers.items[i]);
+    if (map->infinite) set_bounds(&level->root, level->has_chunks ? level->chunk_bounds : header_bounds(map));
+    if (!report->failed) tbx_merger_finish(&level->walls, &level->root);
+}
+
+bool tbx_map_load(const char *path, const tbx_map_vocabulary *vocabulary, tbx_map *map, tbx_error *error) {
+    *map = (tbx_map){0};
+    tbx_level level = {.library.report = {.map = map, .error = error}};
+    tbx_words_init(&level.library.words, vocabulary);
+    const tbx_document *document = tbx_library_open(&level.library, NULL, path, "map");
+    if (document) {
+        level.root = document->root;
+        read_level(&level, map);
+    }
+    free(level.layers.items);
+    free(level.objects.items);
+    json_decref(level.line_by_id);
+    json_decref(level.line_by_name);
+    tbx_merger_free(&level.walls);
+    tbx_library_free(&level.library);
+    return !level.library.report.failed;
+}
+
+void tbx_map_free(tbx_map *map) {
+    TBX_EACH (tbx_map_object, object, &map->objects) {
+        free(object->name);
+        free(object->path.items);
+        tbx_properties_free(&object->properties);
+    }
+    free(map->objects.items);
+    free(map->walls.items);
+    tbx_properties_free(&map->properties);
+    tbx_texts_free(&map->warnings);
+    tbx_texts_free(&map->ignored);
+    tbx_texts_free(&map->files);
+    *map = (tbx_map){0};
+}

@@ -1,0 +1,36 @@
+// The shapes that Tiled draws, and the boxes that stand for them.
+#ifndef TBX_GAME_TILED_OUTLINE_H
+#define TBX_GAME_TILED_OUTLINE_H
+
+#include "game/tiled/affine.h"
+#include "game/tiled/report.h"
+
+typedef enum {
+    TBX_FORM_RECTANGLE,
+    TBX_FORM_ELLIPSE,
+    TBX_FORM_CAPSULE,
+    TBX_FORM_POINT,
+    TBX_FORM_TEXT,
+    TBX_FORM_POLYGON,
+    TBX_FORM_POLYLINE,
+} tbx_form;
+
+// In its own coordinates: a rectangle starts at 0, 0.
+typedef struct {
+    tbx_form form;
+    double width, height;
+    const tbx_map_point *points;
+    size_t point_count;
+} tbx_outline;
+
+bool tbx_outline_has_points(const tbx_outline *outline);
+bool tbx_outline_can_block(const tbx_outline *outline); // a point or a label cannot
+
+// Appends boxes that cover the shape. Returns whether they follow it exactly.
+bool tbx_outline_cover(const tbx_node *at, const tbx_outline *outline, tbx_affine transform, bool one_way,
+                       tbx_edges_list *boxes);
+
+// Of a shape that has a width and a height, not points.
+tbx_edges tbx_outline_bounds(const tbx_outline *outline, tbx_affine transform);
+
+#endif
