@@ -11,33 +11,41 @@
 typedef struct tbx_sandbox tbx_sandbox;
 
 typedef struct {
-    size_t memory_bytes;
-    uint64_t seed;                                  // for math.random
+    size_t memory_bytes; // of live data: with garbage, the heap can briefly reach three times this
+    uint64_t seed;       // for math.random
     void (*print)(void *context, const char *line); // NULL discards
     void *context;
 } tbx_sandbox_options;
 
+// Never NULL. The state has no weak tables, even for C: `__mode` does nothing in it. Give the metatable of
+// any userdata a `__metatable` field, or scripts could add a `__gc`, which Lua runs outside the budget.
 tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options);
 void tbx_sandbox_free(tbx_sandbox *sandbox);
 
 // Sets the work, in Lua instructions, that all runs share until the next call.
 void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions);
 
+// What remains of that work, to the nearest hundred instructions.
+int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox);
+
 // Calls `body` in protected mode, with an empty stack. All use of the state goes through here. After a
-// failure the error's first line is "FILE:LINE: what happened", and a traceback follows.
+// failure the error's first line is "FILE:LINE: what happened", and a traceback follows. An error that
+// `body` raises while no Lua function is running has no place, and is only its own text.
 bool tbx_sandbox_run(tbx_sandbox *sandbox, void (*body)(lua_State *lua, void *argument), void *argument,
                      tbx_error *error);
 
 // The rest is for use inside a run, and raises Lua errors.
 
-// Compiles source text, never bytecode, and pushes the function. `file` is the name in messages.
+// Compiles source text, never bytecode, and pushes the function. `file` is the name in messages. Costs
+// an instruction for every two bytes.
 void tbx_sandbox_load(lua_State *lua, const char *file, const char *source, size_t size);
 
-// Counts work done in C against the budget.
+// Counts work done in C against the budget: about one instruction for 20 ns. May collect garbage.
 void tbx_sandbox_charge(lua_State *lua, int64_t instructions);
 
 // Pushes an array of the keys of the table at `index`, in the order that `pairs` gives them: numbers
-// rising, then strings by their bytes, then booleans. Returns its length.
+// rising, then strings by their bytes, then booleans, then userdata by the integer that the C function
+// `__order` of their metatable returns, then the rest in no fixed order. Returns its length.
 lua_Integer tbx_sandbox_push_keys(lua_State *lua, int index);
 
 // The options' `context`.

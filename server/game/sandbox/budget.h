@@ -1,0 +1,44 @@
+// The budgets for work and memory, as the rest of the sandbox uses them.
+#ifndef TBX_GAME_SANDBOX_BUDGET_H
+#define TBX_GAME_SANDBOX_BUDGET_H
+
+#include "state.h"
+
+enum {
+    TBX_HOOK_STRIDE = 100, // instructions between counts
+    TBX_BYTES_PER_INSTRUCTION = 16,
+    TBX_NUMBER_TEXT_COST = 10, // writing a number as text
+};
+
+// Work.
+
+// Makes `thread` count its instructions at the present rate.
+void tbx_budget_watch(tbx_sandbox *sandbox, lua_State *thread);
+
+// Charges for copying or comparing.
+void tbx_budget_charge_bytes(lua_State *lua, size_t bytes);
+
+// Charges for a new string. Raises nothing, so the allocator can call it.
+void tbx_budget_count_string(tbx_sandbox *sandbox, size_t bytes);
+
+// Makes the next charge look at every budget.
+void tbx_budget_check_soon(tbx_sandbox *sandbox);
+
+// Dooms the run, whose report is already written. Raises nothing: the next instruction or charge does.
+void tbx_budget_stop(tbx_sandbox *sandbox);
+
+// Memory.
+
+// A lua_Alloc whose first argument is the sandbox.
+void *tbx_heap_allocate(void *context, void *block, size_t old_size, size_t new_size);
+
+// Stops the run if a block has been refused for good.
+void tbx_heap_check_refusal(tbx_sandbox *sandbox);
+
+// Collects garbage if the heap is over its budget, and stops the run if that does not help.
+void tbx_heap_check_size(tbx_sandbox *sandbox);
+
+// Raises at once if a result of this size could never fit.
+void tbx_heap_expect(lua_State *lua, double bytes);
+
+#endif

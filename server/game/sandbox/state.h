@@ -1,0 +1,54 @@
+// The sandbox's private state, which its budgets, reports and libraries share.
+#ifndef TBX_GAME_SANDBOX_STATE_H
+#define TBX_GAME_SANDBOX_STATE_H
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "sandbox.h"
+#include "stopwatch.h"
+
+#include <lauxlib.h>
+#include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+typedef struct {
+    int64_t allowed;
+    int64_t left;        // -1 once spent
+    int64_t check_below; // when `left` falls below this, every budget is looked at
+    int64_t weight;      // the cost of one instruction: above 1 once a huge string has been made
+    tbx_stopwatch watch;
+} tbx_work;
+
+typedef struct {
+    size_t used_bytes;
+    size_t collect_above_bytes;
+    size_t refused_bytes;  // the size of a refused block that Lua may yet ask for again, or zero
+    bool refusal_reported; // with its place
+} tbx_heap;
+
+struct tbx_sandbox {
+    tbx_sandbox_options options;
+    lua_State *main;
+    locale_t locale;
+    tbx_work work;
+    tbx_heap heap;
+    tbx_random random;
+    tbx_texts files; // every name given to tbx_sandbox_load
+
+    // These last for one run.
+    lua_State *running; // the coroutine that has control; NULL between runs
+    tbx_error *report;
+    bool stopped; // a budget is spent and `report` says which: no more Lua may run
+    bool has_cursors;
+    int closing_depth;
+    const char *compiling_file; // or NULL
+    int compiling_line;
+};
+
+static inline tbx_sandbox *tbx_sandbox_of(lua_State *lua) {
+    return *(tbx_sandbox **)lua_getextraspace(lua);
+}
+
+#endif

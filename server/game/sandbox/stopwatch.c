@@ -1,0 +1,34 @@
+// Times by the cheap wall clock, and takes off the time for which the thread was not running.
+#include "stopwatch.h"
+
+#include <time.h>
+
+enum { SAMPLE_EVERY_NS = 1000000 }; // reading the processor's clock is a system call
+
+static int64_t read_ns(clockid_t clock) {
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+// Returns the time spent off the processor since the last sample, or zero if no new one is due.
+static int64_t sample_idle_ns(tbx_stopwatch *watch, int64_t now_ns) {
+    if (now_ns - watch->sample_ns < SAMPLE_EVERY_NS) return 0;
+    int64_t cpu_ns = read_ns(CLOCK_THREAD_CPUTIME_ID);
+    int64_t idle_ns = (now_ns - watch->sample_ns) - (cpu_ns - watch->sample_cpu_ns);
+    watch->sample_ns = now_ns;
+    watch->sample_cpu_ns = cpu_ns;
+    return idle_ns;
+}
+
+void tbx_stopwatch_start(tbx_stopwatch *watch) {
+    watch->lap_ns = read_ns(CLOCK_MONOTONIC);
+    sample_idle_ns(watch, watch->lap_ns);
+}
+
+int64_t tbx_stopwatch_lap(tbx_stopwatch *watch) {
+    int64_t now_ns = read_ns(CLOCK_MONOTONIC);
+    watch->elapsed_ns += now_ns - watch->lap_ns - sample_idle_ns(watch, now_ns);
+    watch->lap_ns = now_ns;
+    return watch->elapsed_ns;
+}
