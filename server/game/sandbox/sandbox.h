@@ -17,8 +17,10 @@ typedef struct {
     void *context;
 } tbx_sandbox_options;
 
-// Never NULL. The state has no weak tables, even for C: `__mode` does nothing in it. Give the metatable of
-// any userdata a `__metatable` field, or scripts could add a `__gc`, which Lua runs outside the budget.
+// Never NULL. For C that uses the state:
+// - `__mode` and `__call` do nothing in a metatable set from C.
+// - Give such a metatable a `__metatable`, or scripts could add a `__gc`, which runs outside the budget.
+// - A table that a script has used as a metatable has a key that lua_next shows, and scripts must not see.
 tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options);
 void tbx_sandbox_free(tbx_sandbox *sandbox);
 
