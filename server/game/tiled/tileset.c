@@ -81,6 +81,16 @@ static int by_id(const void *first, const void *second) {
     return a->id != b->id ? TBX_ORDER(a->id, b->id) : TBX_ORDER(a->order, b->order);
 }
 
+// Tile ids repeat among the tilesets of one file.
+static const char *tile_noun(tbx_library *library, const tbx_node *tileset) {
+    const char *name = tbx_node_text(tileset, "name", NULL);
+    if (!tbx_name_is_usable(name)) return "tile";
+    size_t size = strlen(name) + sizeof "tileset \"\", tile";
+    char *noun = tbx_library_alloc(library, size, 1);
+    snprintf(noun, size, "tileset \"%s\", tile", name);
+    return noun;
+}
+
 static tbx_tileset *read_tileset(tbx_library *library, const tbx_node *node) {
     modernise(node);
     json_t *list = tbx_node_list(node, "tiles");
@@ -88,8 +98,9 @@ static tbx_tileset *read_tileset(tbx_library *library, const tbx_node *node) {
     tileset->plain = read_plain_tile(node);
     tileset->count = json_array_size(list);
     tileset->tiles = tbx_library_alloc(library, tileset->count, sizeof *tileset->tiles);
+    const char *noun = tile_noun(library, node);
     for (size_t i = 0; i < tileset->count; i++) {
-        tbx_node tile = tbx_node_child(node, json_array_get(list, i), "tile");
+        tbx_node tile = tbx_node_child(node, json_array_get(list, i), noun);
         tileset->tiles[i] = read_tile(library, &tile, tileset->plain);
         tileset->tiles[i].order = i;
     }
