@@ -1,0 +1,39 @@
+// The broad phase: finds the boxes near a box.
+//
+// Each box lies in one cell of the layer whose cells are at least its size, so a huge box costs what a small
+// one does. Cells are hashed, so an empty world costs nothing.
+#ifndef TBX_MOTION_GRID_H
+#define TBX_MOTION_GRID_H
+
+#include "base/memory.h"
+#include "motion/fixed.h"
+
+typedef struct {
+    uint32_t left, top, right, bottom; // coarse, and rounded outwards
+    uint32_t value;
+} tbx_grid_item;
+
+typedef struct {
+    TBX_ARRAY(tbx_grid_item) added, sorted;
+    tbx_indices starts; // of each bucket in `sorted`
+    uint32_t widest, tallest, mask;
+} tbx_grid_layer;
+
+enum { TBX_GRID_LAYERS = 11 };
+
+typedef struct {
+    tbx_grid_layer layers[TBX_GRID_LAYERS];
+    uint32_t used; // a bit a layer
+} tbx_grid;
+
+// Clear, add, finish, then query. A zeroed grid is empty and finished.
+void tbx_grid_clear(tbx_grid *grid);
+void tbx_grid_add(tbx_grid *grid, tbx_box box, uint32_t value);
+void tbx_grid_finish(tbx_grid *grid);
+void tbx_grid_free(tbx_grid *grid);
+
+// Fills `found` with the value of each box that overlaps or touches `area`, once, and perhaps of others
+// within two pixels. Returns the work done, in boxes and rows looked at.
+size_t tbx_grid_query(const tbx_grid *grid, tbx_box area, tbx_indices *found);
+
+#endif

@@ -1,0 +1,57 @@
+// What a body moves among: the world's edge, the level's walls, and the entities that are solid this tick.
+#ifndef TBX_MOTION_SCENE_H
+#define TBX_MOTION_SCENE_H
+
+#include "motion/grid.h"
+#include "motion/path.h"
+
+typedef struct {
+    tbx_box box;   // where it ended the tick
+    tbx_vec moved; // how it got there
+    uint32_t id;   // its entity's; 0 for a wall
+    uint32_t slot; // where its owner keeps that entity
+    bool one_way, hidden;
+} tbx_solid;
+
+typedef struct {
+    tbx_solid *items;
+    size_t count, capacity;
+    tbx_grid grid;
+    bool moving; // any of them
+} tbx_solids;
+
+// Clear, add, finish, then query.
+void tbx_solids_clear(tbx_solids *solids);
+void tbx_solids_add(tbx_solids *solids, tbx_solid solid);
+void tbx_solids_finish(tbx_solids *solids);
+void tbx_solids_free(tbx_solids *solids);
+
+typedef struct {
+    tbx_box bounds;
+    const tbx_solids *walls; // shared between matches
+    const tbx_paths *paths;
+    tbx_solids solids;
+    tbx_fixed max_speed;
+    int64_t clock; // playing ticks of this round, the one being stepped included
+    size_t work;   // boxes looked at, for an owner that bounds its tick
+
+    TBX_ARRAY(const tbx_solid *) nearby; // from the last gather
+    tbx_indices found;
+    TBX_ARRAY(tbx_box) obstacles;
+} tbx_scene;
+
+// Points a zeroed or used scene at a level.
+void tbx_scene_set(tbx_scene *scene, tbx_box bounds, const tbx_solids *walls, const tbx_paths *paths, int tick_rate);
+void tbx_scene_free(tbx_scene *scene);
+
+// Fills `nearby` with the walls and solids that touch `area`, or did on their way.
+void tbx_scene_gather(tbx_scene *scene, tbx_box area);
+
+// Whether a gathered solid overlaps the box. One-way platforms never do.
+bool tbx_scene_blocks(const tbx_scene *scene, const tbx_box *box);
+
+// Moves `corner` to the nearest place in the world where a box of `size` overlaps no solid. Returns false,
+// and leaves it, when there is none among the nearest few thousand walls.
+bool tbx_scene_find_room(tbx_scene *scene, tbx_vec *corner, tbx_vec size);
+
+#endif

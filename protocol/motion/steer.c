@@ -1,0 +1,138 @@
+#include "motion/steer.h"
+
+#include "motion/wide.h"
+
+// A stick's length is too coarse to divide by until it is magnified.
+static tbx_vec toward(tbx_vec stick, tbx_fixed length) {
+    tbx_vec fine = tbx_xy(stick.x * 16384, stick.y * 16384);
+    return tbx_scale(fine, length, tbx_length(fine));
+}
+
+tbx_vec tbx_stick(tbx_vec stick, tbx_fixed length) {
+    if (stick.x * stick.x + stick.y * stick.y > TBX_ONE * TBX_ONE) return toward(stick, length);
+    return tbx_xy(tbx_divide(stick.x * length, TBX_ONE), tbx_divide(stick.y * length, TBX_ONE));
+}
+
+void tbx_pack_stick(double x, double y, int16_t *packed_x, int16_t *packed_y) {
+    const double most = 3, huge = 1e300;
+    double size_x = x < 0 ? -x : x, size_y = y < 0 ? -y : y, longest = size_x > size_y ? size_x : size_y;
+    bool usable = size_x < huge && size_y < huge;
+    double scale = (double)TBX_ONE * (longest > most ? most / longest : 1);
+    *packed_x = (int16_t)(usable ? tbx_round(x * scale) : 0);
+    *packed_y = (int16_t)(usable ? tbx_round(y * scale) : 0);
+}
+
+static tbx_vec heading_of(const tbx_body *body) {
+    return tbx_is_zero(body->heading) ? tbx_xy(TBX_ONE, 0) : body->heading;
+}
+
+tbx_vec tbx_facing(const tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
+    if (traits->facing == TBX_FACING_NONE) return tbx_xy(0, 0);
+    tbx_vec aim = tbx_xy(input->aim_x, input->aim_y);
+    return toward(traits->facing == TBX_FACING_AIM && !tbx_is_zero(aim) ? aim : heading_of(body), TBX_ONE);
+}
+
+static tbx_vec approach(tbx_vec from, tbx_vec to, tbx_fixed step) {
+    tbx_vec gap = tbx_sub(to, from);
+    tbx_fixed distance = step ? tbx_length(gap) : 0;
+    return distance <= step ? to : tbx_add(from, tbx_scale(gap, step, distance));
+}
+
+// Moves the velocity toward `wanted`, along x alone when `sideways`.
+static void run(tbx_body *body, tbx_vec wanted, tbx_fixed step, bool sideways) {
+    if (sideways) wanted.y = body->velocity.y;
+    body->velocity = approach(body->velocity, wanted, step);
+}
+
+static void count_down(int64_t *ticks) {
+    if (*ticks > 0) --*ticks;
+}
+
+static void jump(tbx_body *body, const tbx_traits *traits, bool pressed) {
+    if (body->grounded) {
+        body->coyote_ticks = traits->coyote;
+        body->air_jumps_used = 0;
+    }
+    bool footing = body->grounded || body->coyote_ticks > 0;
+    bool from_ground = footing && (pressed || body->jump_buffer_ticks > 0);
+    bool from_air = !footing && pressed && body->air_jumps_used < traits->air_jumps;
+    if (!body->grounded) count_down(&body->coyote_ticks);
+    count_down(&body->jump_buffer_ticks);
+
+    if (from_ground || from_air) {
+        body->velocity.y = -traits->jump;
+        body->air_jumps_used += from_air;
+        body->coyote_ticks = body->jump_buffer_ticks = body->dash_ticks = 0;
+        body->jumping = traits->jump_cut > 0;
+    } else if (pressed) {
+        body->jump_buffer_ticks = traits->jump_buffer;
+    } else if (body->velocity.y >= 0) {
+        body->jumping = false;
+    } else if (body->jumping && !(body->held & TBX_BUTTON_JUMP)) {
+        body->velocity.y = tbx_divide(body->velocity.y * (TBX_ONE - traits->jump_cut), TBX_ONE);
+        body->jumping = false;
+    }
+}
+
+// Returns whether it dashes this tick, which suspends running and gravity.
+static bool dash(tbx_body *body, const tbx_traits *traits, bool pressed) {
+    if (pressed && traits->dash && body->dash_wait_ticks == 0) {
+        body->dash_ticks = traits->dash_time;
+        body->dash_wait_ticks = traits->dash_time + traits->dash_cooldown;
+    }
+    count_down(&body->dash_wait_ticks);
+    if (body->dash_ticks == 0) return false;
+    body->dash_ticks--;
+    body->velocity = toward(heading_of(body), traits->dash);
+    return true;
+}
+
+static bool obey(tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
+    bool sideways = traits->control == TBX_CONTROL_PLATFORMER;
+    tbx_vec stick = tbx_xy(input->move_x, sideways ? 0 : input->move_y);
+    int64_t used = (traits->jump ? TBX_BUTTON_JUMP : 0) | (traits->dash ? TBX_BUTTON_DASH : 0);
+    int64_t pressed = input->buttons & used & ~body->held;
+    body->held = input->buttons & used;
+
+    bool idle = tbx_is_zero(stick);
+    if (!idle && body->dash_ticks == 0 && (traits->dash || traits->facing)) body->heading = stick;
+    tbx_fixed step = idle && traits->friction ? traits->friction : traits->acceleration;
+    run(body, tbx_stick(stick, traits->speed), step, sideways);
+    if (traits->jump) jump(body, traits, pressed & TBX_BUTTON_JUMP);
+    return dash(body, traits, pressed & TBX_BUTTON_DASH);
+}
+
+static void coast(tbx_body *body, const tbx_traits *traits) {
+    bool falls = traits->gravity != 0;
+    if (traits->friction && (!falls || body->grounded)) run(body, tbx_xy(0, 0), traits->friction, falls);
+    if (traits->facing && !tbx_is_zero(body->velocity))
+        body->heading = tbx_scale(body->velocity, TBX_ONE, tbx_length(body->velocity));
+}
+
+static tbx_vec capped(tbx_vec velocity, tbx_fixed most) {
+    return tbx_xy(tbx_clamp(velocity.x, -most, most), tbx_clamp(velocity.y, -most, most));
+}
+
+void tbx_steer(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_fixed max_speed) {
+    bool dashing = false;
+    if (traits->control == TBX_CONTROL_NONE) coast(body, traits);
+    else dashing = obey(body, traits, input);
+
+    if (!dashing) body->velocity.y += traits->gravity;
+    if (traits->max_fall) body->velocity.y = tbx_min(body->velocity.y, traits->max_fall);
+    body->velocity = capped(body->velocity, max_speed);
+}
+
+void tbx_impel(tbx_body *body, const tbx_traits *traits, tbx_vec impulse, tbx_fixed max_speed) {
+    tbx_vec fading = tbx_xy(traits->control == TBX_CONTROL_NONE ? 0 : impulse.x,
+                            traits->control == TBX_CONTROL_TOP_DOWN ? impulse.y : 0);
+    body->velocity = capped(tbx_add(body->velocity, tbx_sub(impulse, fading)), max_speed);
+    body->jumping = false;
+    if (body->velocity.y < 0) {
+        body->grounded = false;
+        body->coyote_ticks = 0;
+    }
+    if (tbx_is_zero(fading)) return;
+    body->push = capped(tbx_add(body->push, fading), max_speed);
+    body->push_ticks = tbx_max(traits->impulse_time, 1);
+}

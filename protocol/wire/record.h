@@ -1,0 +1,86 @@
+// What clients are told of one entity, in groups that change, and are sent, independently.
+//
+// An entry holds the present value of each group that changed since the client's last acknowledged word of
+// that entity. So it is right whichever packets arrived in between, and neither end keeps old snapshots.
+#ifndef TBX_WIRE_RECORD_H
+#define TBX_WIRE_RECORD_H
+
+#include "motion/body.h"
+#include "wire/pack.h"
+#include "wire/unpack.h"
+
+// In the order of their bits in an entry's mask. New groups go at the end.
+typedef enum {
+    TBX_GROUP_MOTION,
+    TBX_GROUP_STATUS,
+    TBX_GROUP_SCORE,
+    TBX_GROUP_EXACT,
+    TBX_GROUP_BODY,
+    TBX_GROUP_FACING,
+    TBX_GROUP_IDENTITY, // its presence makes the entry whole: all other groups start from zero
+    TBX_GROUP_FIELDS,
+    TBX_GROUP_VALUES,
+    TBX_GROUP_COUNT,
+} tbx_group;
+
+#define TBX_BIT(group) (1U << (group))
+
+enum { TBX_MATCH_HANDLE = 0 }; // has only values: the match's own
+
+// A straight line through time, which holds until the next one is sent.
+typedef struct {
+    int64_t tick;
+    tbx_vec at, velocity;
+} tbx_course;
+
+enum { TBX_FLAG_DEAD = 1, TBX_FLAG_GROUNDED = 2, TBX_FLAG_SAFE = 4, TBX_FLAG_READY = 8, TBX_FLAG_AWAY = 16 };
+
+typedef struct {
+    int64_t flags, health;
+    int64_t warps; // changes whenever it jumps to a place, so that nobody draws it gliding there
+    int64_t team, owner;
+} tbx_record_status;
+
+enum { TBX_BODY_NUMBERS = 16, TBX_FACING_UNIT = 100 };
+
+typedef struct {
+    tbx_course motion; // in 1/16 px and 1/64 px/s: for drawing
+    tbx_course exact;  // in the simulation's units: for what the client predicts
+    tbx_record_status status;
+    int64_t score;
+    tbx_vec facing; // out of TBX_FACING_UNIT
+    int64_t body[TBX_BODY_NUMBERS];
+    tbx_span identity, fields, values; // packed
+} tbx_record;
+
+typedef enum { TBX_ROLE_THING, TBX_ROLE_PLAYER, TBX_ROLE_BOT } tbx_role;
+
+typedef struct {
+    int64_t id, kind, tiled_id, role;
+    tbx_span name;
+} tbx_identity;
+
+// A mask of zero removes the handle's entity.
+void tbx_write_entry(tbx_writer *writer, uint32_t handle, uint32_t mask, const tbx_record *record, int64_t tick);
+size_t tbx_entry_items(uint32_t mask); // how many msgpack values that wrote
+
+// Reads the groups of an entry, after its handle and mask, over the record.
+void tbx_read_groups(tbx_reader *reader, uint32_t mask, tbx_record *record, int64_t tick);
+
+// The groups that hold anything but zeros: all that a whole entry needs.
+uint32_t tbx_groups_in_use(const tbx_record *record);
+
+void tbx_write_identity(tbx_writer *writer, const tbx_identity *identity);
+bool tbx_read_identity(tbx_span packed, tbx_identity *identity);
+
+// `pace` is the motion of a tick, in the simulation's units, as are the places that come back.
+tbx_course tbx_coarse_course(int64_t tick, tbx_vec at, tbx_vec pace, int tick_rate);
+tbx_vec tbx_coarse_place(const tbx_course *course, int64_t tick, int tick_rate);
+tbx_vec tbx_coarse_pace(const tbx_course *course, int tick_rate);
+tbx_vec tbx_exact_place(const tbx_course *course, int64_t tick);
+
+// All of a body but its place, and back. The exact course's velocity is `pace`.
+void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec pace);
+tbx_body tbx_unpack_body(const tbx_record *record, int64_t tick);
+
+#endif
