@@ -12,21 +12,21 @@
 
 enum { LARGEST_SIDE = 4096 };
 
-// The largest layer. Each row repeats the two gids, and odd rows shift them by `stagger`.
-static const char *largest_map(const char *before, uint8_t even, uint8_t odd, size_t stagger) {
-    static char text[1 << 22], encoded[1 << 21];
-    static uint8_t packed[1 << 20];
-    size_t count = (size_t)LARGEST_SIDE * LARGEST_SIDE;
-    uint8_t *cells = tbx_alloc(count, 4);
-    for (size_t i = 0; i < count; i++) cells[i * 4] = (i + i / LARGEST_SIDE * stagger) % 2 ? odd : even;
-    size_t size = ZSTD_compress(packed, sizeof packed, cells, count * 4, 1);
-    free(cells);
+// The largest layer, after `before`. Every other cell holds `gid`; `stagger` shifts the odd rows.
+static const char *largest_map(const char *before, uint8_t gid, size_t stagger) {
+    size_t count = (size_t)LARGEST_SIDE * LARGEST_SIDE, room = ZSTD_compressBound(count * 4);
+    uint8_t *cells = tbx_alloc(count, 4), *packed = tbx_alloc(room, 1);
+    for (size_t i = 0; i < count; i++) cells[i * 4] = (i + i / LARGEST_SIDE * stagger) % 2 ? 0 : gid;
+    size_t size = ZSTD_compress(packed, room, cells, count * 4, 1);
     assert_false(ZSTD_isError(size));
-    sodium_bin2base64(encoded, sizeof encoded, packed, size, sodium_base64_VARIANT_ORIGINAL);
-    snprintf(text, sizeof text,
-             "<map width='4096' height='4096' tilewidth='64' tileheight='64'>%s" LAYER(
-                 "walls", "<data encoding='base64' compression='zstd'>%s</data>") "</map>",
-             before, encoded);
+    char *encoded = tbx_alloc(size, 2);
+    sodium_bin2base64(encoded, size * 2, packed, size, sodium_base64_VARIANT_ORIGINAL);
+    const char *text = repeated("<map width='4096' height='4096' tilewidth='64' tileheight='64'>", before, 1,
+                                "<layer name='walls'><data encoding='base64' compression='zstd'>");
+    text = repeated(text, encoded, 1, "</data></layer></map>");
+    free(cells);
+    free(packed);
+    free(encoded);
     return text;
 }
 
@@ -149,20 +149,20 @@ TEST(a_world_is_at_most_262144_px_a_side) {
 }
 
 TEST(the_largest_layer_loads_and_merges) {
-    const tbx_map *map = load(largest_map("", 1, 0, 0));
+    const tbx_map *map = load(largest_map("", 1, 0));
     assert_int_equal(map->cell_count, LARGEST_SIDE * LARGEST_SIDE / 2);
     assert_int_equal(map->walls.count, LARGEST_SIDE / 2);
     assert_near(map->walls.items[0].rect.h, TBX_MAX_WORLD_PX, 0);
 }
 
 TEST(cells_are_counted_over_all_layers) {
-    assert_contains(refusal(largest_map("<layer width='1' height='1'>" CSV("0") "</layer>", 0, 0, 0)),
+    assert_contains(refusal(largest_map("<layer width='1' height='1'>" CSV("0") "</layer>", 0, 0)),
                     "16,777,216");
     assert_contains(refusal(TMX("<layer width='2000000000' height='2000000000'/>")), "16,777,216");
 }
 
 TEST(walls_that_do_not_merge_are_limited) {
-    assert_contains(refusal(largest_map("", 1, 0, 1)), "1,048,576 walls");
+    assert_contains(refusal(largest_map("", 1, 1)), "1,048,576 walls");
 }
 
 #define GEMS(count) "<layer name='gems' width='" count "' height='1'><data encoding='csv'>"
