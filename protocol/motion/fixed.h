@@ -35,10 +35,18 @@ typedef struct {
     tbx_vec min, max;
 } tbx_box;
 
-static inline int64_t tbx_min(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t tbx_max(int64_t a, int64_t b) { return a > b ? a : b; }
-static inline int64_t tbx_abs(int64_t a) { return a < 0 ? -a : a; }
-static inline int64_t tbx_sign(int64_t a) { return (a > 0) - (a < 0); }
+static inline int64_t tbx_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+static inline int64_t tbx_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+static inline int64_t tbx_abs(int64_t a) {
+    return a < 0 ? -a : a;
+}
+static inline int64_t tbx_sign(int64_t a) {
+    return (a > 0) - (a < 0);
+}
 
 static inline int64_t tbx_clamp(int64_t value, int64_t low, int64_t high) {
     return tbx_max(low, tbx_min(value, high));
@@ -50,15 +58,31 @@ static inline int64_t tbx_divide(int64_t value, int64_t divisor) {
 }
 
 // Floating point stops here, at the edge of the simulation. The caller has checked the range.
-static inline int64_t tbx_round(double value) { return (int64_t)(value + (value < 0 ? -0.5 : 0.5)); }
-static inline tbx_fixed tbx_from_px(double px) { return tbx_round(px * (double)TBX_PX); }
-static inline double tbx_to_px(tbx_fixed length) { return (double)length / (double)TBX_PX; }
+static inline int64_t tbx_round(double value) {
+    return (int64_t)(value + (value < 0 ? -0.5 : 0.5));
+}
+static inline tbx_fixed tbx_from_px(double px) {
+    return tbx_round(px * (double)TBX_PX);
+}
+static inline double tbx_to_px(tbx_fixed length) {
+    return (double)length / (double)TBX_PX;
+}
 
-static inline tbx_vec tbx_xy(tbx_fixed x, tbx_fixed y) { return (tbx_vec){{x, y}}; }
-static inline tbx_vec tbx_add(tbx_vec a, tbx_vec b) { return tbx_xy(a.x + b.x, a.y + b.y); }
-static inline tbx_vec tbx_sub(tbx_vec a, tbx_vec b) { return tbx_xy(a.x - b.x, a.y - b.y); }
-static inline bool tbx_same(tbx_vec a, tbx_vec b) { return a.x == b.x && a.y == b.y; }
-static inline bool tbx_is_zero(tbx_vec a) { return a.x == 0 && a.y == 0; }
+static inline tbx_vec tbx_xy(tbx_fixed x, tbx_fixed y) {
+    return (tbx_vec){{x, y}};
+}
+static inline tbx_vec tbx_add(tbx_vec a, tbx_vec b) {
+    return tbx_xy(a.x + b.x, a.y + b.y);
+}
+static inline tbx_vec tbx_sub(tbx_vec a, tbx_vec b) {
+    return tbx_xy(a.x - b.x, a.y - b.y);
+}
+static inline bool tbx_same(tbx_vec a, tbx_vec b) {
+    return a.x == b.x && a.y == b.y;
+}
+static inline bool tbx_is_zero(tbx_vec a) {
+    return a.x == 0 && a.y == 0;
+}
 
 static inline tbx_box tbx_box_at(tbx_vec corner, tbx_vec size) {
     return (tbx_box){corner, tbx_add(corner, size)};
@@ -70,6 +94,12 @@ static inline tbx_vec tbx_box_centre(tbx_box box) {
 
 static inline tbx_box tbx_box_grown(tbx_box box, tbx_vec margin) {
     return (tbx_box){tbx_sub(box.min, margin), tbx_add(box.max, margin)};
+}
+
+// The part of a box that lies within another, which it overlaps.
+static inline tbx_box tbx_box_within(tbx_box box, tbx_box outer) {
+    return (tbx_box){tbx_xy(tbx_max(box.min.x, outer.min.x), tbx_max(box.min.y, outer.min.y)),
+                     tbx_xy(tbx_min(box.max.x, outer.max.x), tbx_min(box.max.y, outer.max.y))};
 }
 
 // All that the box covers on its way.

@@ -55,7 +55,8 @@ static void sort_layer(tbx_grid_layer *layer, int shift) {
     TBX_RESERVE(&layer->sorted, layer->added.count);
 
     uint32_t *starts = layer->starts.items;
-    TBX_EACH (tbx_grid_item, item, &layer->added) starts[bucket_of(layer, item->left >> shift, item->top >> shift)]++;
+    TBX_EACH (tbx_grid_item, item, &layer->added)
+        starts[bucket_of(layer, item->left >> shift, item->top >> shift)]++;
     for (size_t bucket = 0; bucket < buckets; bucket++) starts[bucket + 1] += starts[bucket];
     TBX_EACH (tbx_grid_item, item, &layer->added)
         layer->sorted.items[--starts[bucket_of(layer, item->left >> shift, item->top >> shift)]] = *item;
@@ -63,7 +64,8 @@ static void sort_layer(tbx_grid_layer *layer, int shift) {
 
 void tbx_grid_finish(tbx_grid *grid) {
     for (int index = 0; grid->used >> index; index++)
-        if (grid->layers[index].added.count >= SCAN_BELOW) sort_layer(&grid->layers[index], cell_shift(index));
+        if (grid->layers[index].added.count >= SCAN_BELOW)
+            sort_layer(&grid->layers[index], cell_shift(index));
 }
 
 void tbx_grid_free(tbx_grid *grid) {
@@ -90,10 +92,12 @@ static size_t collect(const tbx_grid_item *items, size_t count, const tbx_grid_i
     return count + 1;
 }
 
-static size_t query_layer(const tbx_grid_layer *layer, int shift, const tbx_grid_item *area, tbx_indices *found) {
+static size_t query_layer(const tbx_grid_layer *layer, int shift, const tbx_grid_item *area,
+                          tbx_indices *found) {
     uint32_t first_column = (area->left > layer->widest ? area->left - layer->widest : 0) >> shift;
     uint32_t first_row = (area->top > layer->tallest ? area->top - layer->tallest : 0) >> shift;
-    uint32_t columns = (area->right >> shift) - first_column + 1, rows = (area->bottom >> shift) - first_row + 1;
+    uint32_t columns = (area->right >> shift) - first_column + 1,
+             rows = (area->bottom >> shift) - first_row + 1;
     size_t count = layer->added.count, work = 0;
     if (count < SCAN_BELOW || (uint64_t)columns * rows > count)
         return collect(layer->added.items, count, area, 31, 0, found);
@@ -105,7 +109,8 @@ static size_t query_layer(const tbx_grid_layer *layer, int shift, const tbx_grid
             work += collect(layer->sorted.items, starts[end - buckets], area, shift, row, found);
             end = buckets;
         }
-        work += collect(layer->sorted.items + starts[first], starts[end] - starts[first], area, shift, row, found);
+        work += collect(layer->sorted.items + starts[first], starts[end] - starts[first], area, shift, row,
+                        found);
     }
     return work;
 }
@@ -115,6 +120,7 @@ size_t tbx_grid_query(const tbx_grid *grid, tbx_box area, tbx_indices *found) {
     size_t work = 0;
     found->count = 0;
     for (int index = 0; grid->used >> index; index++)
-        if (grid->used >> index & 1) work += query_layer(&grid->layers[index], cell_shift(index), &coarse_area, found);
+        if (grid->used >> index & 1)
+            work += query_layer(&grid->layers[index], cell_shift(index), &coarse_area, found);
     return work;
 }

@@ -7,7 +7,8 @@ static tbx_waypoint waypoint_after(const tbx_waypoint *last, tbx_vec point) {
 }
 
 void tbx_path_extend(tbx_path *path, tbx_vec point) {
-    tbx_waypoint next = path->count ? waypoint_after(&path->items[path->count - 1], point) : (tbx_waypoint){point, 0};
+    tbx_waypoint next =
+        path->count ? waypoint_after(&path->items[path->count - 1], point) : (tbx_waypoint){point, 0};
     TBX_PUSH(path, next);
 }
 
@@ -26,7 +27,8 @@ static tbx_vec between(const tbx_waypoint *from, const tbx_waypoint *to, tbx_fix
 tbx_vec tbx_path_place(const tbx_path *path, bool loop, tbx_fixed speed, int64_t clock) {
     const tbx_waypoint *first = path->items, *last = first + path->count - 1;
     if (last->distance == 0) return first->at;
-    tbx_waypoint home = loop ? waypoint_after(last, first->at) : (tbx_waypoint){first->at, 2 * last->distance};
+    tbx_waypoint home =
+        loop ? waypoint_after(last, first->at) : (tbx_waypoint){first->at, 2 * last->distance};
     tbx_fixed distance = tbx_product_modulo(speed, clock, home.distance);
     if (distance > last->distance) {
         if (loop) return between(last, &home, distance);

@@ -56,7 +56,8 @@ static void search_gathered(search *room, tbx_vec size) {
     tbx_scene *scene = room->scene;
     scene->obstacles.count = 0;
     TBX_EACH (const tbx_solid *, solid, &scene->nearby)
-        if (!(*solid)->one_way) TBX_PUSH(&scene->obstacles, (tbx_box){tbx_sub((*solid)->box.min, size), (*solid)->box.max});
+        if (!(*solid)->one_way)
+            TBX_PUSH(&scene->obstacles, (tbx_box){tbx_sub((*solid)->box.min, size), (*solid)->box.max});
     TBX_SORT(&scene->obstacles, by_top);
 
     room->found = false;

@@ -23,7 +23,8 @@ void tbx_solids_free(tbx_solids *solids) {
     *solids = (tbx_solids){0};
 }
 
-void tbx_scene_set(tbx_scene *scene, tbx_box bounds, const tbx_solids *walls, const tbx_paths *paths, int tick_rate) {
+void tbx_scene_set(tbx_scene *scene, tbx_box bounds, const tbx_solids *walls, const tbx_paths *paths,
+                   int tick_rate) {
     scene->bounds = bounds;
     scene->walls = walls;
     scene->paths = paths;

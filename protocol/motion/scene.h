@@ -41,7 +41,8 @@ typedef struct {
 } tbx_scene;
 
 // Points a zeroed or used scene at a level.
-void tbx_scene_set(tbx_scene *scene, tbx_box bounds, const tbx_solids *walls, const tbx_paths *paths, int tick_rate);
+void tbx_scene_set(tbx_scene *scene, tbx_box bounds, const tbx_solids *walls, const tbx_paths *paths,
+                   int tick_rate);
 void tbx_scene_free(tbx_scene *scene);
 
 // Fills `nearby` with the walls and solids that touch `area`, or did on their way.

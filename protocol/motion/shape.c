@@ -45,8 +45,10 @@ static bool crosses(const approach *path, tbx_vec motion) {
 
 static void grow(approach *path, const tbx_shape *shape) {
     tbx_vec size = tbx_sub(shape->box.max, shape->box.min);
-    if (shape->round) path->radius += size.x;
-    else path->half = tbx_add(path->half, size);
+    if (shape->round)
+        path->radius += size.x;
+    else
+        path->half = tbx_add(path->half, size);
 }
 
 static approach approach_of(const tbx_shape *a, const tbx_shape *b) {

@@ -115,8 +115,10 @@ static tbx_vec capped(tbx_vec velocity, tbx_fixed most) {
 
 void tbx_steer(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_fixed max_speed) {
     bool dashing = false;
-    if (traits->control == TBX_CONTROL_NONE) coast(body, traits);
-    else dashing = obey(body, traits, input);
+    if (traits->control == TBX_CONTROL_NONE)
+        coast(body, traits);
+    else
+        dashing = obey(body, traits, input);
 
     if (!dashing) body->velocity.y += traits->gravity;
     if (traits->max_fall) body->velocity.y = tbx_min(body->velocity.y, traits->max_fall);

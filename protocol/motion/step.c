@@ -33,8 +33,10 @@ static tbx_box box_of(const mover *self) {
 }
 
 static void gather(mover *self, tbx_vec motion) {
-    if (self->meets_solids) tbx_scene_gather(self->scene, tbx_box_swept(box_of(self), motion));
-    else self->scene->nearby.count = 0;
+    if (self->meets_solids)
+        tbx_scene_gather(self->scene, tbx_box_swept(box_of(self), motion));
+    else
+        self->scene->nearby.count = 0;
 }
 
 // Solids move along x and then along y. This is where one was just before its move along `axis`.
@@ -59,7 +61,8 @@ static travel measure(const mover *self, tbx_axis axis, tbx_fixed distance, bool
     travel way = {tbx_abs(distance), NULL, false};
     if (self->on_edge != TBX_WRAP) {
         const tbx_box *bounds = &self->scene->bounds;
-        tbx_fixed gap = forward ? bounds->max.on[axis] - box.max.on[axis] : box.min.on[axis] - bounds->min.on[axis];
+        tbx_fixed gap =
+            forward ? bounds->max.on[axis] - box.max.on[axis] : box.min.on[axis] - bounds->min.on[axis];
         if (tbx_max(gap, 0) < way.distance) way = (travel){tbx_max(gap, 0), NULL, true};
     }
     TBX_EACH (const tbx_solid *, each, &self->scene->nearby) {
@@ -85,7 +88,8 @@ static tbx_vec ride(const mover *self) {
         tbx_box start = before_move(solid, TBX_X);
         if (tbx_is_zero(solid->moved) || !holds_up(self, solid)) continue;
         if (start.min.y != box.max.y || !tbx_overlap_on(&box, &start, TBX_X)) continue;
-        if (!best || solid->moved.y < best->moved.y || (solid->moved.y == best->moved.y && solid->id > best->id))
+        if (!best || solid->moved.y < best->moved.y ||
+            (solid->moved.y == best->moved.y && solid->id > best->id))
             best = solid;
     }
     return best ? best->moved : tbx_xy(0, 0);
@@ -106,9 +110,12 @@ static pressure pressure_on(const mover *self, tbx_axis axis) {
         if (!tbx_overlap_on(&box, &start, !axis) || gap_ahead(&start, &box, axis, forward) < 0) continue;
         tbx_fixed depth = -gap_ahead(&solid->box, &box, axis, forward);
         if (depth <= 0) continue;
-        if (!solid->one_way && forward) on.least = tbx_max(on.least, depth);
-        else if (!solid->one_way) on.most = tbx_min(on.most, -depth);
-        else if (axis == TBX_Y && !forward && holds_up(self, solid)) on.lifted = tbx_min(on.lifted, -depth);
+        if (!solid->one_way && forward)
+            on.least = tbx_max(on.least, depth);
+        else if (!solid->one_way)
+            on.most = tbx_min(on.most, -depth);
+        else if (axis == TBX_Y && !forward && holds_up(self, solid))
+            on.lifted = tbx_min(on.lifted, -depth);
     }
     return on;
 }
@@ -174,7 +181,8 @@ static void wrap(mover *self) {
     tbx_vec centre = tbx_box_centre(box_of(self)), start = self->body->at;
     const tbx_box *bounds = &self->scene->bounds;
     for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++) {
-        tbx_fixed lap = bounds->max.on[axis] - bounds->min.on[axis], along = centre.on[axis] - bounds->min.on[axis];
+        tbx_fixed lap = bounds->max.on[axis] - bounds->min.on[axis],
+                  along = centre.on[axis] - bounds->min.on[axis];
         if (along < 0 || along > lap) self->body->at.on[axis] += (along % lap + lap) % lap - along;
     }
     if (tbx_same(start, self->body->at)) return;
@@ -185,7 +193,8 @@ static void wrap(mover *self) {
 
 static void find_footing(mover *self) {
     bool pulled_down = self->traits->gravity > 0 || self->motion.stopped >> TBX_SIDE_BOTTOM;
-    self->body->grounded = pulled_down && self->body->velocity.y >= 0 && measure(self, TBX_Y, 1, false).cut_short;
+    self->body->grounded =
+        pulled_down && self->body->velocity.y >= 0 && measure(self, TBX_Y, 1, false).cut_short;
 }
 
 static tbx_vec take_lent_motion(tbx_body *body) {
@@ -222,7 +231,8 @@ static tbx_motion patrol(tbx_body *body, const tbx_traits *traits, const tbx_sce
     tbx_vec moved = tbx_sub(place, body->at);
     body->at = place;
     // Further than its speed allows: a rule changed the speed, or moved it off its path.
-    if (tbx_max(tbx_abs(moved.x), tbx_abs(moved.y)) > traits->speed + TBX_PX) return (tbx_motion){.warped = true};
+    if (tbx_max(tbx_abs(moved.x), tbx_abs(moved.y)) > traits->speed + TBX_PX)
+        return (tbx_motion){.warped = true};
     body->velocity = moved;
     if (traits->facing && !tbx_is_zero(moved)) body->heading = tbx_scale(moved, TBX_ONE, tbx_length(moved));
     return (tbx_motion){.moved = moved, .pace = moved};
@@ -244,7 +254,8 @@ tbx_motion tbx_step(tbx_body *body, const tbx_traits *traits, const tbx_input *i
 
 bool tbx_settle(tbx_body *body, const tbx_traits *traits, tbx_scene *scene) {
     if (traits->path) {
-        body->at = tbx_path_place(&scene->paths->items[traits->path - 1], traits->loop, traits->speed, scene->clock);
+        body->at =
+            tbx_path_place(&scene->paths->items[traits->path - 1], traits->loop, traits->speed, scene->clock);
         return true;
     }
     mover self = mover_of(body, traits, scene);
@@ -260,4 +271,14 @@ bool tbx_settle(tbx_body *body, const tbx_traits *traits, tbx_scene *scene) {
     }
     find_footing(&self);
     return true;
+}
+
+tbx_vec tbx_reach(const tbx_body *body, const tbx_traits *traits, tbx_scene *scene, tbx_vec motion) {
+    tbx_body scout = *body;
+    mover self = mover_of(&scout, traits, scene);
+    gather(&self, motion);
+    scout.at.x += measure(&self, TBX_X, motion.x, false).distance;
+    scout.at.y += measure(&self, TBX_Y, motion.y, false).distance;
+    if (self.on_edge == TBX_WRAP) wrap(&self);
+    return scout.at;
 }

@@ -33,6 +33,9 @@ static inline bool tbx_is_driven(const tbx_traits *traits) {
 // when there is no room for it.
 bool tbx_settle(tbx_body *body, const tbx_traits *traits, tbx_scene *scene);
 
+// Where a body would get to if it went by `motion` now, along x and then y, stopped as a step would be.
+tbx_vec tbx_reach(const tbx_body *body, const tbx_traits *traits, tbx_scene *scene, tbx_vec motion);
+
 // A carrier lends its velocity to a rider's next step, so the two move, and are swept, together.
 static inline void tbx_carry(tbx_body *rider, const tbx_body *carrier) {
     rider->drift = carrier->velocity;

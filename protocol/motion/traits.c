@@ -4,13 +4,15 @@
     {#name, TBX_UNIT_##unit, initial, lowest, highest, sent, words},
 const tbx_trait tbx_trait_table[TBX_TRAIT_COUNT] = {TBX_TRAITS(ROW)};
 
+int64_t tbx_trait_default(const tbx_trait *trait, int tick_rate) {
+    bool unset = trait->initial < trait->lowest; // a mark, in no unit
+    return unset ? (int64_t)trait->initial : tbx_unit_in(trait->unit, trait->initial, tick_rate);
+}
+
 tbx_traits tbx_default_traits(int tick_rate) {
     tbx_traits traits = {0};
-    for (int index = 0; index < TBX_TRAIT_COUNT; index++) {
-        const tbx_trait *trait = &tbx_trait_table[index];
-        traits.values[index] = trait->initial < 0 ? (int64_t)trait->initial
-                                                  : tbx_unit_in(trait->unit, trait->initial, tick_rate);
-    }
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
+        traits.values[field] = tbx_trait_default(&tbx_trait_table[field], tick_rate);
     return traits;
 }
 

@@ -109,6 +109,7 @@ typedef struct {
 
 extern const tbx_trait tbx_trait_table[TBX_TRAIT_COUNT];
 
+int64_t tbx_trait_default(const tbx_trait *trait, int tick_rate);
 tbx_traits tbx_default_traits(int tick_rate);
 
 // Between the game file's units and the simulation's.
@@ -125,6 +126,11 @@ static inline void tbx_kind_set_add(tbx_kind_set *set, unsigned kind) {
 
 static inline tbx_vec tbx_size_of(const tbx_traits *traits) {
     return tbx_xy(traits->w, traits->h);
+}
+
+// A solid may be a line.
+static inline bool tbx_has_size(const tbx_traits *traits) {
+    return traits->solid ? traits->w || traits->h : traits->w && traits->h;
 }
 
 // Whether clients step it themselves: what moves a player must be known exactly, and ahead of time.

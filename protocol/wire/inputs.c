@@ -30,7 +30,7 @@ void tbx_write_inputs(tbx_writer *writer, const tbx_input_packet *packet) {
     for (size_t first = 0, length; first < packet->count; first += length) {
         length = run_length(packet, first);
         const tbx_input *input = &packet->inputs[first];
-        int64_t run[RUN_ITEMS] = {(int64_t)length, input->move_x, input->move_y, input->buttons,
+        int64_t run[RUN_ITEMS] = {(int64_t)length, input->move_x, input->move_y,  input->buttons,
                                   input->aim_x,    input->aim_y,  input->view_lag};
         tbx_write_ints(writer, run, RUN_ITEMS);
     }
@@ -44,8 +44,9 @@ static bool read_run(tbx_reader *reader, tbx_input_packet *packet) {
     int64_t run[RUN_ITEMS];
     tbx_read_ints(reader, run, RUN_ITEMS, UINT32_MAX);
     if (run[LENGTH] < 1 || run[LENGTH] > (int64_t)(TBX_INPUT_WINDOW - packet->count)) return false;
-    tbx_input input = {axis_of(run[MOVE_X]), axis_of(run[MOVE_Y]),   axis_of(run[AIM_X]),
-                       axis_of(run[AIM_Y]),  (uint32_t)run[BUTTONS], (uint16_t)tbx_clamp(run[VIEW_LAG], 0, UINT16_MAX)};
+    tbx_input input = {axis_of(run[MOVE_X]),   axis_of(run[MOVE_Y]),
+                       axis_of(run[AIM_X]),    axis_of(run[AIM_Y]),
+                       (uint32_t)run[BUTTONS], (uint16_t)tbx_clamp(run[VIEW_LAG], 0, UINT16_MAX)};
     while (run[LENGTH]-- > 0) packet->inputs[packet->count++] = input;
     return true;
 }

@@ -12,8 +12,9 @@ enum {
     TBX_MAX_CONTROL = 32768, // a control message from the server
     TBX_MAX_NAME = 32,       // bytes in the name of a player, kind, button, team or event
     TBX_MAX_LABEL = 64,      // bytes in the name of an object, game or level
-    TBX_MAX_DATA = 512,      // packed bytes of a game's own data: options, a message, an event, the match's
+    TBX_MAX_DATA = 512,      // packed bytes of a game's own: an event's data, or the match's values
     TBX_MAX_ENTITY_DATA = 256,
+    TBX_MAX_CLIENT_DATA = 256, // join options, or a message's data
     TBX_MAX_ENTITIES = 65536,
     TBX_MAX_PLAYERS = 1024,
     TBX_MAX_TEAMS = 8,

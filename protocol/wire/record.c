@@ -45,7 +45,8 @@ static void read_course(tbx_reader *reader, const group_layout *layout, tbx_cour
                            tbx_xy(tbx_clamp(numbers[3], -most, most), tbx_clamp(numbers[4], -most, most))};
 }
 
-void tbx_write_entry(tbx_writer *writer, uint32_t handle, uint32_t mask, const tbx_record *record, int64_t tick) {
+void tbx_write_entry(tbx_writer *writer, uint32_t handle, uint32_t mask, const tbx_record *record,
+                     int64_t tick) {
     tbx_write_int(writer, handle);
     tbx_write_int(writer, mask);
     for (int group = 0; mask >> group; group++) {
@@ -53,10 +54,14 @@ void tbx_write_entry(tbx_writer *writer, uint32_t handle, uint32_t mask, const t
         const group_layout *layout = &layouts[group];
         const void *value = (const char *)record + layout->offset;
         const tbx_span *packed = value;
-        if (layout->form == COURSE) write_course(writer, value, tick);
-        else if (layout->form == NUMBERS) tbx_write_ints(writer, value, layout->count);
-        else if (packed->size) tbx_write_packed(writer, packed->data, packed->size);
-        else tbx_write_array(writer, 0);
+        if (layout->form == COURSE)
+            write_course(writer, value, tick);
+        else if (layout->form == NUMBERS)
+            tbx_write_ints(writer, value, layout->count);
+        else if (packed->size)
+            tbx_write_packed(writer, packed->data, packed->size);
+        else
+            tbx_write_array(writer, 0);
     }
 }
 
@@ -75,9 +80,12 @@ void tbx_read_groups(tbx_reader *reader, uint32_t mask, tbx_record *record, int6
         }
         const group_layout *layout = &layouts[group];
         void *value = (char *)record + layout->offset;
-        if (layout->form == COURSE) read_course(reader, layout, value, tick);
-        else if (layout->form == NUMBERS) tbx_read_ints(reader, value, layout->count, layout->limit);
-        else *(tbx_span *)value = tbx_read_packed(reader, 1);
+        if (layout->form == COURSE)
+            read_course(reader, layout, value, tick);
+        else if (layout->form == NUMBERS)
+            tbx_read_ints(reader, value, layout->count, layout->limit);
+        else
+            *(tbx_span *)value = tbx_read_packed(reader, 1);
     }
 }
 
@@ -125,7 +133,8 @@ tbx_course tbx_coarse_course(int64_t tick, tbx_vec at, tbx_vec pace, int tick_ra
 tbx_vec tbx_coarse_pace(const tbx_course *course, int tick_rate) {
     if (tbx_is_zero(course->velocity)) return course->velocity;
     const int64_t unit = TBX_PX / COARSE_SPEEDS;
-    return tbx_xy(tbx_divide(course->velocity.x * unit, tick_rate), tbx_divide(course->velocity.y * unit, tick_rate));
+    return tbx_xy(tbx_divide(course->velocity.x * unit, tick_rate),
+                  tbx_divide(course->velocity.y * unit, tick_rate));
 }
 
 tbx_vec tbx_coarse_place(const tbx_course *course, int64_t tick, int tick_rate) {
@@ -157,7 +166,8 @@ void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec pace) {
 }
 
 tbx_body tbx_unpack_body(const tbx_record *record, int64_t tick) {
-    tbx_body body = {.at = tbx_exact_place(&record->exact, tick), .grounded = record->status.flags & TBX_FLAG_GROUNDED};
+    tbx_body body = {.at = tbx_exact_place(&record->exact, tick),
+                     .grounded = record->status.flags & TBX_FLAG_GROUNDED};
     const int64_t *next = record->body;
 #define UNPACK(member) body.member = *next++;
     BODY(UNPACK)

@@ -61,7 +61,8 @@ typedef struct {
 } tbx_identity;
 
 // A mask of zero removes the handle's entity.
-void tbx_write_entry(tbx_writer *writer, uint32_t handle, uint32_t mask, const tbx_record *record, int64_t tick);
+void tbx_write_entry(tbx_writer *writer, uint32_t handle, uint32_t mask, const tbx_record *record,
+                     int64_t tick);
 size_t tbx_entry_items(uint32_t mask); // how many msgpack values that wrote
 
 // Reads the groups of an entry, after its handle and mask, over the record.

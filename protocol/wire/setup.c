@@ -34,7 +34,8 @@ void tbx_write_fields(tbx_writer *writer, const tbx_traits *traits, const tbx_tr
 
 static void read_detects(tbx_reader *reader, tbx_kind_set *set) {
     tbx_span bits = tbx_read_binary(reader);
-    for (size_t index = 0; index < sizeof set->bits; index++) set->bits[index] = index < bits.size ? bits.data[index] : 0;
+    for (size_t index = 0; index < sizeof set->bits; index++)
+        set->bits[index] = index < bits.size ? bits.data[index] : 0;
 }
 
 static int64_t read_field(tbx_reader *reader, const tbx_trait *trait, int tick_rate) {
@@ -48,9 +49,12 @@ bool tbx_read_fields(tbx_span packed, tbx_traits *traits, int tick_rate, size_t 
     tbx_reader reader = tbx_reader_of(packed);
     for (size_t pairs = tbx_read_array(&reader) / 2; pairs > 0 && !reader.failed; pairs--) {
         int64_t field = tbx_read_int(&reader, FIELD_DETECTS, INT32_MAX);
-        if (field == FIELD_DETECTS) read_detects(&reader, &traits->detects);
-        else if (field >= TBX_TRAIT_COUNT) tbx_read_packed(&reader, 1);
-        else traits->values[field] = read_field(&reader, &tbx_trait_table[field], tick_rate);
+        if (field == FIELD_DETECTS)
+            read_detects(&reader, &traits->detects);
+        else if (field >= TBX_TRAIT_COUNT)
+            tbx_read_packed(&reader, 1);
+        else
+            traits->values[field] = read_field(&reader, &tbx_trait_table[field], tick_rate);
     }
     return tbx_reader_done(&reader) && (uint64_t)traits->path <= path_count;
 }
@@ -105,7 +109,8 @@ bool tbx_read_walls(tbx_span packed, tbx_solids *walls) {
         tbx_box box = read_box(&reader);
         int64_t flags = tbx_read_int(&reader, 0, INT32_MAX);
         if (reader.failed) return false;
-        tbx_solids_add(walls, (tbx_solid){.box = box, .one_way = flags & WALL_ONE_WAY, .hidden = flags & WALL_HIDDEN});
+        tbx_solids_add(
+            walls, (tbx_solid){.box = box, .one_way = flags & WALL_ONE_WAY, .hidden = flags & WALL_HIDDEN});
     }
     return tbx_reader_done(&reader);
 }
@@ -117,6 +122,7 @@ void tbx_write_path(tbx_writer *writer, const tbx_path *path) {
 
 bool tbx_read_path(tbx_span packed, tbx_path *path) {
     tbx_reader reader = tbx_reader_of(packed);
-    for (size_t count = tbx_read_array(&reader) / 2; count > 0; count--) tbx_path_extend(path, read_vec(&reader));
+    for (size_t count = tbx_read_array(&reader) / 2; count > 0; count--)
+        tbx_path_extend(path, read_vec(&reader));
     return tbx_reader_done(&reader) && path->count > 0;
 }

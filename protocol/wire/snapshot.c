@@ -18,7 +18,8 @@ int64_t tbx_round_clock(const tbx_round_state *round, int64_t tick) {
 }
 
 void tbx_write_event(tbx_writer *writer, const tbx_wire_event *event) {
-    int64_t numbers[] = {event->tick, event->type, event->entity, event->other, event->value, event->x, event->y};
+    int64_t numbers[] = {event->tick,  event->type, event->entity, event->other,
+                         event->value, event->x,    event->y};
     if (event->name.size == 0) {
         tbx_write_ints(writer, numbers, EVENT_NUMBERS);
         return;
@@ -31,13 +32,18 @@ void tbx_write_event(tbx_writer *writer, const tbx_wire_event *event) {
 
 void tbx_read_event(tbx_reader *reader, tbx_wire_event *event) {
     *event = (tbx_wire_event){0};
-    int64_t *numbers[] = {&event->tick, &event->type, &event->entity, &event->other, &event->value, &event->x, &event->y};
+    int64_t *numbers[] = {&event->tick,  &event->type, &event->entity, &event->other,
+                          &event->value, &event->x,    &event->y};
     size_t items = tbx_read_array(reader);
     for (size_t index = 0; index < items; index++) {
-        if (index < EVENT_NUMBERS) *numbers[index] = tbx_read_int(reader, -MAX_NUMBER, MAX_NUMBER);
-        else if (index == EVENT_NUMBERS) event->name = tbx_read_string(reader);
-        else if (index == EVENT_NUMBERS + 1) event->data = tbx_read_packed(reader, 1);
-        else tbx_read_packed(reader, 1);
+        if (index < EVENT_NUMBERS)
+            *numbers[index] = tbx_read_int(reader, -MAX_NUMBER, MAX_NUMBER);
+        else if (index == EVENT_NUMBERS)
+            event->name = tbx_read_string(reader);
+        else if (index == EVENT_NUMBERS + 1)
+            event->data = tbx_read_packed(reader, 1);
+        else
+            tbx_read_packed(reader, 1);
     }
 }
 

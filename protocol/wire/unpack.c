@@ -40,8 +40,9 @@ static int bytes(tbx_token *token, tbx_token_type type, const char *data, size_t
 #define on_uint8 on_int64
 #define on_uint16 on_int64
 #define on_uint32 on_int64
-#define on_uint64(token, value, out) \
-    ((value) > INT64_MAX ? real(token, (double)(value), out) : whole(token, TBX_TOKEN_INT, (int64_t)(value), out))
+#define on_uint64(token, value, out)                         \
+    ((value) > INT64_MAX ? real(token, (double)(value), out) \
+                         : whole(token, TBX_TOKEN_INT, (int64_t)(value), out))
 #define on_float(token, value, out) real(token, value, out)
 #define on_double on_float
 #define on_str(token, base, data, size, out) bytes(token, TBX_TOKEN_STRING, data, size, out)
@@ -88,11 +89,21 @@ static tbx_token expect(tbx_reader *reader, tbx_token_type type) {
     return token.type == type ? token : fail(reader);
 }
 
-bool tbx_read_bool(tbx_reader *reader) { return expect(reader, TBX_TOKEN_BOOL).whole; }
-tbx_span tbx_read_string(tbx_reader *reader) { return expect(reader, TBX_TOKEN_STRING).bytes; }
-tbx_span tbx_read_binary(tbx_reader *reader) { return expect(reader, TBX_TOKEN_BINARY).bytes; }
-size_t tbx_read_array(tbx_reader *reader) { return (size_t)expect(reader, TBX_TOKEN_ARRAY).whole; }
-size_t tbx_read_map(tbx_reader *reader) { return (size_t)expect(reader, TBX_TOKEN_MAP).whole; }
+bool tbx_read_bool(tbx_reader *reader) {
+    return expect(reader, TBX_TOKEN_BOOL).whole;
+}
+tbx_span tbx_read_string(tbx_reader *reader) {
+    return expect(reader, TBX_TOKEN_STRING).bytes;
+}
+tbx_span tbx_read_binary(tbx_reader *reader) {
+    return expect(reader, TBX_TOKEN_BINARY).bytes;
+}
+size_t tbx_read_array(tbx_reader *reader) {
+    return (size_t)expect(reader, TBX_TOKEN_ARRAY).whole;
+}
+size_t tbx_read_map(tbx_reader *reader) {
+    return (size_t)expect(reader, TBX_TOKEN_MAP).whole;
+}
 
 int64_t tbx_read_int(tbx_reader *reader, int64_t lowest, int64_t highest) {
     int64_t value = expect(reader, TBX_TOKEN_INT).whole;
@@ -111,10 +122,21 @@ tbx_span tbx_read_packed(tbx_reader *reader, size_t count) {
 
 void tbx_read_ints(tbx_reader *reader, int64_t *values, size_t count, int64_t limit) {
     size_t given = tbx_read_array(reader);
-    for (size_t index = 0; index < count; index++) values[index] = index < given ? tbx_read_int(reader, -limit, limit) : 0;
+    for (size_t index = 0; index < count; index++)
+        values[index] = index < given ? tbx_read_int(reader, -limit, limit) : 0;
     if (given > count) tbx_read_packed(reader, given - count);
 }
 
 bool tbx_span_is(tbx_span span, const char *text) {
     return span.size == strlen(text) && (span.size == 0 || memcmp(span.data, text, span.size) == 0);
+}
+
+tbx_span tbx_find_value(tbx_span map, const char *key) {
+    tbx_reader reader = tbx_reader_of(map);
+    for (size_t pairs = tbx_read_map(&reader); pairs > 0 && !reader.failed; pairs--) {
+        tbx_reader name = tbx_reader_of(tbx_read_packed(&reader, 1));
+        tbx_span value = tbx_read_packed(&reader, 1);
+        if (tbx_span_is(tbx_read_string(&name), key) && !name.failed) return value;
+    }
+    return (tbx_span){0};
 }

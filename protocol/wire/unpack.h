@@ -60,6 +60,9 @@ static inline bool tbx_reader_done(const tbx_reader *reader) {
     return !reader->failed && reader->rest.size == 0;
 }
 
+// The packed value of a key in a packed map; empty if there is none.
+tbx_span tbx_find_value(tbx_span map, const char *key);
+
 bool tbx_span_is(tbx_span span, const char *text);
 
 #endif

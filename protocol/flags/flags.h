@@ -1,0 +1,37 @@
+// Command lines for both programs: the parser, its checks and the help all follow from one table.
+#ifndef TBX_FLAGS_FLAGS_H
+#define TBX_FLAGS_FLAGS_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { TBX_EXIT_DONE, TBX_EXIT_FAILED, TBX_EXIT_USAGE };
+
+// Exactly one target is set. What it holds beforehand is the default.
+typedef struct {
+    const char *name, *value_name, *help;
+    bool *on;
+    const char **text;
+    int64_t *whole;
+    double *real;
+    double lowest, highest;
+} tbx_flag;
+
+typedef struct {
+    const char *name;     // such as "tickbox serve"
+    const char *operands; // such as "GAME"
+    const char *about;
+    int operand_count;
+    const tbx_flag *flags;
+    size_t flag_count;
+} tbx_command;
+
+// Returns the operands. Returns NULL, with the status to exit with, after printing the help or what is wrong.
+char **tbx_parse_flags(const tbx_command *command, int argc, char **argv, int *status);
+
+// Says what is wrong with the command line, and returns TBX_EXIT_USAGE.
+TBX_PRINTF(2) int tbx_usage_error(const char *command, const char *format, ...);
+
+#endif

@@ -1,0 +1,44 @@
+// `tickbox simulate`.
+#include "cli/commands.h"
+#include "game/files/files.h"
+#include "script/script.h"
+
+#include <stdio.h>
+
+enum { MAX_SCRIPT_BYTES = 64 << 20 };
+
+static void print_line(void *context, const char *line) {
+    (void)context;
+    fprintf(stderr, "%s\n", line);
+}
+
+int tbx_simulate_command(int argc, char **argv) {
+    bool summary = false;
+    const tbx_flag flags[] = {{"summary", NULL, "Print only state, hash and event_count", .on = &summary}};
+    const tbx_command command = {"tickbox simulate",
+                                 "GAME SCRIPT.json",
+                                 "Plays a script with no network or clock, and prints the outcome as JSON.\n"
+                                 "GAME is a folder, or the name of a bundled game.",
+                                 2,
+                                 flags,
+                                 TBX_COUNT(flags)};
+    int status;
+    char **operands = tbx_parse_flags(&command, argc, argv, &status);
+    if (!operands) return status;
+
+    tbx_game game;
+    tbx_script script = {0};
+    tbx_bytes text = {0}, outcome = {0};
+    tbx_error error;
+    bool sound = tbx_open_game(operands[0], &game, &error);
+    tbx_print_warnings(&game);
+    sound = sound && tbx_file_read(operands[1], MAX_SCRIPT_BYTES, &text, &error) &&
+            tbx_script_parse((tbx_span){text.items, text.count}, operands[1], &game, &script, &error) &&
+            tbx_script_play(&script, &game, summary, print_line, &outcome, &error);
+    if (sound) fwrite(outcome.items, 1, outcome.count, stdout);
+    free(outcome.items);
+    free(text.items);
+    tbx_script_free(&script);
+    tbx_game_free(&game);
+    return sound ? TBX_EXIT_DONE : tbx_print_error(&error);
+}

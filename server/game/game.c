@@ -1,0 +1,170 @@
+// Loading a game: run game.lua in a sandbox, read the table that it returns, then build its levels.
+#include "game/game.h"
+
+#include "game/files/files.h"
+#include "game/level.h"
+#include "game/sandbox/sandbox.h"
+#include "game/sections.h"
+
+#include <string.h>
+
+enum { MAX_SOURCE_BYTES = 16 << 20, MAX_PATH_BYTES = 1024, MAX_ALIASES = 256 };
+
+typedef struct {
+    tbx_game *game;
+    tbx_error *error;
+    bool sound;
+    tbx_objects listed;
+    TBX_ARRAY(tbx_map_alias) aliases; // owns its words
+} loading;
+
+int tbx_find_kind(const tbx_game *game, const char *name) {
+    for (size_t kind = 0; kind < game->kinds.count; kind++)
+        if (strcmp(game->kinds.items[kind].name, name) == 0) return (int)kind;
+    return -1;
+}
+
+int tbx_find_text(const tbx_texts *texts, const char *text) {
+    for (size_t index = 0; index < texts->count; index++)
+        if (strcmp(texts->items[index], text) == 0) return (int)index;
+    return -1;
+}
+
+static bool read_level_name(tbx_reading *reading, void *context) {
+    tbx_game *game = context;
+    const char *name = tbx_read_name(reading, MAX_PATH_BYTES);
+    if (name) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text(name)});
+    return name != NULL;
+}
+
+static bool read_level_names(tbx_reading *reading, void *game) {
+    if (!tbx_read_list(reading, TBX_MAX_LEVELS, read_level_name, game)) return false;
+    return reading->game->levels.count > 0 || TBX_READING_FAIL(reading, "expected at least one map");
+}
+
+typedef struct {
+    loading *load;
+    const char *kind;
+} aliasing;
+
+static bool read_alias(tbx_reading *reading, void *context) {
+    const aliasing *target = context;
+    const char *word = tbx_read_name(reading, TBX_MAX_LABEL);
+    if (!word) return false;
+    if (target->load->aliases.count == MAX_ALIASES)
+        return TBX_READING_FAIL(reading, "past the limit of %d words", MAX_ALIASES);
+    TBX_PUSH(&target->load->aliases, (tbx_map_alias){tbx_clone_text(word), target->kind});
+    return true;
+}
+
+static bool read_aliases_of(tbx_reading *reading, const char *name, void *load) {
+    tbx_guess guess = {name};
+    TBX_EACH (tbx_kind, kind, &reading->game->kinds) {
+        tbx_guess_offer(&guess, kind->name);
+        if (strcmp(kind->name, name) != 0) continue;
+        aliasing target = {load, strcmp(name, "player") == 0 ? "spawn" : kind->name};
+        return lua_istable(reading->lua, -1) ? tbx_read_list(reading, MAX_ALIASES, read_alias, &target)
+                                             : read_alias(reading, &target);
+    }
+    return tbx_reading_unknown(reading, "kind", &guess);
+}
+
+static bool read_aliases(tbx_reading *reading, void *load) {
+    return tbx_read_keys(reading, read_aliases_of, load);
+}
+
+static void read_game_file(lua_State *lua, void *context) {
+    loading *load = context;
+    tbx_game *game = load->game;
+    tbx_sandbox_load(lua, game->file, (const char *)game->source.items, game->source.count);
+    lua_call(lua, 0, 1);
+    tbx_reading reading = {lua, game, load->error};
+    load->sound = (lua_istable(lua, -1) || tbx_reading_refuse(&reading, "the file to return a table")) &&
+                  tbx_read_settings(&reading) && tbx_read_kinds(&reading) &&
+                  tbx_read_objects(&reading, &load->listed) &&
+                  tbx_read_key(&reading, "level", read_level_name, game) &&
+                  tbx_read_key(&reading, "levels", read_level_names, game) &&
+                  tbx_read_key(&reading, "tiled", read_aliases, load) && tbx_check_rules(&reading);
+}
+
+static bool load_map(loading *load, tbx_level *level, const char *path) {
+    tbx_game *game = load->game;
+    const char *names[TBX_MAX_KINDS], *pickup = NULL;
+    size_t pickups = 0;
+    for (size_t kind = 0; kind < game->kinds.count; kind++) {
+        names[kind] = game->kinds.items[kind].name;
+        if (game->kinds.items[kind].traits.pickup != TBX_NO_PICKUP && pickups++ == 0) pickup = names[kind];
+    }
+    // With several kinds of pickup, "coin" could mean any of them.
+    tbx_map_vocabulary vocabulary = {names, game->kinds.count, load->aliases.items, load->aliases.count,
+                                     pickups == 1 ? pickup : NULL};
+    TBX_PUSH(&game->files, tbx_clone_text(path));
+    bool loaded = tbx_map_load(path, &vocabulary, &level->map, load->error);
+    TBX_EACH (char *, file, &level->map.files)
+        if (strcmp(*file, path) != 0) TBX_PUSH(&game->files, tbx_clone_text(*file));
+    return loaded;
+}
+
+static bool build_levels(loading *load) {
+    tbx_game *game = load->game;
+    if (game->levels.count == 0) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text("")});
+    TBX_EACH (tbx_level, level, &game->levels) {
+        char *path = level->name[0] ? tbx_path_beside(game->file, level->name) : tbx_clone_text(game->file);
+        bool built = (!level->name[0] || load_map(load, level, path)) &&
+                     tbx_level_build(game, level, path, &load->listed, load->error);
+        free(path);
+        if (!built) return false;
+    }
+    size_t waypoints = 0;
+    TBX_EACH (tbx_path, path, &game->paths) waypoints += path->count;
+    return waypoints <= TBX_MAX_WAYPOINTS ||
+           TBX_FAIL(load->error, "%s: past the limit of %d points over all paths", game->file,
+                    TBX_MAX_WAYPOINTS);
+}
+
+static bool load_source(tbx_game *game, const char *only_level, tbx_error *error) {
+    loading load = {game, error};
+    tbx_sandbox *sandbox = tbx_sandbox_new(&(tbx_sandbox_options){.memory_bytes = TBX_LOAD_MEMORY});
+    tbx_sandbox_allow(sandbox, TBX_LOAD_INSTRUCTIONS);
+    bool sound = tbx_sandbox_run(sandbox, read_game_file, &load, error) && load.sound;
+    tbx_sandbox_free(sandbox);
+    if (only_level) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text(only_level)});
+    if (!game->name) game->name = tbx_clone_text("game");
+    sound = sound && build_levels(&load);
+
+    tbx_objects_free(&load.listed);
+    TBX_EACH (tbx_map_alias, alias, &load.aliases) free((char *)alias->word);
+    free(load.aliases.items);
+    return sound;
+}
+
+bool tbx_game_load(const char *folder, tbx_game *game, tbx_error *error) {
+    *game = (tbx_game){.file = tbx_path_join(folder, "game.lua")};
+    TBX_PUSH(&game->files, tbx_clone_text(game->file));
+    return tbx_file_read(game->file, MAX_SOURCE_BYTES, &game->source, error) &&
+           load_source(game, NULL, error);
+}
+
+bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error) {
+    const char source[] = "return { world = { w = 1, h = 1 }, players = { max = 1 },"
+                          " kinds = { player = { w = 8, h = 8 }, coin = { w = 8, h = 8, pickup = 1 } } }";
+    *game = (tbx_game){.file = tbx_clone_text("")};
+    tbx_bytes_append(&game->source, source, strlen(source));
+    return load_source(game, path, error);
+}
+
+void tbx_game_free(tbx_game *game) {
+    TBX_EACH (tbx_kind, kind, &game->kinds) free(kind->name);
+    TBX_EACH (tbx_level, level, &game->levels) tbx_level_free(level);
+    free(game->name);
+    free(game->file);
+    free(game->source.items);
+    free(game->kinds.items);
+    free(game->levels.items);
+    tbx_paths_free(&game->paths);
+    tbx_texts_free(&game->buttons);
+    tbx_texts_free(&game->teams);
+    tbx_texts_free(&game->warnings);
+    tbx_texts_free(&game->files);
+    *game = (tbx_game){0};
+}

@@ -1,0 +1,97 @@
+// A game as its files describe it: read once, then shared, unchanged, by all of its matches.
+#ifndef TBX_GAME_GAME_H
+#define TBX_GAME_GAME_H
+
+#include "game/tiled/map.h"
+#include "motion/scene.h"
+#include "motion/traits.h"
+#include "wire/protocol.h"
+
+enum { TBX_KIND_WALL, TBX_KIND_SPAWN, TBX_KIND_PLAYER };
+enum { TBX_SCORING_PLAYER, TBX_SCORING_TEAM, TBX_SCORING_SHARED };
+
+// What game.lua may spend while it is read.
+enum { TBX_LOAD_INSTRUCTIONS = 200 * 1000 * 1000, TBX_LOAD_MEMORY = 256 << 20, TBX_MAX_LEVELS = 64 };
+
+typedef struct {
+    char *name;
+    tbx_traits traits;
+    tbx_traits as_player; // a player detects every kind unless told otherwise
+} tbx_kind;
+
+// Something placed in a level: an entity that each round starts with, or a spawn point.
+typedef struct {
+    uint16_t kind;
+    uint8_t team;       // from 1; 0 for none
+    tbx_traits *traits; // NULL where they are its kind's
+    tbx_vec at, velocity;
+    char *name;                   // or NULL
+    const tbx_map_object *source; // NULL for one of game.lua's,
+    uint32_t listed_at;           // which has this place in `objects`, from 1
+} tbx_object;
+
+typedef TBX_ARRAY(tbx_object) tbx_objects;
+
+typedef struct {
+    char *name; // its file, as game.lua gives it; "" for a bare `world`
+    tbx_map map;
+    tbx_box bounds;
+    tbx_solids walls;
+    tbx_objects objects, spawns;
+    bool spawns_guessed;
+} tbx_level;
+
+// Times are in ticks, lengths in the simulation's units.
+typedef struct {
+    int64_t tick_rate, snapshot_rate, bandwidth, rewind;
+    struct {
+        int64_t w, h;
+    } world, view;
+    struct {
+        int64_t min, max, ready, spectators, grace;
+    } players;
+    struct {
+        int64_t countdown, restart, time_limit, score_to_win, scoring;
+    } round;
+} tbx_settings;
+
+typedef struct {
+    char *name;
+    char *file; // the path of game.lua
+    tbx_bytes source;
+    bool has_rules;
+    tbx_settings settings;
+    tbx_texts buttons, teams;
+    TBX_ARRAY(tbx_kind) kinds;
+    TBX_ARRAY(tbx_level) levels;
+    tbx_paths paths;
+    tbx_texts warnings;
+    tbx_texts files; // all that were read, or tried
+} tbx_game;
+
+// Free the game also after a failure.
+bool tbx_game_load(const char *folder, tbx_game *game, tbx_error *error);
+
+// A map by itself, as the level of a game with a small player and a coin.
+bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error);
+
+void tbx_game_free(tbx_game *game);
+
+// These give a place from 0, or -1.
+int tbx_find_kind(const tbx_game *game, const char *name);
+int tbx_find_text(const tbx_texts *texts, const char *text);
+
+static inline int tbx_tick_rate(const tbx_game *game) {
+    return (int)game->settings.tick_rate;
+}
+
+// Ticks from one snapshot to the next.
+static inline int64_t tbx_snapshot_interval(const tbx_game *game) {
+    return game->settings.snapshot_rate ? game->settings.tick_rate / game->settings.snapshot_rate : 1;
+}
+
+static inline const tbx_traits *tbx_object_traits(const tbx_game *game, const tbx_object *object) {
+    return object->traits ? object->traits : &game->kinds.items[object->kind].traits;
+}
+
+#endif

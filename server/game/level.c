@@ -1,0 +1,129 @@
+#include "game/level.h"
+
+#include "motion/step.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_WARNINGS = 100, SPAWN_SEARCH_WORK = 100 * 1000 * 1000 };
+
+void tbx_game_warn(tbx_game *game, const char *format, ...) {
+    if (game->warnings.count > MAX_WARNINGS) return;
+    char text[1024] = "further warnings are left out";
+    va_list arguments;
+    va_start(arguments, format);
+    if (game->warnings.count < MAX_WARNINGS) vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    TBX_PUSH(&game->warnings, tbx_clone_text(text));
+}
+
+static tbx_box box_of(tbx_map_rect rect) {
+    // From both corners, so that walls that meet in Tiled meet here.
+    return (tbx_box){tbx_xy(tbx_from_px(rect.x), tbx_from_px(rect.y)),
+                     tbx_xy(tbx_from_px(rect.x + rect.w), tbx_from_px(rect.y + rect.h))};
+}
+
+// A wall that nothing can move, remove or name needs no entity in every match.
+static bool is_scenery(const tbx_object *object, const tbx_traits *traits) {
+    return object->kind == TBX_KIND_WALL && traits->solid && !object->name && !tbx_is_driven(traits) &&
+           tbx_is_zero(object->velocity) && traits->lifetime == TBX_NONE;
+}
+
+// Takes the object's allocations.
+static void place(const tbx_game *game, tbx_level *level, tbx_object object) {
+    const tbx_traits *traits = tbx_object_traits(game, &object);
+    if (!is_scenery(&object, traits)) {
+        tbx_objects *list = object.kind == TBX_KIND_SPAWN ? &level->spawns : &level->objects;
+        TBX_PUSH(list, object);
+        return;
+    }
+    tbx_solid wall = tbx_solid_of(&(tbx_body){.at = object.at}, traits, tbx_xy(0, 0));
+    wall.hidden = !traits->visible;
+    tbx_solids_add(&level->walls, wall);
+    free(object.traits);
+}
+
+static bool place_map(tbx_game *game, tbx_level *level, const char *file, tbx_error *error) {
+    const tbx_map *map = &level->map;
+    level->bounds = box_of(map->bounds);
+    tbx_box reachable =
+        tbx_box_grown(level->bounds, tbx_xy(TBX_MAX_WORLD_PX * TBX_PX, TBX_MAX_WORLD_PX * TBX_PX));
+    if (level->bounds.max.x <= level->bounds.min.x || level->bounds.max.y <= level->bounds.min.y)
+        return TBX_FAIL(error, "%s: the map has no area", file);
+    if (tbx_max(tbx_abs(level->bounds.min.x), tbx_abs(level->bounds.min.y)) >
+        TBX_MAX_COORDINATE_PX / 2 * TBX_PX)
+        return TBX_FAIL(error, "%s: the map starts past the limit of %d px from the origin", file,
+                        TBX_MAX_COORDINATE_PX / 2);
+
+    bool hidden = !game->kinds.items[TBX_KIND_WALL].traits.visible;
+    TBX_EACH (tbx_map_wall, wall, &map->walls) {
+        tbx_box box = box_of(wall->rect);
+        if (tbx_overlap(&box, &reachable))
+            tbx_solids_add(&level->walls, (tbx_solid){.box = tbx_box_within(box, reachable),
+                                                      .one_way = wall->one_way,
+                                                      .hidden = hidden});
+    }
+    TBX_EACH (char *, warning, &map->warnings) tbx_game_warn(game, "%s", *warning);
+    TBX_EACH (tbx_map_object, source, &map->objects) {
+        tbx_object object;
+        if (!tbx_object_from_map(game, file, source, &object, error)) {
+            free(object.name);
+            return false;
+        }
+        place(game, level, object);
+    }
+    return true;
+}
+
+// Spreads points from the centre by the R2 sequence, which keeps any first few far apart.
+static void guess_spawns(const tbx_game *game, tbx_level *level) {
+    const int64_t whole = 1 << 24, step_x = 12664746, step_y = 9560334;
+    tbx_scene scene = {0};
+    tbx_scene_set(&scene, level->bounds, &level->walls, &game->paths, tbx_tick_rate(game));
+    tbx_vec size = tbx_size_of(&game->kinds.items[TBX_KIND_PLAYER].traits);
+    tbx_vec room = tbx_sub(tbx_sub(level->bounds.max, level->bounds.min), size);
+    int64_t wanted = game->settings.players.max;
+    for (int64_t turn = 0;
+         turn < 4 * wanted + 64 && (int64_t)level->spawns.count < wanted && scene.work < SPAWN_SEARCH_WORK;
+         turn++) {
+        tbx_vec at = tbx_xy(room.x / TBX_PX * ((whole / 2 + turn * step_x) % whole) / whole * TBX_PX,
+                            room.y / TBX_PX * ((whole / 2 + turn * step_y) % whole) / whole * TBX_PX);
+        at = tbx_add(at, level->bounds.min);
+        if (tbx_scene_find_room(&scene, &at, size))
+            TBX_PUSH(&level->spawns, (tbx_object){.kind = TBX_KIND_SPAWN, .at = at});
+    }
+    tbx_scene_free(&scene);
+    level->spawns_guessed = true;
+}
+
+bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const tbx_objects *listed,
+                     tbx_error *error) {
+    level->bounds.max = tbx_xy(game->settings.world.w, game->settings.world.h);
+    if (level->name[0] && !place_map(game, level, file, error)) return false;
+    TBX_EACH (tbx_object, object, listed) {
+        tbx_object copy = *object;
+        if (copy.traits) copy.traits = tbx_clone(copy.traits, sizeof *copy.traits);
+        if (copy.name) copy.name = tbx_clone_text(copy.name);
+        place(game, level, copy);
+    }
+    tbx_solids_finish(&level->walls);
+    if (level->walls.count > TBX_MAX_WALLS_SENT)
+        return TBX_FAIL(error, "%s: past the limit of %d walls", file, TBX_MAX_WALLS_SENT);
+    if (level->objects.count >= TBX_MAX_ENTITIES)
+        return TBX_FAIL(error, "%s: %zu objects leave no room for a player within the limit of %d entities",
+                        file, level->objects.count, TBX_MAX_ENTITIES);
+    if (level->spawns.count > 0) return true;
+
+    guess_spawns(game, level);
+    tbx_game_warn(game, "%s: no spawn points, so players start at free places", file);
+    return level->spawns.count > 0 ||
+           TBX_FAIL(error, "%s: no spawn points, and no free place that fits a player", file);
+}
+
+void tbx_level_free(tbx_level *level) {
+    free(level->name);
+    tbx_map_free(&level->map);
+    tbx_solids_free(&level->walls);
+    tbx_objects_free(&level->objects);
+    tbx_objects_free(&level->spawns);
+}

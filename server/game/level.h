@@ -1,0 +1,22 @@
+// Building a level from a map, or a bare world, and the game file's objects.
+#ifndef TBX_GAME_LEVEL_H
+#define TBX_GAME_LEVEL_H
+
+#include "game/game.h"
+
+// Checks an object's fields, and keeps a copy of them where they are not its kind's.
+bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_traits *traits, tbx_error *error);
+void tbx_objects_free(tbx_objects *objects);
+
+// Makes a map's object one of the game's. Properties that do not fit their field become warnings.
+bool tbx_object_from_map(tbx_game *game, const char *file, const tbx_map_object *source, tbx_object *object,
+                         tbx_error *error);
+
+// Fills a level that has its name, and its map if it has one. `file` is for messages.
+bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const tbx_objects *listed,
+                     tbx_error *error);
+void tbx_level_free(tbx_level *level);
+
+TBX_PRINTF(2) void tbx_game_warn(tbx_game *game, const char *format, ...);
+
+#endif

@@ -1,0 +1,130 @@
+// One object of a level: its fields from its kind, its shape in Tiled and its properties.
+#include "game/level.h"
+#include "game/value.h"
+#include "game/words.h"
+#include "wire/control.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_traits *traits, tbx_error *error) {
+    const tbx_kind *kind = &game->kinds.items[object->kind];
+    if (!tbx_has_size(traits) && object->kind != TBX_KIND_SPAWN)
+        return TBX_FAIL(error, "expected w and h, or a radius, here or in kinds.%s", kind->name);
+    if (traits->path && !traits->speed) return TBX_FAIL(error, "expected a speed to follow its path at");
+
+    // A crowd that differs only in velocity shares one set of fields, and so one cache line.
+    object->velocity = tbx_xy(traits->vx, traits->vy);
+    tbx_traits shared = *traits;
+    shared.vx = kind->traits.vx;
+    shared.vy = kind->traits.vy;
+    if (memcmp(shared.values, kind->traits.values, sizeof shared.values) != 0 ||
+        memcmp(&shared.detects, &kind->traits.detects, sizeof shared.detects) != 0)
+        object->traits = tbx_clone(traits, sizeof *traits);
+    return true;
+}
+
+void tbx_objects_free(tbx_objects *objects) {
+    TBX_EACH (tbx_object, object, objects) {
+        free(object->traits);
+        free(object->name);
+    }
+    free(objects->items);
+}
+
+// Older Tiled wrote every property as a string.
+static tbx_value value_of(const tbx_map_property *property) {
+    if (property->type == TBX_PROPERTY_NUMBER) return (tbx_value){TBX_VALUE_NUMBER, property->number, NULL};
+    if (property->type == TBX_PROPERTY_BOOLEAN) return (tbx_value){TBX_VALUE_BOOLEAN, property->number, NULL};
+    bool is_true = strcasecmp(property->text, "true") == 0;
+    if (is_true || strcasecmp(property->text, "false") == 0)
+        return (tbx_value){TBX_VALUE_BOOLEAN, is_true, NULL};
+    char *end;
+    double number = strtod(property->text, &end);
+    if (end != property->text && *end == 0) return (tbx_value){TBX_VALUE_NUMBER, number, NULL};
+    return (tbx_value){TBX_VALUE_TEXT, 0, property->text};
+}
+
+static bool set_detects(const tbx_game *game, tbx_traits *traits, const char *names, tbx_error *error) {
+    tbx_kind_set set = {0};
+    for (size_t length; *(names += strspn(names, ", \r\n")); names += length) {
+        char name[TBX_MAX_NAME + 2];
+        length = strcspn(names, ", \r\n");
+        tbx_span_copy(name, sizeof name, (tbx_span){(const uint8_t *)names, length});
+        int kind = tbx_find_kind(game, name);
+        if (kind < 0) return TBX_FAIL(error, "unknown kind \"%s\"", name);
+        tbx_kind_set_add(&set, kind);
+    }
+    traits->detects = set;
+    return true;
+}
+
+static bool set_team(const tbx_game *game, tbx_object *object, const char *name, tbx_error *error) {
+    for (size_t team = 0; team < game->teams.count; team++)
+        if (strcasecmp(name, game->teams.items[team]) == 0) object->team = (uint8_t)(team + 1);
+    return object->team || game->teams.count == 0 || TBX_FAIL(error, "unknown team \"%.80s\"", name);
+}
+
+static bool apply(const tbx_game *game, const tbx_map_property *property, tbx_object *object,
+                  tbx_traits *traits, tbx_error *error) {
+    if (strcasecmp(property->name, "detects") == 0) return set_detects(game, traits, property->text, error);
+    if (strcasecmp(property->name, "team") == 0) return set_team(game, object, property->text, error);
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
+        if (field != TBX_TRAIT_path && strcasecmp(property->name, tbx_trait_table[field].name) == 0)
+            return tbx_trait_set(traits, field, value_of(property), tbx_tick_rate(game), error);
+    return true;
+}
+
+// What is drawn is what collides, except that a round kind stays round.
+static void take_shape(const tbx_map_object *source, tbx_traits *traits) {
+    tbx_fixed w = tbx_from_px(fmin(source->rect.w, TBX_MAX_WORLD_PX)),
+              h = tbx_from_px(fmin(source->rect.h, TBX_MAX_WORLD_PX));
+    if (source->ellipse && w && w == h) {
+        traits->radius = w / 2;
+        traits->w = traits->h = 2 * traits->radius;
+    } else if (!traits->radius && (traits->solid ? w || h : w && h)) {
+        traits->w = w;
+        traits->h = h;
+    }
+}
+
+static tbx_fixed coordinate(double px) {
+    return tbx_from_px(fmax(-TBX_MAX_COORDINATE_PX, fmin(px, TBX_MAX_COORDINATE_PX)));
+}
+
+static void take_path(tbx_game *game, const tbx_map_object *source, tbx_traits *traits) {
+    tbx_path path = {0};
+    TBX_EACH (tbx_map_point, point, &source->path)
+        tbx_path_extend(&path, tbx_xy(coordinate(point->x), coordinate(point->y)));
+    TBX_PUSH(&game->paths, path);
+    traits->path = (int64_t)game->paths.count;
+    traits->loop |= source->path_closed;
+}
+
+bool tbx_object_from_map(tbx_game *game, const char *file, const tbx_map_object *source, tbx_object *object,
+                         tbx_error *error) {
+    *object = (tbx_object){.kind = (uint16_t)tbx_find_kind(game, source->kind), .source = source};
+    tbx_traits traits = game->kinds.items[object->kind].traits;
+    take_shape(source, &traits);
+    TBX_EACH (tbx_map_property, property, &source->properties)
+        if (!apply(game, property, object, &traits, error))
+            tbx_game_warn(game, "%s: object %u: ignored the property \"%.60s\": %s", file, source->id,
+                          property->name, error->text);
+    if (source->path.count > 0 && traits.speed)
+        take_path(game, source, &traits);
+    else if (source->path.count > 0)
+        tbx_game_warn(game, "%s: object %u: ignored its line: a path needs a speed", file, source->id);
+
+    object->at = tbx_xy(coordinate(source->rect.x), coordinate(source->rect.y));
+    if (traits.radius && source->rect.w > 0 && source->rect.h > 0) {
+        tbx_vec centre =
+            tbx_add(object->at, tbx_xy(coordinate(source->rect.w / 2), coordinate(source->rect.h / 2)));
+        object->at = tbx_sub(centre, tbx_xy(traits.radius, traits.radius));
+    }
+    char name[TBX_MAX_LABEL + 1];
+    tbx_span_copy(name, sizeof name, tbx_span_of(source->name));
+    if (name[0] && tbx_is_printable(name, strlen(name))) object->name = tbx_clone_text(name);
+    return tbx_object_adopt(game, object, &traits, error) ||
+           TBX_FAIL(error, "%s: object %u: %s", file, source->id, error->text);
+}

@@ -1,0 +1,150 @@
+#include "game/value.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const tbx_trait tbx_coordinate_row = {"x", TBX_UNIT_LENGTH, 0, -TBX_MAX_COORDINATE_PX, TBX_MAX_COORDINATE_PX};
+
+tbx_value tbx_value_at(lua_State *lua, int index) {
+    switch (lua_type(lua, index)) {
+    case LUA_TBOOLEAN: return (tbx_value){TBX_VALUE_BOOLEAN, lua_toboolean(lua, index), NULL};
+    case LUA_TNUMBER: return (tbx_value){TBX_VALUE_NUMBER, lua_tonumber(lua, index), NULL};
+    case LUA_TSTRING: return (tbx_value){TBX_VALUE_TEXT, 0, lua_tostring(lua, index)};
+    case LUA_TTABLE: return (tbx_value){TBX_VALUE_OTHER, 0, "a table"};
+    case LUA_TFUNCTION: return (tbx_value){TBX_VALUE_OTHER, 0, "a function"};
+    default:
+        return (tbx_value){TBX_VALUE_OTHER, 0, lua_isnoneornil(lua, index) ? "nothing" : "something else"};
+    }
+}
+
+static const char *word_of(tbx_value value) {
+    if (value.type == TBX_VALUE_BOOLEAN) return value.number != 0 ? "true" : "false";
+    return value.text ? value.text : "";
+}
+
+bool tbx_value_refuse(tbx_value value, const char *expected, tbx_error *error) {
+    if (value.type == TBX_VALUE_NUMBER)
+        return TBX_FAIL(error, "expected %s, found %.14g", expected, value.number);
+    if (value.type == TBX_VALUE_TEXT)
+        return TBX_FAIL(error, "expected %s, found \"%.80s\"", expected, value.text);
+    return TBX_FAIL(error, "expected %s, found %s", expected, word_of(value));
+}
+
+// The word at `place`, with its length; an empty one past the last.
+static const char *nth_word(const char *words, int64_t place, int *length) {
+    for (; place > 0 && *words; place--) {
+        words += strcspn(words, " ");
+        words += *words == ' ';
+    }
+    *length = (int)strcspn(words, " ");
+    return words;
+}
+
+static bool is_boolean_word(const char *word) {
+    return strncmp(word, "true", 4) == 0 || strncmp(word, "false", 5) == 0;
+}
+
+static bool convert_choice(tbx_value value, const tbx_trait *row, int64_t *out, tbx_error *error) {
+    const char *given = word_of(value);
+    char expected[200] = "one of";
+    for (int place = 0, length; place <= (int)row->highest; place++) {
+        const char *word = nth_word(row->words, place, &length), *quote = is_boolean_word(word) ? "" : "\"";
+        if (strncmp(given, word, length) == 0 && given[length] == 0) {
+            *out = place;
+            return true;
+        }
+        size_t used = strlen(expected);
+        snprintf(expected + used, sizeof expected - used, "%s %s%.*s%s", place ? "," : "", quote, length,
+                 word, quote);
+    }
+    return tbx_value_refuse(value, expected, error);
+}
+
+// Tiled writes #aarrggbb.
+static bool convert_color(tbx_value value, int64_t *out, tbx_error *error) {
+    const char *text = value.type == TBX_VALUE_TEXT ? value.text : "";
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[digits + 1])
+        return tbx_value_refuse(value, "a colour such as \"#ffcc00\"", error);
+    *out = strtol(text + digits - 5, NULL, 16);
+    return true;
+}
+
+static bool convert_number(tbx_value value, const tbx_trait *row, int tick_rate, int64_t *out,
+                           tbx_error *error) {
+    static const char *const nouns[] = {
+        [TBX_UNIT_LENGTH] = "a number of pixels",
+        [TBX_UNIT_SPEED] = "a number of px/s",
+        [TBX_UNIT_ACCELERATION] = "a number of px/s²",
+        [TBX_UNIT_TIME] = "a number of seconds",
+        [TBX_UNIT_SHARE] = "a number",
+        [TBX_UNIT_WHOLE] = "a whole number",
+    };
+    double number = value.number;
+    if (value.type == TBX_VALUE_NUMBER && number >= row->lowest && number <= row->highest &&
+        (row->unit != TBX_UNIT_WHOLE || number == floor(number))) {
+        *out = tbx_unit_in(row->unit, number, tick_rate);
+        return true;
+    }
+    char expected[100];
+    snprintf(expected, sizeof expected, "%s from %.14g to %.14g", nouns[row->unit], row->lowest,
+             row->highest);
+    return tbx_value_refuse(value, expected, error);
+}
+
+bool tbx_value_convert(tbx_value value, const tbx_trait *row, int tick_rate, int64_t *out, tbx_error *error) {
+    bool optional = row->initial < row->lowest || row->unit == TBX_UNIT_PATH;
+    if (optional && value.type == TBX_VALUE_BOOLEAN && value.number == 0) {
+        *out = (int64_t)row->initial;
+        return true;
+    }
+    switch (row->unit) {
+    case TBX_UNIT_CHOICE: return convert_choice(value, row, out, error);
+    case TBX_UNIT_COLOR: return convert_color(value, out, error);
+    case TBX_UNIT_PATH: return tbx_value_refuse(value, "false: only the game's files can give a path", error);
+    case TBX_UNIT_FLAG:
+        if (value.type != TBX_VALUE_BOOLEAN) return tbx_value_refuse(value, "true or false", error);
+        *out = value.number != 0;
+        return true;
+    default: return convert_number(value, row, tick_rate, out, error);
+    }
+}
+
+void tbx_value_push(lua_State *lua, const tbx_trait *row, int64_t value, int tick_rate) {
+    if (row->initial < row->lowest && value == (int64_t)row->initial) {
+        lua_pushnil(lua);
+    } else if (row->unit == TBX_UNIT_FLAG || row->unit == TBX_UNIT_PATH) {
+        lua_pushboolean(lua, value != 0);
+    } else if (row->unit == TBX_UNIT_WHOLE) {
+        lua_pushinteger(lua, value);
+    } else if (row->unit == TBX_UNIT_COLOR) {
+        char text[16];
+        snprintf(text, sizeof text, "#%06x", (unsigned)value);
+        lua_pushstring(lua, text);
+    } else if (row->unit == TBX_UNIT_CHOICE) {
+        int length;
+        const char *word = nth_word(row->words, value, &length);
+        if (is_boolean_word(word))
+            lua_pushboolean(lua, word[0] == 't');
+        else
+            lua_pushlstring(lua, word, length);
+    } else {
+        lua_pushnumber(lua, tbx_unit_out(row->unit, value, tick_rate));
+    }
+}
+
+bool tbx_trait_set(tbx_traits *traits, int field, tbx_value value, int tick_rate, tbx_error *error) {
+    if (!tbx_value_convert(value, &tbx_trait_table[field], tick_rate, &traits->values[field], error))
+        return false;
+    if (field == TBX_TRAIT_w || field == TBX_TRAIT_h) traits->radius = 0;
+    if (field == TBX_TRAIT_radius && traits->radius) traits->w = traits->h = 2 * traits->radius;
+    return true;
+}
+
+int tbx_find_trait(const char *name) {
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
+        if (strcmp(name, tbx_trait_table[field].name) == 0) return field;
+    return -1;
+}

@@ -1,0 +1,52 @@
+#include "game/words.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <string.h>
+
+bool tbx_is_utf8(const char *text, size_t size) {
+    json_t *checked = json_stringn(size ? text : "", size);
+    bool valid = checked != NULL;
+    json_decref(checked);
+    return valid;
+}
+
+bool tbx_is_printable(const char *text, size_t size) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    for (size_t index = 0; index < size; index++) {
+        bool upper_control = index > 0 && bytes[index - 1] == 0xc2 && bytes[index] < 0xa0;
+        if (bytes[index] < 0x20 || bytes[index] == 0x7f || upper_control) return false;
+    }
+    return tbx_is_utf8(text, size);
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+// Edits from one word to the other, in any letter case. Swapping two neighbours is one edit.
+static size_t edit_distance(const char *a, const char *b) {
+    enum { LONGEST = 40 };
+    size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST), cost[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            cost[i][j] = i + j;
+            if (i == 0 || j == 0) continue;
+            bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            cost[i][j] = least(cost[i - 1][j - 1] + differ, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void tbx_guess_offer(tbx_guess *guess, const char *known) {
+    // "width" is nearer to "w" than to "path", whatever the edits say.
+    bool extends = known[0] && strncmp(guess->wanted, known, strlen(known)) == 0;
+    size_t distance = 2 * edit_distance(guess->wanted, known);
+    if (extends) distance = least(distance, 5);
+    if (guess->nearest && distance >= guess->distance) return;
+    guess->nearest = known;
+    guess->distance = distance;
+}

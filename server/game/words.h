@@ -1,0 +1,21 @@
+// Names that users write: whether one is fit to show, and which known one a misspelling meant.
+#ifndef TBX_GAME_WORDS_H
+#define TBX_GAME_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+bool tbx_is_utf8(const char *text, size_t size);
+
+// UTF-8 with no control characters, so that it cannot forge a log line or drive a terminal.
+bool tbx_is_printable(const char *text, size_t size);
+
+// Start with only `wanted` set, and offer each known word.
+typedef struct {
+    const char *wanted, *nearest;
+    size_t distance;
+} tbx_guess;
+
+void tbx_guess_offer(tbx_guess *guess, const char *known);
+
+#endif

@@ -1,0 +1,98 @@
+#include "match/actions.h"
+
+#include "motion/steer.h"
+#include "motion/wide.h"
+
+tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *entity, const tbx_entity *other,
+                    int64_t value) {
+    TBX_PUSH(&match->events.list,
+             (tbx_event){.tick = match->tick,
+                         .type = type,
+                         .entity = tbx_world_ref(&match->world, entity),
+                         .other = tbx_world_ref(&match->world, other),
+                         .value = value,
+                         .at = entity ? tbx_box_centre(tbx_entity_box(entity)) : tbx_xy(0, 0),
+                         .entity_seen = entity && tbx_is_seen(entity),
+                         .other_seen = other && tbx_is_seen(other)});
+    return &match->events.list.items[match->events.list.count - 1];
+}
+
+void tbx_spawn(tbx_match *match, tbx_entity *entity) {
+    tbx_world_revive(&match->world, entity);
+    if (!tbx_world_settle(&match->world, entity))
+        tbx_kill(match, entity, NULL);
+    else if (match->rules && match->rules->reads_spawns)
+        tbx_emit(match, TBX_ON_SPAWN, entity, NULL, 0);
+}
+
+static void retire(tbx_match *match, tbx_entity *entity) {
+    int64_t respawn = entity->traits->respawn;
+    tbx_world_set_life(&match->world, entity,
+                       respawn != TBX_NONE || entity->player ? TBX_LIFE_DEAD : TBX_LIFE_REMOVED);
+    if (respawn != TBX_NONE) entity->respawn_at = tbx_match_clock(match) + respawn;
+    if (entity->player) entity->body = (tbx_body){.at = entity->body.at};
+}
+
+void tbx_despawn(tbx_match *match, tbx_entity *entity) {
+    if (entity->player)
+        tbx_kill(match, entity, NULL);
+    else if (tbx_is_alive(entity))
+        retire(match, entity);
+}
+
+void tbx_kill(tbx_match *match, tbx_entity *victim, const tbx_entity *cause) {
+    if (!tbx_is_alive(victim)) return;
+    victim->health = 0;
+    retire(match, victim);
+    tbx_emit(match, TBX_ON_DEATH, victim, cause, 0);
+}
+
+// Away from where the cause began the tick: a fast one may have ended it on the far side.
+static void knock_back(tbx_match *match, tbx_entity *victim, const tbx_entity *cause) {
+    tbx_vec away = tbx_sub(tbx_sub(tbx_box_centre(tbx_entity_box(victim)), victim->moved),
+                           tbx_sub(tbx_box_centre(tbx_entity_box(cause)), cause->moved));
+    if (tbx_is_zero(away)) away.y = -1;
+    tbx_push(match, victim, tbx_scale(away, cause->traits->knockback, tbx_length(away)));
+}
+
+bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int64_t damage) {
+    if (!tbx_is_alive(victim) || tbx_match_clock(match) < victim->safe_until) return false;
+    victim->health = tbx_max(victim->health - damage, 0);
+    victim->safe_until = tbx_match_clock(match) + victim->traits->invulnerable;
+    tbx_emit(match, TBX_ON_HIT, victim, cause, damage);
+    if (victim->health == 0)
+        tbx_kill(match, victim, cause);
+    else if (cause && cause->traits->knockback)
+        knock_back(match, victim, cause);
+    return true;
+}
+
+void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to) {
+    entity->body.at = to;
+    entity->body.grounded = false;
+    match->world.solids_stale |= entity->traits->solid != TBX_SOLID_NO;
+    if (tbx_is_alive(entity) && !tbx_world_settle(&match->world, entity)) tbx_kill(match, entity, NULL);
+}
+
+void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to) {
+    entity->moved = tbx_xy(0, 0);
+    entity->warps++;
+    tbx_place(match, entity, to);
+}
+
+void tbx_push(tbx_match *match, tbx_entity *entity, tbx_vec impulse) {
+    tbx_impel(&entity->body, entity->traits, impulse, match->world.scene.max_speed);
+    entity->mover = true;
+}
+
+static void add_points(int64_t *score, int64_t points) {
+    *score = tbx_clamp(*score + points, -TBX_MAX_SCORE, TBX_MAX_SCORE);
+}
+
+void tbx_award(tbx_match *match, tbx_entity *entity, int64_t points) {
+    int64_t scoring = match->game->settings.round.scoring;
+    add_points(&entity->score, points);
+    if (scoring == TBX_SCORING_TEAM && entity->team)
+        add_points(&match->round.team_scores[entity->team - 1], points);
+    if (scoring == TBX_SCORING_SHARED && entity->player) add_points(&match->round.score, points);
+}

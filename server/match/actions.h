@@ -1,0 +1,33 @@
+// What can happen to an entity. The built-in reactions and a game's rules both act through these.
+#ifndef TBX_MATCH_ACTIONS_H
+#define TBX_MATCH_ACTIONS_H
+
+#include "match/match.h"
+
+// The event lasts until the next is emitted. Either entity may be NULL.
+tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *entity, const tbx_entity *other,
+                    int64_t value);
+
+// Brings it to life at its home, or the nearest free place.
+void tbx_spawn(tbx_match *match, tbx_entity *entity);
+
+// Takes it out of play quietly, until it respawns. For a player this is a death.
+void tbx_despawn(tbx_match *match, tbx_entity *entity);
+
+void tbx_kill(tbx_match *match, tbx_entity *victim, const tbx_entity *cause);
+
+// Does nothing to the dead, or to what was hit lately. Returns whether it hurt.
+bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int64_t damage);
+
+// Both put it at a place, or the nearest free one. Clients draw it gliding there, unless it teleports.
+void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to);
+void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to);
+
+void tbx_push(tbx_match *match, tbx_entity *entity, tbx_vec impulse);
+
+// Points go to the entity and, as `round.scoring` says, to its team or to everyone.
+void tbx_award(tbx_match *match, tbx_entity *entity, int64_t points);
+
+#define TBX_MAX_SCORE INT64_C(1000000000000000) // exact in a double, for clients that have nothing else
+
+#endif

@@ -1,0 +1,107 @@
+// The built-in bot: it heads for the nearest pickup that it can see, shies from hazards, and wanders off
+// when it gets stuck. A game's `bot` rule can overrule it.
+#include "match/steps.h"
+
+#include "motion/wide.h"
+
+enum { THOUGHTS_A_SECOND = 4, PATIENCE_THOUGHTS = 16, CANDIDATES = 4 };
+
+static tbx_vec centre_of(const tbx_entity *entity) {
+    return tbx_box_centre(tbx_entity_box(entity));
+}
+
+static bool is_in_sight(tbx_match *match, const tbx_entity *self, const tbx_entity *target) {
+    tbx_vec way = tbx_sub(centre_of(target), centre_of(self));
+    tbx_box slim = tbx_box_grown(tbx_entity_box(self), tbx_xy(-self->traits->w / 8, -self->traits->h / 8));
+    tbx_shape walk = {{tbx_add(slim.min, way), tbx_add(slim.max, way)}, way};
+    if (tbx_abs(way.x) + tbx_abs(way.y) > 1024 * TBX_PX) return false;
+    tbx_scene_gather(&match->world.scene, tbx_shape_reach(&walk));
+    TBX_EACH (const tbx_solid *, solid, &match->world.scene.nearby)
+        if (!(*solid)->one_way && tbx_shapes_meet(&walk, &(tbx_shape){.box = (*solid)->box})) return false;
+    return true;
+}
+
+typedef struct {
+    const tbx_entity *entity;
+    tbx_fixed distance;
+} candidate;
+
+static void shortlist(candidate *nearest, candidate next) {
+    for (candidate *place = nearest; place < nearest + CANDIDATES && next.entity; place++) {
+        if (place->entity && place->distance <= next.distance) continue;
+        candidate displaced = *place;
+        *place = next;
+        next = displaced;
+    }
+}
+
+static void look_around(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
+    candidate pickups[CANDIDATES] = {0}, hazards[CANDIDATES] = {0};
+    TBX_EACH (tbx_entity, entity, &match->world.entities) {
+        if (!tbx_is_detectable(entity) || entity == self) continue;
+        tbx_vec way = tbx_sub(centre_of(entity), centre_of(self));
+        candidate next = {entity, tbx_abs(way.x) + tbx_abs(way.y)};
+        if (entity->traits->damage && !entity->traits->harmless)
+            shortlist(hazards, next);
+        else if (entity->traits->pickup > 0 && entity->id != bot->shunned.id)
+            shortlist(pickups, next);
+    }
+    const tbx_entity *chosen = pickups[0].entity;
+    for (int index = CANDIDATES - 1; index >= 0; index--)
+        if (pickups[index].entity && is_in_sight(match, self, pickups[index].entity))
+            chosen = pickups[index].entity;
+
+    tbx_ref target = tbx_world_ref(&match->world, chosen);
+    if (target.id != bot->target.id)
+        bot->patience = PATIENCE_THOUGHTS;
+    else if (--bot->patience <= 0)
+        bot->shunned = target;
+    bot->target = target;
+    bot->hazard = tbx_world_ref(&match->world, hazards[0].entity);
+}
+
+static void think(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
+    int64_t pause = tbx_tick_rate(match->game) / THOUGHTS_A_SECOND;
+    bot->think_at = match->tick + tbx_random_between(&bot->random, pause / 2, pause * 3 / 2);
+    look_around(match, self, bot);
+    bool stuck = tbx_abs(self->moved.x) + tbx_abs(self->moved.y) < self->traits->speed / 2;
+    if (match->tick < bot->wander_until || (bot->target.id && !(stuck && self->stopped))) return;
+    bot->wander_until = match->tick + tbx_random_between(&bot->random, 2 * pause, 4 * pause);
+    bot->wander.x = tbx_random_between(&bot->random, -TBX_PX, TBX_PX);
+    bot->wander.y = tbx_random_between(&bot->random, -TBX_PX, TBX_PX);
+}
+
+static tbx_vec unit(tbx_vec way) {
+    return tbx_is_zero(way) ? way : tbx_scale(way, TBX_ONE, tbx_length(way));
+}
+
+static bool is_close(const tbx_entity *self, const tbx_entity *hazard) {
+    tbx_box room = tbx_box_grown(tbx_entity_box(self), tbx_size_of(self->traits)),
+            box = tbx_entity_box(hazard);
+    return tbx_is_alive(hazard) && tbx_overlap(&room, &box);
+}
+
+void tbx_steer_bot(tbx_match *match, tbx_player *player) {
+    const tbx_entity *self = tbx_player_entity(match, player);
+    tbx_bot *bot = &player->bot;
+    if (match->tick >= bot->think_at) think(match, self, bot);
+
+    const tbx_entity *target = tbx_world_find(&match->world, bot->target),
+                     *hazard = tbx_world_find(&match->world, bot->hazard);
+    bool chasing = target && match->tick >= bot->wander_until, threatened = hazard && is_close(self, hazard);
+    tbx_vec way = chasing ? tbx_sub(centre_of(target), centre_of(self)) : bot->wander, move = unit(way);
+    uint32_t buttons = 0;
+    if (self->traits->control == TBX_CONTROL_PLATFORMER) {
+        bool climbs = way.y < -self->traits->h || threatened ||
+                      self->stopped & (1 << TBX_SIDE_LEFT | 1 << TBX_SIDE_RIGHT);
+        bool leaps = self->body.grounded ? climbs && !player->was_holding : self->body.velocity.y < 0;
+        move.x = chasing && tbx_abs(way.x) < self->traits->w / 4 ? 0 : tbx_sign(way.x) * TBX_ONE;
+        buttons = leaps ? TBX_BUTTON_JUMP : 0;
+    } else if (threatened) {
+        // Away and to one side, which takes it round.
+        tbx_vec away = unit(tbx_sub(centre_of(self), centre_of(hazard)));
+        move = unit(tbx_add(move, tbx_add(away, tbx_xy(-away.y / 2, away.x / 2))));
+    }
+    player->input = (tbx_input){.move_x = (int16_t)move.x, .move_y = (int16_t)move.y, .buttons = buttons};
+    if (match->rules && !match->failure) match->rules->steer_bot(match->rules, player);
+}

@@ -1,0 +1,71 @@
+#include "match/match.h"
+
+#include "match/steps.h"
+
+tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick) {
+    tbx_match *match = tbx_alloc(1, sizeof *match);
+    match->game = game;
+    match->next_level = game->levels.items;
+    match->tick = first_tick;
+    match->random.state = seed;
+    return match;
+}
+
+void tbx_match_open(tbx_match *match) {
+    TBX_CALL_RULES(match, renew_budget);
+    tbx_start_round(match);
+    tbx_enter_first_state(match);
+}
+
+void tbx_match_free(tbx_match *match) {
+    if (!match) return;
+    if (match->rules) match->rules->free(match->rules);
+    TBX_EACH (tbx_player *, player, &match->players) tbx_player_free(*player);
+    free(match->players.items);
+    tbx_world_free(&match->world);
+    tbx_contacts_free(&match->contacts);
+    tbx_history_free(&match->history);
+    tbx_events_free(&match->events);
+    free(match->values.items);
+    free(match->failure);
+    free(match);
+}
+
+static void play(tbx_match *match) {
+    tbx_respawn_due(match);
+    tbx_move_solids(match);
+    tbx_move_movers(match);
+    tbx_detect_contacts(match);
+    tbx_react(match);
+    tbx_despawn_spent(match);
+    TBX_CALL_RULES(match, tick);
+    tbx_check_round_end(match);
+}
+
+void tbx_match_tick(tbx_match *match) {
+    if (match->failure) return;
+    match->world.scene.work = 0;
+    TBX_CALL_RULES(match, renew_budget);
+
+    tbx_take_requested_state(match);
+    tbx_take_inputs(match);
+    if (tbx_match_state(match) == TBX_PLAYING) play(match);
+    tbx_world_sweep(&match->world);
+    tbx_watch_state_timers(match);
+
+    tbx_history_record(&match->history, &match->world);
+    match->tick++;
+}
+
+void tbx_match_fail(tbx_match *match, const char *reason) {
+    if (match->failure) return;
+    match->failure = tbx_alloc(1, sizeof *match->failure);
+    tbx_error_set(match->failure, "%s", reason);
+}
+
+bool tbx_within_work_limit(tbx_match *match) {
+    if (match->world.scene.work > TBX_MAX_WORK)
+        tbx_match_fail(match,
+                       "too many things in one place: past the limit of 50 million collision checks a tick");
+    return !match->failure;
+}

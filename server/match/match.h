@@ -1,0 +1,107 @@
+// One match: its players, its world and its states, advanced a tick at a time. It knows no clock or network.
+#ifndef TBX_MATCH_MATCH_H
+#define TBX_MATCH_MATCH_H
+
+#include "base/random.h"
+#include "match/events.h"
+#include "world/contacts.h"
+#include "world/query.h"
+
+typedef struct {
+    tbx_random random;
+    tbx_ref target, hazard, shunned;
+    int64_t think_at, wander_until, patience;
+    tbx_vec wander;
+} tbx_bot;
+
+struct tbx_player {
+    tbx_ref entity;  // the same from round to round
+    tbx_input input; // set before each tick
+    uint32_t was_holding;
+    bool is_bot, ready;
+    bool away;         // its connection has dropped, and it may yet come back
+    tbx_bytes options; // packed, as it joined with
+    tbx_traits traits; // as joining left them: each round starts from these
+    uint16_t kind;
+    uint32_t place; // among its team, which picks its spawn point
+    tbx_bot bot;
+};
+
+typedef struct tbx_match tbx_match;
+
+// What a game's rules are called for. A match of a game with no rules has none of this.
+typedef struct tbx_rules tbx_rules;
+struct tbx_rules {
+    void (*renew_budget)(tbx_rules *rules);
+    void (*read_events)(tbx_rules *rules); // those that it has not seen, and those that it causes
+    void (*change_state)(tbx_rules *rules, bool entering, tbx_state from, tbx_state to);
+    void (*start_round)(tbx_rules *rules);
+    void (*tick)(tbx_rules *rules);
+    void (*message)(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data);
+    void (*steer_bot)(tbx_rules *rules, tbx_player *player); // after the built-in bot has
+    void (*free)(tbx_rules *rules);
+    bool reads_presses, reads_spawns;
+};
+
+struct tbx_match {
+    const tbx_game *game;
+    const tbx_level *level, *next_level;
+    tbx_rules *rules;
+    int64_t tick; // the one running, or else the next
+    tbx_round_state round;
+    bool has_request;
+    tbx_state request;
+    TBX_ARRAY(tbx_player *) players; // in the order of joining
+    tbx_world world;
+    tbx_contacts contacts;
+    tbx_history history;
+    tbx_events events;
+    tbx_bytes values; // packed, for clients
+    tbx_random random;
+    tbx_error *failure; // set once the match cannot go on
+};
+
+typedef struct {
+    const char *name;
+    tbx_span options;
+    bool is_bot;
+    int team; // 0 for the smallest
+} tbx_joiner;
+
+// Make it, give it its rules if it has any, and open it: it is then in the lobby.
+tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick);
+void tbx_match_open(tbx_match *match);
+void tbx_match_free(tbx_match *match);
+
+void tbx_match_tick(tbx_match *match);
+
+// These are for between ticks. Joining gives NULL when the world is at its limit of entities; the caller
+// keeps to `players.max`.
+tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner);
+void tbx_match_leave(tbx_match *match, tbx_player *player);
+void tbx_match_message(tbx_match *match, tbx_player *player, tbx_span name, tbx_span data);
+void tbx_match_skip_to_playing(tbx_match *match);
+
+// For the start of the next tick.
+void tbx_match_request(tbx_match *match, tbx_state state);
+void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner);
+
+// Ends the match for good. The first line of `reason` is for its players.
+void tbx_match_fail(tbx_match *match, const char *reason);
+
+uint64_t tbx_match_hash(const tbx_match *match);
+
+static inline tbx_state tbx_match_state(const tbx_match *match) {
+    return (tbx_state)match->round.state;
+}
+
+// Playing ticks of this round, the one running included.
+static inline int64_t tbx_match_clock(const tbx_match *match) {
+    return match->world.scene.clock;
+}
+
+static inline tbx_entity *tbx_player_entity(const tbx_match *match, const tbx_player *player) {
+    return &match->world.entities.items[player->entity.slot];
+}
+
+#endif

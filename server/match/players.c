@@ -1,0 +1,151 @@
+// Players: joining, leaving, where they start, and their input.
+#include "match/steps.h"
+
+#include "wire/control.h"
+
+static uint8_t smallest_team(const tbx_match *match) {
+    size_t sizes[TBX_MAX_TEAMS + 1] = {0};
+    TBX_EACH (tbx_player *, player, &match->players) sizes[tbx_player_entity(match, *player)->team]++;
+    uint8_t smallest = match->game->teams.count > 0;
+    for (size_t team = 2; team <= match->game->teams.count; team++)
+        if (sizes[team] < sizes[smallest]) smallest = (uint8_t)team;
+    return smallest;
+}
+
+static size_t count_spawns(const tbx_level *level, uint8_t team) {
+    size_t count = 0;
+    TBX_EACH (tbx_object, spawn, &level->spawns) count += spawn->team == team;
+    return count;
+}
+
+// The first place that no other player has among those who share its spawn points.
+static uint32_t free_place(const tbx_match *match, const tbx_player *player) {
+    uint8_t team = tbx_player_entity(match, player)->team;
+    bool by_team = team && count_spawns(match->level, team) > 0, taken[TBX_MAX_PLAYERS + 1] = {0};
+    TBX_EACH (tbx_player *, other, &match->players)
+        if (*other != player && (!by_team || tbx_player_entity(match, *other)->team == team))
+            taken[(*other)->place] = true;
+    uint32_t place = 0;
+    while (taken[place] && place < TBX_MAX_PLAYERS) place++;
+    return place;
+}
+
+// One of its team's spawn points; else of those for anyone; else of all.
+static tbx_vec spawn_point(const tbx_level *level, uint8_t team, uint32_t place) {
+    if (count_spawns(level, team) == 0) team = 0;
+    size_t count = count_spawns(level, team), skipped = count ? place % count : 0;
+    TBX_EACH (tbx_object, spawn, &level->spawns)
+        if (spawn->team == team && skipped-- == 0) return spawn->at;
+    return level->spawns.items[place % level->spawns.count].at;
+}
+
+static void find_home(tbx_match *match, const tbx_player *player) {
+    tbx_entity *entity = tbx_player_entity(match, player);
+    entity->home = spawn_point(match->level, entity->team, player->place);
+    entity->home_velocity = tbx_xy(entity->traits->vx, entity->traits->vy);
+}
+
+void tbx_reset_player(tbx_match *match, tbx_player *player) {
+    tbx_entity *entity = tbx_player_entity(match, player);
+    tbx_world_set_life(&match->world, entity, TBX_LIFE_DEAD);
+    tbx_world_share_traits(&match->world, entity, &player->traits);
+    entity->kind = player->kind;
+    entity->score = 0;
+    player->ready = false;
+    find_home(match, player);
+}
+
+static void count_players(tbx_match *match) {
+    match->round.players = (int64_t)match->players.count;
+    match->round.leader = 0;
+    TBX_EACH (tbx_player *, player, &match->players)
+        if (!match->round.leader && !(*player)->is_bot) match->round.leader = (*player)->entity.id;
+}
+
+static void announce(tbx_match *match, tbx_event_type type, const tbx_entity *entity) {
+    tbx_emit(match, type, entity, NULL, 0);
+    tbx_events_attach(&match->events, tbx_span_of(entity->name), (tbx_span){0});
+    TBX_CALL_RULES(match, renew_budget);
+    TBX_CALL_RULES(match, read_events);
+}
+
+// The `join` rule may have changed its kind, team and fields. What it left is where each round starts.
+static void finish_joining(tbx_match *match, tbx_player *player, tbx_vec first_place) {
+    tbx_entity *entity = tbx_player_entity(match, player);
+    player->kind = entity->kind;
+    player->traits = *entity->traits;
+    player->place = free_place(match, player);
+    find_home(match, player);
+    if (tbx_same(entity->body.at, first_place)) tbx_teleport(match, entity, entity->home);
+    if (match->rules && match->rules->reads_spawns && tbx_is_alive(entity))
+        tbx_emit(match, TBX_ON_SPAWN, entity, NULL, 0);
+    TBX_CALL_RULES(match, read_events);
+}
+
+tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner) {
+    match->world.scene.work = 0;
+    tbx_entity *entity =
+        tbx_world_add(&match->world, TBX_KIND_PLAYER, &match->game->kinds.items[TBX_KIND_PLAYER].traits);
+    if (!entity) return NULL;
+    tbx_player *player = entity->player = tbx_alloc(1, sizeof *player);
+    player->entity = tbx_world_ref(&match->world, entity);
+    player->is_bot = joiner->is_bot;
+    player->bot.random.state = tbx_random_next(&match->random);
+    tbx_bytes_append(&player->options, joiner->options.data, joiner->options.size);
+    entity->name = tbx_clone_text(joiner->name);
+    bool has_team = joiner->team > 0 && (size_t)joiner->team <= match->game->teams.count;
+    entity->team = has_team ? (uint8_t)joiner->team : smallest_team(match);
+    TBX_PUSH(&match->players, player);
+    count_players(match);
+
+    player->place = free_place(match, player);
+    find_home(match, player);
+    tbx_world_revive(&match->world, entity);
+    tbx_vec first_place = entity->body.at;
+    announce(match, TBX_ON_JOIN, entity);
+    finish_joining(match, player, first_place);
+    return player;
+}
+
+void tbx_match_leave(tbx_match *match, tbx_player *player) {
+    size_t index = 0;
+    while (match->players.items[index] != player) index++;
+    TBX_ERASE(&match->players, index, 1);
+    count_players(match);
+    match->world.scene.work = 0;
+    announce(match, TBX_ON_LEAVE, tbx_player_entity(match, player));
+
+    tbx_entity *entity = tbx_player_entity(match, player);
+    tbx_world_set_life(&match->world, entity, TBX_LIFE_REMOVED);
+    tbx_world_sweep(&match->world);
+    tbx_player_free(player);
+}
+
+void tbx_player_free(tbx_player *player) {
+    free(player->options.items);
+    free(player);
+}
+
+void tbx_match_message(tbx_match *match, tbx_player *player, tbx_span name, tbx_span data) {
+    if (!match->rules || match->failure) return;
+    match->world.scene.work = 0;
+    match->rules->renew_budget(match->rules);
+    match->rules->message(match->rules, player, name, data);
+}
+
+static void emit_presses(tbx_match *match, const tbx_player *player) {
+    const tbx_entity *entity = tbx_player_entity(match, player);
+    uint32_t pressed = tbx_is_alive(entity) ? player->input.buttons & ~player->was_holding : 0;
+    for (size_t button = 0; pressed && button < match->game->buttons.count; button++)
+        if (pressed >> button & 1) tbx_emit(match, TBX_ON_PRESS, entity, NULL, (int64_t)button);
+}
+
+void tbx_take_inputs(tbx_match *match) {
+    bool playing = tbx_match_state(match) == TBX_PLAYING;
+    TBX_EACH (tbx_player *, each, &match->players) {
+        tbx_player *player = *each;
+        if (playing && player->is_bot) tbx_steer_bot(match, player);
+        if (playing && match->rules && match->rules->reads_presses) emit_presses(match, player);
+        player->was_holding = player->input.buttons;
+    }
+}

@@ -1,0 +1,58 @@
+// What contacts do without any rule: pickups, damage, impacts and carrying.
+#include "match/steps.h"
+
+void tbx_detect_contacts(tbx_match *match) {
+    if (tbx_within_work_limit(match) && tbx_contacts_detect(&match->contacts, &match->world)) return;
+    match->contacts.list.count = 0;
+    if (tbx_within_work_limit(match))
+        tbx_match_fail(match, "too many things in one place: past the limit of a million contacts a tick");
+}
+
+static void strike(tbx_match *match, const tbx_entity *weapon, tbx_entity *target) {
+    if (weapon->traits->damage && !weapon->traits->harmless)
+        tbx_hurt(match, target, weapon, weapon->traits->damage);
+}
+
+static void feel_impact(tbx_match *match, tbx_entity *entity, bool begins) {
+    if (entity->traits->on_hit == TBX_DESPAWN) tbx_despawn(match, entity);
+    // Once a tick, or a ball that meets two bricks at once would carry straight on.
+    if (entity->traits->on_hit != TBX_BOUNCE || !begins || entity->bounced_at == tbx_match_clock(match))
+        return;
+    entity->bounced_at = tbx_match_clock(match);
+    entity->body.velocity = tbx_sub(tbx_xy(0, 0), entity->body.velocity);
+    entity->pace = entity->body.velocity;
+}
+
+static void take(tbx_match *match, tbx_entity *collider, tbx_entity *pickup) {
+    tbx_award(match, collider, pickup->traits->pickup);
+    tbx_emit(match, TBX_ON_PICKUP, collider, pickup, pickup->traits->pickup);
+    tbx_despawn(match, pickup);
+}
+
+void tbx_react(tbx_match *match) {
+    const tbx_entity *carried = NULL;
+    TBX_EACH (tbx_contact, contact, &match->contacts.list) {
+        tbx_entity *collider = &match->world.entities.items[contact->collider];
+        tbx_entity *other = &match->world.entities.items[contact->other];
+        if (!tbx_is_alive(collider) || !tbx_is_alive(other)) continue;
+
+        if (contact->begins) tbx_emit(match, TBX_ON_CONTACT, collider, other, 0);
+        if (other->traits->carries && carried != collider) {
+            carried = collider;
+            tbx_carry(&collider->body, &other->body);
+            collider->mover = true;
+        }
+        if (other->traits->pickup != TBX_NO_PICKUP) take(match, collider, other);
+        if (contact->mirrored) continue;
+        strike(match, other, collider);
+        strike(match, collider, other);
+        feel_impact(match, other, contact->begins);
+        feel_impact(match, collider, contact->begins);
+    }
+}
+
+void tbx_despawn_spent(tbx_match *match) {
+    TBX_EACH (tbx_entity, entity, &match->world.entities)
+        if (tbx_is_alive(entity) && (entity->doomed || entity->expires_at <= tbx_match_clock(match)))
+            tbx_despawn(match, entity);
+}

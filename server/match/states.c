@@ -1,0 +1,101 @@
+// The match's states. A change is asked for, and happens at the start of the next tick.
+#include "match/steps.h"
+
+static bool is_in_round(tbx_state state) {
+    return state == TBX_PLAYING || state == TBX_PAUSED;
+}
+
+void tbx_match_request(tbx_match *match, tbx_state state) {
+    tbx_state current = tbx_match_state(match);
+    bool needs_round = state == TBX_PAUSED || state == TBX_GAME_OVER;
+    bool round_is_over = match->has_request && match->request == TBX_GAME_OVER;
+    if (state == current || round_is_over || (needs_round && !is_in_round(current))) return;
+    match->has_request = true;
+    match->request = state;
+    if (state == TBX_GAME_OVER) tbx_name_winner_by_score(match);
+}
+
+void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner) {
+    if (!is_in_round(tbx_match_state(match)) || (match->has_request && match->request == TBX_GAME_OVER))
+        return;
+    tbx_match_request(match, TBX_GAME_OVER);
+    match->round.outcome = outcome;
+    match->round.winner = winner;
+}
+
+// The ticks that a state lasts, or TBX_NONE.
+static int64_t duration_of(const tbx_match *match, tbx_state state) {
+    const tbx_settings *settings = &match->game->settings;
+    switch (state) {
+    case TBX_COUNTDOWN: return settings->round.countdown;
+    case TBX_GAME_OVER: return settings->round.restart;
+    case TBX_PLAYING:
+        return settings->round.time_limit == TBX_NONE ? TBX_NONE
+                                                      : settings->round.time_limit - tbx_match_clock(match);
+    default: return TBX_NONE;
+    }
+}
+
+static void call_hook(tbx_match *match, bool entering, tbx_state from, tbx_state to) {
+    if (match->rules && !match->failure) match->rules->change_state(match->rules, entering, from, to);
+}
+
+static void enter(tbx_match *match, tbx_state from, tbx_state to) {
+    int64_t duration = duration_of(match, to);
+    match->round.state = to;
+    match->round.since = match->tick;
+    match->round.clock = tbx_match_clock(match);
+    match->round.until = duration == TBX_NONE ? 0 : match->tick + tbx_max(duration, 1);
+    if (from != to) tbx_emit(match, TBX_ON_STATE, NULL, NULL, to)->from = from;
+    call_hook(match, true, from, to);
+}
+
+void tbx_enter_first_state(tbx_match *match) {
+    enter(match, TBX_LOBBY, TBX_LOBBY);
+}
+
+void tbx_take_requested_state(tbx_match *match) {
+    if (!match->has_request) return;
+    tbx_state from = tbx_match_state(match), to = match->request;
+    match->has_request = false;
+    // The exit hook sees the old state, and what it asks for is judged against the new one.
+    call_hook(match, false, from, to);
+    bool asked = match->has_request;
+    match->has_request = false;
+    if (from == TBX_GAME_OVER || (is_in_round(from) && to < TBX_PLAYING)) tbx_start_round(match);
+    tbx_state next = match->request;
+    enter(match, from, to);
+    if (asked && !match->has_request) tbx_match_request(match, next);
+}
+
+void tbx_match_skip_to_playing(tbx_match *match) {
+    TBX_CALL_RULES(match, renew_budget);
+    tbx_match_request(match, TBX_PLAYING);
+    tbx_take_requested_state(match);
+}
+
+static bool everyone_is_ready(const tbx_match *match) {
+    TBX_EACH (tbx_player *, player, &match->players)
+        if (!(*player)->ready && !(*player)->is_bot) return false;
+    return true;
+}
+
+void tbx_watch_state_timers(tbx_match *match) {
+    if (match->has_request) return;
+    const tbx_settings *settings = &match->game->settings;
+    bool enough = (int64_t)match->players.count >= settings->players.min,
+         due = match->tick + 1 >= match->round.until;
+    switch (tbx_match_state(match)) {
+    case TBX_LOBBY:
+        if (enough && (!settings->players.ready || everyone_is_ready(match)))
+            tbx_match_request(match, TBX_COUNTDOWN);
+        break;
+    case TBX_COUNTDOWN:
+        if (!enough || due) tbx_match_request(match, enough ? TBX_PLAYING : TBX_LOBBY);
+        break;
+    case TBX_GAME_OVER:
+        if (due) tbx_match_request(match, TBX_LOBBY);
+        break;
+    default: break;
+    }
+}

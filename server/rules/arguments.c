@@ -1,0 +1,148 @@
+// Checking what a script passes, with errors that say what was expected.
+#include "game/words.h"
+#include "rules/binding.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void tbx_raise(lua_State *lua, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    luaL_error(lua, "%s", text);
+    abort();
+}
+
+void tbx_raise_unknown(lua_State *lua, const char *what, const char *name, const char *nearest) {
+    tbx_sandbox_charge(lua, 2000);
+    if (!nearest) tbx_raise(lua, "unknown %s \"%.80s\"; the game has none", what, name);
+    tbx_raise(lua, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, name, nearest);
+}
+
+static _Noreturn void refuse(lua_State *lua, int index, const char *what, const char *expected) {
+    tbx_error error;
+    tbx_value_refuse(tbx_value_at(lua, index), expected, &error);
+    tbx_raise(lua, "%s: %.400s", what, error.text);
+}
+
+int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_trait *row) {
+    tbx_error error;
+    int64_t value;
+    if (tbx_value_convert(tbx_value_at(lua, index), row, tbx_tick_rate(tbx_match_of(lua)->game), &value,
+                          &error))
+        return value;
+    tbx_raise(lua, "%s: %.400s", what, error.text);
+}
+
+tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what) {
+    return tbx_check_number(lua, index, what, &tbx_coordinate_row);
+}
+
+tbx_fixed tbx_check_speed(lua_State *lua, int index, const char *what) {
+    return tbx_check_number(lua, index, what, &tbx_trait_table[TBX_TRAIT_vx]);
+}
+
+int64_t tbx_check_score(lua_State *lua, int index) {
+    static const tbx_trait row = {"score", TBX_UNIT_WHOLE, 0, -(double)TBX_MAX_SCORE, (double)TBX_MAX_SCORE};
+    return tbx_check_number(lua, index, row.name, &row);
+}
+
+const char *tbx_check_name(lua_State *lua, int index, const char *what, size_t most) {
+    size_t size = 0;
+    const char *text = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &size) : NULL;
+    if (size > 0 && size <= most && tbx_is_printable(text, size)) return text;
+    char expected[80];
+    snprintf(expected, sizeof expected, "a name of 1 to %zu bytes of printable UTF-8", most);
+    refuse(lua, index, what, expected);
+}
+
+static const char *check_text(lua_State *lua, int index, const char *what) {
+    if (lua_type(lua, index) != LUA_TSTRING) refuse(lua, index, what, "a name");
+    return lua_tostring(lua, index);
+}
+
+int tbx_check_among(lua_State *lua, int index, const char *what, const char *const *names, size_t count) {
+    tbx_guess guess = {check_text(lua, index, what)};
+    for (size_t place = 0; place < count; place++)
+        if (strcmp(names[place], guess.wanted) == 0) return (int)place;
+    tbx_sandbox_charge(lua, 50 * (int64_t)count);
+    for (size_t place = 0; place < count; place++) tbx_guess_offer(&guess, names[place]);
+    tbx_raise_unknown(lua, what, guess.wanted, guess.nearest);
+}
+
+uint16_t tbx_check_kind(lua_State *lua, int index) {
+    const tbx_game *game = tbx_match_of(lua)->game;
+    const char *names[TBX_MAX_KINDS];
+    for (size_t kind = 0; kind < game->kinds.count; kind++) names[kind] = game->kinds.items[kind].name;
+    tbx_sandbox_charge(lua, (int64_t)game->kinds.count / 4);
+    return (uint16_t)tbx_check_among(lua, index, "kind", names, game->kinds.count);
+}
+
+uint8_t tbx_check_team(lua_State *lua, int index) {
+    const tbx_texts *teams = &tbx_match_of(lua)->game->teams;
+    if (!lua_toboolean(lua, index)) return 0;
+    return (uint8_t)(1 +
+                     tbx_check_among(lua, index, "team", (const char *const *)teams->items, teams->count));
+}
+
+int tbx_check_button(lua_State *lua, int index) {
+    const tbx_texts *buttons = &tbx_match_of(lua)->game->buttons;
+    return tbx_check_among(lua, index, "button", (const char *const *)buttons->items, buttons->count);
+}
+
+tbx_kind_set tbx_check_kinds(lua_State *lua, int index) {
+    tbx_kind_set set = {0};
+    index = lua_absindex(lua, index);
+    if (!lua_istable(lua, index)) {
+        tbx_kind_set_add(&set, tbx_check_kind(lua, index));
+        return set;
+    }
+    for (lua_Integer place = 1; lua_rawgeti(lua, index, place) != LUA_TNIL; place++, lua_pop(lua, 1))
+        tbx_kind_set_add(&set, tbx_check_kind(lua, -1));
+    lua_pop(lua, 1);
+    return set;
+}
+
+void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t count) {
+    luaL_checktype(lua, index, LUA_TTABLE);
+    for (lua_Integer keys = tbx_sandbox_push_keys(lua, index), place = 1; place <= keys;
+         place++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, place);
+        tbx_check_among(lua, -1, "key", names, count);
+    }
+    lua_pop(lua, 1);
+}
+
+bool tbx_push_field(lua_State *lua, int index, const char *name) {
+    index = lua_absindex(lua, index);
+    lua_pushstring(lua, name);
+    return lua_rawget(lua, index) != LUA_TNIL;
+}
+
+void tbx_push_px(lua_State *lua, tbx_fixed length) {
+    lua_pushnumber(lua, tbx_to_px(length));
+}
+
+void tbx_charge_world(lua_State *lua, size_t work_before) {
+    size_t *work = &tbx_match_of(lua)->world.scene.work, done = *work - work_before;
+    *work = work_before;
+    tbx_sandbox_charge(lua, 5 + (int64_t)done / 4);
+}
+
+void tbx_define_class(lua_State *lua, const char *name, const luaL_Reg *metamethods, const luaL_Reg *methods,
+                      const tbx_property *properties) {
+    luaL_newmetatable(lua, name);
+    lua_pushstring(lua, name);
+    lua_setfield(lua, -2, "__metatable");
+    lua_newtable(lua);
+    if (methods) luaL_setfuncs(lua, methods, 0);
+    for (const tbx_property *property = properties; property && property->name; property++) {
+        lua_pushlightuserdata(lua, (void *)property);
+        lua_setfield(lua, -2, property->name);
+    }
+    luaL_setfuncs(lua, metamethods, 1);
+    lua_pop(lua, 1);
+}

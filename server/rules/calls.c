@@ -1,0 +1,137 @@
+#include "rules/calls.h"
+
+#include "motion/steer.h"
+
+typedef struct {
+    int hook;          // -1 for none
+    const char *value; // what the event's value is called
+} event_rule;
+
+static const event_rule event_rules[TBX_EVENT_TYPE_COUNT] = {
+    [TBX_ON_STATE] = {-1},
+    [TBX_ON_CUSTOM] = {-1},
+    [TBX_ON_PICKUP] = {TBX_HOOK_pickup, "points"},
+    [TBX_ON_HIT] = {TBX_HOOK_hit, "damage"},
+    [TBX_ON_DEATH] = {TBX_HOOK_death},
+    [TBX_ON_JOIN] = {TBX_HOOK_join},
+    [TBX_ON_LEAVE] = {TBX_HOOK_leave},
+    [TBX_ON_CONTACT] = {TBX_HOOK_contact},
+    [TBX_ON_BUMP] = {TBX_HOOK_bump},
+    [TBX_ON_PRESS] = {TBX_HOOK_press},
+    [TBX_ON_SPAWN] = {TBX_HOOK_spawn},
+};
+
+static void set_text(lua_State *lua, const char *key, const char *text) {
+    lua_pushstring(lua, text);
+    lua_setfield(lua, -2, key);
+}
+
+static void set_entity(lua_State *lua, const char *key, const tbx_entity *entity) {
+    if (!entity) return;
+    tbx_push_entity(lua, entity);
+    lua_setfield(lua, -2, key);
+}
+
+// Pushes a rule, the match, and an event about an entity for the caller to add to.
+static void begin_call(lua_State *lua, int hook, const tbx_entity *entity) {
+    tbx_sandbox_charge(lua, 15);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, hook);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->handle);
+    lua_createtable(lua, 0, 4);
+    set_entity(lua, "entity", entity);
+    if (entity && entity->player) set_entity(lua, "player", entity);
+}
+
+static void call_for_event(lua_State *lua, int hook, const tbx_event *event) {
+    const tbx_match *match = tbx_match_of(lua);
+    begin_call(lua, hook, tbx_world_find(&match->world, event->entity));
+    set_entity(lua, "other", tbx_world_find(&match->world, event->other));
+    if (event->type == TBX_ON_BUMP) set_text(lua, "side", tbx_side_names[event->value]);
+    if (event->type == TBX_ON_PRESS) set_text(lua, "button", match->game->buttons.items[event->value]);
+    if (event_rules[event->type].value) {
+        lua_pushinteger(lua, event->value);
+        lua_setfield(lua, -2, event_rules[event->type].value);
+    }
+    lua_call(lua, 2, 0);
+}
+
+void tbx_call_for_events(lua_State *lua, void *unused) {
+    (void)unused;
+    const tbx_binding *binding = tbx_binding_of(lua);
+    tbx_events *events = &binding->match->events;
+    while (events->read_by_rules < events->list.count) {
+        tbx_event event = events->list.items[events->read_by_rules++]; // a rule may move the list
+        int hook = event_rules[event.type].hook;
+        if (hook >= 0 && binding->hooks[hook] != LUA_REFNIL)
+            call_for_event(lua, binding->hooks[hook], &event);
+        if (event.type == TBX_ON_JOIN)
+            tbx_remember_player(lua, tbx_world_find(&binding->match->world, event.entity));
+    }
+}
+
+void tbx_call_for_tick(lua_State *lua, void *unused) {
+    const tbx_binding *binding = tbx_binding_of(lua);
+    tbx_call_for_events(lua, unused);
+    tbx_run_timers(lua);
+    if (binding->hooks[TBX_HOOK_tick] != LUA_REFNIL) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->hooks[TBX_HOOK_tick]);
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->handle);
+        lua_call(lua, 1, 0);
+    }
+    tbx_call_for_events(lua, unused);
+}
+
+void tbx_call_for_state(lua_State *lua, void *state_call) {
+    const tbx_state_call *call = state_call;
+    tbx_call_for_events(lua, NULL);
+    if (call->hook == LUA_REFNIL) return;
+    begin_call(lua, call->hook, NULL);
+    if (call->from != call->to) set_text(lua, "from", tbx_state_names[call->from]);
+    set_text(lua, "to", tbx_state_names[call->to]);
+    lua_call(lua, 2, 0);
+    tbx_call_for_events(lua, NULL);
+}
+
+void tbx_call_for_message(lua_State *lua, void *player_call) {
+    const tbx_player_call *call = player_call;
+    const tbx_binding *binding = tbx_binding_of(lua);
+    begin_call(lua, binding->hooks[TBX_HOOK_message], tbx_player_entity(binding->match, call->player));
+    lua_pushlstring(lua, (const char *)call->name.data, call->name.size);
+    lua_setfield(lua, -2, "name");
+    tbx_push_packed(lua, call->data);
+    lua_setfield(lua, -2, "data");
+    lua_call(lua, 2, 0);
+    tbx_call_for_events(lua, NULL);
+}
+
+static void read_stick(lua_State *lua, int input, const char *name, int16_t *x, int16_t *y) {
+    if (!tbx_push_field(lua, input, name)) return;
+    if (!lua_istable(lua, -1) || lua_rawgeti(lua, -1, 1) != LUA_TNUMBER ||
+        lua_rawgeti(lua, -2, 2) != LUA_TNUMBER)
+        tbx_raise(lua, "%s: on.bot: %s: expected two numbers, such as { 1, 0 }",
+                  tbx_match_of(lua)->game->file, name);
+    tbx_pack_stick(lua_tonumber(lua, -2), lua_tonumber(lua, -1), x, y);
+}
+
+// The built-in bot has already chosen an input. The rule's answer replaces the parts that it names.
+void tbx_call_for_bot(lua_State *lua, void *player_call) {
+    static const char *const keys[] = {"move", "aim", "buttons"};
+    const tbx_binding *binding = tbx_binding_of(lua);
+    tbx_player *player = ((tbx_player_call *)player_call)->player;
+    begin_call(lua, binding->hooks[TBX_HOOK_bot], tbx_player_entity(binding->match, player));
+    lua_call(lua, 2, 1);
+    int answer = lua_gettop(lua);
+    if (lua_isnil(lua, answer)) return;
+    if (!lua_istable(lua, answer))
+        tbx_raise(lua, "%s: on.bot: expected it to return a table, or nothing", binding->match->game->file);
+    tbx_check_keys(lua, answer, keys, TBX_COUNT(keys));
+    read_stick(lua, answer, "move", &player->input.move_x, &player->input.move_y);
+    read_stick(lua, answer, "aim", &player->input.aim_x, &player->input.aim_y);
+    if (!tbx_push_field(lua, answer, "buttons")) return;
+    if (!lua_istable(lua, -1))
+        tbx_raise(lua, "%s: on.bot: buttons: expected a list of names", binding->match->game->file);
+    player->input.buttons = 0;
+    for (lua_Integer place = 1; place <= TBX_MAX_BUTTONS && lua_rawgeti(lua, -1, place) != LUA_TNIL;
+         place++, lua_pop(lua, 1))
+        player->input.buttons |= 1U << tbx_check_button(lua, -1);
+}

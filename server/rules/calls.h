@@ -1,0 +1,23 @@
+// Calling the script's rules. Each of these is a body for tbx_sandbox_run.
+#ifndef TBX_RULES_CALLS_H
+#define TBX_RULES_CALLS_H
+
+#include "rules/binding.h"
+
+typedef struct {
+    int hook;
+    tbx_state from, to;
+} tbx_state_call;
+
+typedef struct {
+    tbx_player *player;
+    tbx_span name, data;
+} tbx_player_call;
+
+void tbx_call_for_events(lua_State *lua, void *unused);
+void tbx_call_for_tick(lua_State *lua, void *unused);
+void tbx_call_for_state(lua_State *lua, void *state_call);
+void tbx_call_for_message(lua_State *lua, void *player_call);
+void tbx_call_for_bot(lua_State *lua, void *player_call);
+
+#endif

@@ -1,0 +1,210 @@
+// An entity as a script holds it: a handle of slot and id, one to an entity, so that `==` and table keys
+// work.
+#include "rules/binding.h"
+
+#include <string.h>
+
+static const char CLASS[] = "entity";
+
+void tbx_push_entity(lua_State *lua, const tbx_entity *entity) {
+    if (!entity) {
+        lua_pushnil(lua);
+        return;
+    }
+    tbx_binding *binding = tbx_binding_of(lua);
+    tbx_ref ref = tbx_world_ref(&binding->match->world, entity);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->entities);
+    lua_rawgeti(lua, -1, ref.slot + 1);
+    tbx_ref *handle = lua_touserdata(lua, -1);
+    if (!handle || handle->id != ref.id) {
+        lua_pop(lua, 1);
+        *(tbx_ref *)lua_newuserdatauv(lua, sizeof ref, entity->player ? TBX_USER_VALUES : TBX_USER_DATA) =
+            ref;
+        luaL_setmetatable(lua, CLASS);
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, -3, ref.slot + 1);
+    }
+    lua_remove(lua, -2);
+}
+
+bool tbx_is_entity(lua_State *lua, int index, uint32_t *id) {
+    const tbx_ref *handle = luaL_testudata(lua, index, CLASS);
+    if (handle) *id = handle->id;
+    return handle != NULL;
+}
+
+tbx_entity *tbx_check_entity(lua_State *lua, int index) {
+    const tbx_ref *handle = luaL_checkudata(lua, index, CLASS);
+    tbx_entity *entity = tbx_world_find(&tbx_match_of(lua)->world, *handle);
+    if (!entity)
+        tbx_raise(lua, "stale handle: entity %u no longer exists; test its `exists` first", handle->id);
+    return entity;
+}
+
+tbx_entity *tbx_optional_entity(lua_State *lua, int index) {
+    return lua_toboolean(lua, index) ? tbx_check_entity(lua, index) : NULL;
+}
+
+tbx_player *tbx_check_player(lua_State *lua, int index) {
+    const tbx_entity *entity = tbx_check_entity(lua, index);
+    if (!entity->player)
+        tbx_raise(lua, "expected a player, found a %s",
+                  tbx_match_of(lua)->game->kinds.items[entity->kind].name);
+    return entity->player;
+}
+
+static tbx_vec check_point(lua_State *lua) {
+    tbx_fixed x = tbx_check_coordinate(lua, 2, "x");
+    return tbx_xy(x, tbx_check_coordinate(lua, 3, "y"));
+}
+
+static int teleport(lua_State *lua) {
+    tbx_match *match = tbx_match_of(lua);
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    size_t work = match->world.scene.work;
+    tbx_teleport(match, entity, check_point(lua));
+    tbx_charge_world(lua, work);
+    return 0;
+}
+
+static int move(lua_State *lua) {
+    tbx_match *match = tbx_match_of(lua);
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    size_t work = match->world.scene.work;
+    tbx_world_refresh_solids(&match->world, false);
+    tbx_place(match, entity, tbx_reach(&entity->body, entity->traits, &match->world.scene, check_point(lua)));
+    tbx_charge_world(lua, work);
+    return 0;
+}
+
+static int impulse(lua_State *lua) {
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    tbx_fixed x = tbx_check_speed(lua, 2, "x"), y = tbx_check_speed(lua, 3, "y");
+    if (tbx_is_alive(entity)) tbx_push(tbx_match_of(lua), entity, tbx_xy(x, y));
+    return 0;
+}
+
+static int remove_entity(lua_State *lua) {
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    if (entity->player) tbx_raise(lua, "a player cannot be removed, only killed");
+    tbx_world_set_life(&tbx_match_of(lua)->world, entity, TBX_LIFE_REMOVED);
+    return 0;
+}
+
+static int kill_entity(lua_State *lua) {
+    tbx_kill(tbx_match_of(lua), tbx_check_entity(lua, 1), tbx_optional_entity(lua, 2));
+    return 0;
+}
+
+static int hurt(lua_State *lua) {
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    int64_t damage = tbx_check_number(lua, 2, "damage", &tbx_trait_table[TBX_TRAIT_damage]);
+    const tbx_entity *cause = tbx_optional_entity(lua, 3);
+    tbx_sandbox_charge(lua, 20);
+    lua_pushboolean(lua, tbx_hurt(tbx_match_of(lua), entity, cause, damage));
+    return 1;
+}
+
+static int revive(lua_State *lua) {
+    tbx_match *match = tbx_match_of(lua);
+    size_t work = match->world.scene.work;
+    tbx_spawn(match, tbx_check_entity(lua, 1));
+    tbx_charge_world(lua, work);
+    return 0;
+}
+
+static int award(lua_State *lua) {
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    tbx_award(tbx_match_of(lua), entity, tbx_check_score(lua, 2));
+    return 0;
+}
+
+static int holding(lua_State *lua) {
+    const tbx_player *player = tbx_check_player(lua, 1);
+    lua_pushboolean(lua, player->input.buttons >> tbx_check_button(lua, 2) & 1);
+    return 1;
+}
+
+static const luaL_Reg methods[] = {
+    {"teleport", teleport}, {"move", move}, {"impulse", impulse}, {"remove", remove_entity},
+    {"kill", kill_entity},  {"hurt", hurt}, {"revive", revive},   {"award", award},
+    {"holding", holding},   {NULL, NULL},
+};
+
+// Leaves on the stack what the key at 2 names: a method, a property, or nil for a kind's field.
+static int look_up(lua_State *lua, const tbx_property **property) {
+    lua_pushvalue(lua, 2);
+    int type = lua_rawget(lua, lua_upvalueindex(1));
+    *property = lua_touserdata(lua, -1);
+    if (type != LUA_TNIL) return -1;
+    const char *name = luaL_checkstring(lua, 2);
+    int field = tbx_find_trait(name);
+    if (field >= 0) return field;
+    tbx_sandbox_charge(lua, 5000);
+    tbx_raise(lua,
+              "an entity has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
+              name, tbx_nearest_entity_field(name, methods));
+}
+
+static int get(lua_State *lua) {
+    const tbx_ref *handle = luaL_checkudata(lua, 1, CLASS);
+    const char *name = luaL_checkstring(lua, 2);
+    // These two can be read from a stale handle.
+    if (strcmp(name, "id") == 0) {
+        lua_pushinteger(lua, handle->id);
+    } else if (strcmp(name, "exists") == 0) {
+        const tbx_entity *entity = tbx_world_find(&tbx_match_of(lua)->world, *handle);
+        lua_pushboolean(lua, entity && entity->life != TBX_LIFE_REMOVED);
+    } else {
+        const tbx_property *property;
+        int field = look_up(lua, &property);
+        if (property)
+            property->get(lua, tbx_check_entity(lua, 1));
+        else if (field >= 0)
+            tbx_get_trait(lua, tbx_check_entity(lua, 1), field);
+    }
+    tbx_sandbox_charge(lua, 3);
+    return 1;
+}
+
+static int set(lua_State *lua) {
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    const char *name = luaL_checkstring(lua, 2);
+    const tbx_property *property = NULL;
+    int field = strcmp(name, "id") == 0 || strcmp(name, "exists") == 0 ? -1 : look_up(lua, &property);
+    size_t work = tbx_match_of(lua)->world.scene.work;
+    if (field >= 0) {
+        tbx_traits traits = *entity->traits;
+        tbx_set_trait(lua, &traits, field, 3);
+        tbx_change_traits(lua, entity, &traits);
+        tbx_restart_timer(tbx_match_of(lua), entity, field);
+    } else if (property && property->set) {
+        property->set(lua, entity, 3);
+    } else {
+        tbx_raise(lua, "an entity's %s cannot be set", name);
+    }
+    tbx_charge_world(lua, work);
+    return 0;
+}
+
+static int order(lua_State *lua) {
+    lua_pushinteger(lua, ((const tbx_ref *)luaL_checkudata(lua, 1, CLASS))->id);
+    return 1;
+}
+
+static int describe(lua_State *lua) {
+    const tbx_match *match = tbx_match_of(lua);
+    const tbx_ref *handle = luaL_checkudata(lua, 1, CLASS);
+    const tbx_entity *entity = tbx_world_find(&match->world, *handle);
+    lua_pushfstring(lua, "%s %I", entity ? match->game->kinds.items[entity->kind].name : "stale entity",
+                    (lua_Integer)handle->id);
+    return 1;
+}
+
+void tbx_open_entities(lua_State *lua) {
+    static const luaL_Reg metamethods[] = {
+        {"__index", get}, {"__newindex", set}, {"__tostring", describe}, {"__order", order}, {NULL, NULL}};
+    tbx_define_class(lua, CLASS, metamethods, methods, tbx_entity_properties);
+    lua_newtable(lua);
+    tbx_binding_of(lua)->entities = luaL_ref(lua, LUA_REGISTRYINDEX);
+}

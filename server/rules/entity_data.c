@@ -1,0 +1,127 @@
+// An entity's `data`: the script's own values, which start as a copy of its kind's and its object's.
+#include "rules/binding.h"
+
+enum { MAX_DEPTH = 32 };
+
+static void copy_into(lua_State *lua, int into, int from, int copies, int depth);
+
+// Replaces the value on top with its copy. `copies` maps each table met to its copy, so cycles end.
+static void copy_value(lua_State *lua, int copies, int depth) {
+    if (!lua_istable(lua, -1)) return;
+    int original = lua_gettop(lua);
+    lua_pushvalue(lua, original);
+    if (lua_rawget(lua, copies) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        lua_newtable(lua);
+        lua_pushvalue(lua, original);
+        lua_pushvalue(lua, original + 1);
+        lua_rawset(lua, copies);
+        copy_into(lua, original + 1, original, copies, depth + 1);
+        if (lua_getmetatable(lua, original)) lua_setmetatable(lua, -2);
+    }
+    lua_replace(lua, original);
+}
+
+static void copy_into(lua_State *lua, int into, int from, int copies, int depth) {
+    if (depth > MAX_DEPTH) tbx_raise(lua, "data is nested past the limit of %d tables", MAX_DEPTH);
+    luaL_checkstack(lua, 10, NULL);
+    for (lua_Integer count = tbx_sandbox_push_keys(lua, from), place = 1; place <= count; place++) {
+        lua_rawgeti(lua, -1, place);
+        lua_pushvalue(lua, -1);
+        lua_rawget(lua, from);
+        copy_value(lua, copies, depth);
+        lua_rawset(lua, into);
+    }
+    lua_pop(lua, 1);
+}
+
+void tbx_merge_copy(lua_State *lua, int into, int from) {
+    if (!lua_istable(lua, from)) return;
+    into = lua_absindex(lua, into);
+    from = lua_absindex(lua, from);
+    lua_newtable(lua);
+    copy_into(lua, into, from, lua_gettop(lua), 0);
+    lua_pop(lua, 1);
+}
+
+static void set_properties(lua_State *lua, const tbx_map_properties *properties) {
+    tbx_sandbox_charge(lua, 10 * (int64_t)properties->count);
+    TBX_EACH (tbx_map_property, property, properties) {
+        lua_Integer whole;
+        if (property->type == TBX_PROPERTY_TEXT)
+            lua_pushstring(lua, property->text);
+        else if (property->type == TBX_PROPERTY_BOOLEAN)
+            lua_pushboolean(lua, property->number != 0);
+        else if (lua_numbertointeger(property->number, &whole) && (double)whole == property->number)
+            lua_pushinteger(lua, whole);
+        else
+            lua_pushnumber(lua, property->number);
+        lua_setfield(lua, -2, property->name);
+    }
+}
+
+void tbx_push_properties(lua_State *lua, const tbx_map_properties *properties) {
+    lua_newtable(lua);
+    set_properties(lua, properties);
+}
+
+// Copies the `data` of an item of the game file's table, by its name or else its place, into the top table.
+static void merge_declared(lua_State *lua, const char *section, const char *name, lua_Integer place) {
+    int data = lua_gettop(lua);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->definition);
+    if (tbx_push_field(lua, -1, section) && lua_istable(lua, -1)) {
+        if (name)
+            lua_pushstring(lua, name);
+        else
+            lua_pushinteger(lua, place);
+        if (lua_rawget(lua, -2) == LUA_TTABLE && tbx_push_field(lua, -1, "data"))
+            tbx_merge_copy(lua, data, -1);
+    }
+    lua_settop(lua, data);
+}
+
+void tbx_push_entity_data(lua_State *lua, tbx_entity *entity) {
+    luaL_checkstack(lua, 10, NULL);
+    tbx_push_entity(lua, entity);
+    if (lua_getiuservalue(lua, -1, TBX_USER_DATA) != LUA_TTABLE) {
+        lua_pop(lua, 1);
+        lua_newtable(lua);
+        merge_declared(lua, "kinds", tbx_match_of(lua)->game->kinds.items[entity->kind].name, 0);
+        if (entity->origin && entity->origin->source)
+            set_properties(lua, &entity->origin->source->properties);
+        else if (entity->origin)
+            merge_declared(lua, "objects", NULL, entity->origin->listed_at);
+        lua_pushvalue(lua, -1);
+        lua_setiuservalue(lua, -3, TBX_USER_DATA);
+    }
+    lua_remove(lua, -2);
+}
+
+// Copies one of the top handle's tables over another. One that was never made stays so.
+static void copy_user_value(lua_State *lua, int from, int to) {
+    if (lua_getiuservalue(lua, -1, from) == LUA_TTABLE) {
+        lua_newtable(lua);
+        tbx_merge_copy(lua, -1, -2);
+        lua_remove(lua, -2);
+    }
+    lua_setiuservalue(lua, -2, to);
+}
+
+void tbx_remember_player(lua_State *lua, tbx_entity *entity) {
+    tbx_push_entity(lua, entity);
+    copy_user_value(lua, TBX_USER_DATA, TBX_USER_JOINED_DATA);
+    lua_pushlstring(lua, (const char *)entity->values.items, entity->values.count);
+    lua_setiuservalue(lua, -2, TBX_USER_JOINED_VALUES);
+    lua_pop(lua, 1);
+}
+
+void tbx_restore_player(lua_State *lua, tbx_entity *entity) {
+    size_t size;
+    tbx_push_entity(lua, entity);
+    copy_user_value(lua, TBX_USER_JOINED_DATA, TBX_USER_DATA);
+    lua_getiuservalue(lua, -1, TBX_USER_JOINED_VALUES);
+    const char *values = lua_tolstring(lua, -1, &size);
+    tbx_bytes_assign(&entity->values, values, size);
+    entity->revision++;
+    lua_pop(lua, 2);
+}

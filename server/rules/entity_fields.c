@@ -1,0 +1,188 @@
+// An entity's fields, as a script reads and sets them.
+#include "game/words.h"
+#include "motion/steer.h"
+#include "rules/binding.h"
+
+static int rate_of(lua_State *lua) {
+    return tbx_tick_rate(tbx_match_of(lua)->game);
+}
+
+void tbx_get_trait(lua_State *lua, const tbx_entity *entity, int field) {
+    tbx_value_push(lua, &tbx_trait_table[field], entity->traits->values[field], rate_of(lua));
+}
+
+void tbx_set_trait(lua_State *lua, tbx_traits *traits, int field, int value) {
+    tbx_error error;
+    tbx_value given =
+        lua_isnil(lua, value) ? (tbx_value){TBX_VALUE_BOOLEAN, 0, NULL} : tbx_value_at(lua, value);
+    if (!tbx_trait_set(traits, field, given, rate_of(lua), &error))
+        tbx_raise(lua, "%s: %.400s", tbx_trait_table[field].name, error.text);
+}
+
+void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *traits) {
+    if (!tbx_has_size(traits)) tbx_raise(lua, "expected w and h, or a radius, above zero");
+    tbx_world_copy_traits(&tbx_match_of(lua)->world, entity, traits);
+    tbx_sandbox_charge(lua, 10);
+}
+
+void tbx_restart_timer(const tbx_match *match, tbx_entity *entity, int changed_field) {
+    int64_t ticks = entity->traits->values[changed_field],
+            due = ticks == TBX_NONE ? TBX_NEVER : tbx_match_clock(match) + ticks;
+    if (changed_field == TBX_TRAIT_lifetime) entity->expires_at = due;
+    if (changed_field == TBX_TRAIT_respawn && entity->life == TBX_LIFE_DEAD) entity->respawn_at = due;
+}
+
+#define GETTER(name, ...)                                        \
+    static void get_##name(lua_State *lua, tbx_entity *entity) { \
+        __VA_ARGS__;                                             \
+    }
+#define SETTER(name, ...)                                                   \
+    static void set_##name(lua_State *lua, tbx_entity *entity, int value) { \
+        __VA_ARGS__;                                                        \
+    }
+
+static void push_speed(lua_State *lua, tbx_fixed pace) {
+    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_SPEED, pace, rate_of(lua)));
+}
+
+static const tbx_input *input_of(const tbx_entity *entity) {
+    static const tbx_input none;
+    return entity->player ? &entity->player->input : &none;
+}
+
+static void push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
+    lua_pushnumber(lua, (double)tbx_stick(tbx_xy(x, y), TBX_PX).on[axis] / (double)TBX_PX);
+}
+
+static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis) {
+    lua_pushnumber(lua, (double)tbx_facing(&entity->body, entity->traits, input_of(entity)).on[axis] /
+                            (double)TBX_ONE);
+}
+
+static void set_velocity(tbx_entity *entity, tbx_axis axis, tbx_fixed pace) {
+    entity->pace.on[axis] += pace - entity->body.velocity.on[axis];
+    entity->body.velocity.on[axis] = pace;
+    entity->mover |= pace != 0;
+}
+
+static void set_health(lua_State *lua, tbx_entity *entity, int value) {
+    static const tbx_trait row = {"health", TBX_UNIT_WHOLE, 0, -1e9, 1e9};
+    int64_t health = tbx_check_number(lua, value, row.name, &row);
+    if (health <= 0)
+        tbx_kill(tbx_match_of(lua), entity, NULL);
+    else if (tbx_is_alive(entity))
+        entity->health = health;
+}
+
+static void set_max_health(lua_State *lua, tbx_entity *entity, int value) {
+    tbx_traits traits = *entity->traits;
+    tbx_set_trait(lua, &traits, TBX_TRAIT_health, value);
+    tbx_change_traits(lua, entity, &traits);
+}
+
+static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
+    tbx_match *match = tbx_match_of(lua);
+    uint16_t index = tbx_check_kind(lua, value);
+    const tbx_kind *kind = &match->game->kinds.items[index];
+    if (!tbx_has_size(&kind->traits)) tbx_raise(lua, "the kind \"%s\" has no size", kind->name);
+    entity->kind = index;
+    tbx_world_share_traits(&match->world, entity, entity->player ? &kind->as_player : &kind->traits);
+    tbx_restart_timer(match, entity, TBX_TRAIT_lifetime);
+    if (tbx_is_alive(entity)) entity->health = entity->traits->health;
+}
+
+static void set_name(lua_State *lua, tbx_entity *entity, int value) {
+    char *name =
+        lua_isnil(lua, value) ? NULL : tbx_clone_text(tbx_check_name(lua, value, "name", TBX_MAX_LABEL));
+    free(entity->name);
+    entity->name = name;
+    entity->revision++;
+}
+
+static void get_detects(lua_State *lua, tbx_entity *entity) {
+    const tbx_game *game = tbx_match_of(lua)->game;
+    tbx_sandbox_charge(lua, (int64_t)game->kinds.count);
+    lua_newtable(lua);
+    for (unsigned kind = 0, count = 0; kind < game->kinds.count; kind++) {
+        if (!tbx_kind_set_has(&entity->traits->detects, kind)) continue;
+        lua_pushstring(lua, game->kinds.items[kind].name);
+        lua_rawseti(lua, -2, ++count);
+    }
+}
+
+static void set_detects(lua_State *lua, tbx_entity *entity, int value) {
+    tbx_traits traits = *entity->traits;
+    traits.detects = tbx_check_kinds(lua, value);
+    tbx_change_traits(lua, entity, &traits);
+}
+
+// Always a table, whatever the client sent, so that `player.options.class` is safe.
+static void get_options(lua_State *lua, tbx_entity *entity) {
+    tbx_push_packed(lua, entity->player
+                             ? (tbx_span){entity->player->options.items, entity->player->options.count}
+                             : (tbx_span){0});
+    if (!lua_istable(lua, -1)) lua_newtable(lua);
+}
+
+static void get_tiled_id(lua_State *lua, tbx_entity *entity) {
+    if (tbx_tiled_id(entity))
+        lua_pushinteger(lua, tbx_tiled_id(entity));
+    else
+        lua_pushnil(lua);
+}
+
+// clang-format off
+GETTER(x,          tbx_push_px(lua, entity->body.at.x))
+GETTER(y,          tbx_push_px(lua, entity->body.at.y))
+GETTER(cx,         tbx_push_px(lua, tbx_box_centre(tbx_entity_box(entity)).x))
+GETTER(cy,         tbx_push_px(lua, tbx_box_centre(tbx_entity_box(entity)).y))
+GETTER(vx,         push_speed(lua, entity->body.velocity.x))
+GETTER(vy,         push_speed(lua, entity->body.velocity.y))
+GETTER(kind,       lua_pushstring(lua, tbx_match_of(lua)->game->kinds.items[entity->kind].name))
+GETTER(name,       lua_pushstring(lua, entity->name))
+GETTER(team,       lua_pushstring(lua, entity->team ? tbx_match_of(lua)->game->teams.items[entity->team - 1] : NULL))
+GETTER(owner,      tbx_push_entity(lua, tbx_world_find(&tbx_match_of(lua)->world, entity->owner)))
+GETTER(score,      lua_pushinteger(lua, entity->score))
+GETTER(health,     lua_pushinteger(lua, entity->health))
+GETTER(max_health, lua_pushinteger(lua, entity->traits->health))
+GETTER(alive,      lua_pushboolean(lua, tbx_is_alive(entity)))
+GETTER(grounded,   lua_pushboolean(lua, entity->body.grounded))
+GETTER(is_player,  lua_pushboolean(lua, entity->player != NULL))
+GETTER(is_bot,     lua_pushboolean(lua, entity->player && entity->player->is_bot))
+GETTER(away,       lua_pushboolean(lua, entity->player && entity->player->away))
+GETTER(move_x,     push_stick(lua, input_of(entity)->move_x, input_of(entity)->move_y, TBX_X))
+GETTER(move_y,     push_stick(lua, input_of(entity)->move_x, input_of(entity)->move_y, TBX_Y))
+GETTER(aim_x,      push_stick(lua, input_of(entity)->aim_x, input_of(entity)->aim_y, TBX_X))
+GETTER(aim_y,      push_stick(lua, input_of(entity)->aim_x, input_of(entity)->aim_y, TBX_Y))
+GETTER(facing_x,   push_facing(lua, entity, TBX_X))
+GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
+
+SETTER(x,     tbx_place(tbx_match_of(lua), entity, tbx_xy(tbx_check_coordinate(lua, value, "x"), entity->body.at.y)))
+SETTER(y,     tbx_place(tbx_match_of(lua), entity, tbx_xy(entity->body.at.x, tbx_check_coordinate(lua, value, "y"))))
+SETTER(vx,    set_velocity(entity, TBX_X, tbx_check_speed(lua, value, "vx")))
+SETTER(vy,    set_velocity(entity, TBX_Y, tbx_check_speed(lua, value, "vy")))
+SETTER(team,  entity->team = tbx_check_team(lua, value))
+SETTER(owner, entity->owner = tbx_world_ref(&tbx_match_of(lua)->world, tbx_optional_entity(lua, value)))
+SETTER(score, entity->score = tbx_check_score(lua, value))
+
+#define READ(name) {#name, get_##name, NULL}
+#define WRITE(name) {#name, get_##name, set_##name}
+const tbx_property tbx_entity_properties[] = {
+    WRITE(x), WRITE(y), WRITE(vx), WRITE(vy), WRITE(kind), WRITE(name), WRITE(team), WRITE(owner),
+    WRITE(score), WRITE(health), WRITE(max_health), WRITE(detects),
+    READ(cx), READ(cy), READ(alive), READ(grounded), READ(tiled_id), READ(facing_x), READ(facing_y),
+    READ(is_player), READ(is_bot), READ(away), READ(options), READ(move_x), READ(move_y), READ(aim_x), READ(aim_y),
+    {"data", tbx_push_entity_data, NULL}, {"shared", tbx_push_shared, NULL},
+    {NULL, NULL, NULL},
+};
+// clang-format on
+
+const char *tbx_nearest_entity_field(const char *name, const luaL_Reg *methods) {
+    tbx_guess guess = {name};
+    for (const tbx_property *property = tbx_entity_properties; property->name; property++)
+        tbx_guess_offer(&guess, property->name);
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
+        tbx_guess_offer(&guess, tbx_trait_table[field].name);
+    for (; methods && methods->name; methods++) tbx_guess_offer(&guess, methods->name);
+    return guess.nearest;
+}

@@ -1,0 +1,116 @@
+// Between Lua values and the msgpack that clients send and are sent.
+#include "game/words.h"
+#include "rules/binding.h"
+
+#include <math.h>
+
+enum { MAX_DEPTH = 8 };
+
+static void pack(lua_State *lua, int index, tbx_writer *writer, int depth);
+
+static void pack_table(lua_State *lua, int table, tbx_writer *writer, int depth) {
+    if (depth == MAX_DEPTH)
+        tbx_raise(lua, "data for clients is nested past the limit of %d tables", MAX_DEPTH);
+    luaL_checkstack(lua, 8, NULL);
+    lua_Integer count = tbx_sandbox_push_keys(lua, table);
+    int keys = lua_gettop(lua);
+    bool is_list = count > 0;
+    for (lua_Integer place = 1; is_list && place <= count; place++, lua_pop(lua, 1))
+        is_list = lua_rawgeti(lua, keys, place) == LUA_TNUMBER && lua_tonumber(lua, -1) == (lua_Number)place;
+
+    (is_list ? tbx_write_array : tbx_write_map)(writer, (size_t)count);
+    for (lua_Integer place = 1; place <= count && !writer->overflowed; place++, lua_pop(lua, 1)) {
+        if (lua_rawgeti(lua, keys, place) != LUA_TSTRING && !is_list)
+            tbx_raise(lua, "a table for clients is a list, or has only strings for keys");
+        if (!is_list) pack(lua, keys + 1, writer, depth + 1);
+        lua_rawget(lua, table);
+        pack(lua, keys + 1, writer, depth + 1);
+    }
+    lua_pop(lua, 1);
+}
+
+// A string that is not UTF-8 would break clients that decode it.
+static void pack_string(lua_State *lua, int index, tbx_writer *writer) {
+    size_t size;
+    const char *text = lua_tolstring(lua, index, &size);
+    if (size <= writer->capacity && tbx_is_utf8(text, size))
+        tbx_write_string(writer, text, size);
+    else
+        tbx_write_binary(writer, text, size);
+}
+
+static void pack(lua_State *lua, int index, tbx_writer *writer, int depth) {
+    uint32_t id;
+    int is_whole;
+    lua_Integer whole = lua_tointegerx(lua, index, &is_whole);
+    tbx_sandbox_charge(lua, 8);
+    switch (lua_type(lua, index)) {
+    case LUA_TNIL: tbx_write_nil(writer); break;
+    case LUA_TBOOLEAN: tbx_write_bool(writer, lua_toboolean(lua, index)); break;
+    case LUA_TSTRING: pack_string(lua, index, writer); break;
+    case LUA_TTABLE: pack_table(lua, index, writer, depth); break;
+    case LUA_TNUMBER:
+        if (is_whole)
+            tbx_write_int(writer, whole);
+        else if (isfinite(lua_tonumber(lua, index)))
+            tbx_write_real(writer, lua_tonumber(lua, index));
+        else
+            tbx_raise(lua, "a number for clients must be finite");
+        break;
+    default:
+        if (!tbx_is_entity(lua, index, &id))
+            tbx_raise(lua, "a %s cannot be sent to clients", luaL_typename(lua, index));
+        tbx_write_int(writer, id);
+    }
+}
+
+void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer) {
+    pack(lua, lua_absindex(lua, index), writer, 0);
+}
+
+static void unpack(lua_State *lua, tbx_reader *reader, int depth);
+
+static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_token head, int depth) {
+    bool is_map = head.type == TBX_TOKEN_MAP;
+    if (depth == MAX_DEPTH) {
+        tbx_read_packed(reader, (size_t)head.whole * (is_map ? 2 : 1));
+        lua_pushnil(lua);
+        return;
+    }
+    luaL_checkstack(lua, 4, NULL);
+    lua_newtable(lua);
+    for (int64_t place = 1; place <= head.whole; place++) {
+        if (is_map)
+            unpack(lua, reader, depth + 1);
+        else
+            lua_pushinteger(lua, place);
+        unpack(lua, reader, depth + 1);
+        if (lua_isstring(lua, -2))
+            lua_rawset(lua, -3);
+        else
+            lua_pop(lua, 2);
+    }
+}
+
+// What a client sends must never raise an error by itself, so what Lua cannot hold safely becomes nil.
+static void unpack(lua_State *lua, tbx_reader *reader, int depth) {
+    tbx_token token = tbx_read_token(reader);
+    tbx_sandbox_charge(lua, 4);
+    if (token.type == TBX_TOKEN_BOOL)
+        lua_pushboolean(lua, token.whole != 0);
+    else if (token.type == TBX_TOKEN_INT)
+        lua_pushinteger(lua, token.whole);
+    else if (token.type == TBX_TOKEN_REAL && isfinite(token.real))
+        lua_pushnumber(lua, token.real);
+    else if (token.bytes.data)
+        lua_pushlstring(lua, (const char *)token.bytes.data, token.bytes.size);
+    else if (token.type >= TBX_TOKEN_ARRAY)
+        unpack_table(lua, reader, token, depth);
+    else
+        lua_pushnil(lua);
+}
+
+void tbx_push_packed(lua_State *lua, tbx_span packed) {
+    tbx_reader reader = tbx_reader_of(packed);
+    unpack(lua, &reader, 0);
+}

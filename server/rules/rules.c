@@ -1,0 +1,126 @@
+#include "rules/rules.h"
+
+#include "rules/calls.h"
+
+static tbx_binding *binding_of(tbx_rules *rules) {
+    return (tbx_binding *)rules;
+}
+
+static void run(tbx_rules *rules, void (*body)(lua_State *lua, void *argument), void *argument) {
+    tbx_error error;
+    if (!tbx_sandbox_run(binding_of(rules)->sandbox, body, argument, &error))
+        tbx_match_fail(binding_of(rules)->match, error.text);
+}
+
+static void renew_budget(tbx_rules *rules) {
+    tbx_sandbox_allow(binding_of(rules)->sandbox, TBX_TICK_INSTRUCTIONS);
+}
+
+static void read_events(tbx_rules *rules) {
+    run(rules, tbx_call_for_events, NULL);
+}
+
+static void tick(tbx_rules *rules) {
+    run(rules, tbx_call_for_tick, NULL);
+}
+
+static void change_state(tbx_rules *rules, bool entering, tbx_state from, tbx_state to) {
+    run(rules, tbx_call_for_state,
+        &(tbx_state_call){binding_of(rules)->state_hooks[entering][entering ? to : from], from, to});
+}
+
+static void reset_round(lua_State *lua, void *context) {
+    const tbx_match *match = context;
+    tbx_clear_timers(lua);
+    TBX_EACH (tbx_player *, player, &match->players)
+        tbx_restore_player(lua, tbx_player_entity(match, *player));
+}
+
+static void start_round(tbx_rules *rules) {
+    tbx_sandbox_allow(binding_of(rules)->sandbox, TBX_START_INSTRUCTIONS);
+    run(rules, reset_round, binding_of(rules)->match);
+}
+
+static void message(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data) {
+    if (binding_of(rules)->hooks[TBX_HOOK_message] != LUA_REFNIL)
+        run(rules, tbx_call_for_message, &(tbx_player_call){player, name, data});
+}
+
+static void steer_bot(tbx_rules *rules, tbx_player *player) {
+    if (binding_of(rules)->hooks[TBX_HOOK_bot] != LUA_REFNIL)
+        run(rules, tbx_call_for_bot, &(tbx_player_call){player});
+}
+
+static void free_rules(tbx_rules *rules) {
+    tbx_sandbox_free(binding_of(rules)->sandbox);
+    free(binding_of(rules)->found.items);
+    free(rules);
+}
+
+static void print_line(void *context, const char *line) {
+    const tbx_match_options *options = &((tbx_binding *)context)->options;
+    if (options->print) options->print(options->context, line);
+}
+
+static int keep_field(lua_State *lua, int table, const char *name) {
+    if (!lua_istable(lua, table)) return LUA_REFNIL;
+    tbx_push_field(lua, table, name);
+    return luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+static void keep_hooks(lua_State *lua, tbx_binding *binding, int on) {
+    for (int hook = 0; hook < TBX_HOOK_COUNT; hook++)
+        binding->hooks[hook] = keep_field(lua, on, tbx_hook_names[hook]);
+    for (int entering = 0; entering < 2; entering++) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->hooks[entering ? TBX_HOOK_enter : TBX_HOOK_exit]);
+        for (int state = 0; state < TBX_STATE_COUNT; state++)
+            binding->state_hooks[entering][state] = keep_field(lua, -1, tbx_state_names[state]);
+    }
+    binding->rules.reads_presses = binding->hooks[TBX_HOOK_press] != LUA_REFNIL;
+    binding->rules.reads_spawns = binding->hooks[TBX_HOOK_spawn] != LUA_REFNIL;
+}
+
+// Functions cannot be copied between states, so the file runs again. It has the seed that it was loaded with,
+// and so returns the same table; the match's own seed applies from then on.
+static void load_rules(lua_State *lua, void *context) {
+    tbx_binding *binding = context;
+    const tbx_game *game = binding->match->game;
+    tbx_open_entities(lua);
+    tbx_open_shared(lua);
+    tbx_open_timers(lua);
+    lua_getglobal(lua, "math");
+    lua_getfield(lua, -1, "randomseed");
+    int reseed = lua_gettop(lua);
+
+    tbx_sandbox_load(lua, game->file, (const char *)game->source.items, game->source.count);
+    lua_call(lua, 0, 1);
+    luaL_checktype(lua, -1, LUA_TTABLE);
+    lua_pushvalue(lua, -1);
+    binding->definition = luaL_ref(lua, LUA_REGISTRYINDEX);
+    tbx_push_field(lua, -1, "on");
+    keep_hooks(lua, binding, lua_gettop(lua));
+    tbx_open_match(lua);
+
+    lua_pushvalue(lua, reseed);
+    lua_pushinteger(lua, (lua_Integer)binding->options.seed);
+    lua_call(lua, 1, 0);
+}
+
+static void attach_rules(tbx_match *match, const tbx_match_options *options) {
+    tbx_binding *binding = tbx_alloc(1, sizeof *binding);
+    binding->rules = (tbx_rules){renew_budget, read_events, change_state, start_round,
+                                 tick,         message,     steer_bot,    free_rules};
+    binding->match = match;
+    binding->options = *options;
+    binding->sandbox = tbx_sandbox_new(&(tbx_sandbox_options){TBX_RULES_MEMORY, 0, print_line, binding});
+    match->rules = &binding->rules;
+    tbx_sandbox_allow(binding->sandbox, TBX_START_INSTRUCTIONS);
+    run(match->rules, load_rules, binding);
+}
+
+tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options) {
+    tbx_match *match = tbx_match_new(game, options->seed, options->first_tick);
+    if (game->has_rules) attach_rules(match, options);
+    tbx_match_open(match);
+    return match;
+}

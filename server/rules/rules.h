@@ -1,0 +1,23 @@
+// A game's `on` rules, running in a Lua state of the match's own.
+#ifndef TBX_RULES_RULES_H
+#define TBX_RULES_RULES_H
+
+#include "match/match.h"
+
+enum {
+    TBX_TICK_INSTRUCTIONS = 1000 * 1000,       // for a tick, a join, a leave or a message
+    TBX_START_INSTRUCTIONS = 10 * 1000 * 1000, // for running game.lua again, and for a round's first tick
+    TBX_RULES_MEMORY = 32 << 20,
+};
+
+typedef struct {
+    uint64_t seed;
+    int64_t first_tick;
+    void (*print)(void *context, const char *line); // for the rules' `print`; may be NULL
+    void *context;
+} tbx_match_options;
+
+// An open match, with its rules if the game has any. Check its `failure`.
+tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options);
+
+#endif

@@ -1,0 +1,48 @@
+// Questions about the world: what lies in an area or along a ray, now or as a player saw it.
+#ifndef TBX_WORLD_QUERY_H
+#define TBX_WORLD_QUERY_H
+
+#include "world/world.h"
+
+typedef struct {
+    uint32_t id; // 0 where the slot held nothing alive
+    tbx_vec at;
+} tbx_sighting;
+
+typedef TBX_ARRAY(tbx_sighting) tbx_frame; // by slot
+
+// Where everything was in the last few ticks.
+typedef struct {
+    TBX_ARRAY(tbx_frame) frames; // a ring
+    int64_t recorded;
+} tbx_history;
+
+void tbx_history_reset(tbx_history *history, size_t ticks);
+void tbx_history_record(tbx_history *history, const tbx_world *world);
+void tbx_history_free(tbx_history *history);
+
+// The frame of `ticks` ago, or the oldest kept. NULL for the present.
+const tbx_frame *tbx_history_rewind(const tbx_history *history, int64_t ticks);
+
+typedef struct {
+    const tbx_frame *frame; // NULL for the present
+    uint32_t viewer;        // the id of who saw that frame, and saw itself in the present
+    uint32_t ignored;       // an id
+    bool every_kind;
+    tbx_kind_set kinds;
+} tbx_query;
+
+// Fills `found` with the slots of the living, collidable entities that overlap the shape.
+void tbx_query_area(tbx_world *world, const tbx_query *query, const tbx_shape *area, tbx_indices *found);
+
+typedef struct {
+    bool hit;
+    tbx_ref entity; // none for a wall
+    tbx_vec at;
+} tbx_ray_hit;
+
+// The first thing met: a solid of any kind, or an entity that the query wants. One-way platforms stop
+// only a ray that points down.
+tbx_ray_hit tbx_query_ray(tbx_world *world, const tbx_query *query, tbx_vec from, tbx_vec to);
+
+#endif

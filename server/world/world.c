@@ -1,0 +1,101 @@
+#include "world/world.h"
+
+#include <string.h>
+
+static void release(tbx_entity *entity) {
+    if (entity->owns_traits) free((tbx_traits *)entity->traits);
+    free(entity->name);
+    free(entity->values.items);
+    *entity = (tbx_entity){0};
+}
+
+void tbx_world_free(tbx_world *world) {
+    TBX_EACH (tbx_entity, entity, &world->entities) release(entity);
+    free(world->entities.items);
+    free(world->free_slots.items);
+    tbx_scene_free(&world->scene);
+}
+
+tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_traits *traits) {
+    bool reuses = world->free_slots.count > 0;
+    if (world->last_id == UINT32_MAX || (!reuses && world->entities.count == TBX_MAX_ENTITIES)) return NULL;
+    size_t slot = reuses ? world->free_slots.items[--world->free_slots.count] : world->entities.count;
+    if (!reuses) TBX_RESIZE(&world->entities, slot + 1);
+    tbx_entity *entity = &world->entities.items[slot];
+    *entity =
+        (tbx_entity){.id = ++world->last_id, .kind = kind, .life = TBX_LIFE_DEAD, .respawn_at = TBX_NEVER};
+    tbx_world_share_traits(world, entity, traits);
+    return entity;
+}
+
+void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
+    entity->life = life;
+    entity->doomed = false;
+    entity->moved = entity->pace = tbx_xy(0, 0);
+    entity->respawn_at = TBX_NEVER;
+    world->solids_stale |= entity->traits->solid != TBX_SOLID_NO;
+}
+
+void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
+    const tbx_traits *traits = entity->traits;
+    tbx_world_set_life(world, entity, TBX_LIFE_ALIVE);
+    entity->body = (tbx_body){.at = entity->home, .velocity = entity->home_velocity};
+    entity->pace = entity->home_velocity;
+    entity->mover = tbx_is_driven(traits) || !tbx_is_zero(entity->home_velocity) || entity->player;
+    entity->health = traits->health;
+    entity->stopped = 0;
+    entity->safe_until = entity->bounced_at = 0;
+    entity->expires_at = traits->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + traits->lifetime;
+    entity->warps++;
+    if (traits->path) tbx_settle(&entity->body, traits, &world->scene);
+}
+
+bool tbx_world_settle(tbx_world *world, tbx_entity *entity) {
+    if (!entity->mover || entity->traits->solid || entity->traits->path) return true;
+    tbx_world_refresh_solids(world, false);
+    return tbx_settle(&entity->body, entity->traits, &world->scene);
+}
+
+static void adopt(tbx_world *world, tbx_entity *entity, const tbx_traits *traits, bool owned) {
+    world->solids_stale |= traits->solid || (entity->traits && entity->traits->solid);
+    if (entity->owns_traits) free((tbx_traits *)entity->traits);
+    entity->traits = traits;
+    entity->owns_traits = owned;
+    entity->collider = memcmp(&traits->detects, &(tbx_kind_set){0}, sizeof traits->detects) != 0;
+    entity->mover |= tbx_is_driven(traits);
+    entity->revision++;
+}
+
+void tbx_world_share_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits) {
+    adopt(world, entity, traits, false);
+}
+
+void tbx_world_copy_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits) {
+    adopt(world, entity, tbx_clone(traits, sizeof *traits), true);
+}
+
+void tbx_world_sweep(tbx_world *world) {
+    // From the top, so that the lowest slots, which have the shortest handles, are reused first.
+    for (size_t slot = world->entities.count; slot-- > 0;) {
+        if (world->entities.items[slot].life != TBX_LIFE_REMOVED) continue;
+        release(&world->entities.items[slot]);
+        TBX_PUSH(&world->free_slots, (uint32_t)slot);
+    }
+}
+
+void tbx_world_refresh_solids(tbx_world *world, bool moving) {
+    if (!world->solids_stale) return;
+    tbx_solids *solids = &world->scene.solids;
+    tbx_solids_clear(solids);
+    TBX_EACH (tbx_entity, entity, &world->entities) {
+        if (!tbx_is_alive(entity) || !entity->traits->solid) continue;
+        tbx_solid solid = tbx_solid_of(&entity->body, entity->traits, moving ? entity->moved : tbx_xy(0, 0));
+        solid.id = entity->id;
+        solid.slot = tbx_world_ref(world, entity).slot;
+        tbx_solids_add(solids, solid);
+    }
+    tbx_solids_finish(solids);
+    world->scene.work += world->entities.count / 8 + solids->count;
+    // Motion pushes for one tick only.
+    world->solids_stale = solids->moving;
+}

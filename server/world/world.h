@@ -1,0 +1,107 @@
+// A match's entities, and the scene that they move in.
+#ifndef TBX_WORLD_WORLD_H
+#define TBX_WORLD_WORLD_H
+
+#include "game/game.h"
+#include "motion/step.h"
+
+// Slots are reused and ids are not, so a reference never comes to mean another entity. Zeroed, it is none.
+typedef struct {
+    uint32_t slot, id;
+} tbx_ref;
+
+typedef enum {
+    TBX_LIFE_FREE, // an empty slot
+    TBX_LIFE_ALIVE,
+    TBX_LIFE_DEAD,    // until it respawns; a player, until the next round
+    TBX_LIFE_REMOVED, // until the end of the tick, so that its events can still be read
+} tbx_life;
+
+#define TBX_NEVER INT64_MAX
+
+typedef struct tbx_player tbx_player;
+
+typedef struct {
+    uint32_t id;
+    uint16_t kind;
+    uint8_t team;
+    uint8_t stopped; // the sides at which its last step was stopped
+    tbx_life life;
+    bool mover;    // it steps. Once it has moved, it stays one.
+    bool collider; // it detects some kind
+    bool doomed;   // a wall or the edge ends it, once its last motion has been swept
+    bool owns_traits;
+    const tbx_traits *traits;
+    tbx_player *player;
+    int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
+    tbx_vec moved, pace;                                    // as in tbx_motion
+    tbx_body body;
+
+    int64_t health, score;
+    tbx_ref owner;
+    uint32_t warps;    // counts its jumps from place to place
+    uint32_t revision; // counts changes to its kind, name, traits and values
+    tbx_vec home, home_velocity;
+    const tbx_object *origin; // NULL for players and what rules spawn
+    char *name;               // or NULL
+    tbx_bytes values;         // packed, for clients
+} tbx_entity;
+
+typedef struct {
+    TBX_ARRAY(tbx_entity) entities; // by slot; adding one may move them all
+    tbx_indices free_slots;
+    uint32_t last_id;
+    tbx_scene scene;
+    bool solids_stale;
+} tbx_world;
+
+void tbx_world_free(tbx_world *world);
+
+// A new entity, not yet alive: see tbx_world_revive. NULL at the limit.
+tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_traits *traits);
+
+// Brings it to life at its home, with full health. It may be inside a solid: see tbx_world_settle.
+void tbx_world_revive(tbx_world *world, tbx_entity *entity);
+
+// Moves a mover out of any solid. Returns false when there is no room for it.
+bool tbx_world_settle(tbx_world *world, tbx_entity *entity);
+
+void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life);
+
+// Shares `traits`, which must outlive the entity; or keeps a copy.
+void tbx_world_share_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits);
+void tbx_world_copy_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits);
+
+// Frees the slots of what was removed.
+void tbx_world_sweep(tbx_world *world);
+
+// Enters the living solids in the scene, if any has changed. Only in a tick's step are they `moving`.
+void tbx_world_refresh_solids(tbx_world *world, bool moving);
+
+static inline tbx_entity *tbx_world_find(const tbx_world *world, tbx_ref ref) {
+    bool present = ref.id && ref.slot < world->entities.count && world->entities.items[ref.slot].id == ref.id;
+    return present ? &world->entities.items[ref.slot] : NULL;
+}
+
+static inline tbx_ref tbx_world_ref(const tbx_world *world, const tbx_entity *entity) {
+    return entity ? (tbx_ref){(uint32_t)(entity - world->entities.items), entity->id} : (tbx_ref){0};
+}
+
+static inline bool tbx_is_alive(const tbx_entity *entity) {
+    return entity->life == TBX_LIFE_ALIVE;
+}
+
+// Whether it is in the world: alive, or a player, who is shown even when dead.
+static inline bool tbx_is_present(const tbx_entity *entity) {
+    return tbx_is_alive(entity) || (entity->player && entity->life == TBX_LIFE_DEAD);
+}
+
+static inline uint32_t tbx_tiled_id(const tbx_entity *entity) {
+    return entity->origin && entity->origin->source ? entity->origin->source->id : 0;
+}
+
+static inline tbx_box tbx_entity_box(const tbx_entity *entity) {
+    return tbx_box_at(entity->body.at, tbx_size_of(entity->traits));
+}
+
+#endif
