@@ -56,7 +56,7 @@ static void seal_string_metatable(lua_State *lua) {
     lua_pop(lua, 2);
 }
 
-void tbx_library_open(lua_State *lua) {
+void tbx_open_libraries(lua_State *lua) {
     for (size_t i = 0; i < TBX_COUNT(libraries); i++) {
         // Not luaL_requiref: argument errors would search its table of modules, in hash order, for a name.
         lua_pushcfunction(lua, libraries[i].open);

@@ -5,7 +5,7 @@
 #include "state.h"
 
 // Fills the global table.
-void tbx_library_open(lua_State *lua);
+void tbx_open_libraries(lua_State *lua);
 
 // Replacements, by the library that they go into.
 extern const luaL_Reg tbx_text_functions[];      // base

@@ -21,7 +21,7 @@ tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options) {
     sandbox->main = lua_newstate(tbx_heap_allocate, sandbox);
     *(tbx_sandbox **)lua_getextraspace(sandbox->main) = sandbox;
     lua_gc(sandbox->main, LUA_GCSTOP);
-    tbx_library_open(sandbox->main);
+    tbx_open_libraries(sandbox->main);
     lua_gc(sandbox->main, LUA_GCRESTART);
     return sandbox;
 }
