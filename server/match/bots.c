@@ -35,13 +35,18 @@ static void shortlist(candidate *nearest, candidate next) {
     }
 }
 
+static bool can_hurt(const tbx_entity *entity, const tbx_entity *self) {
+    bool friendly = entity->owner.id == self->id || (entity->team && entity->team == self->team);
+    return entity->traits->damage && !entity->traits->harmless && !friendly;
+}
+
 static void look_around(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
     candidate pickups[CANDIDATES] = {0}, hazards[CANDIDATES] = {0};
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
         if (!tbx_is_detectable(entity) || entity == self) continue;
         tbx_vec way = tbx_sub(centre_of(entity), centre_of(self));
         candidate next = {entity, tbx_abs(way.x) + tbx_abs(way.y)};
-        if (entity->traits->damage && !entity->traits->harmless)
+        if (can_hurt(entity, self))
             shortlist(hazards, next);
         else if (entity->traits->pickup > 0 && entity->id != bot->shunned.id)
             shortlist(pickups, next);
@@ -94,8 +99,10 @@ void tbx_steer_bot(tbx_match *match, tbx_player *player) {
     if (self->traits->control == TBX_CONTROL_PLATFORMER) {
         bool climbs = way.y < -self->traits->h || threatened ||
                       self->stopped & (1 << TBX_SIDE_LEFT | 1 << TBX_SIDE_RIGHT);
-        bool leaps = self->body.grounded ? climbs && !player->was_holding : self->body.velocity.y < 0;
+        // Letting go at the top of a jump lets the next press be an air jump.
+        bool leaps = self->body.velocity.y < 0 || (climbs && !player->was_holding);
         move.x = chasing && tbx_abs(way.x) < self->traits->w / 4 ? 0 : tbx_sign(way.x) * TBX_ONE;
+        move.y = chasing && way.y > self->traits->h && tbx_abs(way.x) < way.y ? TBX_ONE : 0; // drops through
         buttons = leaps ? TBX_BUTTON_JUMP : 0;
     } else if (threatened) {
         // Away and to one side, which takes it round.
