@@ -1,4 +1,4 @@
--- Platformer: the higher the treasure, the more it is worth. Take a lift and then the ferry to reach the star.
+-- Platformer: the higher the treasure, the more it is worth. Two lifts and a ferry lead up to the star.
 -- All of the movement is fields, so clients predict it, and the game needs no rules.
 
 ---@type tickbox.Game
