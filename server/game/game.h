@@ -60,6 +60,7 @@ typedef struct {
     char *file; // the path of game.lua
     tbx_bytes source;
     bool has_rules;
+    uint32_t hooks; // a bit for each tbx_hook in `on`
     tbx_settings settings;
     tbx_texts buttons, teams;
     TBX_ARRAY(tbx_kind) kinds;
@@ -80,6 +81,10 @@ void tbx_game_free(tbx_game *game);
 // These give a place from 0, or -1.
 int tbx_find_kind(const tbx_game *game, const char *name);
 int tbx_find_text(const tbx_texts *texts, const char *text);
+
+static inline bool tbx_is_bare_map(const tbx_game *game) {
+    return game->file[0] == 0;
+}
 
 static inline int tbx_tick_rate(const tbx_game *game) {
     return (int)game->settings.tick_rate;

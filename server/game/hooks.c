@@ -30,6 +30,7 @@ static bool check_state_hook(tbx_reading *reading, const char *key, void *game) 
 
 static bool check_hook(tbx_reading *reading, const char *key, void *game) {
     int hook = find_name(reading, key, tbx_hook_names, TBX_HOOK_COUNT, "rule");
+    if (hook >= 0) reading->game->hooks |= 1U << hook;
     if (hook != TBX_HOOK_enter && hook != TBX_HOOK_exit) return hook >= 0 && check_function(reading, game);
     if (!lua_istable(reading->lua, -1))
         return tbx_reading_refuse(reading, "a table such as { playing = function(match) end }");

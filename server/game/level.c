@@ -116,7 +116,7 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
 
     guess_spawns(game, level);
     tbx_game_warn(game, "%s: no spawn points, so players start at free places", file);
-    return level->spawns.count > 0 ||
+    return level->spawns.count > 0 || tbx_is_bare_map(game) ||
            TBX_FAIL(error, "%s: no spawn points, and no free place that fits a player", file);
 }
 
