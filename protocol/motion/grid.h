@@ -1,7 +1,8 @@
 // The broad phase: finds the boxes near a box.
 //
 // Each box lies in one cell of the layer whose cells are at least its size, so a huge box costs what a small
-// one does. Cells are hashed, so an empty world costs nothing.
+// one does. Long, thin boxes get layers of long, thin cells, or thousands of lanes would share one cell.
+// Cells are hashed, so an empty world costs nothing.
 #ifndef TBX_MOTION_GRID_H
 #define TBX_MOTION_GRID_H
 
@@ -17,13 +18,14 @@ typedef struct {
     TBX_ARRAY(tbx_grid_item) added, sorted;
     tbx_indices starts; // of each bucket in `sorted`
     uint32_t widest, tallest, mask;
+    int column_shift, row_shift; // a cell's sides, as powers of two
 } tbx_grid_layer;
 
-enum { TBX_GRID_LAYERS = 11 };
+enum { TBX_GRID_SIZES = 11 }; // of a cell's side
 
 typedef struct {
-    tbx_grid_layer layers[TBX_GRID_LAYERS];
-    uint32_t used; // a bit a layer
+    TBX_ARRAY(tbx_grid_layer) layers;
+    uint8_t layer_of[TBX_GRID_SIZES][TBX_GRID_SIZES]; // by width and height; from 1
 } tbx_grid;
 
 // Clear, add, finish, then query. A zeroed grid is empty and finished.
