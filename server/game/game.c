@@ -115,11 +115,7 @@ static bool build_levels(loading *load) {
         free(path);
         if (!built) return false;
     }
-    size_t waypoints = 0;
-    TBX_EACH (tbx_path, path, &game->paths) waypoints += path->count;
-    return waypoints <= TBX_MAX_WAYPOINTS ||
-           TBX_FAIL(load->error, "%s: past the limit of %d points over all paths", game->file,
-                    TBX_MAX_WAYPOINTS);
+    return true;
 }
 
 static bool load_source(tbx_game *game, const char *only_level, tbx_error *error) {

@@ -38,6 +38,7 @@ typedef struct {
     tbx_box bounds;
     tbx_solids walls;
     tbx_objects objects, spawns;
+    tbx_indices spawns_of[TBX_MAX_TEAMS + 1]; // places in `spawns`, by team
     bool spawns_guessed;
 } tbx_level;
 
@@ -66,6 +67,7 @@ typedef struct {
     TBX_ARRAY(tbx_kind) kinds;
     TBX_ARRAY(tbx_level) levels;
     tbx_paths paths;
+    size_t waypoints; // over all paths
     tbx_texts warnings;
     tbx_texts files; // all that were read, or tried
 } tbx_game;

@@ -2,6 +2,7 @@
 #include "game/sections.h"
 
 #include "game/level.h"
+#include "game/sandbox/sandbox.h"
 
 #include <string.h>
 
@@ -18,6 +19,8 @@ static bool read_kind_name(tbx_reading *reading, void *kind) {
 }
 
 static bool read_detected(tbx_reading *reading, void *set) {
+    // Every object may share one long list, which costs the file nothing.
+    tbx_sandbox_charge(reading->lua, 4 + (int64_t)reading->game->kinds.count / 4);
     int kind;
     if (!read_kind_name(reading, &kind)) return false;
     tbx_kind_set_add(set, kind);
@@ -55,12 +58,13 @@ static bool read_waypoint(tbx_reading *reading, void *path) {
 }
 
 static bool read_path(tbx_reading *reading, tbx_traits *traits) {
-    tbx_paths *paths = &reading->game->paths;
-    TBX_PUSH(paths, (tbx_path){0});
-    traits->path = (int64_t)paths->count;
-    tbx_path *path = &paths->items[paths->count - 1];
+    // The game owns it from the start, since reading may end in a Lua error.
+    tbx_game *game = reading->game;
+    TBX_PUSH(&game->paths, (tbx_path){0});
+    tbx_path *path = &game->paths.items[game->paths.count - 1];
     if (!tbx_read_list(reading, TBX_MAX_PATH_POINTS, read_waypoint, path)) return false;
-    return path->count > 0 || TBX_READING_FAIL(reading, "expected at least one point");
+    if (path->count == 0) return TBX_READING_FAIL(reading, "expected at least one point");
+    return tbx_follow_last_path(game, traits, reading->error) || tbx_reading_blame(reading);
 }
 
 typedef struct {

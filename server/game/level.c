@@ -1,5 +1,6 @@
 #include "game/level.h"
 
+#include "game/words.h"
 #include "motion/step.h"
 
 #include <stdarg.h>
@@ -14,7 +15,15 @@ void tbx_game_warn(tbx_game *game, const char *format, ...) {
     va_start(arguments, format);
     if (game->warnings.count < MAX_WARNINGS) vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    tbx_make_printable(text);
     TBX_PUSH(&game->warnings, tbx_clone_text(text));
+}
+
+bool tbx_follow_last_path(tbx_game *game, tbx_traits *traits, tbx_error *error) {
+    traits->path = (int64_t)game->paths.count;
+    game->waypoints += game->paths.items[game->paths.count - 1].count;
+    return game->waypoints <= TBX_MAX_WAYPOINTS ||
+           TBX_FAIL(error, "past the limit of %d points over all paths", TBX_MAX_WAYPOINTS);
 }
 
 static tbx_box box_of(tbx_map_rect rect) {
@@ -29,18 +38,24 @@ static bool is_scenery(const tbx_object *object, const tbx_traits *traits) {
            tbx_is_zero(object->velocity) && traits->lifetime == TBX_NONE;
 }
 
+static void add_spawn(tbx_level *level, tbx_object spawn) {
+    TBX_PUSH(&level->spawns_of[spawn.team], (uint32_t)level->spawns.count);
+    TBX_PUSH(&level->spawns, spawn);
+}
+
 // Takes the object's allocations.
 static void place(const tbx_game *game, tbx_level *level, tbx_object object) {
     const tbx_traits *traits = tbx_object_traits(game, &object);
-    if (!is_scenery(&object, traits)) {
-        tbx_objects *list = object.kind == TBX_KIND_SPAWN ? &level->spawns : &level->objects;
-        TBX_PUSH(list, object);
-        return;
+    if (object.kind == TBX_KIND_SPAWN) {
+        add_spawn(level, object);
+    } else if (is_scenery(&object, traits)) {
+        tbx_solid wall = tbx_solid_of(&(tbx_body){.at = object.at}, traits, tbx_xy(0, 0));
+        wall.hidden = !traits->visible;
+        tbx_solids_add(&level->walls, wall);
+        free(object.traits);
+    } else {
+        TBX_PUSH(&level->objects, object);
     }
-    tbx_solid wall = tbx_solid_of(&(tbx_body){.at = object.at}, traits, tbx_xy(0, 0));
-    wall.hidden = !traits->visible;
-    tbx_solids_add(&level->walls, wall);
-    free(object.traits);
 }
 
 static bool place_map(tbx_game *game, tbx_level *level, const char *file, tbx_error *error) {
@@ -90,7 +105,7 @@ static void guess_spawns(const tbx_game *game, tbx_level *level) {
                             room.y / TBX_PX * ((whole / 2 + turn * step_y) % whole) / whole * TBX_PX);
         at = tbx_add(at, level->bounds.min);
         if (tbx_scene_find_room(&scene, &at, size))
-            TBX_PUSH(&level->spawns, (tbx_object){.kind = TBX_KIND_SPAWN, .at = at});
+            add_spawn(level, (tbx_object){.kind = TBX_KIND_SPAWN, .at = at});
     }
     tbx_scene_free(&scene);
     level->spawns_guessed = true;
@@ -126,4 +141,5 @@ void tbx_level_free(tbx_level *level) {
     tbx_solids_free(&level->walls);
     tbx_objects_free(&level->objects);
     tbx_objects_free(&level->spawns);
+    for (int team = 0; team <= TBX_MAX_TEAMS; team++) free(level->spawns_of[team].items);
 }

@@ -17,6 +17,9 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
                      tbx_error *error);
 void tbx_level_free(tbx_level *level);
 
+// Gives `traits` the game's newest path, and counts its points against the limit.
+bool tbx_follow_last_path(tbx_game *game, tbx_traits *traits, tbx_error *error);
+
 TBX_PRINTF(2) void tbx_game_warn(tbx_game *game, const char *format, ...);
 
 #endif

@@ -76,11 +76,33 @@ static bool apply(const tbx_game *game, const tbx_map_property *property, tbx_ob
     return true;
 }
 
+static bool has_speed(const tbx_map_object *source, const tbx_traits *traits) {
+    TBX_EACH (tbx_map_property, property, &source->properties)
+        if (strcasecmp(property->name, "speed") == 0) return value_of(property).number > 0;
+    return traits->speed > 0;
+}
+
+// A polygon of a kind starts at its first point. With no speed it is no route, but a thing's outline.
+static bool is_outline(const tbx_map_object *source, const tbx_traits *traits) {
+    const tbx_map_point *first = source->path.items;
+    return source->path_closed && source->path.count > 0 && source->rect.w == 0 && source->rect.h == 0 &&
+           first->x == source->rect.x && first->y == source->rect.y && !has_speed(source, traits);
+}
+
+static tbx_map_rect box_around_path(const tbx_map_object *source) {
+    tbx_map_point low = source->path.items[0], high = low;
+    TBX_EACH (tbx_map_point, point, &source->path) {
+        low = (tbx_map_point){fmin(low.x, point->x), fmin(low.y, point->y)};
+        high = (tbx_map_point){fmax(high.x, point->x), fmax(high.y, point->y)};
+    }
+    return (tbx_map_rect){low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
 // What is drawn is what collides, except that a round kind stays round.
-static void take_shape(const tbx_map_object *source, tbx_traits *traits) {
-    tbx_fixed w = tbx_from_px(fmin(source->rect.w, TBX_MAX_WORLD_PX)),
-              h = tbx_from_px(fmin(source->rect.h, TBX_MAX_WORLD_PX));
-    if (source->ellipse && w && w == h) {
+static void take_shape(tbx_map_rect rect, bool ellipse, tbx_traits *traits) {
+    tbx_fixed w = tbx_from_px(fmin(rect.w, TBX_MAX_WORLD_PX)),
+              h = tbx_from_px(fmin(rect.h, TBX_MAX_WORLD_PX));
+    if (ellipse && w && w == h) {
         traits->radius = w / 2;
         traits->w = traits->h = 2 * traits->radius;
     } else if (!traits->radius && (traits->solid ? w || h : w && h)) {
@@ -93,38 +115,46 @@ static tbx_fixed coordinate(double px) {
     return tbx_from_px(fmax(-TBX_MAX_COORDINATE_PX, fmin(px, TBX_MAX_COORDINATE_PX)));
 }
 
-static void take_path(tbx_game *game, const tbx_map_object *source, tbx_traits *traits) {
+// A circle is centred in what was drawn.
+static tbx_vec corner_of(tbx_map_rect rect, const tbx_traits *traits) {
+    tbx_vec corner = tbx_xy(coordinate(rect.x), coordinate(rect.y));
+    if (!traits->radius || rect.w <= 0 || rect.h <= 0) return corner;
+    tbx_vec centre = tbx_add(corner, tbx_xy(coordinate(rect.w / 2), coordinate(rect.h / 2)));
+    return tbx_sub(centre, tbx_xy(traits->radius, traits->radius));
+}
+
+static bool take_path(tbx_game *game, const tbx_map_object *source, tbx_traits *traits, tbx_error *error) {
     tbx_path path = {0};
     TBX_EACH (tbx_map_point, point, &source->path)
         tbx_path_extend(&path, tbx_xy(coordinate(point->x), coordinate(point->y)));
     TBX_PUSH(&game->paths, path);
-    traits->path = (int64_t)game->paths.count;
     traits->loop |= source->path_closed;
+    return tbx_follow_last_path(game, traits, error);
 }
 
 bool tbx_object_from_map(tbx_game *game, const char *file, const tbx_map_object *source, tbx_object *object,
                          tbx_error *error) {
     *object = (tbx_object){.kind = (uint16_t)tbx_find_kind(game, source->kind), .source = source};
     tbx_traits traits = game->kinds.items[object->kind].traits;
-    take_shape(source, &traits);
+    bool outline = is_outline(source, &traits);
+    tbx_map_rect rect = outline ? box_around_path(source) : source->rect;
+    take_shape(rect, source->ellipse, &traits);
     TBX_EACH (tbx_map_property, property, &source->properties)
         if (!apply(game, property, object, &traits, error))
             tbx_game_warn(game, "%s: object %u: ignored the property \"%.60s\": %s", file, source->id,
                           property->name, error->text);
-    if (source->path.count > 0 && traits.speed)
-        take_path(game, source, &traits);
-    else if (source->path.count > 0)
+    bool patrols = source->path.count > 0 && !outline && traits.speed;
+    if (outline)
+        tbx_game_warn(game, "%s: object %u: a polygon with no speed is approximated by the box around it",
+                      file, source->id);
+    else if (source->path.count > 0 && !patrols)
         tbx_game_warn(game, "%s: object %u: ignored its line: a path needs a speed", file, source->id);
 
-    object->at = tbx_xy(coordinate(source->rect.x), coordinate(source->rect.y));
-    if (traits.radius && source->rect.w > 0 && source->rect.h > 0) {
-        tbx_vec centre =
-            tbx_add(object->at, tbx_xy(coordinate(source->rect.w / 2), coordinate(source->rect.h / 2)));
-        object->at = tbx_sub(centre, tbx_xy(traits.radius, traits.radius));
-    }
+    object->at = corner_of(rect, &traits);
     char name[TBX_MAX_LABEL + 1];
     tbx_span_copy(name, sizeof name, tbx_span_of(source->name));
     if (name[0] && tbx_is_printable(name, strlen(name))) object->name = tbx_clone_text(name);
-    return tbx_object_adopt(game, object, &traits, error) ||
+    return ((!patrols || take_path(game, source, &traits, error)) &&
+            tbx_object_adopt(game, object, &traits, error)) ||
            TBX_FAIL(error, "%s: object %u: %s", file, source->id, error->text);
 }

@@ -7,6 +7,9 @@
 #include <string.h>
 
 bool tbx_reading_blame(tbx_reading *reading) {
+    // Both quote the user, and may have been cut inside a character.
+    tbx_make_printable(reading->key);
+    tbx_make_printable(reading->error->text);
     return TBX_FAIL(reading->error, "%s: %s%s%s", reading->game->file, reading->key,
                     reading->key[0] ? ": " : "", reading->error->text);
 }

@@ -20,6 +20,15 @@ bool tbx_is_printable(const char *text, size_t size) {
     return tbx_is_utf8(text, size);
 }
 
+void tbx_make_printable(char *text) {
+    size_t size = strlen(text);
+    bool is_utf8 = tbx_is_utf8(text, size);
+    for (unsigned char *byte = (unsigned char *)text; *byte; byte++) {
+        if (*byte == 0xc2 && byte[1] >= 0x80 && byte[1] < 0xa0) byte[0] = byte[1] = '?';
+        if (*byte < 0x20 || *byte == 0x7f || (*byte > 0x7f && !is_utf8)) *byte = *byte == '\t' ? ' ' : '?';
+    }
+}
+
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }

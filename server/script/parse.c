@@ -15,6 +15,7 @@ typedef struct {
     tbx_script *script;
     tbx_error *error;
     json_t *player_places; // by name
+    int64_t starters;      // players who are there from the first tick
 } parsing;
 
 static int find_among(const char *what, const char *wanted, const char *const *names, size_t count,
@@ -71,6 +72,8 @@ static bool read_player(parsing *parse, json_t *item) {
     size_t place = script->players.count - 1;
     tbx_script_player *player = &script->players.items[place];
     if (json_is_object(item) && !check_keys(item, keys, TBX_COUNT(keys), error)) return false;
+    if (json_object_get(item, "bot") && !json_is_boolean(json_object_get(item, "bot")))
+        return TBX_FAIL(error, "bot: expected true or false");
     if (!read_name(json_is_object(item) ? json_object_get(item, "name") : item, "name", &player->name, error))
         return false;
     if (json_object_get(parse->player_places, player->name))
@@ -81,6 +84,9 @@ static bool read_player(parsing *parse, json_t *item) {
         TBX_PUSH(&script->steps,
                  (tbx_script_step){player->joins_at, script->steps.count, TBX_STEP_JOIN, place});
     }
+    if (player->joins_at == TBX_NONE && ++parse->starters > parse->game->settings.players.max)
+        return TBX_FAIL(error, "past the game's limit, players.max, of %d",
+                        (int)parse->game->settings.players.max);
     return read_data(item, "options", &player->options, error);
 }
 
@@ -193,12 +199,19 @@ static bool read_script(parsing *parse, json_t *root) {
 
 bool tbx_script_parse(tbx_span json, const char *file, const tbx_game *game, tbx_script *script,
                       tbx_error *error) {
-    *script = (tbx_script){0};
+    *script = (tbx_script){.file = file};
     json_error_t syntax;
     json_t *root = json_loadb((const char *)json.data, json.size, JSON_REJECT_DUPLICATES, &syntax);
-    if (!root) return TBX_FAIL(error, "%s:%d: %s", file, syntax.line, syntax.text);
+    if (!root) {
+        tbx_make_printable(syntax.text);
+        return TBX_FAIL(error, "%s:%d: expected JSON: %s", file, syntax.line, syntax.text);
+    }
     parsing parse = {game, script, error, json_object()};
-    bool sound = read_script(&parse, root) || TBX_FAIL(error, "%s: %s", file, error->text);
+    bool sound = read_script(&parse, root);
+    if (!sound) {
+        tbx_make_printable(error->text);
+        tbx_error_set(error, "%s: %s", file, error->text);
+    }
     json_decref(parse.player_places);
     json_decref(root);
     return sound;

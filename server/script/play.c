@@ -15,14 +15,21 @@ typedef struct {
     size_t event_count;
 } playing;
 
+static void refuse(playing *play, size_t place, const char *reason) {
+    tbx_error error;
+    tbx_error_set(&error, "%s: \"%s\" %s", play->script->file, play->script->players.items[place].name,
+                  reason);
+    tbx_match_fail(play->match, error.text);
+}
+
 static void join(playing *play, size_t place) {
     const tbx_script_player *player = &play->script->players.items[place];
     tbx_match *match = play->match;
     tbx_joiner joiner = {player->name, {player->options.items, player->options.count}, player->is_bot};
     if ((int64_t)match->players.count == match->game->settings.players.max)
-        tbx_match_fail(match, "the script has more players than players.max allows");
+        refuse(play, place, "joins past the game's limit, players.max");
     else if (!(play->players[place] = tbx_match_join(match, &joiner)))
-        tbx_match_fail(match, "a player is past the limit of 65536 entities");
+        refuse(play, place, "joins past the limit of 65536 entities");
 }
 
 static void take_step(playing *play, const tbx_script_step *step) {
@@ -34,10 +41,7 @@ static void take_step(playing *play, const tbx_script_step *step) {
     if (step->action == TBX_STEP_JOIN) {
         join(play, step->player);
     } else if (!player) {
-        tbx_error error;
-        tbx_error_set(&error, "the script has a step for \"%s\", who is not in the match",
-                      play->script->players.items[step->player].name);
-        tbx_match_fail(play->match, error.text);
+        refuse(play, step->player, "has a step, and is not in the match");
     } else if (step->action == TBX_STEP_LEAVE) {
         tbx_match_leave(play->match, player);
         play->players[step->player] = NULL;

@@ -25,6 +25,7 @@ typedef struct {
 } tbx_script_step;
 
 typedef struct {
+    const char *file; // the caller's
     int64_t ticks, seed;
     TBX_ARRAY(tbx_script_player) players;
     TBX_ARRAY(tbx_script_step) steps; // by tick
