@@ -87,12 +87,17 @@ static bool dash(tbx_body *body, const tbx_traits *traits, bool pressed) {
     return true;
 }
 
+void tbx_note_held(tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
+    uint32_t used = (traits->jump ? TBX_BUTTON_JUMP : 0) | (traits->dash ? TBX_BUTTON_DASH : 0);
+    body->held = traits->control == TBX_CONTROL_NONE ? 0 : input->buttons & used;
+}
+
 static bool obey(tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
     bool sideways = traits->control == TBX_CONTROL_PLATFORMER;
     tbx_vec stick = tbx_xy(input->move_x, sideways ? 0 : input->move_y);
-    int64_t used = (traits->jump ? TBX_BUTTON_JUMP : 0) | (traits->dash ? TBX_BUTTON_DASH : 0);
-    int64_t pressed = input->buttons & used & ~body->held;
-    body->held = input->buttons & used;
+    int64_t was_held = body->held;
+    tbx_note_held(body, traits, input);
+    int64_t pressed = body->held & ~was_held;
 
     bool idle = tbx_is_zero(stick);
     if (!idle && body->dash_ticks == 0 && (traits->dash || traits->facing)) body->heading = stick;

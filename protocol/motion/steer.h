@@ -8,6 +8,10 @@
 // The first part of a step. Nothing moves yet.
 void tbx_steer(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_fixed max_speed);
 
+// Notes the buttons that are down, so that one held through a pause or a death is no new press afterwards.
+// A step does this itself.
+void tbx_note_held(tbx_body *body, const tbx_traits *traits, const tbx_input *input);
+
 // Adds a velocity. Where input would overwrite it at once, it fades over the `impulse_time` instead.
 void tbx_impel(tbx_body *body, const tbx_traits *traits, tbx_vec impulse, tbx_fixed max_speed);
 

@@ -30,7 +30,7 @@ static void retire(tbx_match *match, tbx_entity *entity) {
     tbx_world_set_life(&match->world, entity,
                        respawn != TBX_NONE || entity->player ? TBX_LIFE_DEAD : TBX_LIFE_REMOVED);
     if (respawn != TBX_NONE) entity->respawn_at = tbx_match_clock(match) + respawn;
-    if (entity->player) entity->body = (tbx_body){.at = entity->body.at};
+    if (entity->player) entity->body = (tbx_body){.at = entity->body.at, .held = entity->body.held};
 }
 
 void tbx_despawn(tbx_match *match, tbx_entity *entity) {

@@ -25,6 +25,9 @@ void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to);
 
 void tbx_push(tbx_match *match, tbx_entity *entity, tbx_vec impulse);
 
+// A player also takes one of its new team's spawn points, for when it next appears.
+void tbx_set_team(tbx_match *match, tbx_entity *entity, uint8_t team);
+
 // Points go to the entity and, as `round.scoring` says, to its team or to everyone.
 void tbx_award(tbx_match *match, tbx_entity *entity, int64_t points);
 

@@ -4,7 +4,9 @@
 
 #include "motion/wide.h"
 
-enum { THOUGHTS_A_SECOND = 4, PATIENCE_THOUGHTS = 16, CANDIDATES = 4 };
+#include <string.h>
+
+enum { THOUGHTS_A_SECOND = 4, PATIENCE_THOUGHTS = 16, CANDIDATES = 4, FIRST_REACH_PX = 512 };
 
 static tbx_vec centre_of(const tbx_entity *entity) {
     return tbx_box_centre(tbx_entity_box(entity));
@@ -40,17 +42,56 @@ static bool can_hurt(const tbx_entity *entity, const tbx_entity *self) {
     return entity->traits->damage && !entity->traits->harmless && !friendly;
 }
 
-static void look_around(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
-    candidate pickups[CANDIDATES] = {0}, hazards[CANDIDATES] = {0};
+static bool is_pickup_for(const tbx_entity *entity, const tbx_entity *self) {
+    return entity->traits->pickup > 0 && !can_hurt(entity, self) &&
+           entity->id != self->player->bot.shunned.id;
+}
+
+static void draw_map(tbx_match *match) {
+    tbx_bot_map *map = &match->bot_map;
+    map->good_until = match->tick + 1;
+    tbx_grid_clear(&map->pickups);
+    tbx_grid_clear(&map->hazards);
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
-        if (!tbx_is_detectable(entity) || entity == self) continue;
-        tbx_vec way = tbx_sub(centre_of(entity), centre_of(self));
-        candidate next = {entity, tbx_abs(way.x) + tbx_abs(way.y)};
-        if (can_hurt(entity, self))
-            shortlist(hazards, next);
-        else if (entity->traits->pickup > 0 && entity->id != bot->shunned.id)
-            shortlist(pickups, next);
+        if (!tbx_is_detectable(entity)) continue;
+        uint32_t slot = tbx_world_ref(&match->world, entity).slot;
+        if (entity->traits->pickup > 0) tbx_grid_add(&map->pickups, tbx_entity_box(entity), slot);
+        if (entity->traits->damage) tbx_grid_add(&map->hazards, tbx_entity_box(entity), slot);
     }
+    tbx_grid_finish(&map->pickups);
+    tbx_grid_finish(&map->hazards);
+}
+
+void tbx_bot_map_free(tbx_bot_map *map) {
+    tbx_grid_free(&map->pickups);
+    tbx_grid_free(&map->hazards);
+    free(map->found.items);
+}
+
+typedef bool filter(const tbx_entity *entity, const tbx_entity *self);
+
+// Looks ever further, until it has the nearest of those that are wanted and some others about as near.
+static void find_nearest(tbx_match *match, const tbx_grid *grid, const tbx_entity *self, filter *wanted,
+                         candidate *nearest) {
+    tbx_indices *found = &match->bot_map.found;
+    for (tbx_fixed reach = FIRST_REACH_PX * TBX_PX; reach <= TBX_MAX_WORLD_PX * TBX_PX; reach *= 2) {
+        tbx_grid_query(grid, tbx_box_grown(tbx_entity_box(self), tbx_xy(reach, reach)), found);
+        memset(nearest, 0, CANDIDATES * sizeof *nearest);
+        TBX_EACH (uint32_t, slot, found) {
+            const tbx_entity *entity = &match->world.entities.items[*slot];
+            if (entity == self || !tbx_is_detectable(entity) || !wanted(entity, self)) continue;
+            tbx_vec way = tbx_sub(centre_of(entity), centre_of(self));
+            shortlist(nearest, (candidate){entity, tbx_abs(way.x) + tbx_abs(way.y)});
+        }
+        if (nearest->entity && nearest->distance <= reach) return;
+    }
+}
+
+static void look_around(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
+    if (match->tick >= match->bot_map.good_until) draw_map(match);
+    candidate pickups[CANDIDATES] = {0}, hazards[CANDIDATES] = {0};
+    find_nearest(match, &match->bot_map.pickups, self, is_pickup_for, pickups);
+    find_nearest(match, &match->bot_map.hazards, self, can_hurt, hazards);
     const tbx_entity *chosen = pickups[0].entity;
     for (int index = CANDIDATES - 1; index >= 0; index--)
         if (pickups[index].entity && is_in_sight(match, self, pickups[index].entity))

@@ -6,7 +6,7 @@ tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick
     tbx_match *match = tbx_alloc(1, sizeof *match);
     match->game = game;
     match->next_level = game->levels.items;
-    match->tick = first_tick;
+    match->tick = match->bot_map.good_until = first_tick;
     match->random.state = seed;
     return match;
 }
@@ -24,6 +24,7 @@ void tbx_match_free(tbx_match *match) {
     free(match->players.items);
     tbx_world_free(&match->world);
     tbx_contacts_free(&match->contacts);
+    tbx_bot_map_free(&match->bot_map);
     tbx_history_free(&match->history);
     tbx_events_free(&match->events);
     free(match->values.items);
@@ -50,6 +51,7 @@ void tbx_match_tick(tbx_match *match) {
     tbx_take_requested_state(match);
     tbx_take_inputs(match);
     if (tbx_match_state(match) == TBX_PLAYING) play(match);
+    tbx_note_held_buttons(match);
     tbx_world_sweep(&match->world);
     tbx_watch_state_timers(match);
 

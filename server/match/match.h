@@ -14,6 +14,13 @@ typedef struct {
     tbx_vec wander;
 } tbx_bot;
 
+// Where bots find things. It is made when the first of them thinks in a tick.
+typedef struct {
+    tbx_grid pickups, hazards;
+    tbx_indices found;
+    int64_t good_until; // a tick
+} tbx_bot_map;
+
 struct tbx_player {
     tbx_ref entity;  // the same from round to round
     tbx_input input; // set before each tick
@@ -49,11 +56,13 @@ struct tbx_match {
     tbx_rules *rules;
     int64_t tick; // the one running, or else the next
     tbx_round_state round;
+    tbx_state entering; // while the old state's exit hooks run, the new one; else the current one
     bool has_request;
     tbx_state request;
     TBX_ARRAY(tbx_player *) players; // in the order of joining
     tbx_world world;
     tbx_contacts contacts;
+    tbx_bot_map bot_map;
     tbx_history history;
     tbx_events events;
     tbx_bytes values; // packed, for clients

@@ -1,6 +1,7 @@
 // Players: joining, leaving, where they start, and their input.
 #include "match/steps.h"
 
+#include "motion/steer.h"
 #include "wire/control.h"
 
 static uint8_t smallest_team(const tbx_match *match) {
@@ -12,16 +13,10 @@ static uint8_t smallest_team(const tbx_match *match) {
     return smallest;
 }
 
-static size_t count_spawns(const tbx_level *level, uint8_t team) {
-    size_t count = 0;
-    TBX_EACH (tbx_object, spawn, &level->spawns) count += spawn->team == team;
-    return count;
-}
-
 // The first place that no other player has among those who share its spawn points.
 static uint32_t free_place(const tbx_match *match, const tbx_player *player) {
     uint8_t team = tbx_player_entity(match, player)->team;
-    bool by_team = team && count_spawns(match->level, team) > 0, taken[TBX_MAX_PLAYERS + 1] = {0};
+    bool by_team = team && match->level->spawns_of[team].count > 0, taken[TBX_MAX_PLAYERS + 1] = {0};
     TBX_EACH (tbx_player *, other, &match->players)
         if (*other != player && (!by_team || tbx_player_entity(match, *other)->team == team))
             taken[(*other)->place] = true;
@@ -32,17 +27,23 @@ static uint32_t free_place(const tbx_match *match, const tbx_player *player) {
 
 // One of its team's spawn points; else of those for anyone; else of all.
 static tbx_vec spawn_point(const tbx_level *level, uint8_t team, uint32_t place) {
-    if (count_spawns(level, team) == 0) team = 0;
-    size_t count = count_spawns(level, team), skipped = count ? place % count : 0;
-    TBX_EACH (tbx_object, spawn, &level->spawns)
-        if (spawn->team == team && skipped-- == 0) return spawn->at;
-    return level->spawns.items[place % level->spawns.count].at;
+    const tbx_indices *own = &level->spawns_of[level->spawns_of[team].count ? team : 0];
+    return level->spawns.items[own->count ? own->items[place % own->count] : place % level->spawns.count].at;
 }
 
 static void find_home(tbx_match *match, const tbx_player *player) {
     tbx_entity *entity = tbx_player_entity(match, player);
     entity->home = spawn_point(match->level, entity->team, player->place);
     entity->home_velocity = tbx_xy(entity->traits->vx, entity->traits->vy);
+}
+
+void tbx_set_team(tbx_match *match, tbx_entity *entity, uint8_t team) {
+    if (entity->team == team) return;
+    entity->team = team;
+    if (!entity->player) return;
+    entity->player->place = free_place(match, entity->player);
+    find_home(match, entity->player);
+    match->world.scene.work += match->players.count + 2 * match->level->spawns.count;
 }
 
 void tbx_reset_player(tbx_match *match, tbx_player *player) {
@@ -147,5 +148,12 @@ void tbx_take_inputs(tbx_match *match) {
         if (playing && player->is_bot) tbx_steer_bot(match, player);
         if (playing && match->rules && match->rules->reads_presses) emit_presses(match, player);
         player->was_holding = player->input.buttons;
+    }
+}
+
+void tbx_note_held_buttons(tbx_match *match) {
+    TBX_EACH (tbx_player *, player, &match->players) {
+        tbx_entity *entity = tbx_player_entity(match, *player);
+        tbx_note_held(&entity->body, entity->traits, &(*player)->input);
     }
 }

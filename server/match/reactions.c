@@ -13,8 +13,12 @@ static void strike(tbx_match *match, const tbx_entity *weapon, tbx_entity *targe
         tbx_hurt(match, target, weapon, weapon->traits->damage);
 }
 
-static void feel_impact(tbx_match *match, tbx_entity *entity, bool begins) {
+static void end_on_impact(tbx_match *match, tbx_entity *entity) {
     if (entity->traits->on_hit == TBX_DESPAWN) tbx_despawn(match, entity);
+}
+
+static void feel_impact(tbx_match *match, tbx_entity *entity, bool begins) {
+    end_on_impact(match, entity);
     // Once a tick, or a ball that meets two bricks at once would carry straight on.
     if (entity->traits->on_hit != TBX_BOUNCE || !begins || entity->bounced_at == tbx_match_clock(match))
         return;
@@ -34,7 +38,11 @@ void tbx_react(tbx_match *match) {
     TBX_EACH (tbx_contact, contact, &match->contacts.list) {
         tbx_entity *collider = &match->world.entities.items[contact->collider];
         tbx_entity *other = &match->world.entities.items[contact->other];
-        if (!tbx_is_alive(collider) || !tbx_is_alive(other)) continue;
+        if (!tbx_is_alive(collider) || !tbx_is_alive(other)) {
+            // Detection dropped what lay behind this impact, so a bullet that flew on would pass through it.
+            end_on_impact(match, tbx_is_alive(collider) ? collider : other);
+            continue;
+        }
 
         if (contact->begins) tbx_emit(match, TBX_ON_CONTACT, collider, other, 0);
         if (other->traits->carries && carried != collider) {

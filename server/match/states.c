@@ -6,7 +6,7 @@ static bool is_in_round(tbx_state state) {
 }
 
 void tbx_match_request(tbx_match *match, tbx_state state) {
-    tbx_state current = tbx_match_state(match);
+    tbx_state current = match->entering;
     bool needs_round = state == TBX_PAUSED || state == TBX_GAME_OVER;
     bool round_is_over = match->has_request && match->request == TBX_GAME_OVER;
     if (state == current || round_is_over || (needs_round && !is_in_round(current))) return;
@@ -16,8 +16,7 @@ void tbx_match_request(tbx_match *match, tbx_state state) {
 }
 
 void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner) {
-    if (!is_in_round(tbx_match_state(match)) || (match->has_request && match->request == TBX_GAME_OVER))
-        return;
+    if (!is_in_round(match->entering) || (match->has_request && match->request == TBX_GAME_OVER)) return;
     tbx_match_request(match, TBX_GAME_OVER);
     match->round.outcome = outcome;
     match->round.winner = winner;
@@ -59,13 +58,10 @@ void tbx_take_requested_state(tbx_match *match) {
     tbx_state from = tbx_match_state(match), to = match->request;
     match->has_request = false;
     // The exit hook sees the old state, and what it asks for is judged against the new one.
+    match->entering = to;
     call_hook(match, false, from, to);
-    bool asked = match->has_request;
-    match->has_request = false;
     if (from == TBX_GAME_OVER || (is_in_round(from) && to < TBX_PLAYING)) tbx_start_round(match);
-    tbx_state next = match->request;
     enter(match, from, to);
-    if (asked && !match->has_request) tbx_match_request(match, next);
 }
 
 void tbx_match_skip_to_playing(tbx_match *match) {

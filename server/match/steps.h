@@ -16,11 +16,13 @@ void tbx_name_winner_by_score(tbx_match *match);
 
 // players.c
 void tbx_take_inputs(tbx_match *match);
+void tbx_note_held_buttons(tbx_match *match);
 void tbx_reset_player(tbx_match *match, tbx_player *player); // for a new round; it is then yet to spawn
 void tbx_player_free(tbx_player *player);
 
 // bots.c
 void tbx_steer_bot(tbx_match *match, tbx_player *player);
+void tbx_bot_map_free(tbx_bot_map *map);
 
 // movement.c
 void tbx_respawn_due(tbx_match *match);

@@ -52,21 +52,22 @@ static void find_for(tbx_contacts *contacts, tbx_world *world, uint32_t slot) {
         if (spares(collider, other) || spares(other, collider)) continue;
         tbx_shape other_shape = shape_of(other);
         world->scene.work += 8;
-        if (tbx_shapes_meet(&shape, &other_shape))
-            TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, *found});
+        if (!tbx_shapes_meet(&shape, &other_shape)) continue;
+        TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, *found});
+        contacts->counted += !(collider->player && other->player);
     }
     size_t count = contacts->list.count - first;
     if (count > 1) qsort(contacts->list.items + first, count, sizeof(tbx_contact), by_rank);
 }
 
 static bool find_all(tbx_contacts *contacts, tbx_world *world) {
-    contacts->list.count = 0;
+    contacts->list.count = contacts->counted = 0;
     // Ids mostly rise with slots, so from the top the list mostly comes out in order.
     for (size_t slot = world->entities.count; slot-- > 0;) {
         const tbx_entity *entity = &world->entities.items[slot];
         if (!entity->collider || !tbx_is_alive(entity) || entity->traits->solid) continue;
         find_for(contacts, world, (uint32_t)slot);
-        if (contacts->list.count > TBX_MAX_CONTACTS || world->scene.work > TBX_MAX_WORK) return false;
+        if (contacts->counted > TBX_MAX_CONTACTS || world->scene.work > TBX_MAX_WORK) return false;
     }
     for (size_t index = 1; index < contacts->list.count; index++) {
         if (by_rank(&contacts->list.items[index - 1], &contacts->list.items[index]) < 0) continue;
@@ -126,9 +127,10 @@ static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
         const tbx_entity *collider = &world->entities.items[contact->collider];
         bool has_one = kept > 0 && list[kept - 1].collider == contact->collider;
         if (contact->dropped || (has_one && collider->traits->contacts == TBX_CONTACTS_FIRST)) continue;
-        uint32_t other_id = (uint32_t)contact->other_rank;
-        contact->mirrored = !tbx_pairs_add(&contacts->now, collider->id, other_id);
-        contact->begins = !contact->mirrored && !tbx_pairs_has(&contacts->before, collider->id, other_id);
+        const tbx_entity *other = &world->entities.items[contact->other];
+        contact->mirrored = !tbx_pairs_add(&contacts->now, collider->id, other->id);
+        contact->begins = !contact->mirrored && (collider->fresh || other->fresh ||
+                                                 !tbx_pairs_has(&contacts->before, collider->id, other->id));
         list[kept++] = *contact;
     }
     contacts->list.count = kept;
@@ -138,6 +140,9 @@ bool tbx_contacts_detect(tbx_contacts *contacts, tbx_world *world) {
     index_targets(contacts, world);
     if (!find_all(contacts, world) || !drop_unreached(contacts, world)) return false;
     keep_and_mark(contacts, world);
+    if (world->any_fresh)
+        TBX_EACH (tbx_entity, entity, &world->entities) entity->fresh = false;
+    world->any_fresh = false;
     return true;
 }
 

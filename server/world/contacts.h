@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 enum {
-    TBX_MAX_CONTACTS = 1000 * 1000,
+    TBX_MAX_CONTACTS = 1000 * 1000,  // not counting those between two players: a full match may share a spawn
     TBX_MAX_WORK = 50 * 1000 * 1000, // boxes looked at in a tick, by movement and detection together
 };
 
@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     TBX_ARRAY(tbx_contact) list; // colliders by rank, highest first; each one's contacts likewise
 
+    size_t counted; // against the limit
     tbx_grid grid;
     tbx_indices found, ended_by;
     TBX_ARRAY(tbx_impact) impacts;

@@ -39,7 +39,8 @@ void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
 void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     const tbx_traits *traits = entity->traits;
     tbx_world_set_life(world, entity, TBX_LIFE_ALIVE);
-    entity->body = (tbx_body){.at = entity->home, .velocity = entity->home_velocity};
+    entity->body =
+        (tbx_body){.at = entity->home, .velocity = entity->home_velocity, .held = entity->body.held};
     entity->pace = entity->home_velocity;
     entity->mover = tbx_is_driven(traits) || !tbx_is_zero(entity->home_velocity) || entity->player;
     entity->health = traits->health;
@@ -47,6 +48,7 @@ void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     entity->safe_until = entity->bounced_at = 0;
     entity->expires_at = traits->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + traits->lifetime;
     entity->warps++;
+    entity->fresh = world->any_fresh = true;
     if (traits->path) tbx_settle(&entity->body, traits, &world->scene);
 }
 

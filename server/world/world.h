@@ -30,6 +30,7 @@ typedef struct {
     bool mover;    // it steps. Once it has moved, it stays one.
     bool collider; // it detects some kind
     bool doomed;   // a wall or the edge ends it, once its last motion has been swept
+    bool fresh;    // it came to life since the last detection, so all its contacts are new
     bool owns_traits;
     const tbx_traits *traits;
     tbx_player *player;
@@ -52,7 +53,7 @@ typedef struct {
     tbx_indices free_slots;
     uint32_t last_id;
     tbx_scene scene;
-    bool solids_stale;
+    bool solids_stale, any_fresh;
 } tbx_world;
 
 void tbx_world_free(tbx_world *world);
