@@ -1,0 +1,198 @@
+"""The bundled games: each can be won, and its own mechanic works."""
+
+import json
+import random
+
+import pytest
+
+from programs import ROOT, simulate, tickbox, write_game
+
+GAMES = ["coins", "platformer", "crossing", "shooter"]
+SCORE_TO_WIN = {"coins": 500, "platformer": 400, "crossing": 5, "shooter": 50}
+SECOND = 60
+FOLDER = ROOT / "server" / "games"
+
+
+@pytest.fixture
+def play(tmp_path):
+    """Each step is (tick, input) for the first player, or (tick, input, name)."""
+
+    def play(game, ticks, *steps, players=("a",), seed=0):
+        steps = [{"tick": tick, "player": who[0] if who else "a", **held} for tick, held, *who in steps]
+        return simulate(tmp_path, game, {"players": players, "ticks": ticks, "steps": steps, "seed": seed})
+
+    return play
+
+
+@pytest.fixture
+def staged(tmp_path):
+    """A bundled game on a level of only these objects, each (kind, x, y, w, h, properties)."""
+
+    def staged(game, *objects):
+        folder = write_game(tmp_path / game, (FOLDER / game / "game.lua").read_text())
+        placed = [{"id": number, "type": kind, "x": x, "y": y, "width": w, "height": h,
+                   "properties": [{"name": name, "value": str(value)} for name, value in properties.items()]}
+                  for number, (kind, x, y, w, h, properties) in enumerate(objects, 1)]
+        (folder / "level.tmx").write_text(json.dumps({
+            "orientation": "orthogonal", "width": 32, "height": 32, "tilewidth": 32, "tileheight": 32,
+            "layers": [{"type": "objectgroup", "name": "Stage", "objects": placed}]}))
+        return folder
+
+    return staged
+
+
+def named(outcome, name):
+    return next(entity for entity in outcome["entities"] if entity["name"] == name)
+
+
+def of_kind(outcome, kind):
+    return [entity for entity in outcome["entities"] if entity["kind"] == kind]
+
+
+def events(outcome, kind):
+    return [event for event in outcome["events"] if event["type"] == kind]
+
+
+def causes(outcome, kind):
+    kinds = {entity["id"]: entity["kind"] for entity in outcome["entities"]}
+    return [kinds.get(event.get("other")) for event in events(outcome, kind)]
+
+
+def move(x, y, *buttons):
+    return {"move": [x, y], "buttons": list(buttons)}
+
+
+def bots(count):
+    return [{"name": f"bot {number}", "bot": True} for number in range(count)]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_checks_without_warnings_and_plays_its_own_script(game):
+    report = json.loads(tickbox("check", game, "--json").stdout)
+    assert (report["name"], report["warnings"], report["players"]) == (game, [], {"min": 1, "max": 16})
+    outcome = json.loads(tickbox("simulate", game, FOLDER / game / "script.json").stdout)
+    assert outcome["state"] == "playing" and named(outcome, "you")["alive"]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("game", GAMES)
+def test_four_bots_play_to_the_winning_score(play, game, seed):
+    whole = play(game, 181 * SECOND, players=bots(4), seed=seed)
+    end = next(event["tick"] for event in events(whole, "state") if event["to"] == "game_over")
+    outcome = play(game, end + 1, players=bots(4), seed=seed)
+    scores = outcome["teams"] or {player["name"]: player["score"] for player in of_kind(outcome, "player")}
+    assert scores[outcome["winner"]] >= SCORE_TO_WIN[game]
+    assert min(scores.values()) > 0
+
+
+def flail(game, names, ticks):
+    """Steps of players who move, aim and press every button at random."""
+    dice = random.Random(7)
+    buttons = ["jump", "dash"] + ["fire", "laser"] * (game == "shooter")
+    for name in names:
+        tick = 0
+        while (tick := tick + dice.randint(1, SECOND // 2)) < ticks:
+            sticks = {stick: dice.choice([[0, 0]] + 5 * [[dice.uniform(-1, 1), dice.uniform(-1, 1)]])
+                      for stick in ("move", "aim")}
+            pressed = [button for button in buttons if dice.random() < 0.5]
+            yield tick, {**sticks, "buttons": pressed, "lag": dice.randint(0, 40)}, name
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_full_match_survives_random_input_and_players_leaving(play, game):
+    names = [f"p{number}" for number in range(16)]
+    leaving = [(30 * SECOND, {"leave": True}, name) for name in names[8:]]
+    steps = [*flail(game, names[:8], 40 * SECOND), *flail(game, names[8:], 30 * SECOND), *leaving]
+    assert len(of_kind(play(game, 40 * SECOND, *steps, players=names), "player")) == 8
+
+
+def test_coins_spikes_hurt_and_knock_back(play):
+    outcome = play("coins", 110, (0, move(0, 1)), (10, move(1, 0)), (71, move(0, 1)), (93, move(0, 0)))
+    assert causes(outcome, "hit") == ["spikes"]
+    player, top_of_spikes = named(outcome, "a"), 194
+    assert player["health"] == 2 and player["y"] + player["h"] < top_of_spikes - 20
+
+
+def test_platformer_platforms_let_a_player_up_through_them_and_down_again(play):
+    jump = [(0, move(1, 0)), (20, move(1, 0, "jump")), (32, move(0, 0, "jump"))]
+    assert named(play("platformer", 70, *jump), "a")["y"] == 608 - 28
+    assert named(play("platformer", 120, *jump, (70, move(0, 1))), "a")["y"] == 704 - 28
+
+
+def test_platformer_lift_carries_a_player_to_the_top(play):
+    jump, rest = move(0, 0, "jump"), move(0, 0)
+    outcome = play("platformer", 576, (300, jump), (319, rest), (320, jump), (350, rest), (365, jump))
+    player, lift = named(outcome, "a"), named(outcome, "left lift")
+    assert player["grounded"] and player["y"] + player["h"] == lift["y"] == 160
+
+
+def test_platformer_rarely_kills_a_player_who_runs_and_jumps_at_random(play):
+    names = [f"p{number}" for number in range(16)]
+    outcome = play("platformer", 60 * SECOND, *flail("platformer", names, 60 * SECOND), players=names)
+    assert len(events(outcome, "pickup")) > 30 and len(events(outcome, "death")) <= 2
+
+
+def afloat_on(kind, speed):
+    return ("river", 0, 0, 1024, 400, {}), (kind, 100, 100, 96, 26, {"vx": speed}), ("spawn", 120, 103, 20, 20, {})
+
+
+def test_crossing_traffic_kills_and_the_player_comes_back(play):
+    outcome = play("crossing", 2 * SECOND, (0, move(0, -1)), (40, move(0, 0)))
+    assert causes(outcome, "death") == ["truck"] and named(outcome, "a")["alive"]
+
+
+def test_crossing_logs_carry_a_player_who_drowns_on_stepping_off(play, staged):
+    game = staged("crossing", *afloat_on("log", 60))
+    outcome = play(game, 2 * SECOND)
+    assert events(outcome, "hit") == [] and named(outcome, "a")["x"] == pytest.approx(240, abs=1)
+    assert causes(play(game, SECOND, (30, move(0, 1))), "death") == ["river"]
+
+
+def test_crossing_crocodiles_are_safe_to_ride_until_they_wake(play, staged):
+    outcome = play(staged("crossing", *afloat_on("crocodile", 10)), 8 * SECOND)
+    assert causes(outcome, "death")[0] == "crocodile"
+    assert 4 * SECOND <= events(outcome, "death")[0]["tick"] <= 7 * SECOND
+
+
+def test_crossing_a_flower_scores_and_sends_its_picker_back(play, staged):
+    game = staged("crossing", ("spawn", 100, 200, 20, 20, {}), ("flower", 100, 100, 22, 22, {}))
+    scored = events(play(game, SECOND, (0, move(0, -1))), "pickup")[0]["tick"]
+    player = named(play(game, scored + 1, (0, move(0, -1))), "a")
+    assert (player["score"], player["y"]) == (1, 200)
+
+
+@pytest.fixture
+def duel(play, staged):
+    """In a row: a, its friend c, and their enemy b."""
+    spawns = [("spawn", x, 100, 24, 24, {"team": team}) for x, team in [(100, "red"), (200, "red"), (400, "blue")]]
+    game = staged("shooter", *spawns, ("medkit", 402, 200, 20, 20, {}))
+    return lambda ticks, *steps, players="ab": play(game, ticks, *steps, players=list(players))
+
+
+def test_shooter_bullets_pass_a_friend_and_kill_an_enemy_who_respawns(duel):
+    burst = (0, {"aim": [1, 0], "buttons": ["fire"]}), (50, {})
+    outcome = duel(2 * SECOND, *burst, players="abc")
+    assert [event["entity"] for event in events(outcome, "hit")] == 4 * [named(outcome, "b")["id"]]
+    assert not named(outcome, "b")["alive"] and outcome["teams"] == {"red": 3, "blue": 0}
+    assert named(duel(4 * SECOND, *burst), "b")["health"] == 4
+
+
+def test_shooter_fires_where_a_player_last_moved_when_it_has_no_aim(duel):
+    [bullet] = of_kind(duel(10, (0, move(0, 1)), (5, move(0, 0, "fire"))), "red_bullet")
+    assert (bullet["vx"], bullet["vy"]) == (0, 620)
+
+
+def test_shooter_tapping_fires_no_faster_than_holding(duel):
+    taps = [(tick, move(0, 0, *["fire"] * (tick % 2 == 0))) for tick in range(50)]
+    assert len(events(duel(2 * SECOND, *taps), "hit")) <= 4
+
+
+@pytest.mark.parametrize("lag, health", [(0, 4), (12, 2)])
+def test_shooter_laser_hits_where_the_shooter_saw_its_target(duel, lag, health):
+    outcome = duel(33, (20, move(0, -1), "b"), (32, {"aim": [1, 0], "buttons": ["laser"], "lag": lag}))
+    assert named(outcome, "b")["health"] == health and of_kind(outcome, "spark")
+
+
+def test_shooter_medkits_heal(duel):
+    outcome = duel(SECOND, (0, {"aim": [1, 0], "buttons": ["laser"]}), (10, move(0, 1), "b"))
+    assert len(events(outcome, "hit")) == 1 and named(outcome, "b")["health"] == 4
