@@ -43,7 +43,7 @@ void tbx_set_team(tbx_match *match, tbx_entity *entity, uint8_t team) {
     if (!entity->player) return;
     entity->player->place = free_place(match, entity->player);
     find_home(match, entity->player);
-    match->world.scene.work += match->players.count + 2 * match->level->spawns.count;
+    match->world.scene.work += 2 * match->players.count;
 }
 
 void tbx_reset_player(tbx_match *match, tbx_player *player) {

@@ -1,5 +1,4 @@
 // Checking what a script passes, with errors that say what was expected.
-#include "game/words.h"
 #include "rules/binding.h"
 
 #include <stdarg.h>
@@ -12,20 +11,30 @@ void tbx_raise(lua_State *lua, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    tbx_sandbox_charge(lua, 100);
     luaL_error(lua, "%s", text);
     abort();
 }
 
-void tbx_raise_unknown(lua_State *lua, const char *what, const char *name, const char *nearest) {
-    tbx_sandbox_charge(lua, 2000);
-    if (!nearest) tbx_raise(lua, "unknown %s \"%.80s\"; the game has none", what, name);
-    tbx_raise(lua, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, name, nearest);
+void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_guess *guess) {
+    if (!guess->nearest) tbx_raise(lua, "unknown %s \"%.80s\"; the game has none", what, guess->wanted);
+    tbx_raise(lua, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, guess->wanted,
+              guess->nearest);
+}
+
+void tbx_offer(lua_State *lua, tbx_guess *guess, const char *known) {
+    tbx_sandbox_charge(lua, 2 + (int64_t)(strnlen(guess->wanted, 40) * strnlen(known, 40)) / 4);
+    tbx_guess_offer(guess, known);
 }
 
 static _Noreturn void refuse(lua_State *lua, int index, const char *what, const char *expected) {
     tbx_error error;
     tbx_value_refuse(tbx_value_at(lua, index), expected, &error);
     tbx_raise(lua, "%s: %.400s", what, error.text);
+}
+
+void tbx_check_table(lua_State *lua, int index, const char *what) {
+    if (!lua_istable(lua, index)) refuse(lua, index, what, "a table");
 }
 
 int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_trait *row) {
@@ -53,6 +62,7 @@ int64_t tbx_check_score(lua_State *lua, int index) {
 const char *tbx_check_name(lua_State *lua, int index, const char *what, size_t most) {
     size_t size = 0;
     const char *text = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &size) : NULL;
+    tbx_sandbox_charge(lua, 5);
     if (size > 0 && size <= most && tbx_is_printable(text, size)) return text;
     char expected[80];
     snprintf(expected, sizeof expected, "a name of 1 to %zu bytes of printable UTF-8", most);
@@ -66,18 +76,17 @@ static const char *check_text(lua_State *lua, int index, const char *what) {
 
 int tbx_check_among(lua_State *lua, int index, const char *what, const char *const *names, size_t count) {
     tbx_guess guess = {check_text(lua, index, what)};
+    tbx_sandbox_charge(lua, 2 + (int64_t)count / 3);
     for (size_t place = 0; place < count; place++)
         if (strcmp(names[place], guess.wanted) == 0) return (int)place;
-    tbx_sandbox_charge(lua, 50 * (int64_t)count);
-    for (size_t place = 0; place < count; place++) tbx_guess_offer(&guess, names[place]);
-    tbx_raise_unknown(lua, what, guess.wanted, guess.nearest);
+    for (size_t place = 0; place < count; place++) tbx_offer(lua, &guess, names[place]);
+    tbx_raise_unknown(lua, what, &guess);
 }
 
 uint16_t tbx_check_kind(lua_State *lua, int index) {
     const tbx_game *game = tbx_match_of(lua)->game;
     const char *names[TBX_MAX_KINDS];
     for (size_t kind = 0; kind < game->kinds.count; kind++) names[kind] = game->kinds.items[kind].name;
-    tbx_sandbox_charge(lua, (int64_t)game->kinds.count / 4);
     return (uint16_t)tbx_check_among(lua, index, "kind", names, game->kinds.count);
 }
 
@@ -132,17 +141,11 @@ void tbx_charge_world(lua_State *lua, size_t work_before) {
     tbx_sandbox_charge(lua, 5 + (int64_t)done / 4);
 }
 
-void tbx_define_class(lua_State *lua, const char *name, const luaL_Reg *metamethods, const luaL_Reg *methods,
-                      const tbx_property *properties) {
+void tbx_define_class(lua_State *lua, const char *name, const luaL_Reg *metamethods) {
     luaL_newmetatable(lua, name);
     lua_pushstring(lua, name);
     lua_setfield(lua, -2, "__metatable");
-    lua_newtable(lua);
-    if (methods) luaL_setfuncs(lua, methods, 0);
-    for (const tbx_property *property = properties; property && property->name; property++) {
-        lua_pushlightuserdata(lua, (void *)property);
-        lua_setfield(lua, -2, property->name);
-    }
+    lua_insert(lua, -2);
     luaL_setfuncs(lua, metamethods, 1);
     lua_pop(lua, 1);
 }

@@ -6,6 +6,7 @@
 #include "game/hooks.h"
 #include "game/sandbox/sandbox.h"
 #include "game/value.h"
+#include "game/words.h"
 #include "match/actions.h"
 #include "rules/rules.h"
 
@@ -18,7 +19,10 @@ typedef struct {
     tbx_match_options options;
     int hooks[TBX_HOOK_COUNT], state_hooks[2][TBX_STATE_COUNT]; // places in Lua's registry, or LUA_REFNIL
     int definition, handle, entities, timers;                   // likewise
+    int rule_line; // where the rule called last begins, for an error that no line of Lua raised
+    lua_Integer timers_made;
     tbx_indices found;
+    TBX_ARRAY(tbx_ref) placed; // what the running rule has given an x or a y
 } tbx_binding;
 
 static inline tbx_binding *tbx_binding_of(lua_State *lua) {
@@ -29,7 +33,7 @@ static inline tbx_match *tbx_match_of(lua_State *lua) {
     return tbx_binding_of(lua)->match;
 }
 
-// A field of an entity or the match. Its object is at 1 on the stack, and a new value at 3.
+// A field of an entity that is not one of its kind's. `value` is a place on the stack.
 typedef struct {
     const char *name;
     void (*get)(lua_State *lua, tbx_entity *entity);
@@ -38,7 +42,9 @@ typedef struct {
 
 // arguments.c
 _Noreturn TBX_PRINTF(2) void tbx_raise(lua_State *lua, const char *format, ...);
-_Noreturn void tbx_raise_unknown(lua_State *lua, const char *what, const char *name, const char *nearest);
+_Noreturn void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_guess *guess);
+void tbx_offer(lua_State *lua, tbx_guess *guess, const char *known); // tbx_guess_offer, paid for
+void tbx_check_table(lua_State *lua, int index, const char *what);
 int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_trait *row);
 tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what);
 tbx_fixed tbx_check_speed(lua_State *lua, int index, const char *what);
@@ -54,9 +60,11 @@ bool tbx_push_field(lua_State *lua, int index, const char *name); // whether it 
 void tbx_push_px(lua_State *lua, tbx_fixed length);
 void tbx_charge_world(lua_State *lua, size_t work_before); // for collision checks done on the script's behalf
 
-// Makes a metatable whose functions have, as their upvalue, a table of its methods and properties by name.
-void tbx_define_class(lua_State *lua, const char *name, const luaL_Reg *metamethods, const luaL_Reg *methods,
-                      const tbx_property *properties);
+// Pops a table of members by name, and makes a metatable whose functions have it as their upvalue.
+void tbx_define_class(lua_State *lua, const char *name, const luaL_Reg *metamethods);
+
+// calls.c
+void tbx_call_rule(lua_State *lua, int arguments, int results); // as lua_call
 
 // entity.c, entity_fields.c
 void tbx_open_entities(lua_State *lua);
@@ -70,7 +78,7 @@ void tbx_get_trait(lua_State *lua, const tbx_entity *entity, int field);
 void tbx_set_trait(lua_State *lua, tbx_traits *traits, int field, int value);
 void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *traits);
 void tbx_restart_timer(const tbx_match *match, tbx_entity *entity, int changed_field);
-const char *tbx_nearest_entity_field(const char *name, const luaL_Reg *methods);
+void tbx_settle_placed(lua_State *lua);
 
 // entity_data.c
 enum {
@@ -80,7 +88,9 @@ enum {
     TBX_USER_VALUES = TBX_USER_JOINED_VALUES
 };
 void tbx_push_entity_data(lua_State *lua, tbx_entity *entity);
-void tbx_merge_copy(lua_State *lua, int into, int from);
+void tbx_set_entity_data(lua_State *lua, tbx_entity *entity, int value);
+void tbx_merge_kind_data(lua_State *lua, tbx_entity *entity, uint16_t kind);
+void tbx_push_object_data(lua_State *lua, const tbx_object *object);
 void tbx_push_properties(lua_State *lua, const tbx_map_properties *properties);
 void tbx_remember_player(lua_State *lua, tbx_entity *entity);
 void tbx_restore_player(lua_State *lua, tbx_entity *entity);
@@ -90,12 +100,16 @@ void tbx_open_match(lua_State *lua);
 tbx_match *tbx_check_match(lua_State *lua); // that it was called as match:method()
 int tbx_lua_spawn(lua_State *lua);
 int tbx_lua_area(lua_State *lua);
+int tbx_lua_blocked(lua_State *lua);
 int tbx_lua_ray(lua_State *lua);
 int tbx_lua_all(lua_State *lua);
 int tbx_lua_find(lua_State *lua);
+int tbx_lua_entity(lua_State *lua);
 int tbx_lua_spawn_points(lua_State *lua);
 int tbx_lua_after(lua_State *lua);
 int tbx_lua_every(lua_State *lua);
+int tbx_lua_entity_after(lua_State *lua);
+int tbx_lua_entity_every(lua_State *lua);
 void tbx_open_timers(lua_State *lua);
 void tbx_clear_timers(lua_State *lua);
 void tbx_run_timers(lua_State *lua);
@@ -104,6 +118,8 @@ void tbx_run_timers(lua_State *lua);
 void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer);
 void tbx_push_packed(lua_State *lua, tbx_span packed); // nil for none
 void tbx_open_shared(lua_State *lua);
-void tbx_push_shared(lua_State *lua, tbx_entity *entity); // the match's for NULL
+void tbx_pack_shared(lua_State *lua, int table, tbx_writer *writer);
+void tbx_push_shared(lua_State *lua, tbx_entity *entity);           // the match's for NULL
+void tbx_set_shared(lua_State *lua, tbx_entity *entity, int table); // likewise
 
 #endif

@@ -21,6 +21,21 @@ static const event_rule event_rules[TBX_EVENT_TYPE_COUNT] = {
     [TBX_ON_SPAWN] = {TBX_HOOK_spawn},
 };
 
+void tbx_blame_rule(lua_State *lua, int index) {
+    if (!lua_isfunction(lua, index)) return;
+    lua_Debug rule;
+    lua_pushvalue(lua, index);
+    lua_getinfo(lua, ">S", &rule);
+    if (rule.linedefined > 0) tbx_binding_of(lua)->rule_line = rule.linedefined;
+}
+
+void tbx_call_rule(lua_State *lua, int arguments, int results) {
+    tbx_blame_rule(lua, -1 - arguments);
+    tbx_sandbox_charge(lua, 5);
+    lua_call(lua, arguments, results);
+    tbx_settle_placed(lua);
+}
+
 static void set_text(lua_State *lua, const char *key, const char *text) {
     lua_pushstring(lua, text);
     lua_setfield(lua, -2, key);
@@ -34,25 +49,35 @@ static void set_entity(lua_State *lua, const char *key, const tbx_entity *entity
 
 // Pushes a rule, the match, and an event about an entity for the caller to add to.
 static void begin_call(lua_State *lua, int hook, const tbx_entity *entity) {
-    tbx_sandbox_charge(lua, 15);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook);
+    tbx_blame_rule(lua, -1);
+    tbx_sandbox_charge(lua, 10);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->handle);
     lua_createtable(lua, 0, 4);
     set_entity(lua, "entity", entity);
     if (entity && entity->player) set_entity(lua, "player", entity);
 }
 
+// When each detects the other, which comes first depends on ids, and a new round changes those.
+static bool should_lead(const tbx_entity *other, const tbx_entity *collider) {
+    return other && other->player && collider && !collider->player && collider->traits->collidable &&
+           tbx_kind_set_has(&other->traits->detects, collider->kind);
+}
+
 static void call_for_event(lua_State *lua, int hook, const tbx_event *event) {
     const tbx_match *match = tbx_match_of(lua);
-    begin_call(lua, hook, tbx_world_find(&match->world, event->entity));
-    set_entity(lua, "other", tbx_world_find(&match->world, event->other));
+    const tbx_entity *entity = tbx_world_find(&match->world, event->entity),
+                     *other = tbx_world_find(&match->world, event->other);
+    bool swapped = event->type == TBX_ON_CONTACT && should_lead(other, entity);
+    begin_call(lua, hook, swapped ? other : entity);
+    set_entity(lua, "other", swapped ? entity : other);
     if (event->type == TBX_ON_BUMP) set_text(lua, "side", tbx_side_names[event->value]);
     if (event->type == TBX_ON_PRESS) set_text(lua, "button", match->game->buttons.items[event->value]);
     if (event_rules[event->type].value) {
         lua_pushinteger(lua, event->value);
         lua_setfield(lua, -2, event_rules[event->type].value);
     }
-    lua_call(lua, 2, 0);
+    tbx_call_rule(lua, 2, 0);
 }
 
 void tbx_call_for_events(lua_State *lua, void *unused) {
@@ -76,7 +101,7 @@ void tbx_call_for_tick(lua_State *lua, void *unused) {
     if (binding->hooks[TBX_HOOK_tick] != LUA_REFNIL) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->hooks[TBX_HOOK_tick]);
         lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->handle);
-        lua_call(lua, 1, 0);
+        tbx_call_rule(lua, 1, 0);
     }
     tbx_call_for_events(lua, unused);
 }
@@ -88,7 +113,7 @@ void tbx_call_for_state(lua_State *lua, void *state_call) {
     begin_call(lua, call->hook, NULL);
     if (call->from != call->to) set_text(lua, "from", tbx_state_names[call->from]);
     set_text(lua, "to", tbx_state_names[call->to]);
-    lua_call(lua, 2, 0);
+    tbx_call_rule(lua, 2, 0);
     tbx_call_for_events(lua, NULL);
 }
 
@@ -100,7 +125,7 @@ void tbx_call_for_message(lua_State *lua, void *player_call) {
     lua_setfield(lua, -2, "name");
     tbx_push_packed(lua, call->data);
     lua_setfield(lua, -2, "data");
-    lua_call(lua, 2, 0);
+    tbx_call_rule(lua, 2, 0);
     tbx_call_for_events(lua, NULL);
 }
 
@@ -108,8 +133,7 @@ static void read_stick(lua_State *lua, int input, const char *name, int16_t *x, 
     if (!tbx_push_field(lua, input, name)) return;
     if (!lua_istable(lua, -1) || lua_rawgeti(lua, -1, 1) != LUA_TNUMBER ||
         lua_rawgeti(lua, -2, 2) != LUA_TNUMBER)
-        tbx_raise(lua, "%s: on.bot: %s: expected two numbers, such as { 1, 0 }",
-                  tbx_match_of(lua)->game->file, name);
+        tbx_raise(lua, "on.bot: %s: expected two numbers, such as { 1, 0 }", name);
     tbx_pack_stick(lua_tonumber(lua, -2), lua_tonumber(lua, -1), x, y);
 }
 
@@ -119,17 +143,15 @@ void tbx_call_for_bot(lua_State *lua, void *player_call) {
     const tbx_binding *binding = tbx_binding_of(lua);
     tbx_player *player = ((tbx_player_call *)player_call)->player;
     begin_call(lua, binding->hooks[TBX_HOOK_bot], tbx_player_entity(binding->match, player));
-    lua_call(lua, 2, 1);
+    tbx_call_rule(lua, 2, 1);
     int answer = lua_gettop(lua);
-    if (lua_isnil(lua, answer)) return;
-    if (!lua_istable(lua, answer))
-        tbx_raise(lua, "%s: on.bot: expected it to return a table, or nothing", binding->match->game->file);
+    if (!lua_toboolean(lua, answer)) return;
+    if (!lua_istable(lua, answer)) tbx_raise(lua, "on.bot: expected it to return a table, or nothing");
     tbx_check_keys(lua, answer, keys, TBX_COUNT(keys));
     read_stick(lua, answer, "move", &player->input.move_x, &player->input.move_y);
     read_stick(lua, answer, "aim", &player->input.aim_x, &player->input.aim_y);
     if (!tbx_push_field(lua, answer, "buttons")) return;
-    if (!lua_istable(lua, -1))
-        tbx_raise(lua, "%s: on.bot: buttons: expected a list of names", binding->match->game->file);
+    if (!lua_istable(lua, -1)) tbx_raise(lua, "on.bot: buttons: expected a list of names");
     player->input.buttons = 0;
     for (lua_Integer place = 1; place <= TBX_MAX_BUTTONS && lua_rawgeti(lua, -1, place) != LUA_TNIL;
          place++, lua_pop(lua, 1))

@@ -1,4 +1,4 @@
-// Calling the script's rules. Each of these is a body for tbx_sandbox_run.
+// Calling the script's rules. Each `tbx_call_for` is a body for tbx_sandbox_run.
 #ifndef TBX_RULES_CALLS_H
 #define TBX_RULES_CALLS_H
 
@@ -13,6 +13,9 @@ typedef struct {
     tbx_player *player;
     tbx_span name, data;
 } tbx_player_call;
+
+// Makes the function at `index` the one that errors between rules are put down to.
+void tbx_blame_rule(lua_State *lua, int index);
 
 void tbx_call_for_events(lua_State *lua, void *unused);
 void tbx_call_for_tick(lua_State *lua, void *unused);

@@ -1,5 +1,4 @@
-// An entity as a script holds it: a handle of slot and id, one to an entity, so that `==` and table keys
-// work.
+// An entity as a script holds it. Each has only one handle, so that `==` and table keys work.
 #include "rules/binding.h"
 
 #include <string.h>
@@ -18,6 +17,7 @@ void tbx_push_entity(lua_State *lua, const tbx_entity *entity) {
     tbx_ref *handle = lua_touserdata(lua, -1);
     if (!handle || handle->id != ref.id) {
         lua_pop(lua, 1);
+        tbx_sandbox_charge(lua, 8);
         *(tbx_ref *)lua_newuserdatauv(lua, sizeof ref, entity->player ? TBX_USER_VALUES : TBX_USER_DATA) =
             ref;
         luaL_setmetatable(lua, CLASS);
@@ -35,6 +35,7 @@ bool tbx_is_entity(lua_State *lua, int index, uint32_t *id) {
 
 tbx_entity *tbx_check_entity(lua_State *lua, int index) {
     const tbx_ref *handle = luaL_checkudata(lua, index, CLASS);
+    tbx_sandbox_charge(lua, 2);
     tbx_entity *entity = tbx_world_find(&tbx_match_of(lua)->world, *handle);
     if (!entity)
         tbx_raise(lua, "stale handle: entity %u no longer exists; test its `exists` first", handle->id);
@@ -92,7 +93,9 @@ static int remove_entity(lua_State *lua) {
 }
 
 static int kill_entity(lua_State *lua) {
-    tbx_kill(tbx_match_of(lua), tbx_check_entity(lua, 1), tbx_optional_entity(lua, 2));
+    tbx_entity *entity = tbx_check_entity(lua, 1);
+    tbx_sandbox_charge(lua, 20);
+    tbx_kill(tbx_match_of(lua), entity, tbx_optional_entity(lua, 2));
     return 0;
 }
 
@@ -126,24 +129,40 @@ static int holding(lua_State *lua) {
 }
 
 static const luaL_Reg methods[] = {
-    {"teleport", teleport}, {"move", move}, {"impulse", impulse}, {"remove", remove_entity},
-    {"kill", kill_entity},  {"hurt", hurt}, {"revive", revive},   {"award", award},
-    {"holding", holding},   {NULL, NULL},
+    {"teleport", teleport},
+    {"move", move},
+    {"impulse", impulse},
+    {"remove", remove_entity},
+    {"kill", kill_entity},
+    {"hurt", hurt},
+    {"revive", revive},
+    {"award", award},
+    {"holding", holding},
+    {"after", tbx_lua_entity_after},
+    {"every", tbx_lua_entity_every},
+    {NULL, NULL},
 };
 
-// Leaves on the stack what the key at 2 names: a method, a property, or nil for a kind's field.
+static _Noreturn void refuse_field(lua_State *lua, const char *name) {
+    tbx_guess guess = {name};
+    tbx_offer(lua, &guess, "id");
+    tbx_offer(lua, &guess, "exists");
+    for (const tbx_property *property = tbx_entity_properties; property->name; property++)
+        tbx_offer(lua, &guess, property->name);
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++) tbx_offer(lua, &guess, tbx_trait_table[field].name);
+    for (const luaL_Reg *method = methods; method->name; method++) tbx_offer(lua, &guess, method->name);
+    tbx_raise(lua,
+              "an entity has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
+              name, guess.nearest);
+}
+
+// Pushes the member that the key at 2 names. Returns its place among a kind's fields, or else -1.
 static int look_up(lua_State *lua, const tbx_property **property) {
     lua_pushvalue(lua, 2);
     int type = lua_rawget(lua, lua_upvalueindex(1));
+    if (type == LUA_TNIL) refuse_field(lua, lua_tostring(lua, 2));
     *property = lua_touserdata(lua, -1);
-    if (type != LUA_TNIL) return -1;
-    const char *name = luaL_checkstring(lua, 2);
-    int field = tbx_find_trait(name);
-    if (field >= 0) return field;
-    tbx_sandbox_charge(lua, 5000);
-    tbx_raise(lua,
-              "an entity has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
-              name, tbx_nearest_entity_field(name, methods));
+    return type == LUA_TNUMBER ? (int)lua_tointeger(lua, -1) : -1;
 }
 
 static int get(lua_State *lua) {
@@ -163,7 +182,7 @@ static int get(lua_State *lua) {
         else if (field >= 0)
             tbx_get_trait(lua, tbx_check_entity(lua, 1), field);
     }
-    tbx_sandbox_charge(lua, 3);
+    tbx_sandbox_charge(lua, 4);
     return 1;
 }
 
@@ -196,6 +215,7 @@ static int describe(lua_State *lua) {
     const tbx_match *match = tbx_match_of(lua);
     const tbx_ref *handle = luaL_checkudata(lua, 1, CLASS);
     const tbx_entity *entity = tbx_world_find(&match->world, *handle);
+    tbx_sandbox_charge(lua, 12);
     lua_pushfstring(lua, "%s %I", entity ? match->game->kinds.items[entity->kind].name : "stale entity",
                     (lua_Integer)handle->id);
     return 1;
@@ -204,7 +224,18 @@ static int describe(lua_State *lua) {
 void tbx_open_entities(lua_State *lua) {
     static const luaL_Reg metamethods[] = {
         {"__index", get}, {"__newindex", set}, {"__tostring", describe}, {"__order", order}, {NULL, NULL}};
-    tbx_define_class(lua, CLASS, metamethods, methods, tbx_entity_properties);
+    lua_newtable(lua);
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++) {
+        lua_pushinteger(lua, field);
+        lua_setfield(lua, -2, tbx_trait_table[field].name);
+    }
+    // These replace the kind's `health`, `vx` and `vy`, which are only where an entity starts.
+    for (const tbx_property *property = tbx_entity_properties; property->name; property++) {
+        lua_pushlightuserdata(lua, (void *)property);
+        lua_setfield(lua, -2, property->name);
+    }
+    luaL_setfuncs(lua, methods, 0);
+    tbx_define_class(lua, CLASS, metamethods);
     lua_newtable(lua);
     tbx_binding_of(lua)->entities = luaL_ref(lua, LUA_REGISTRYINDEX);
 }

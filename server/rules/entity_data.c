@@ -25,7 +25,9 @@ static void copy_value(lua_State *lua, int copies, int depth) {
 static void copy_into(lua_State *lua, int into, int from, int copies, int depth) {
     if (depth > MAX_DEPTH) tbx_raise(lua, "data is nested past the limit of %d tables", MAX_DEPTH);
     luaL_checkstack(lua, 10, NULL);
+    tbx_sandbox_charge(lua, 10);
     for (lua_Integer count = tbx_sandbox_push_keys(lua, from), place = 1; place <= count; place++) {
+        tbx_sandbox_charge(lua, 3);
         lua_rawgeti(lua, -1, place);
         lua_pushvalue(lua, -1);
         lua_rawget(lua, from);
@@ -35,10 +37,11 @@ static void copy_into(lua_State *lua, int into, int from, int copies, int depth)
     lua_pop(lua, 1);
 }
 
-void tbx_merge_copy(lua_State *lua, int into, int from) {
+static void merge_copy(lua_State *lua, int into, int from) {
     if (!lua_istable(lua, from)) return;
     into = lua_absindex(lua, into);
     from = lua_absindex(lua, from);
+    tbx_sandbox_charge(lua, 10);
     lua_newtable(lua);
     copy_into(lua, into, from, lua_gettop(lua), 0);
     lua_pop(lua, 1);
@@ -68,16 +71,28 @@ void tbx_push_properties(lua_State *lua, const tbx_map_properties *properties) {
 // Copies the `data` of an item of the game file's table, by its name or else its place, into the top table.
 static void merge_declared(lua_State *lua, const char *section, const char *name, lua_Integer place) {
     int data = lua_gettop(lua);
+    tbx_sandbox_charge(lua, 8);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->definition);
     if (tbx_push_field(lua, -1, section) && lua_istable(lua, -1)) {
         if (name)
             lua_pushstring(lua, name);
         else
             lua_pushinteger(lua, place);
-        if (lua_rawget(lua, -2) == LUA_TTABLE && tbx_push_field(lua, -1, "data"))
-            tbx_merge_copy(lua, data, -1);
+        if (lua_rawget(lua, -2) == LUA_TTABLE && tbx_push_field(lua, -1, "data")) merge_copy(lua, data, -1);
     }
     lua_settop(lua, data);
+}
+
+static void merge_object_data(lua_State *lua, const tbx_object *object) {
+    if (object->source)
+        set_properties(lua, &object->source->properties);
+    else
+        merge_declared(lua, "objects", NULL, object->listed_at);
+}
+
+void tbx_push_object_data(lua_State *lua, const tbx_object *object) {
+    lua_newtable(lua);
+    merge_object_data(lua, object);
 }
 
 void tbx_push_entity_data(lua_State *lua, tbx_entity *entity) {
@@ -87,24 +102,34 @@ void tbx_push_entity_data(lua_State *lua, tbx_entity *entity) {
         lua_pop(lua, 1);
         lua_newtable(lua);
         merge_declared(lua, "kinds", tbx_match_of(lua)->game->kinds.items[entity->kind].name, 0);
-        if (entity->origin && entity->origin->source)
-            set_properties(lua, &entity->origin->source->properties);
-        else if (entity->origin)
-            merge_declared(lua, "objects", NULL, entity->origin->listed_at);
+        if (entity->origin) merge_object_data(lua, entity->origin);
         lua_pushvalue(lua, -1);
         lua_setiuservalue(lua, -3, TBX_USER_DATA);
     }
     lua_remove(lua, -2);
 }
 
+void tbx_set_entity_data(lua_State *lua, tbx_entity *entity, int value) {
+    tbx_check_table(lua, value, "data");
+    tbx_push_entity(lua, entity);
+    lua_pushvalue(lua, value);
+    lua_setiuservalue(lua, -2, TBX_USER_DATA);
+    lua_pop(lua, 1);
+}
+
+void tbx_merge_kind_data(lua_State *lua, tbx_entity *entity, uint16_t kind) {
+    tbx_push_entity_data(lua, entity);
+    merge_declared(lua, "kinds", tbx_match_of(lua)->game->kinds.items[kind].name, 0);
+    lua_pop(lua, 1);
+}
+
 // Copies one of the top handle's tables over another. One that was never made stays so.
 static void copy_user_value(lua_State *lua, int from, int to) {
-    if (lua_getiuservalue(lua, -1, from) == LUA_TTABLE) {
-        lua_newtable(lua);
-        tbx_merge_copy(lua, -1, -2);
-        lua_remove(lua, -2);
-    }
-    lua_setiuservalue(lua, -2, to);
+    lua_newtable(lua);
+    lua_getiuservalue(lua, -2, from);
+    copy_value(lua, lua_gettop(lua) - 1, 0);
+    lua_setiuservalue(lua, -3, to);
+    lua_pop(lua, 1);
 }
 
 void tbx_remember_player(lua_State *lua, tbx_entity *entity) {

@@ -1,7 +1,8 @@
 // An entity's fields, as a script reads and sets them.
-#include "game/words.h"
 #include "motion/steer.h"
 #include "rules/binding.h"
+
+#include <string.h>
 
 static int rate_of(lua_State *lua) {
     return tbx_tick_rate(tbx_match_of(lua)->game);
@@ -21,8 +22,12 @@ void tbx_set_trait(lua_State *lua, tbx_traits *traits, int field, int value) {
 
 void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *traits) {
     if (!tbx_has_size(traits)) tbx_raise(lua, "expected w and h, or a radius, above zero");
+    tbx_sandbox_charge(lua, 5);
+    // A rule may well set a field every tick, and each change has clients sent all of them again.
+    if (memcmp(traits->values, entity->traits->values, sizeof traits->values) == 0 &&
+        memcmp(&traits->detects, &entity->traits->detects, sizeof traits->detects) == 0)
+        return;
     tbx_world_copy_traits(&tbx_match_of(lua)->world, entity, traits);
-    tbx_sandbox_charge(lua, 10);
 }
 
 void tbx_restart_timer(const tbx_match *match, tbx_entity *entity, int changed_field) {
@@ -59,6 +64,28 @@ static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis)
                             (double)TBX_ONE);
 }
 
+// It is not moved out of solids yet: with a new x and its old y it may be in one that it will not end in.
+static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_fixed place) {
+    tbx_binding *binding = tbx_binding_of(lua);
+    tbx_world *world = &binding->match->world;
+    entity->body.at.on[axis] = place;
+    world->solids_stale |= entity->traits->solid != TBX_SOLID_NO;
+    if (binding->placed.count == 0 || binding->placed.items[binding->placed.count - 1].id != entity->id)
+        TBX_PUSH(&binding->placed, tbx_world_ref(world, entity));
+}
+
+void tbx_settle_placed(lua_State *lua) {
+    tbx_binding *binding = tbx_binding_of(lua);
+    tbx_match *match = binding->match;
+    TBX_EACH (tbx_ref, ref, &binding->placed) {
+        tbx_entity *entity = &match->world.entities.items[ref->slot]; // no slot is freed while a rule runs
+        size_t work = match->world.scene.work;
+        tbx_place(match, entity, entity->body.at);
+        tbx_charge_world(lua, work);
+    }
+    binding->placed.count = 0;
+}
+
 static void set_velocity(tbx_entity *entity, tbx_axis axis, tbx_fixed pace) {
     entity->pace.on[axis] += pace - entity->body.velocity.on[axis];
     entity->body.velocity.on[axis] = pace;
@@ -76,8 +103,20 @@ static void set_health(lua_State *lua, tbx_entity *entity, int value) {
 
 static void set_max_health(lua_State *lua, tbx_entity *entity, int value) {
     tbx_traits traits = *entity->traits;
-    tbx_set_trait(lua, &traits, TBX_TRAIT_health, value);
+    bool unhurt = entity->health == traits.health;
+    traits.health = tbx_check_number(lua, value, "max_health", &tbx_trait_table[TBX_TRAIT_health]);
     tbx_change_traits(lua, entity, &traits);
+    if (unhurt || entity->health > traits.health) entity->health = traits.health;
+}
+
+static void get_safe_for(lua_State *lua, tbx_entity *entity) {
+    int64_t ticks = tbx_max(entity->safe_until - tbx_match_clock(tbx_match_of(lua)), 0);
+    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_TIME, ticks, rate_of(lua)));
+}
+
+static void set_safe_for(lua_State *lua, tbx_entity *entity, int value) {
+    entity->safe_until = tbx_match_clock(tbx_match_of(lua)) +
+                         tbx_check_number(lua, value, "safe_for", &tbx_trait_table[TBX_TRAIT_invulnerable]);
 }
 
 static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
@@ -85,6 +124,9 @@ static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
     uint16_t index = tbx_check_kind(lua, value);
     const tbx_kind *kind = &match->game->kinds.items[index];
     if (!tbx_has_size(&kind->traits)) tbx_raise(lua, "the kind \"%s\" has no size", kind->name);
+    if (index == TBX_KIND_SPAWN || (index == TBX_KIND_PLAYER && !entity->player))
+        tbx_raise(lua, "it cannot become a %s", kind->name);
+    tbx_merge_kind_data(lua, entity, index);
     entity->kind = index;
     tbx_world_share_traits(&match->world, entity, entity->player ? &kind->as_player : &kind->traits);
     tbx_restart_timer(match, entity, TBX_TRAIT_lifetime);
@@ -92,16 +134,18 @@ static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
 }
 
 static void set_name(lua_State *lua, tbx_entity *entity, int value) {
-    char *name =
-        lua_isnil(lua, value) ? NULL : tbx_clone_text(tbx_check_name(lua, value, "name", TBX_MAX_LABEL));
+    const char *name = entity->player              ? tbx_check_name(lua, value, "name", TBX_MAX_NAME)
+                       : lua_toboolean(lua, value) ? tbx_check_name(lua, value, "name", TBX_MAX_LABEL)
+                                                   : NULL;
+    if (name && entity->name ? strcmp(name, entity->name) == 0 : name == entity->name) return;
     free(entity->name);
-    entity->name = name;
+    entity->name = name ? tbx_clone_text(name) : NULL;
     entity->revision++;
 }
 
 static void get_detects(lua_State *lua, tbx_entity *entity) {
     const tbx_game *game = tbx_match_of(lua)->game;
-    tbx_sandbox_charge(lua, (int64_t)game->kinds.count);
+    tbx_sandbox_charge(lua, 10 + 2 * (int64_t)game->kinds.count);
     lua_newtable(lua);
     for (unsigned kind = 0, count = 0; kind < game->kinds.count; kind++) {
         if (!tbx_kind_set_has(&entity->traits->detects, kind)) continue;
@@ -136,6 +180,8 @@ GETTER(x,          tbx_push_px(lua, entity->body.at.x))
 GETTER(y,          tbx_push_px(lua, entity->body.at.y))
 GETTER(cx,         tbx_push_px(lua, tbx_box_centre(tbx_entity_box(entity)).x))
 GETTER(cy,         tbx_push_px(lua, tbx_box_centre(tbx_entity_box(entity)).y))
+GETTER(home_x,     tbx_push_px(lua, entity->home.x))
+GETTER(home_y,     tbx_push_px(lua, entity->home.y))
 GETTER(vx,         push_speed(lua, entity->body.velocity.x))
 GETTER(vy,         push_speed(lua, entity->body.velocity.y))
 GETTER(kind,       lua_pushstring(lua, tbx_match_of(lua)->game->kinds.items[entity->kind].name))
@@ -157,32 +203,27 @@ GETTER(aim_y,      push_stick(lua, input_of(entity)->aim_x, input_of(entity)->ai
 GETTER(facing_x,   push_facing(lua, entity, TBX_X))
 GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
 
-SETTER(x,     tbx_place(tbx_match_of(lua), entity, tbx_xy(tbx_check_coordinate(lua, value, "x"), entity->body.at.y)))
-SETTER(y,     tbx_place(tbx_match_of(lua), entity, tbx_xy(entity->body.at.x, tbx_check_coordinate(lua, value, "y"))))
-SETTER(vx,    set_velocity(entity, TBX_X, tbx_check_speed(lua, value, "vx")))
-SETTER(vy,    set_velocity(entity, TBX_Y, tbx_check_speed(lua, value, "vy")))
-SETTER(team,  entity->team = tbx_check_team(lua, value))
-SETTER(owner, entity->owner = tbx_world_ref(&tbx_match_of(lua)->world, tbx_optional_entity(lua, value)))
-SETTER(score, entity->score = tbx_check_score(lua, value))
+SETTER(x,      set_position(lua, entity, TBX_X, tbx_check_coordinate(lua, value, "x")))
+SETTER(y,      set_position(lua, entity, TBX_Y, tbx_check_coordinate(lua, value, "y")))
+SETTER(cx,     set_position(lua, entity, TBX_X, tbx_check_coordinate(lua, value, "cx") - entity->traits->w / 2))
+SETTER(cy,     set_position(lua, entity, TBX_Y, tbx_check_coordinate(lua, value, "cy") - entity->traits->h / 2))
+SETTER(home_x, entity->home.x = tbx_check_coordinate(lua, value, "home_x"))
+SETTER(home_y, entity->home.y = tbx_check_coordinate(lua, value, "home_y"))
+SETTER(vx,     set_velocity(entity, TBX_X, tbx_check_speed(lua, value, "vx")))
+SETTER(vy,     set_velocity(entity, TBX_Y, tbx_check_speed(lua, value, "vy")))
+SETTER(team,   tbx_set_team(tbx_match_of(lua), entity, tbx_check_team(lua, value)))
+SETTER(owner,  entity->owner = tbx_world_ref(&tbx_match_of(lua)->world, tbx_optional_entity(lua, value)))
+SETTER(score,  entity->score = tbx_check_score(lua, value))
 
 #define READ(name) {#name, get_##name, NULL}
 #define WRITE(name) {#name, get_##name, set_##name}
 const tbx_property tbx_entity_properties[] = {
-    WRITE(x), WRITE(y), WRITE(vx), WRITE(vy), WRITE(kind), WRITE(name), WRITE(team), WRITE(owner),
-    WRITE(score), WRITE(health), WRITE(max_health), WRITE(detects),
-    READ(cx), READ(cy), READ(alive), READ(grounded), READ(tiled_id), READ(facing_x), READ(facing_y),
+    WRITE(x), WRITE(y), WRITE(cx), WRITE(cy), WRITE(home_x), WRITE(home_y), WRITE(vx), WRITE(vy),
+    WRITE(kind), WRITE(name), WRITE(team), WRITE(owner), WRITE(score), WRITE(health), WRITE(max_health),
+    WRITE(safe_for), WRITE(detects),
+    READ(alive), READ(grounded), READ(tiled_id), READ(facing_x), READ(facing_y),
     READ(is_player), READ(is_bot), READ(away), READ(options), READ(move_x), READ(move_y), READ(aim_x), READ(aim_y),
-    {"data", tbx_push_entity_data, NULL}, {"shared", tbx_push_shared, NULL},
+    {"data", tbx_push_entity_data, tbx_set_entity_data}, {"shared", tbx_push_shared, tbx_set_shared},
     {NULL, NULL, NULL},
 };
 // clang-format on
-
-const char *tbx_nearest_entity_field(const char *name, const luaL_Reg *methods) {
-    tbx_guess guess = {name};
-    for (const tbx_property *property = tbx_entity_properties; property->name; property++)
-        tbx_guess_offer(&guess, property->name);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
-        tbx_guess_offer(&guess, tbx_trait_table[field].name);
-    for (; methods && methods->name; methods++) tbx_guess_offer(&guess, methods->name);
-    return guess.nearest;
-}

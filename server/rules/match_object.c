@@ -1,5 +1,4 @@
 // The match, as a script sees it.
-#include "game/words.h"
 #include "rules/binding.h"
 #include "wire/control.h"
 
@@ -8,18 +7,21 @@
 static const char CLASS[] = "match";
 
 tbx_match *tbx_check_match(lua_State *lua) {
+    tbx_sandbox_charge(lua, 2);
     if (!luaL_testudata(lua, 1, CLASS)) tbx_raise(lua, "expected a colon, as in match:spawn(...)");
     return tbx_match_of(lua);
 }
 
 static int request(lua_State *lua) {
     tbx_match *match = tbx_check_match(lua);
+    tbx_sandbox_charge(lua, (int64_t)match->players.count / 4);
     tbx_match_request(match, (tbx_state)tbx_check_among(lua, 2, "state", tbx_state_names, TBX_STATE_COUNT));
     return 0;
 }
 
 static int finish(lua_State *lua) {
     tbx_match *match = tbx_check_match(lua);
+    tbx_sandbox_charge(lua, (int64_t)match->players.count / 4);
     if (lua_type(lua, 2) == LUA_TSTRING)
         tbx_match_end_round(match, TBX_OUTCOME_TEAM, tbx_check_team(lua, 2));
     else if (lua_isuserdata(lua, 2))
@@ -81,9 +83,11 @@ static int send_near(lua_State *lua) {
 static const luaL_Reg methods[] = {
     {"spawn", tbx_lua_spawn},
     {"area", tbx_lua_area},
+    {"blocked", tbx_lua_blocked},
     {"ray", tbx_lua_ray},
     {"all", tbx_lua_all},
     {"find", tbx_lua_find},
+    {"entity", tbx_lua_entity},
     {"spawn_points", tbx_lua_spawn_points},
     {"after", tbx_lua_after},
     {"every", tbx_lua_every},
@@ -121,11 +125,34 @@ static void push_winner(lua_State *lua, const tbx_match *match) {
         tbx_push_entity(lua, winner);
 }
 
+static void push_names(lua_State *lua, const char *const *names, size_t count) {
+    tbx_sandbox_charge(lua, 5 + 3 * (int64_t)count);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t index = 0; index < count; index++) {
+        lua_pushstring(lua, names[index]);
+        lua_rawseti(lua, -2, (lua_Integer)index + 1);
+    }
+}
+
+static void push_teams(lua_State *lua, const tbx_game *game) {
+    push_names(lua, (const char *const *)game->teams.items, game->teams.count);
+}
+
+static size_t list_levels(const tbx_game *game, const char **names) {
+    size_t count = 0;
+    TBX_EACH (tbx_level, level, &game->levels) names[count++] = level->name;
+    return count;
+}
+
+static void push_levels(lua_State *lua, const tbx_game *game) {
+    const char *names[TBX_MAX_LEVELS];
+    push_names(lua, names, list_levels(game, names));
+}
+
 static const tbx_level *check_level(lua_State *lua, int index) {
     const tbx_game *game = tbx_match_of(lua)->game;
     const char *names[TBX_MAX_LEVELS];
-    for (size_t level = 0; level < game->levels.count; level++) names[level] = game->levels.items[level].name;
-    return &game->levels.items[tbx_check_among(lua, index, "level", names, game->levels.count)];
+    return &game->levels.items[tbx_check_among(lua, index, "level", names, list_levels(game, names))];
 }
 
 // clang-format off
@@ -138,10 +165,14 @@ static const tbx_level *check_level(lua_State *lua, int index) {
     ROW(score,      lua_pushinteger(lua, match->round.score))                                         \
     ROW(level,      lua_pushstring(lua, match->level->name))                                          \
     ROW(next_level, lua_pushstring(lua, match->next_level->name))                                     \
+    ROW(levels,     push_levels(lua, match->game))                                                    \
     ROW(properties, tbx_push_properties(lua, &match->level->map.properties))                          \
+    ROW(x,          tbx_push_px(lua, match->level->bounds.min.x))                                     \
+    ROW(y,          tbx_push_px(lua, match->level->bounds.min.y))                                     \
     ROW(width,      tbx_push_px(lua, match->level->bounds.max.x - match->level->bounds.min.x))        \
     ROW(height,     tbx_push_px(lua, match->level->bounds.max.y - match->level->bounds.min.y))        \
     ROW(players,    push_players(lua, match))                                                         \
+    ROW(teams,      push_teams(lua, match->game))                                                     \
     ROW(winner,     push_winner(lua, match))                                                          \
     ROW(data,       lua_getiuservalue(lua, 1, 1))                                                     \
     ROW(shared,     tbx_push_shared(lua, NULL))
@@ -153,9 +184,8 @@ static const char *const field_names[] = {FIELDS(NAME)};
 static _Noreturn void refuse_field(lua_State *lua, const char *name) {
     tbx_guess guess = {name};
     for (size_t field = 0; field < TBX_COUNT(field_names); field++)
-        tbx_guess_offer(&guess, field_names[field]);
-    for (const luaL_Reg *method = methods; method->name; method++) tbx_guess_offer(&guess, method->name);
-    tbx_sandbox_charge(lua, 2000);
+        tbx_offer(lua, &guess, field_names[field]);
+    for (const luaL_Reg *method = methods; method->name; method++) tbx_offer(lua, &guess, method->name);
     if (strcmp(name, guess.nearest) == 0) tbx_raise(lua, "the match's %s cannot be set", name);
     tbx_raise(lua,
               "the match has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
@@ -166,11 +196,16 @@ static int get(lua_State *lua) {
     const tbx_match *match = tbx_match_of(lua);
     const char *key = luaL_checkstring(lua, 2);
     if (lua_getfield(lua, lua_upvalueindex(1), key) != LUA_TNIL) return 1;
-    tbx_sandbox_charge(lua, 3);
+    tbx_sandbox_charge(lua, 5);
 #define GET(name, push) \
     if (strcmp(key, #name) == 0) return (push), 1;
     FIELDS(GET)
     refuse_field(lua, key);
+}
+
+static void set_data(lua_State *lua) {
+    tbx_check_table(lua, 3, "data");
+    lua_setiuservalue(lua, 1, 1);
 }
 
 static int set(lua_State *lua) {
@@ -180,6 +215,10 @@ static int set(lua_State *lua) {
         match->round.score = tbx_check_score(lua, 3);
     else if (strcmp(key, "next_level") == 0)
         match->next_level = check_level(lua, 3);
+    else if (strcmp(key, "data") == 0)
+        set_data(lua);
+    else if (strcmp(key, "shared") == 0)
+        tbx_set_shared(lua, NULL, 3);
     else
         refuse_field(lua, key);
     return 0;
@@ -188,7 +227,9 @@ static int set(lua_State *lua) {
 void tbx_open_match(lua_State *lua) {
     static const luaL_Reg metamethods[] = {{"__index", get}, {"__newindex", set}, {NULL, NULL}};
     tbx_binding *binding = tbx_binding_of(lua);
-    tbx_define_class(lua, CLASS, metamethods, methods, NULL);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, methods, 0);
+    tbx_define_class(lua, CLASS, metamethods);
     lua_newuserdatauv(lua, 0, 1);
     luaL_setmetatable(lua, CLASS);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->definition);

@@ -1,16 +1,16 @@
 // Between Lua values and the msgpack that clients send and are sent.
-#include "game/words.h"
 #include "rules/binding.h"
 
 #include <math.h>
 
-enum { MAX_DEPTH = 8 };
+// A rule can wrap what a client sent in tables of its own, and send it on.
+enum { MAX_DEPTH_IN = 8, MAX_DEPTH_OUT = 16 };
 
 static void pack(lua_State *lua, int index, tbx_writer *writer, int depth);
 
 static void pack_table(lua_State *lua, int table, tbx_writer *writer, int depth) {
-    if (depth == MAX_DEPTH)
-        tbx_raise(lua, "data for clients is nested past the limit of %d tables", MAX_DEPTH);
+    if (depth == MAX_DEPTH_OUT)
+        tbx_raise(lua, "data for clients is nested past the limit of %d tables", MAX_DEPTH_OUT);
     luaL_checkstack(lua, 8, NULL);
     lua_Integer count = tbx_sandbox_push_keys(lua, table);
     int keys = lua_gettop(lua);
@@ -33,30 +33,33 @@ static void pack_table(lua_State *lua, int table, tbx_writer *writer, int depth)
 static void pack_string(lua_State *lua, int index, tbx_writer *writer) {
     size_t size;
     const char *text = lua_tolstring(lua, index, &size);
+    tbx_sandbox_charge(lua, tbx_min((int64_t)size, TBX_MAX_DATA) / 8);
     if (size <= writer->capacity && tbx_is_utf8(text, size))
         tbx_write_string(writer, text, size);
     else
         tbx_write_binary(writer, text, size);
 }
 
-static void pack(lua_State *lua, int index, tbx_writer *writer, int depth) {
-    uint32_t id;
+static void pack_number(lua_State *lua, int index, tbx_writer *writer) {
     int is_whole;
     lua_Integer whole = lua_tointegerx(lua, index, &is_whole);
+    if (is_whole)
+        tbx_write_int(writer, whole);
+    else if (isfinite(lua_tonumber(lua, index)))
+        tbx_write_real(writer, lua_tonumber(lua, index));
+    else
+        tbx_raise(lua, "a number for clients must be finite");
+}
+
+static void pack(lua_State *lua, int index, tbx_writer *writer, int depth) {
+    uint32_t id;
     tbx_sandbox_charge(lua, 8);
     switch (lua_type(lua, index)) {
     case LUA_TNIL: tbx_write_nil(writer); break;
     case LUA_TBOOLEAN: tbx_write_bool(writer, lua_toboolean(lua, index)); break;
     case LUA_TSTRING: pack_string(lua, index, writer); break;
     case LUA_TTABLE: pack_table(lua, index, writer, depth); break;
-    case LUA_TNUMBER:
-        if (is_whole)
-            tbx_write_int(writer, whole);
-        else if (isfinite(lua_tonumber(lua, index)))
-            tbx_write_real(writer, lua_tonumber(lua, index));
-        else
-            tbx_raise(lua, "a number for clients must be finite");
-        break;
+    case LUA_TNUMBER: pack_number(lua, index, writer); break;
     default:
         if (!tbx_is_entity(lua, index, &id))
             tbx_raise(lua, "a %s cannot be sent to clients", luaL_typename(lua, index));
@@ -72,12 +75,13 @@ static void unpack(lua_State *lua, tbx_reader *reader, int depth);
 
 static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_token head, int depth) {
     bool is_map = head.type == TBX_TOKEN_MAP;
-    if (depth == MAX_DEPTH) {
+    if (depth == MAX_DEPTH_IN) {
         tbx_read_packed(reader, (size_t)head.whole * (is_map ? 2 : 1));
         lua_pushnil(lua);
         return;
     }
     luaL_checkstack(lua, 4, NULL);
+    tbx_sandbox_charge(lua, 5);
     lua_newtable(lua);
     for (int64_t place = 1; place <= head.whole; place++) {
         if (is_map)
@@ -85,14 +89,19 @@ static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_token head, int
         else
             lua_pushinteger(lua, place);
         unpack(lua, reader, depth + 1);
-        if (lua_isstring(lua, -2))
+        // The length of a list with holes is not the same in every process.
+        if (!is_map && lua_isnil(lua, -1)) {
+            lua_pop(lua, 1);
+            lua_pushboolean(lua, false);
+        }
+        if (!is_map || lua_type(lua, -2) == LUA_TSTRING)
             lua_rawset(lua, -3);
         else
             lua_pop(lua, 2);
     }
 }
 
-// What a client sends must never raise an error by itself, so what Lua cannot hold safely becomes nil.
+// What a client sends must never raise an error, here or when a rule sends it on: anything unfit becomes nil.
 static void unpack(lua_State *lua, tbx_reader *reader, int depth) {
     tbx_token token = tbx_read_token(reader);
     tbx_sandbox_charge(lua, 4);

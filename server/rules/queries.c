@@ -1,4 +1,4 @@
-// The match's questions: `area`, `ray`, `all`, `find` and `spawn_points`.
+// The match's questions: `area`, `blocked`, `ray`, `all`, `find`, `entity` and `spawn_points`.
 #include "motion/wide.h"
 #include "rules/binding.h"
 
@@ -8,8 +8,7 @@ static int by_value(const void *a, const void *b) {
     return TBX_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-// Pushes the entities found, oldest first: the order of slots is nothing that a script should come to rely
-// on.
+// Pushes the entities found, oldest first, since slots are reused.
 static int push_found(lua_State *lua) {
     const tbx_binding *binding = tbx_binding_of(lua);
     const tbx_entity *entities = binding->match->world.entities.items;
@@ -42,6 +41,7 @@ static tbx_query read_query(lua_State *lua) {
     tbx_query query = {.every_kind = !tbx_push_field(lua, 2, "kind")};
     if (!query.every_kind) query.kinds = tbx_check_kinds(lua, -1);
     if (tbx_push_field(lua, 2, "ignore")) query.ignored = tbx_check_entity(lua, lua_gettop(lua))->id;
+    if (tbx_push_field(lua, 2, "ignore_team")) query.ignored_team = tbx_check_team(lua, -1);
     if (tbx_push_field(lua, 2, "seen_by")) {
         const tbx_player *viewer = tbx_check_player(lua, lua_gettop(lua));
         query.viewer = viewer->entity.id;
@@ -50,23 +50,38 @@ static tbx_query read_query(lua_State *lua) {
     return query;
 }
 
+static tbx_shape read_area(lua_State *lua) {
+    tbx_vec at = point(lua, "x", "y");
+    if (!tbx_push_field(lua, 2, "radius"))
+        return (tbx_shape){tbx_box_swept((tbx_box){at, at}, point(lua, "w", "h"))};
+    tbx_fixed radius = tbx_check_number(lua, -1, "radius", &tbx_trait_table[TBX_TRAIT_radius]);
+    if (tbx_push_field(lua, 2, "w") || tbx_push_field(lua, 2, "h"))
+        tbx_raise(lua, "expected w and h, or radius, but not both");
+    return (tbx_shape){tbx_box_grown((tbx_box){at, at}, tbx_xy(radius, radius)), .round = true};
+}
+
 int tbx_lua_area(lua_State *lua) {
-    static const char *const keys[] = {"x", "y", "w", "h", "radius", "kind", "ignore", "seen_by"};
+    static const char *const keys[] = {"x",    "y",      "w",           "h",      "radius",
+                                       "kind", "ignore", "ignore_team", "seen_by"};
     tbx_match *match = tbx_check_match(lua);
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
-    tbx_vec at = point(lua, "x", "y");
-    tbx_shape area = {{at, at}, .round = tbx_push_field(lua, 2, "radius")};
-    if (area.round) {
-        tbx_fixed radius = tbx_check_number(lua, -1, "radius", &tbx_trait_table[TBX_TRAIT_radius]);
-        area.box = tbx_box_grown(area.box, tbx_xy(radius, radius));
-    } else {
-        area.box = tbx_box_swept(area.box, point(lua, "w", "h"));
-    }
+    tbx_shape area = read_area(lua);
     tbx_query query = read_query(lua);
     size_t work = match->world.scene.work;
     tbx_query_area(&match->world, &query, &area, &tbx_binding_of(lua)->found);
     tbx_charge_world(lua, work);
     return push_found(lua);
+}
+
+int tbx_lua_blocked(lua_State *lua) {
+    static const char *const keys[] = {"x", "y", "w", "h", "radius"};
+    tbx_match *match = tbx_check_match(lua);
+    tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
+    tbx_shape area = read_area(lua);
+    size_t work = match->world.scene.work;
+    lua_pushboolean(lua, tbx_query_blocked(&match->world, &area));
+    tbx_charge_world(lua, work);
+    return 1;
 }
 
 static void set_px(lua_State *lua, const char *name, tbx_fixed length) {
@@ -75,7 +90,7 @@ static void set_px(lua_State *lua, const char *name, tbx_fixed length) {
 }
 
 int tbx_lua_ray(lua_State *lua) {
-    static const char *const keys[] = {"x", "y", "dx", "dy", "kind", "ignore", "seen_by"};
+    static const char *const keys[] = {"x", "y", "dx", "dy", "kind", "ignore", "ignore_team", "seen_by"};
     tbx_match *match = tbx_check_match(lua);
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
     tbx_vec from = point(lua, "x", "y"), way = point(lua, "dx", "dy");
@@ -96,12 +111,16 @@ int tbx_lua_ray(lua_State *lua) {
     return 1;
 }
 
+static void charge_scan(lua_State *lua, const tbx_world *world) {
+    tbx_sandbox_charge(lua, 5 + (int64_t)world->entities.count / 2);
+}
+
 int tbx_lua_all(lua_State *lua) {
     const tbx_world *world = &tbx_check_match(lua)->world;
     bool every_kind = lua_isnoneornil(lua, 2);
     tbx_kind_set kinds = every_kind ? (tbx_kind_set){0} : tbx_check_kinds(lua, 2);
     tbx_indices *found = &tbx_binding_of(lua)->found;
-    tbx_sandbox_charge(lua, (int64_t)world->entities.count / 4);
+    charge_scan(lua, world);
     found->count = 0;
     TBX_EACH (tbx_entity, entity, &world->entities)
         if (tbx_is_alive(entity) && (every_kind || tbx_kind_set_has(&kinds, entity->kind)))
@@ -114,7 +133,7 @@ int tbx_lua_find(lua_State *lua) {
     const tbx_world *world = &tbx_check_match(lua)->world;
     const char *name = luaL_checkstring(lua, 2);
     const tbx_entity *oldest = NULL;
-    tbx_sandbox_charge(lua, (int64_t)world->entities.count / 4);
+    charge_scan(lua, world);
     TBX_EACH (tbx_entity, entity, &world->entities) {
         if (!entity->name || entity->player || entity->life == TBX_LIFE_REMOVED ||
             strcmp(entity->name, name) != 0)
@@ -122,6 +141,18 @@ int tbx_lua_find(lua_State *lua) {
         if (!oldest || entity->id < oldest->id) oldest = entity;
     }
     tbx_push_entity(lua, oldest);
+    return 1;
+}
+
+// The id may come from a client, so anything else is no error.
+int tbx_lua_entity(lua_State *lua) {
+    const tbx_world *world = &tbx_check_match(lua)->world;
+    lua_Integer id = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointeger(lua, 2) : 0;
+    const tbx_entity *found = NULL;
+    charge_scan(lua, world);
+    TBX_EACH (tbx_entity, entity, &world->entities)
+        if (id && entity->id == id && entity->life != TBX_LIFE_REMOVED) found = entity;
+    tbx_push_entity(lua, found);
     return 1;
 }
 
@@ -138,6 +169,8 @@ int tbx_lua_spawn_points(lua_State *lua) {
         lua_setfield(lua, -2, "name");
         lua_pushstring(lua, spawn->team ? match->game->teams.items[spawn->team - 1] : NULL);
         lua_setfield(lua, -2, "team");
+        tbx_push_object_data(lua, spawn);
+        lua_setfield(lua, -2, "data");
         lua_rawseti(lua, -2, ++count);
     }
     return 1;

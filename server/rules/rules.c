@@ -2,14 +2,26 @@
 
 #include "rules/calls.h"
 
+#include <string.h>
+
 static tbx_binding *binding_of(tbx_rules *rules) {
     return (tbx_binding *)rules;
 }
 
+// A budget can run out, or a rule's answer be refused, while no Lua is running.
+static void ensure_place(const tbx_binding *binding, tbx_error *error) {
+    const char *file = binding->match->game->file;
+    int line = binding->rule_line;
+    if (strncmp(error->text, file, strlen(file)) == 0) return;
+    tbx_error_set(error, "%s:%d: %s\nstack traceback:\n\t%s:%d: on behalf of the function from line %d", file,
+                  line, error->text, file, line, line);
+}
+
 static void run(tbx_rules *rules, void (*body)(lua_State *lua, void *argument), void *argument) {
     tbx_error error;
-    if (!tbx_sandbox_run(binding_of(rules)->sandbox, body, argument, &error))
-        tbx_match_fail(binding_of(rules)->match, error.text);
+    if (tbx_sandbox_run(binding_of(rules)->sandbox, body, argument, &error)) return;
+    ensure_place(binding_of(rules), &error);
+    tbx_match_fail(binding_of(rules)->match, error.text);
 }
 
 static void renew_budget(tbx_rules *rules) {
@@ -32,6 +44,8 @@ static void change_state(tbx_rules *rules, bool entering, tbx_state from, tbx_st
 static void reset_round(lua_State *lua, void *context) {
     const tbx_match *match = context;
     tbx_clear_timers(lua);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->hooks[TBX_HOOK_join]);
+    tbx_blame_rule(lua, -1);
     TBX_EACH (tbx_player *, player, &match->players)
         tbx_restore_player(lua, tbx_player_entity(match, *player));
 }
@@ -54,6 +68,7 @@ static void steer_bot(tbx_rules *rules, tbx_player *player) {
 static void free_rules(tbx_rules *rules) {
     tbx_sandbox_free(binding_of(rules)->sandbox);
     free(binding_of(rules)->found.items);
+    free(binding_of(rules)->placed.items);
     free(rules);
 }
 
@@ -111,6 +126,7 @@ static void attach_rules(tbx_match *match, const tbx_match_options *options) {
     binding->rules = (tbx_rules){renew_budget, read_events, change_state, start_round,
                                  tick,         message,     steer_bot,    free_rules};
     binding->match = match;
+    binding->rule_line = 1;
     binding->options = *options;
     binding->sandbox = tbx_sandbox_new(&(tbx_sandbox_options){TBX_RULES_MEMORY, 0, print_line, binding});
     match->rules = &binding->rules;
@@ -123,4 +139,11 @@ tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *option
     if (game->has_rules) attach_rules(match, options);
     tbx_match_open(match);
     return match;
+}
+
+bool tbx_game_can_start(const tbx_game *game, tbx_error *error) {
+    tbx_match *trial = tbx_match_start(game, &(tbx_match_options){0});
+    bool sound = !trial->failure || TBX_FAIL(error, "%s", trial->failure->text);
+    tbx_match_free(trial);
+    return sound;
 }

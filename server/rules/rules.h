@@ -20,4 +20,7 @@ typedef struct {
 // An open match, with its rules if the game has any. Check its `failure`.
 tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options);
 
+// Tries one, to find what only running the rules can.
+bool tbx_game_can_start(const tbx_game *game, tbx_error *error);
+
 #endif

@@ -3,57 +3,83 @@
 
 #include <string.h>
 
+// What a spawn takes besides a kind's fields.
+static const char *const other_keys[] = {"x",    "y",    "cx",      "cy",   "owner",
+                                         "team", "name", "detects", "data", "shared"};
+
 typedef struct {
     tbx_traits traits;
-    bool own_traits, has_team;
-    unsigned placed; // a bit an axis
+    bool own_traits;
     tbx_vec at;
     tbx_ref owner;
     uint8_t team;
     const char *name;
+    tbx_writer shared;
 } order;
 
-static void read_key(lua_State *lua, const char *key, int value, order *wanted) {
-    int field = tbx_find_trait(key);
-    if (field >= 0) {
-        tbx_set_trait(lua, &wanted->traits, field, value);
-        wanted->own_traits |= field != TBX_TRAIT_vx && field != TBX_TRAIT_vy;
-    } else if (strcmp(key, "x") == 0 || strcmp(key, "y") == 0) {
-        wanted->at.on[key[0] == 'y'] = tbx_check_coordinate(lua, value, key);
-        wanted->placed |= 1U << (key[0] == 'y');
-    } else if (strcmp(key, "owner") == 0) {
-        const tbx_entity *owner = tbx_optional_entity(lua, value);
-        wanted->owner = tbx_world_ref(&tbx_match_of(lua)->world, owner);
-        if (owner && !wanted->has_team) wanted->team = owner->team;
-    } else if (strcmp(key, "team") == 0) {
-        wanted->team = tbx_check_team(lua, value);
-        wanted->has_team = true;
-    } else if (strcmp(key, "detects") == 0) {
-        wanted->traits.detects = tbx_check_kinds(lua, value);
-        wanted->own_traits = true;
-    } else if (strcmp(key, "name") == 0) {
-        wanted->name = tbx_check_name(lua, value, key, TBX_MAX_LABEL);
-    } else if (strcmp(key, "data") != 0) {
-        tbx_raise_unknown(lua, "key", key, tbx_nearest_entity_field(key, NULL));
-    } else if (!lua_istable(lua, value)) {
-        tbx_raise(lua, "data: expected a table");
-    }
+enum { FIELDS = 3 }; // the table's place on the stack
+
+static void check_other_key(lua_State *lua, const char *key) {
+    tbx_guess guess = {key};
+    for (size_t place = 0; place < TBX_COUNT(other_keys); place++)
+        if (strcmp(key, other_keys[place]) == 0) return;
+    for (size_t place = 0; place < TBX_COUNT(other_keys); place++) tbx_offer(lua, &guess, other_keys[place]);
+    for (int field = 0; field < TBX_TRAIT_COUNT; field++) tbx_offer(lua, &guess, tbx_trait_table[field].name);
+    tbx_raise_unknown(lua, "key", &guess);
 }
 
-static void read_order(lua_State *lua, int table, order *wanted) {
-    luaL_checktype(lua, table, LUA_TTABLE);
-    lua_Integer count = tbx_sandbox_push_keys(lua, table);
+static void read_traits(lua_State *lua, order *wanted) {
+    lua_Integer count = tbx_sandbox_push_keys(lua, FIELDS);
     int keys = lua_gettop(lua);
     for (lua_Integer place = 1; place <= count; place++, lua_settop(lua, keys)) {
         if (lua_rawgeti(lua, keys, place) != LUA_TSTRING)
             tbx_raise(lua, "expected fields by name, such as { x = 0, y = 0 }");
-        lua_pushvalue(lua, -1);
-        lua_rawget(lua, table);
-        read_key(lua, lua_tostring(lua, keys + 1), keys + 2, wanted);
+        tbx_sandbox_charge(lua, 8);
+        int field = tbx_find_trait(lua_tostring(lua, -1));
+        if (field < 0) {
+            check_other_key(lua, lua_tostring(lua, -1));
+            continue;
+        }
+        lua_rawget(lua, FIELDS);
+        tbx_set_trait(lua, &wanted->traits, field, -1);
+        wanted->own_traits |= field != TBX_TRAIT_vx && field != TBX_TRAIT_vy;
     }
-    lua_pop(lua, 1);
-    if (wanted->placed != 3 && !wanted->traits.path) tbx_raise(lua, "expected x and y");
+    if (tbx_push_field(lua, FIELDS, "radius") &&
+        (tbx_push_field(lua, FIELDS, "w") || tbx_push_field(lua, FIELDS, "h")))
+        tbx_raise(lua, "expected w and h, or radius, but not both");
     if (!tbx_has_size(&wanted->traits)) tbx_raise(lua, "expected w and h, or a radius, here or in its kind");
+    lua_settop(lua, FIELDS);
+}
+
+static tbx_fixed read_place(lua_State *lua, const tbx_traits *traits, tbx_axis axis) {
+    const char *centre = axis == TBX_X ? "cx" : "cy", *corner = centre + 1;
+    bool by_corner = tbx_push_field(lua, FIELDS, corner), by_centre = tbx_push_field(lua, FIELDS, centre);
+    if (by_corner && !by_centre) return tbx_check_coordinate(lua, -2, corner);
+    if (by_centre && !by_corner)
+        return tbx_check_coordinate(lua, -1, centre) - tbx_size_of(traits).on[axis] / 2;
+    if (by_corner || !traits->path) tbx_raise(lua, "expected either %s or %s", corner, centre);
+    return 0;
+}
+
+static void read_order(lua_State *lua, order *wanted) {
+    read_traits(lua, wanted);
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
+        wanted->at.on[axis] = read_place(lua, &wanted->traits, axis);
+    lua_settop(lua, FIELDS);
+
+    tbx_push_field(lua, FIELDS, "owner");
+    const tbx_entity *owner = tbx_optional_entity(lua, -1);
+    wanted->owner = tbx_world_ref(&tbx_match_of(lua)->world, owner);
+    wanted->team = owner ? owner->team : 0;
+    if (tbx_push_field(lua, FIELDS, "team")) wanted->team = tbx_check_team(lua, -1);
+    if (tbx_push_field(lua, FIELDS, "name")) wanted->name = tbx_check_name(lua, -1, "name", TBX_MAX_LABEL);
+    if (tbx_push_field(lua, FIELDS, "detects")) {
+        wanted->traits.detects = tbx_check_kinds(lua, -1);
+        wanted->own_traits = true;
+    }
+    if (tbx_push_field(lua, FIELDS, "data")) tbx_check_table(lua, -1, "data");
+    if (tbx_push_field(lua, FIELDS, "shared")) tbx_pack_shared(lua, lua_gettop(lua), &wanted->shared);
+    lua_settop(lua, FIELDS);
 }
 
 // The script's own tables stay its own, so these are not copied in depth as a kind's are.
@@ -74,9 +100,12 @@ int tbx_lua_spawn(lua_State *lua) {
     if (kind == TBX_KIND_PLAYER || kind == TBX_KIND_SPAWN)
         tbx_raise(lua, "a %s cannot be spawned", lua_tostring(lua, 2));
     const tbx_traits *usual = &match->game->kinds.items[kind].traits;
-    order wanted = {.traits = *usual};
-    read_order(lua, 3, &wanted);
-    tbx_sandbox_charge(lua, 30);
+    uint8_t shared[TBX_MAX_ENTITY_DATA];
+    order wanted = {.traits = *usual, .shared = TBX_WRITER(shared)};
+    if (lua_gettop(lua) < FIELDS) lua_newtable(lua);
+    luaL_checktype(lua, FIELDS, LUA_TTABLE);
+    read_order(lua, &wanted);
+    tbx_sandbox_charge(lua, 50);
 
     tbx_entity *entity = tbx_world_add(&match->world, kind, usual);
     if (!entity) tbx_raise(lua, "past the limit of %d entities", TBX_MAX_ENTITIES);
@@ -86,10 +115,11 @@ int tbx_lua_spawn(lua_State *lua) {
     entity->owner = wanted.owner;
     entity->team = wanted.team;
     entity->name = wanted.name ? tbx_clone_text(wanted.name) : NULL;
+    if (wanted.shared.size) tbx_bytes_assign(&entity->values, shared, wanted.shared.size);
     size_t work = match->world.scene.work;
     tbx_spawn(match, entity);
     tbx_charge_world(lua, work);
-    if (tbx_push_field(lua, 3, "data")) take_data(lua, entity, lua_gettop(lua));
+    if (tbx_push_field(lua, FIELDS, "data")) take_data(lua, entity, lua_gettop(lua));
     tbx_push_entity(lua, entity);
     return 1;
 }

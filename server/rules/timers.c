@@ -1,11 +1,12 @@
-// `match:after` and `match:every`. Timers are listed by the tick of the round's clock that they are due at.
+// `after` and `every`. Timers are listed by the tick of the round's clock that they are due at.
 #include "rules/binding.h"
 
 static const char CLASS[] = "timer";
 
 typedef struct {
-    int64_t interval; // 0 for once
-    bool cancelled;
+    lua_Integer number; // its order as a table's key
+    int64_t interval;   // 0 for once
+    tbx_ref entity;     // that it ends with, or none
 } timer;
 
 static void schedule(lua_State *lua, int handle, int64_t ticks) {
@@ -20,15 +21,16 @@ static void schedule(lua_State *lua, int handle, int64_t ticks) {
     lua_pushvalue(lua, handle);
     lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
     lua_pop(lua, 2);
-    tbx_sandbox_charge(lua, 10);
+    tbx_sandbox_charge(lua, 15);
 }
 
-static int start(lua_State *lua, bool repeats) {
+static int start(lua_State *lua, const tbx_entity *entity, bool repeats) {
     static const tbx_trait row = {"seconds", TBX_UNIT_TIME, 0, 0, 1e6};
-    tbx_check_match(lua);
+    tbx_binding *binding = tbx_binding_of(lua);
     int64_t ticks = tbx_max(tbx_check_number(lua, 2, row.name, &row), 1);
     luaL_checktype(lua, 3, LUA_TFUNCTION);
-    *(timer *)lua_newuserdatauv(lua, sizeof(timer), 1) = (timer){repeats ? ticks : 0, false};
+    *(timer *)lua_newuserdatauv(lua, sizeof(timer), 1) =
+        (timer){++binding->timers_made, repeats ? ticks : 0, tbx_world_ref(&binding->match->world, entity)};
     luaL_setmetatable(lua, CLASS);
     lua_pushvalue(lua, 3);
     lua_setiuservalue(lua, -2, 1);
@@ -37,29 +39,46 @@ static int start(lua_State *lua, bool repeats) {
 }
 
 int tbx_lua_after(lua_State *lua) {
-    return start(lua, false);
+    tbx_check_match(lua);
+    return start(lua, NULL, false);
 }
 
 int tbx_lua_every(lua_State *lua) {
-    return start(lua, true);
+    tbx_check_match(lua);
+    return start(lua, NULL, true);
+}
+
+int tbx_lua_entity_after(lua_State *lua) {
+    return start(lua, tbx_check_entity(lua, 1), false);
+}
+
+int tbx_lua_entity_every(lua_State *lua) {
+    return start(lua, tbx_check_entity(lua, 1), true);
+}
+
+// A cancelled timer has lost its function.
+static void fire(lua_State *lua, int handle) {
+    const tbx_binding *binding = tbx_binding_of(lua);
+    const timer *due = lua_touserdata(lua, handle);
+    const tbx_entity *entity = tbx_world_find(&binding->match->world, due->entity);
+    if (due->entity.id && (!entity || entity->life == TBX_LIFE_REMOVED)) return;
+    if (lua_getiuservalue(lua, handle, 1) == LUA_TNIL) return;
+    if (due->interval) schedule(lua, handle, due->interval);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->handle);
+    if (entity) tbx_push_entity(lua, entity);
+    tbx_call_rule(lua, entity ? 2 : 1, 0);
 }
 
 void tbx_run_timers(lua_State *lua) {
     const tbx_binding *binding = tbx_binding_of(lua);
     lua_Integer now = tbx_match_clock(binding->match);
-    int top = lua_gettop(lua), list = top + 2, handle = top + 3;
+    int top = lua_gettop(lua), list = top + 2;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->timers);
     if (lua_rawgeti(lua, -1, now) != LUA_TNIL) {
         lua_pushnil(lua);
         lua_rawseti(lua, top + 1, now);
-        for (lua_Integer place = 1; lua_rawgeti(lua, list, place) != LUA_TNIL; place++, lua_pop(lua, 1)) {
-            const timer *due = lua_touserdata(lua, handle);
-            if (due->cancelled) continue;
-            if (due->interval) schedule(lua, handle, due->interval);
-            lua_getiuservalue(lua, handle, 1);
-            lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->handle);
-            lua_call(lua, 1, 0);
-        }
+        for (lua_Integer place = 1; lua_rawgeti(lua, list, place) != LUA_TNIL; place++, lua_settop(lua, list))
+            fire(lua, list + 1);
     }
     lua_settop(lua, top);
 }
@@ -70,8 +89,15 @@ void tbx_clear_timers(lua_State *lua) {
 }
 
 static int cancel(lua_State *lua) {
-    ((timer *)luaL_checkudata(lua, 1, CLASS))->cancelled = true;
+    luaL_checkudata(lua, 1, CLASS);
+    lua_pushnil(lua);
+    lua_setiuservalue(lua, 1, 1);
     return 0;
+}
+
+static int order(lua_State *lua) {
+    lua_pushinteger(lua, ((const timer *)luaL_checkudata(lua, 1, CLASS))->number);
+    return 1;
 }
 
 static int get(lua_State *lua) {
@@ -80,9 +106,11 @@ static int get(lua_State *lua) {
 }
 
 void tbx_open_timers(lua_State *lua) {
-    static const luaL_Reg metamethods[] = {{"__index", get}, {NULL, NULL}},
+    static const luaL_Reg metamethods[] = {{"__index", get}, {"__order", order}, {NULL, NULL}},
                           methods[] = {{"cancel", cancel}, {NULL, NULL}};
-    tbx_define_class(lua, CLASS, metamethods, methods, NULL);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, methods, 0);
+    tbx_define_class(lua, CLASS, metamethods);
     lua_newtable(lua);
     tbx_binding_of(lua)->timers = luaL_ref(lua, LUA_REGISTRYINDEX);
 }

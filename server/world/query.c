@@ -3,6 +3,9 @@
 #include "motion/wide.h"
 #include "world/contacts.h"
 
+// As measured in a full world. A unit of work is about 5 ns.
+enum { SIGHT_WORK = 2, SHAPE_WORK = 32, TIMING_WORK = 1000 };
+
 void tbx_history_reset(tbx_history *history, size_t ticks) {
     TBX_RESIZE(&history->frames, ticks);
     history->recorded = 0;
@@ -31,6 +34,7 @@ const tbx_frame *tbx_history_rewind(const tbx_history *history, int64_t ticks) {
 static bool sight(const tbx_query *query, const tbx_world *world, const tbx_entity *entity,
                   tbx_shape *shape) {
     if (!tbx_is_alive(entity) || !entity->traits->collidable || entity->id == query->ignored) return false;
+    if (query->ignored_team && entity->team == query->ignored_team) return false;
     if (!query->every_kind && !tbx_kind_set_has(&query->kinds, entity->kind)) return false;
     *shape = tbx_shape_of(&entity->body, entity->traits, tbx_xy(0, 0));
     if (!query->frame || entity->id == query->viewer || tbx_is_predicted(entity->traits)) return true;
@@ -42,13 +46,26 @@ static bool sight(const tbx_query *query, const tbx_world *world, const tbx_enti
 
 void tbx_query_area(tbx_world *world, const tbx_query *query, const tbx_shape *area, tbx_indices *found) {
     found->count = 0;
-    world->scene.work += world->entities.count;
+    world->scene.work += SIGHT_WORK * world->entities.count;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         tbx_shape shape;
         if (!sight(query, world, entity, &shape) || !tbx_overlap(&shape.box, &area->box)) continue;
-        world->scene.work += 16;
+        world->scene.work += SHAPE_WORK;
         if (tbx_shapes_meet(area, &shape)) TBX_PUSH(found, tbx_world_ref(world, entity).slot);
     }
+}
+
+bool tbx_query_blocked(tbx_world *world, const tbx_shape *area) {
+    const tbx_box *box = &area->box, *bounds = &world->scene.bounds;
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
+        if (box->min.on[axis] < bounds->min.on[axis] || box->max.on[axis] > bounds->max.on[axis]) return true;
+    tbx_world_refresh_solids(world, false);
+    tbx_scene_gather(&world->scene, *box);
+    TBX_EACH (const tbx_solid *, solid, &world->scene.nearby) {
+        world->scene.work += SHAPE_WORK;
+        if (!(*solid)->one_way && tbx_shapes_meet(area, &(tbx_shape){.box = (*solid)->box})) return true;
+    }
+    return false;
 }
 
 typedef struct {
@@ -61,9 +78,9 @@ typedef struct {
 
 static void offer(ray *cast, const tbx_shape *shape, tbx_ref entity) {
     if (!tbx_overlap(&cast->reach, &shape->box)) return;
-    *cast->work += 16;
+    *cast->work += SHAPE_WORK;
     if (!tbx_shapes_meet(&cast->tip, shape)) return;
-    *cast->work += 500;
+    *cast->work += TIMING_WORK;
     int64_t time = tbx_meeting_time(&cast->tip, shape);
     if (time > cast->time || (time == cast->time && entity.id < cast->entity.id)) return;
     cast->time = time;
@@ -90,7 +107,7 @@ tbx_ray_hit tbx_query_ray(tbx_world *world, const tbx_query *query, tbx_vec from
         if (!passes && !(solid->id && solid->id == query->ignored))
             offer(&cast, &(tbx_shape){.box = solid->box}, (tbx_ref){solid->slot, solid->id});
     }
-    world->scene.work += world->entities.count;
+    world->scene.work += SIGHT_WORK * world->entities.count;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         tbx_shape shape;
         if (tbx_is_detectable(entity) && sight(query, world, entity, &shape))

@@ -28,12 +28,16 @@ typedef struct {
     const tbx_frame *frame; // NULL for the present
     uint32_t viewer;        // the id of who saw that frame, and saw itself in the present
     uint32_t ignored;       // an id
+    uint8_t ignored_team;   // 0 for none
     bool every_kind;
     tbx_kind_set kinds;
 } tbx_query;
 
 // Fills `found` with the slots of the living, collidable entities that overlap the shape.
 void tbx_query_area(tbx_world *world, const tbx_query *query, const tbx_shape *area, tbx_indices *found);
+
+// Whether the shape overlaps a wall or a full solid, or reaches past the world's edge.
+bool tbx_query_blocked(tbx_world *world, const tbx_shape *area);
 
 typedef struct {
     bool hit;

@@ -97,7 +97,7 @@ void tbx_world_refresh_solids(tbx_world *world, bool moving) {
         tbx_solids_add(solids, solid);
     }
     tbx_solids_finish(solids);
-    world->scene.work += world->entities.count / 8 + solids->count;
+    world->scene.work += world->entities.count + 8 * solids->count;
     // Motion pushes for one tick only.
     world->solids_stale = solids->moving;
 }
