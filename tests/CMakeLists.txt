@@ -19,3 +19,4 @@ endfunction()
 
 tbx_tests(unit/tiled tbx_tiled)
 tbx_tests(unit/sandbox tbx_sandbox)
+tbx_tests(unit/rules tbx_rules)
