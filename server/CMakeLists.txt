@@ -1,3 +1,4 @@
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
@@ -15,10 +16,12 @@ tbx_module(world tbx_game)
 tbx_module(match tbx_world)
 tbx_module(rules tbx_match)
 tbx_module(script tbx_rules)
+tbx_module(session tbx_rules PkgConfig::sodium)
+tbx_module(host tbx_session PkgConfig::enet PkgConfig::uv)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(tickbox ${commands})
-target_link_libraries(tickbox PRIVATE tbx_flags tbx_script PkgConfig::uv)
+target_link_libraries(tickbox PRIVATE tbx_flags tbx_host tbx_script)
 set_target_properties(tickbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The program finds its games by its own path, so an installed tree can be moved.

@@ -20,11 +20,11 @@
 #define TBX_CONTROL_KEYS(ROW)                                                                           \
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
     ROW(INT, unit) ROW(INT, grace_ms)                                                                   \
-    ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on)                                                 \
+    ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                     \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
     ROW(BINARY, resume)                                                                                 \
     ROW(PACKED, options) ROW(PACKED, data) ROW(PACKED, bounds) ROW(PACKED, buttons) ROW(PACKED, teams)  \
-    ROW(PACKED, fields) ROW(PACKED, items)
+    ROW(PACKED, fields) ROW(PACKED, items) ROW(PACKED, view)
 // clang-format on
 
 #define TBX_CONTROL_TYPE(name, text) TBX_MSG_##name,

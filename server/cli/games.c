@@ -50,12 +50,7 @@ bool tbx_open_game(const char *given, tbx_game *game, tbx_error *error) {
     char *folder = tbx_find_game(given, error);
     bool loaded = folder && tbx_game_load(folder, game, error);
     free(folder);
-    if (!loaded) return false;
-
-    tbx_match *trial = tbx_match_start(game, &(tbx_match_options){0});
-    bool sound = !trial->failure || TBX_FAIL(error, "%s", trial->failure->text);
-    tbx_match_free(trial);
-    return sound;
+    return loaded && tbx_game_can_start(game, error);
 }
 
 void tbx_print_warnings(const tbx_game *game) {

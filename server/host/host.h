@@ -1,0 +1,16 @@
+// Hosting a game: the event loop that gives the server its packets and its ticks.
+#ifndef TBX_HOST_HOST_H
+#define TBX_HOST_HOST_H
+
+#include "game/game.h"
+
+typedef struct {
+    const char *host;
+    int64_t port, bots, max_clients, max_matches;
+    bool watch;
+} tbx_host_options;
+
+// Takes what `game` holds, and runs until SIGINT or SIGTERM. Returns false if it could not start.
+bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *error);
+
+#endif

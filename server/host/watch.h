@@ -1,0 +1,19 @@
+// `serve --watch`: reloads the game when one of its files is saved. All reading is done off the tick's
+// thread.
+#ifndef TBX_HOST_WATCH_H
+#define TBX_HOST_WATCH_H
+
+#include "host/log.h"
+#include "session/server.h"
+
+#include <uv.h>
+
+typedef struct tbx_watch tbx_watch;
+
+tbx_watch *tbx_watch_start(uv_loop_t *loop, const tbx_game *game, tbx_log *log);
+void tbx_watch_serve(tbx_watch *watch, tbx_server *server);
+
+// It frees itself once the loop has run on.
+void tbx_watch_stop(tbx_watch *watch);
+
+#endif

@@ -1,0 +1,113 @@
+// Filling packets, within a client's byte budget.
+#include "session/feed.h"
+
+#include "wire/control.h"
+
+enum { MAX_PACKETS_A_SNAPSHOT = 16, ROUND_BYTES = 3 + sizeof(tbx_round_state) / 8 * 9 };
+
+void tbx_feed_reset(tbx_feed *feed) {
+    tbx_ledger_reset(&feed->ledger);
+    feed->credit = 0;
+    feed->wanted_at = TBX_NO_TICK;
+}
+
+void tbx_feed_free(tbx_feed *feed) {
+    tbx_ledger_free(&feed->ledger);
+    tbx_outbox_free(&feed->events);
+}
+
+void tbx_feed_scratch_free(tbx_feed_scratch *scratch) {
+    free(scratch->wanted.items);
+    free(scratch->known.items);
+    free(scratch->news.items);
+    free(scratch->ranked.items);
+}
+
+typedef struct {
+    tbx_feed *feed;
+    const tbx_replica *replica;
+    tbx_news own;
+    const tbx_news *next, *end;
+    size_t events_sent, events_waiting;
+} sending;
+
+static bool add_entry(sending *out, const tbx_news *news, tbx_writer *entries, tbx_snapshot *packet) {
+    size_t before = entries->size;
+    uint32_t handle = news->known->handle;
+    tbx_write_entry(entries, handle, news->mask, &out->replica->copies.items[handle].record, packet->tick);
+    if (entries->overflowed) {
+        tbx_writer_rewind(entries, before);
+        return false;
+    }
+    packet->entry_items += tbx_entry_items(news->mask);
+    tbx_ledger_carry(&out->feed->ledger, news->known, packet->tick);
+    return true;
+}
+
+// Takes the first event that fits `room`, and more up to `share`.
+static void add_events(sending *out, size_t room, size_t share, tbx_snapshot *packet) {
+    tbx_outbox *outbox = &out->feed->events;
+    packet->first_event = outbox->first + (int64_t)out->events_sent;
+    while (out->events_sent + packet->event_count < out->events_waiting) {
+        tbx_span run = tbx_outbox_run(outbox, out->events_sent, packet->event_count + 1);
+        if (run.size > room || (packet->event_count > 0 && run.size > share)) break;
+        packet->events = run;
+        packet->event_count++;
+    }
+    out->events_sent += packet->event_count;
+    outbox->sent = tbx_max(outbox->sent, outbox->first + (int64_t)out->events_sent);
+}
+
+// Events take up to half of what is left, while there are entries too. Returns the bytes added.
+static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *packet) {
+    size_t start = entries->size, room = entries->capacity - start, credit = (size_t)out->feed->credit;
+    size_t allowed = credit < room ? credit : room;
+    // Large events and large entries take turns, where a packet cannot hold one of each.
+    bool entry_first = out->next < out->end && out->feed->turn++ % 2 == 0;
+    if (entry_first && add_entry(out, out->next, entries, packet)) out->next++;
+    add_events(out, entries->capacity - entries->size, out->next < out->end ? allowed / 2 : allowed, packet);
+    entries->capacity -= packet->events.size;
+    while (out->next < out->end &&
+           (entries->size == start || entries->size - start + packet->events.size < allowed) &&
+           add_entry(out, out->next, entries, packet))
+        out->next++;
+    return entries->size - start + packet->events.size;
+}
+
+// The round and the client's own player are in every packet while they are news, so each decodes by itself.
+static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowance, tbx_link *link) {
+    tbx_feed *feed = out->feed;
+    const tbx_replica *replica = out->replica;
+    tbx_snapshot packet = {.tick = replica->tick, .lead = viewer->lead};
+    packet.has_round = replica->round_changed_at > feed->ledger.newest_acknowledged;
+    if (packet.has_round) packet.round = replica->round;
+
+    uint8_t entry_bytes[TBX_MAX_PACKET], packet_bytes[TBX_MAX_PACKET];
+    tbx_writer entries = {entry_bytes,
+                          TBX_MAX_PACKET - TBX_SNAPSHOT_HEAD_BYTES - (packet.has_round ? ROUND_BYTES : 0)};
+    if (out->own.mask) add_entry(out, &out->own, &entries, &packet);
+    size_t optional = feed->credit > 0 ? add_what_fits(out, &entries, &packet) : 0;
+    packet.entries = tbx_written(&entries);
+    packet.sequence = tbx_ledger_launch(&feed->ledger, packet.tick);
+
+    tbx_writer writer = TBX_WRITER(packet_bytes);
+    tbx_write_snapshot(&writer, &packet);
+    link->send(link, TBX_CHANNEL_STREAM, tbx_written(&writer));
+    // What must be sent never takes the whole allowance, or the rest would wait for ever.
+    feed->credit -= (int64_t)optional + tbx_min((int64_t)(writer.size - optional), allowance * 7 / 8);
+    return optional > 0;
+}
+
+void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game, const tbx_viewer *viewer,
+                   tbx_feed_scratch *scratch, tbx_link *link) {
+    int64_t allowance = game->settings.bandwidth * tbx_snapshot_interval(game) / game->settings.tick_rate;
+    feed->credit = tbx_min(feed->credit + allowance, tbx_max(allowance, TBX_MAX_PACKET));
+
+    sending out = {feed, replica, .events_waiting = tbx_outbox_waiting(&feed->events)};
+    tbx_feed_find_news(feed, replica, game, viewer, scratch, &out.own);
+    out.next = out.end = scratch->news.items;
+    if (scratch->news.count) out.end += scratch->news.count;
+    for (int packets = 1; send_packet(&out, viewer, allowance, link) && packets < MAX_PACKETS_A_SNAPSHOT;
+         packets++)
+        if (feed->credit <= 0 || (out.next == out.end && out.events_sent == out.events_waiting)) break;
+}

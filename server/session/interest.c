@@ -1,0 +1,94 @@
+// What a client should be told of, and in which order.
+#include "session/feed.h"
+
+// A client's camera follows its predicted player, which is a little ahead of the server's.
+#define VIEW_MARGIN (96 * TBX_PX)
+enum { URGENCIES = 256 };
+
+tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre) {
+    tbx_vec half = tbx_xy(game->settings.view.w / 2 + VIEW_MARGIN, game->settings.view.h / 2 + VIEW_MARGIN);
+    return tbx_box_grown((tbx_box){centre, centre}, half);
+}
+
+static int rising(const void *a, const void *b) {
+    return TBX_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void insert_in_order(tbx_indices *handles, uint32_t handle) {
+    if (handles->count && bsearch(&handle, handles->items, handles->count, sizeof handle, rising)) return;
+    size_t place = handles->count;
+    TBX_PUSH(handles, handle);
+    for (; place > 0 && handles->items[place - 1] > handle; place--)
+        handles->items[place] = handles->items[place - 1];
+    handles->items[place] = handle;
+}
+
+static void update_interest(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
+                            const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
+    tbx_indices *wanted = &scratch->wanted;
+    if (game->settings.view.w) {
+        tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
+        TBX_SORT(wanted, rising);
+    } else if (feed->wanted_at < replica->seen_changed_at) {
+        wanted->count = 0;
+        TBX_EACH (uint32_t, handle, &replica->seen) TBX_PUSH(wanted, *handle);
+    } else {
+        return;
+    }
+    insert_in_order(wanted, TBX_MATCH_HANDLE);
+    insert_in_order(wanted, viewer->own);
+    tbx_ledger_want(&feed->ledger, wanted, replica->tick, &scratch->known);
+    feed->wanted_at = replica->tick;
+}
+
+// Its wait, times how much it matters, on a logarithmic scale. Every wait grows, so nothing starves.
+static uint8_t urgency_of(const tbx_replica *replica, const tbx_known *known, const tbx_viewer *viewer) {
+    const tbx_copy *copy = &replica->copies.items[known->handle];
+    tbx_box near =
+        tbx_box_grown((tbx_box){viewer->centre, viewer->centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
+    tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
+    bool is_repeat = known->sent_at >= tbx_max(replica->changed_at.items[known->handle], known->since);
+    int doublings = (is_repeat ? 0 : 3) + (copy->predicted || copy->is_player ? 2 : 0) +
+                    tbx_overlap(&near, &copy->box) + tbx_overlap(&middling, &copy->box);
+    // Four steps a doubling.
+    uint64_t weighed = (uint64_t)tbx_clamp(replica->tick - known->sent_at, 1, INT32_MAX) << (doublings + 2);
+    int steps = 0;
+    for (; weighed >= 8; weighed >>= 1) steps += 4;
+    return (uint8_t)(steps + (int)weighed - 4);
+}
+
+// A counting sort: a client may lack a whole world, at every tick until it has it.
+static void rank(const tbx_replica *replica, const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
+    size_t starts[URGENCIES + 1] = {0};
+    TBX_EACH (tbx_news, news, &scratch->news) {
+        news->urgency = urgency_of(replica, news->known, viewer);
+        starts[URGENCIES - news->urgency]++;
+    }
+    for (int step = 0; step < URGENCIES; step++) starts[step + 1] += starts[step];
+    TBX_RESERVE(&scratch->ranked, scratch->news.count);
+    TBX_EACH (tbx_news, news, &scratch->news)
+        scratch->ranked.items[starts[URGENCIES - 1 - news->urgency]++] = *news;
+    for (size_t index = 0; index < scratch->news.count; index++)
+        scratch->news.items[index] = scratch->ranked.items[index];
+}
+
+void tbx_feed_find_news(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
+                        const tbx_viewer *viewer, tbx_feed_scratch *scratch, tbx_news *own) {
+    update_interest(feed, replica, game, viewer, scratch);
+    *own = (tbx_news){0};
+    scratch->news.count = 0;
+    TBX_EACH (tbx_known, known, &feed->ledger.known) {
+        if (known->standing == TBX_LEAVING) TBX_PUSH(&scratch->news, (tbx_news){known, 0});
+        if (known->standing != TBX_WANTED || replica->changed_at.items[known->handle] <= known->base)
+            continue;
+        bool is_own = known->handle == viewer->own && viewer->own != TBX_MATCH_HANDLE;
+        tbx_news news = {known, tbx_replica_news(replica, known->handle, known->base, is_own)};
+        if (news.mask && is_own)
+            *own = news;
+        else if (news.mask)
+            TBX_PUSH(&scratch->news, news);
+    }
+    // Order matters only if something may have to wait.
+    if (scratch->news.count > 1 && (int64_t)scratch->news.count * TBX_MAX_ENTITY_DATA > feed->credit)
+        rank(replica, viewer, scratch);
+}

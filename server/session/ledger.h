@@ -1,0 +1,44 @@
+// What one client is known to have: for each entity in its interest, the last tick that it acknowledged.
+#ifndef TBX_SESSION_LEDGER_H
+#define TBX_SESSION_LEDGER_H
+
+#include "session/replica.h"
+
+typedef struct {
+    uint32_t handle;
+    enum { TBX_WANTED, TBX_LEAVING, TBX_LEFT } standing;
+    int64_t since;   // the tick that it took this standing at: older packets say nothing about it
+    int64_t base;    // or TBX_NO_TICK
+    int64_t sent_at; // the last tick that it was in a packet
+} tbx_known;
+
+typedef TBX_ARRAY(tbx_known) tbx_knowns;
+
+typedef struct {
+    int64_t tick;
+    size_t end; // of its handles in `carried`
+    bool acknowledged;
+} tbx_flight;
+
+typedef struct {
+    tbx_knowns known;              // by handle, rising
+    int64_t newest_acknowledged;   // a tick, or TBX_NO_TICK
+    int64_t first_sequence;        // of the first flight
+    TBX_ARRAY(tbx_flight) flights; // recent packets
+    tbx_indices carried;
+} tbx_ledger;
+
+// Starts again from a client that has nothing.
+void tbx_ledger_reset(tbx_ledger *ledger);
+void tbx_ledger_free(tbx_ledger *ledger);
+
+// Makes `wanted`, which rises, the client's interest. All else that it may have starts leaving.
+void tbx_ledger_want(tbx_ledger *ledger, const tbx_indices *wanted, int64_t tick, tbx_knowns *scratch);
+
+// Note each entry of a packet, and then the packet, which gives its sequence number.
+void tbx_ledger_carry(tbx_ledger *ledger, tbx_known *known, int64_t tick);
+int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick);
+
+void tbx_ledger_acknowledge(tbx_ledger *ledger, int64_t short_sequence, uint32_t bits);
+
+#endif

@@ -1,0 +1,195 @@
+#include "session/replica.h"
+
+#include "motion/steer.h"
+#include "wire/control.h"
+#include "wire/setup.h"
+
+#include <string.h>
+
+#define DRIFT_ALLOWED (TBX_PX / 8) // between a coarse course and the truth
+enum { LONGEST_COURSE_TICKS = 1 << 20 };
+
+typedef struct {
+    tbx_copy *copy;
+    int64_t tick;
+    bool changed;
+} update;
+
+static void stamp(update *to, tbx_group group) {
+    to->copy->changed_at[group] = to->tick;
+    to->changed = true;
+}
+
+static inline void set_numbers(update *to, tbx_group group, void *held, const void *now, size_t size) {
+    if (memcmp(held, now, size) == 0) return;
+    memcpy(held, now, size);
+    stamp(to, group);
+}
+
+static void set_packed(update *to, tbx_group group, tbx_bytes *store, tbx_span *held, tbx_span now) {
+    if (now.size == store->count && (now.size == 0 || memcmp(now.data, store->items, now.size) == 0)) return;
+    tbx_bytes_assign(store, now.data, now.size);
+    *held = (tbx_span){store->items, store->count};
+    stamp(to, group);
+}
+
+static void describe(update *to, const tbx_game *game, const tbx_entity *entity) {
+    tbx_copy *copy = to->copy;
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_role role = !entity->player          ? TBX_ROLE_THING
+                    : entity->player->is_bot ? TBX_ROLE_BOT
+                                             : TBX_ROLE_PLAYER;
+    tbx_write_identity(&writer, &(tbx_identity){entity->id, entity->kind, tbx_tiled_id(entity), role,
+                                                tbx_span_of(entity->name)});
+    set_packed(to, TBX_GROUP_IDENTITY, &copy->identity, &copy->record.identity, tbx_written(&writer));
+
+    tbx_writer_rewind(&writer, 0);
+    tbx_write_fields(&writer, entity->traits, &game->kinds.items[entity->kind].traits);
+    tbx_span fields = {buffer, writer.size > 1 ? writer.size : 0}; // an empty list is no group at all
+    set_packed(to, TBX_GROUP_FIELDS, &copy->fields, &copy->record.fields, fields);
+    set_packed(to, TBX_GROUP_VALUES, &copy->values, &copy->record.values,
+               (tbx_span){entity->values.items, entity->values.count});
+
+    if (copy->predicted != tbx_is_predicted(entity->traits)) {
+        stamp(to, TBX_GROUP_MOTION);
+        stamp(to, TBX_GROUP_EXACT);
+        stamp(to, TBX_GROUP_BODY);
+    }
+    copy->predicted = tbx_is_predicted(entity->traits);
+    copy->is_player = entity->player != NULL;
+    copy->revision = entity->revision;
+}
+
+static bool is_too_old(const tbx_course *course, int64_t tick) {
+    return !tbx_is_zero(course->velocity) && tick - course->tick > LONGEST_COURSE_TICKS;
+}
+
+static void track_coarsely(update *to, tbx_vec at, tbx_vec pace, int rate, bool warped) {
+    tbx_course *held = &to->copy->record.motion;
+    if (!warped && tbx_is_zero(pace) && tbx_is_zero(held->velocity) && tbx_same(at, to->copy->box.min))
+        return;
+    tbx_course now = tbx_coarse_course(to->tick, at, pace, rate);
+    tbx_vec error = tbx_sub(tbx_coarse_place(held, to->tick, rate), at);
+    bool holds = tbx_same(now.velocity, held->velocity) &&
+                 tbx_max(tbx_abs(error.x), tbx_abs(error.y)) <= DRIFT_ALLOWED;
+    if (holds && !warped && !is_too_old(held, to->tick)) return;
+    *held = now;
+    stamp(to, TBX_GROUP_MOTION);
+}
+
+static void track_exactly(update *to, const tbx_body *body, tbx_vec pace, bool warped) {
+    tbx_record *record = &to->copy->record;
+    bool holds = tbx_same(pace, record->exact.velocity) &&
+                 tbx_same(body->at, tbx_exact_place(&record->exact, to->tick));
+    if (!holds || warped || is_too_old(&record->exact, to->tick)) {
+        record->exact = (tbx_course){to->tick, body->at, pace};
+        stamp(to, TBX_GROUP_EXACT);
+    }
+    int64_t numbers[TBX_BODY_NUMBERS];
+    tbx_pack_body(numbers, body, pace);
+    set_numbers(to, TBX_GROUP_BODY, record->body, numbers, sizeof numbers);
+}
+
+static tbx_record_status status_of(const tbx_match *match, const tbx_entity *entity) {
+    const tbx_player *player = entity->player;
+    int64_t flags =
+        (tbx_is_alive(entity) ? 0 : TBX_FLAG_DEAD) | (entity->body.grounded ? TBX_FLAG_GROUNDED : 0) |
+        (tbx_is_alive(entity) && tbx_match_clock(match) < entity->safe_until ? TBX_FLAG_SAFE : 0) |
+        (player && player->ready ? TBX_FLAG_READY : 0) | (player && player->away ? TBX_FLAG_AWAY : 0);
+    return (tbx_record_status){flags, entity->health, entity->warps, entity->team, entity->owner.id};
+}
+
+static void track_facing(update *to, const tbx_entity *entity) {
+    tbx_vec facing = {{0, 0}};
+    if (entity->traits->facing) {
+        facing = tbx_facing(&entity->body, entity->traits,
+                            entity->player ? &entity->player->input : &(tbx_input){0});
+        facing = tbx_xy(tbx_divide(facing.x, TBX_ONE / TBX_FACING_UNIT),
+                        tbx_divide(facing.y, TBX_ONE / TBX_FACING_UNIT));
+    }
+    set_numbers(to, TBX_GROUP_FACING, &to->copy->record.facing, &facing, sizeof facing);
+}
+
+static void track(update *to, const tbx_match *match, const tbx_entity *entity) {
+    tbx_copy *copy = to->copy;
+    tbx_record *record = &copy->record;
+    tbx_record_status status = status_of(match, entity);
+    bool described = copy->id != entity->id || copy->revision != entity->revision,
+         was_predicted = copy->predicted;
+    if (described) describe(to, match->game, entity);
+    bool restart =
+        copy->id != entity->id || status.warps != record->status.warps || was_predicted != copy->predicted;
+
+    tbx_vec pace = tbx_match_state(match) == TBX_PLAYING ? entity->pace : tbx_xy(0, 0);
+    if (!copy->predicted) track_coarsely(to, entity->body.at, pace, tbx_tick_rate(match->game), restart);
+    // Clients work out a place on a path from the round's clock.
+    bool on_path = entity->traits->path && !restart && !entity->player;
+    if ((copy->predicted || entity->player) && !on_path) track_exactly(to, &entity->body, pace, restart);
+    set_numbers(to, TBX_GROUP_STATUS, &record->status, &status, sizeof status);
+    set_numbers(to, TBX_GROUP_SCORE, &record->score, &entity->score, sizeof entity->score);
+    track_facing(to, entity);
+    copy->id = entity->id;
+    copy->box = tbx_entity_box(entity);
+}
+
+static void update_match(tbx_replica *replica, const tbx_match *match, bool first) {
+    update to = {&replica->copies.items[TBX_MATCH_HANDLE], replica->tick};
+    if (first) replica->changed_at.items[TBX_MATCH_HANDLE] = TBX_NO_TICK;
+    set_packed(&to, TBX_GROUP_VALUES, &to.copy->values, &to.copy->record.values,
+               (tbx_span){match->values.items, match->values.count});
+    if (to.changed) replica->changed_at.items[TBX_MATCH_HANDLE] = replica->tick;
+    if (first || memcmp(&replica->round, &match->round, sizeof match->round) != 0)
+        replica->round_changed_at = replica->tick;
+    replica->round = match->round;
+}
+
+void tbx_replica_update(tbx_replica *replica, const tbx_match *match) {
+    bool first = replica->copies.count == 0, has_view = match->game->settings.view.w > 0;
+    replica->tick = match->tick - 1;
+    TBX_RESIZE(&replica->copies, match->world.entities.count + 1);
+    TBX_RESIZE(&replica->changed_at, replica->copies.count);
+    update_match(replica, match, first);
+
+    replica->seen.count = 0;
+    tbx_grid_clear(&replica->grid);
+    for (uint32_t handle = 1; handle < replica->copies.count; handle++) {
+        const tbx_entity *entity = &match->world.entities.items[handle - 1];
+        update to = {&replica->copies.items[handle], replica->tick};
+        bool seen = tbx_is_present(entity) && tbx_is_seen(entity);
+        if (seen != to.copy->seen) replica->seen_changed_at = replica->tick;
+        to.copy->seen = seen;
+        if (seen || entity->player) track(&to, match, entity);
+        if (to.changed) replica->changed_at.items[handle] = replica->tick;
+        if (seen) TBX_PUSH(&replica->seen, handle);
+        if (seen && has_view) tbx_grid_add(&replica->grid, to.copy->box, handle);
+    }
+    tbx_grid_finish(&replica->grid);
+}
+
+uint32_t tbx_replica_news(const tbx_replica *replica, uint32_t handle, int64_t base, bool is_own) {
+    if (handle == TBX_MATCH_HANDLE) return TBX_BIT(TBX_GROUP_VALUES);
+    const tbx_copy *copy = &replica->copies.items[handle];
+    uint32_t mask = 0;
+    if (copy->changed_at[TBX_GROUP_IDENTITY] > base)
+        mask = tbx_groups_in_use(&copy->record);
+    else
+        for (int group = 0; group < TBX_GROUP_COUNT; group++)
+            mask |= (uint32_t)(copy->changed_at[group] > base) << group;
+    if (is_own) return mask & ~(TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_FACING));
+    return mask & ~(copy->predicted ? TBX_BIT(TBX_GROUP_MOTION)
+                                    : TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY));
+}
+
+void tbx_replica_free(tbx_replica *replica) {
+    TBX_EACH (tbx_copy, copy, &replica->copies) {
+        free(copy->identity.items);
+        free(copy->fields.items);
+        free(copy->values.items);
+    }
+    free(replica->copies.items);
+    free(replica->changed_at.items);
+    free(replica->seen.items);
+    tbx_grid_free(&replica->grid);
+    *replica = (tbx_replica){0};
+}

@@ -1,0 +1,43 @@
+// What clients may know of a match, with the tick at which each part last changed. It is worked out once a
+// snapshot, for all of them.
+#ifndef TBX_SESSION_REPLICA_H
+#define TBX_SESSION_REPLICA_H
+
+#include "match/match.h"
+
+enum { TBX_NO_TICK = -1 };
+
+typedef struct {
+    uint32_t id, revision;
+    bool seen;      // by others than its own player
+    bool predicted; // every client gets it exactly
+    bool is_player;
+    tbx_box box;
+    int64_t changed_at[TBX_GROUP_COUNT];
+    tbx_record record;
+    tbx_bytes identity, fields, values; // what the record's spans point into
+} tbx_copy;
+
+typedef struct {
+    int64_t tick;
+    TBX_ARRAY(tbx_copy) copies;    // by handle, which is an entity's slot plus one
+    TBX_ARRAY(int64_t) changed_at; // the latest of each copy's groups; apart, since every client scans it
+    tbx_indices seen;              // handles, rising
+    int64_t seen_changed_at;
+    tbx_grid grid; // of those, where the game has a view
+    tbx_round_state round;
+    int64_t round_changed_at;
+} tbx_replica;
+
+// Brings it up to the tick that the match has just run.
+void tbx_replica_update(tbx_replica *replica, const tbx_match *match);
+void tbx_replica_free(tbx_replica *replica);
+
+// The groups to send to a client that has the handle as it was at `base`, or TBX_NO_TICK for not at all.
+uint32_t tbx_replica_news(const tbx_replica *replica, uint32_t handle, int64_t base, bool is_own);
+
+static inline uint32_t tbx_handle_of(tbx_ref ref) {
+    return ref.id ? ref.slot + 1 : TBX_MATCH_HANDLE;
+}
+
+#endif

@@ -1,0 +1,184 @@
+#include "session/room.h"
+
+#include "rules/rules.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+void tbx_edition_release(tbx_edition *edition) {
+    if (--edition->users > 0) return;
+    tbx_game_free(&edition->game);
+    free(edition);
+}
+
+tbx_room *tbx_find_room(const tbx_server *server, tbx_span code) {
+    char wanted[TBX_CODE_LENGTH];
+    if (code.size != TBX_CODE_LENGTH) return NULL;
+    for (size_t index = 0; index < TBX_CODE_LENGTH; index++) wanted[index] = (char)toupper(code.data[index]);
+    TBX_EACH (tbx_room *, room, &server->rooms)
+        if (memcmp((*room)->code, wanted, TBX_CODE_LENGTH) == 0) return *room;
+    return NULL;
+}
+
+static void choose_code(tbx_room *room) {
+    static const char letters[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"; // none that passes for another
+    const tbx_server_options *options = &room->server->options;
+    do {
+        uint8_t bytes[TBX_CODE_LENGTH];
+        options->random(options->context, bytes, sizeof bytes);
+        for (size_t index = 0; index < sizeof bytes; index++) room->code[index] = letters[bytes[index] % 32];
+    } while (tbx_find_room(room->server, tbx_span_of(room->code)));
+}
+
+static void print_for_rules(void *room, const char *line) {
+    tbx_room_log(room, "print: %s", line);
+}
+
+static void start_match(tbx_room *room, int64_t first_tick) {
+    const tbx_server_options *server = &room->server->options;
+    tbx_match_options options = {.first_tick = first_tick, .print = print_for_rules, .context = room};
+    server->random(server->context, &options.seed, sizeof options.seed);
+    room->edition = room->server->edition;
+    room->edition->users++;
+    room->match = tbx_match_start(&room->edition->game, &options);
+    room->briefed_level = room->match->level;
+}
+
+tbx_room *tbx_room_open(tbx_server *server, bool is_private) {
+    tbx_room *room = tbx_alloc(1, sizeof *room);
+    room->server = server;
+    room->is_private = is_private;
+    choose_code(room);
+    TBX_PUSH(&server->rooms, room);
+    tbx_room_log(room, "opened");
+    start_match(room, server->options.first_tick);
+    return room;
+}
+
+void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
+    tbx_server *server = room->server;
+    tbx_room_log(room, "closed: %s", reason);
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        // A traceback is for the log.
+        if ((*seat)->connection)
+            tbx_say_bye(server, (*seat)->connection, code, "%.*s", (int)strcspn(reason, "\n"), reason);
+        tbx_seat_free(*seat);
+    }
+    size_t index = 0;
+    while (server->rooms.items[index] != room) index++;
+    TBX_ERASE(&server->rooms, index, 1);
+    free(room->seats.items);
+    tbx_replica_free(&room->replica);
+    tbx_match_free(room->match);
+    tbx_edition_release(room->edition);
+    free(room);
+}
+
+void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
+    tbx_match *match = room->match;
+    int64_t free_seats = match->game->settings.players.max - (int64_t)(room->people + people_to_come);
+    int64_t wanted = tbx_clamp(free_seats, 0, room->server->options.bots),
+            bots = (int64_t)(match->players.count - room->people);
+    for (size_t index = match->players.count; bots > wanted && index-- > 0;) {
+        if (!match->players.items[index]->is_bot) continue;
+        tbx_match_leave(match, match->players.items[index]);
+        bots--;
+    }
+    while (people_to_come == 0 && room->people > 0 && bots < wanted) {
+        char name[TBX_MAX_NAME];
+        snprintf(name, sizeof name, "Bot %d", (int)++bots);
+        if (!tbx_match_join(match, &(tbx_joiner){.name = name, .is_bot = true})) break;
+    }
+}
+
+// A saved game may differ in anything, so the people move to a new match of it, in their order and teams.
+static void change_edition(tbx_room *room) {
+    tbx_match *old_match = room->match;
+    tbx_edition *old_edition = room->edition;
+    start_match(room, old_match->tick);
+    room->match->round.number = old_match->round.number;
+    TBX_EACH (tbx_seat *, each, &room->seats) {
+        tbx_seat *seat = *each;
+        const tbx_player *old = seat->player;
+        seat->followed = (tbx_ref){0};
+        if (!old) continue;
+        tbx_joiner joiner = {seat->name,
+                             {old->options.items, old->options.count},
+                             false,
+                             tbx_player_entity(old_match, old)->team};
+        seat->player = tbx_match_join(room->match, &joiner);
+        if (seat->player)
+            seat->player->away = !seat->connection;
+        else
+            tbx_match_fail(room->match, "the level and the players are past the limit of 65536 entities");
+    }
+    tbx_events_clear(&room->match->events); // nobody has really joined
+    if (!room->match->failure) tbx_room_balance_bots(room, 0);
+    room->briefed_level = NULL;
+    tbx_replica_free(&room->replica);
+    tbx_match_free(old_match);
+    tbx_edition_release(old_edition);
+    tbx_room_log(room, "now runs the saved game");
+}
+
+static void expire_seats(tbx_room *room) {
+    int64_t grace = room->match->game->settings.players.grace;
+    for (size_t index = room->seats.count; index-- > 0;) {
+        tbx_seat *seat = room->seats.items[index];
+        if (seat->feed.events.overflowed) {
+            if (seat->connection)
+                tbx_say_bye(room->server, seat->connection, "too_slow",
+                            "the connection cannot keep up with the match's events");
+            tbx_seat_leave(seat, "fell too far behind");
+        } else if (!seat->connection && room->server->ticks - seat->away_since >= grace) {
+            tbx_seat_leave(seat, "timed out");
+        }
+    }
+}
+
+static void send_snapshots(tbx_room *room) {
+    const tbx_match *match = room->match;
+    tbx_replica_update(&room->replica, match);
+    TBX_EACH (tbx_seat *, each, &room->seats) {
+        tbx_seat *seat = *each;
+        if (!seat->connection || !seat->streaming) continue;
+        tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
+                             tbx_seat_centre(seat), tbx_input_buffer_lead(&seat->inputs, room->replica.tick)};
+        tbx_feed_send(&seat->feed, &room->replica, match->game, &viewer, &room->server->scratch,
+                      seat->connection->link);
+    }
+}
+
+static void brief_seats(tbx_room *room) {
+    bool level_changed = room->briefed_level != room->match->level;
+    room->briefed_level = room->match->level;
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        if (!(*seat)->connection) continue;
+        if (level_changed)
+            tbx_seat_brief(*seat);
+        else
+            tbx_briefing_continue(&(*seat)->briefing, room->match, (*seat)->connection->link);
+    }
+}
+
+void tbx_room_tick(tbx_room *room) {
+    expire_seats(room);
+    TBX_EACH (tbx_seat *, seat, &room->seats)
+        if ((*seat)->player)
+            (*seat)->player->input = tbx_input_buffer_take(&(*seat)->inputs, room->match->tick);
+    tbx_match_tick(room->match);
+    tbx_room_announce_events(room);
+    if (room->edition != room->server->edition && tbx_match_state(room->match) == TBX_LOBBY &&
+        !room->match->failure)
+        change_edition(room);
+
+    if (room->match->failure) {
+        tbx_room_close(room, "match_failed", room->match->failure->text);
+    } else if (room->people == 0) {
+        tbx_room_close(room, "match_closed", "every player has left");
+    } else {
+        brief_seats(room);
+        if (room->match->tick % tbx_snapshot_interval(room->match->game) == 0) send_snapshots(room);
+    }
+}

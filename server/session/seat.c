@@ -1,0 +1,86 @@
+// A seat's life: taken, attached to one connection after another, and left.
+#include "session/room.h"
+
+#include <stdio.h>
+
+tbx_seat *tbx_seat_take(tbx_room *room, const char *name, tbx_span options, bool spectator) {
+    tbx_player *player = NULL;
+    if (!spectator) {
+        tbx_room_balance_bots(room, 1);
+        player = tbx_match_join(room->match, &(tbx_joiner){name, options});
+        room->people += player != NULL;
+        tbx_room_balance_bots(room, 0);
+        if (!player) return NULL;
+    }
+    tbx_seat *seat = tbx_alloc(1, sizeof *seat);
+    seat->room = room;
+    seat->player = player;
+    snprintf(seat->name, sizeof seat->name, "%s", name);
+    room->server->options.random(room->server->options.context, seat->resume_key, sizeof seat->resume_key);
+    room->spectators += spectator;
+    TBX_PUSH(&room->seats, seat);
+    tbx_room_log(room, "\"%s\" joined%s", name, spectator ? " to watch" : "");
+    return seat;
+}
+
+void tbx_seat_brief(tbx_seat *seat) {
+    seat->streaming = false;
+    tbx_feed_reset(&seat->feed);
+    tbx_input_buffer_reset(&seat->inputs, tbx_tick_rate(seat->room->match->game));
+    tbx_briefing_begin(&seat->briefing, seat->room->match, ++seat->epoch,
+                       seat->player ? seat->player->entity.id : 0, seat->connection->link);
+}
+
+void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection) {
+    const tbx_room *room = seat->room;
+    const tbx_settings *settings = &room->match->game->settings;
+    seat->connection = connection;
+    connection->seat = seat;
+    if (seat->player) seat->player->away = false;
+    tbx_send_control(connection->link,
+                     &(tbx_control){TBX_MSG_WELCOME, .version = TBX_PROTOCOL_VERSION,
+                                    .match = tbx_span_of(room->code),
+                                    .resume = {seat->resume_key, sizeof seat->resume_key},
+                                    .grace_ms = settings->players.grace * 1000 / settings->tick_rate});
+    tbx_seat_brief(seat);
+}
+
+void tbx_seat_detach(tbx_seat *seat) {
+    seat->connection->seat = NULL;
+    seat->connection = NULL;
+    seat->away_since = seat->room->server->ticks;
+    if (seat->player) seat->player->away = true;
+}
+
+void tbx_seat_leave(tbx_seat *seat, const char *why) {
+    tbx_room *room = seat->room;
+    size_t index = 0;
+    while (room->seats.items[index] != seat) index++;
+    TBX_ERASE(&room->seats, index, 1);
+    tbx_room_log(room, "\"%s\" %s", seat->name, why);
+    if (seat->player) {
+        tbx_match_leave(room->match, seat->player);
+        room->people--;
+        tbx_room_balance_bots(room, 0);
+    } else {
+        room->spectators--;
+    }
+    tbx_seat_free(seat);
+}
+
+void tbx_seat_free(tbx_seat *seat) {
+    tbx_input_buffer_free(&seat->inputs);
+    tbx_feed_free(&seat->feed);
+    free(seat);
+}
+
+// A spectator follows the leader until it chooses someone, or once they have gone.
+tbx_vec tbx_seat_centre(const tbx_seat *seat) {
+    const tbx_match *match = seat->room->match;
+    const tbx_entity *entity =
+        tbx_world_find(&match->world, seat->player ? seat->player->entity : seat->followed);
+    for (size_t index = 0; !entity && index < match->players.count; index++)
+        if (!match->players.items[index]->is_bot)
+            entity = tbx_player_entity(match, match->players.items[index]);
+    return tbx_box_centre(entity ? tbx_entity_box(entity) : match->level->bounds);
+}
