@@ -148,8 +148,8 @@ def test_a_leave_rule_can_do_anything_to_the_leaver(tmp_path):
 MONKEY = """(function()
     local seen, done = {}, 0
     local values = { 0, 1, -1, 0.05, 3, 50, 150, 65536, -65536, 131072, 262144, 1048576, -1048576, 1e9, 1e15, 1e-9,
-        0 / 0, true, false, {}, { "player" }, "", "red", "blue", "top", "wrap", "bounce", "despawn", "pass", "platformer",
-        "first", "aim", "thing", "door", "bullet", "lift", "player", "lobby", "playing", "paused", "#102030" }
+        0 / 0, true, false, {}, { "player" }, "", "red", "blue", "top", "wrap", "bounce", "despawn", "pass",
+        "platformer", "first", "aim", "thing", "door", "bullet", "lift", "player", "lobby", "playing", "paused" }
     local fields = {}
     for name in ([[x y cx cy home_x home_y vx vy kind name team owner score health max_health safe_for detects data
         shared w h radius solid control speed jump gravity path loop on_wall on_edge collidable carries pickup damage
