@@ -1,6 +1,4 @@
-pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)

@@ -14,6 +14,7 @@ typedef union {
 int64_t tbx_round_clock(const tbx_round_state *round, int64_t tick) {
     bool starts = round->state == TBX_COUNTDOWN;
     if (round->state != TBX_PLAYING && !starts) return round->clock;
+    if (!starts && round->until) tick = tbx_min(tick, round->until - 1);
     return round->clock + tbx_max(tick + 1 - (starts ? round->until : round->since), 0);
 }
 

@@ -1,0 +1,233 @@
+// The Tickbox client. Connect; then each frame set the input, update, and draw what it gives you.
+//
+// No call blocks. A client has no threads that call back and shares nothing with another, so use each from
+// one thread at a time. What a function returns belongs to the client, and lasts until its next update.
+// Structs may grow at the end, so they come by pointer, one at a time.
+//
+// Units are pixels and seconds. x, y is the top-left corner, and y points down.
+#ifndef TICKBOX_H
+#define TICKBOX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(TBX_BUILDING_SHARED) && defined(_WIN32)
+#define TBX_API __declspec(dllexport)
+#elif defined(__GNUC__)
+#define TBX_API __attribute__((visibility("default")))
+#else
+#define TBX_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tbx_client tbx_client;
+
+// ---- A game's own data
+
+// One msgpack value, most often a map. Empty for none.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} tbx_data;
+
+// The value at a key of a map or, for a NULL key, the data itself. A boolean reads as 0 or 1.
+TBX_API double tbx_data_number(tbx_data data, const char *key, double fallback);
+// Returns `buffer`, or NULL if there is no such text. Too long a text is cut short.
+TBX_API const char *tbx_data_text(tbx_data data, const char *key, char *buffer, size_t capacity);
+
+typedef struct {
+    const char *key;
+    const char *text; // NULL for a number
+    double number;
+} tbx_field;
+
+// Makes a map in `buffer`. If it does not fit, the result is one that no function accepts.
+TBX_API tbx_data tbx_data_pack(void *buffer, size_t capacity, const tbx_field *fields, size_t count);
+
+// ---- Connecting
+
+// Zero is the default for each. Nothing here need outlive the call.
+typedef struct {
+    const char *address; // "host" or "host:port"; 127.0.0.1:7777
+    const char *name;    // up to 32 bytes of UTF-8
+    const char *match;   // a match's code; by default, any with a free seat
+    bool create;         // open a private match, which others join by its code
+    bool spectate;
+    bool list;        // join nothing: fetch the open matches, then close with the reason "listed"
+    tbx_data options; // for the game's `join` rule; up to 256 bytes
+    double timeout;   // to wait for a server that does not answer; 5
+
+    // A bad network, to try a game on.
+    double latency_ms;   // added to the round trip
+    double jitter_ms;    // by which that varies, either way
+    double loss_percent; // in each direction, in short bursts
+} tbx_client_options;
+
+TBX_API tbx_client *tbx_client_connect_sized(const tbx_client_options *options, size_t size);
+
+// Never NULL: a failure shows in the status.
+static inline tbx_client *tbx_client_connect(const tbx_client_options *options) {
+    return tbx_client_connect_sized(options, sizeof *options);
+}
+
+// Changes the bad network of the options, at any time.
+TBX_API void tbx_client_impair(tbx_client *client, double latency_ms, double jitter_ms, double loss_percent);
+
+// Starts to leave. Keep updating until it is closed, to be sure that the server has heard.
+TBX_API void tbx_client_leave(tbx_client *client);
+// Also tells the server, if it can at once. NULL is fine.
+TBX_API void tbx_client_free(tbx_client *client);
+
+typedef enum {
+    TBX_CONNECTING,
+    TBX_CONNECTED,
+    TBX_RESUMING, // the connection dropped, and the client is getting its player back; the world stands still
+    TBX_CLOSED,
+} tbx_status;
+
+TBX_API tbx_status tbx_client_status(const tbx_client *client);
+
+// Why it closed, for a person and for a program ("full", "no_such_match", "wrong_version", "timed_out"...).
+// Both are "" until then.
+TBX_API const char *tbx_client_reason(const tbx_client *client);
+TBX_API const char *tbx_client_reason_code(const tbx_client *client);
+
+// ---- Each frame
+
+// Input holds until it is changed. Vectors are capped at length 1. A press counts even if it is released
+// before the next update. The buttons are "jump", "dash" and the game's own; for any other this gives false.
+TBX_API void tbx_client_move(tbx_client *client, double x, double y);
+TBX_API void tbx_client_aim(tbx_client *client, double x, double y);
+TBX_API bool tbx_client_button(tbx_client *client, const char *name, bool down);
+
+// Receives, predicts and sends. Call it at any frame rate.
+TBX_API tbx_status tbx_client_update(tbx_client *client);
+
+// ---- Reading. Lists give NULL past their end.
+
+typedef enum {
+    TBX_STATE_LOBBY,
+    TBX_STATE_COUNTDOWN,
+    TBX_STATE_PLAYING,
+    TBX_STATE_PAUSED,
+    TBX_STATE_GAME_OVER,
+} tbx_match_phase;
+
+typedef struct {
+    const char *code, *game, *level;
+    double x, y, w, h;     // the world
+    double view_w, view_h; // how much of it the server tells of, about the player; 0 for all
+    int32_t tick_rate, snapshot_rate;
+    int64_t tick; // of the newest snapshot
+    tbx_match_phase state;
+    int32_t round, players;
+    double time;      // played in this round
+    double time_left; // in this state; negative where no timer ends it
+    uint32_t you;     // your entity's id; 0 for a spectator
+    uint32_t leader;  // the player who may pause
+    bool waits_for_ready;
+    double score;        // shared by all
+    uint32_t winner;     // in game over: a player's id,
+    int32_t winner_team; // or a team, from 1,
+    bool all_won;        // or everyone; or none of the three
+    tbx_data shared;     // what the rules put in `match.shared`
+} tbx_match_info;
+
+typedef struct {
+    uint32_t id;       // never reused in a match
+    uint32_t tiled_id; // its object's in the level, or 0
+    uint32_t owner;
+    int32_t team; // from 1; 0 for none
+    const char *kind, *name;
+    double x, y, w, h; // where to draw it in this frame: predicted, or interpolated
+    double vx, vy;
+    double facing_x, facing_y; // a unit vector, where its kind has `facing`
+    double server_x, server_y; // as of the newest snapshot
+    double score;
+    int32_t health, max_health;
+    int32_t color;    // 0xRRGGBB, or -1 for none
+    int32_t priority; // its kind's: drawing the lowest first, and players last, layers most games well
+    bool round, visible, solid, one_way;
+    bool is_pickup, is_harmful;
+    bool is_player, is_bot, is_you;
+    bool alive, grounded, invulnerable, ready, away;
+    tbx_data shared; // what the rules put in its `shared`
+} tbx_entity_info;
+
+typedef struct {
+    double x, y, w, h; // a line has no width, or no height
+    bool one_way, visible;
+} tbx_wall_info;
+
+typedef struct {
+    const char *name;
+    double score;
+} tbx_team_info;
+
+// Later servers may send other types: pass over them.
+typedef enum {
+    TBX_EVENT_STATE,  // `value` is the state entered, `other` the one left
+    TBX_EVENT_PICKUP, // `entity` took `other`, for `value` points
+    TBX_EVENT_HIT,    // `entity` lost `value` health to `other`
+    TBX_EVENT_DEATH,  // `entity` was killed by `other`
+    TBX_EVENT_JOIN,   // the player `entity`, called `name`
+    TBX_EVENT_LEAVE,
+    TBX_EVENT_CUSTOM, // from the game's rules: `name` and `data`
+} tbx_event_kind;
+
+typedef struct {
+    tbx_event_kind type;
+    int64_t tick;
+    uint32_t entity, other; // ids, or 0
+    double value;
+    double x, y; // the centre of `entity`
+    const char *name;
+    tbx_data data;
+} tbx_event_info;
+
+typedef struct {
+    const char *code;
+    tbx_match_phase state;
+    int32_t players, max_players, bots, spectators;
+} tbx_listing;
+
+typedef struct {
+    double round_trip_ms;    // as the game feels it: with the waits for a tick and a frame
+    double input_latency_ms; // from the newest confirmed input to the snapshot that confirmed it
+    double delay_ms;         // how far behind the newest snapshot others are drawn
+    // Since connecting:
+    int64_t snapshots, snapshots_missed;
+    int64_t corrections; // snapshots that moved your predicted player
+    int64_t inputs_confirmed, inputs_late;
+    int64_t bytes_received, bytes_sent;
+    int64_t resumes;
+} tbx_stats;
+
+TBX_API const tbx_match_info *tbx_client_match(tbx_client *client); // NULL until it has connected
+TBX_API const tbx_entity_info *tbx_client_entity(tbx_client *client, size_t index); // oldest first
+TBX_API const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id);
+TBX_API const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index);
+TBX_API const tbx_team_info *tbx_client_team(tbx_client *client, size_t index); // team 1 is at 0
+TBX_API const char *tbx_client_button_name(const tbx_client *client, size_t index);
+TBX_API const tbx_listing *tbx_client_listing(const tbx_client *client, size_t index);
+TBX_API const tbx_stats *tbx_client_stats(const tbx_client *client);
+
+// Those that the last update brought. Each comes once, and in order.
+TBX_API const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);
+
+// ---- Asking. These give false if the client is not connected, or the request is past a limit.
+
+TBX_API bool tbx_client_pause(tbx_client *client, bool paused); // heeded from the leader alone
+TBX_API bool tbx_client_ready(tbx_client *client, bool ready);
+TBX_API bool tbx_client_follow(tbx_client *client, uint32_t player); // the centre of a spectator's view
+TBX_API bool tbx_client_send(tbx_client *client, const char *name, tbx_data data); // to the `message` rule
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

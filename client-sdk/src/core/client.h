@@ -1,0 +1,77 @@
+// A client's parts. Only the transport touches the outside.
+#ifndef TBX_CORE_CLIENT_H
+#define TBX_CORE_CLIENT_H
+
+#include "base/error.h"
+#include "core/predictor.h"
+#include "core/transport.h"
+
+typedef struct {
+    tbx_event_info info;
+    char name[TBX_MAX_LABEL + 1];
+    uint8_t data[TBX_MAX_DATA];
+} tbx_held_event;
+
+typedef struct {
+    tbx_listing info;
+    char code[TBX_MAX_NAME + 1];
+} tbx_held_listing;
+
+// What the reading functions hand out. It is worked out on first use, so a client that draws nothing pays
+// nothing.
+typedef struct {
+    bool entities_fresh;
+    double drawn_at, drawn_pilot_time; // when entities were last placed
+    TBX_ARRAY(tbx_entity_info) entities;
+    TBX_ARRAY(tbx_wall_info) walls;
+    tbx_team_info teams[TBX_MAX_TEAMS];
+    tbx_match_info match;
+} tbx_view;
+
+struct tbx_client {
+    tbx_transport *transport;
+    bool impaired; // the transport is wrapped in a bad network
+    tbx_status status;
+    char reason[512], reason_code[TBX_MAX_NAME + 1];
+    double started_at, now; // `now` counts from the start
+    tbx_stats stats;
+
+    // The connection
+    char *address;
+    tbx_bytes greeting; // the first message
+    double timeout;
+    bool linked, leaving, listing;
+    double heard_at, sent_at, give_up_at;
+    char code[TBX_MAX_NAME + 1];
+    tbx_bytes resume_key;
+    double grace;
+
+    // The stream. The old stage is drawn until the first snapshot of the next.
+    tbx_stage *stage, *next_stage;
+    bool streaming; // this connection's snapshots are for `stage`
+    int64_t ack, next_event;
+    uint32_t ack_bits;
+    bool ack_pending, heard_snapshot;
+    tbx_mirror mirror;
+    tbx_margin delay;
+    double drawn_time; // in ticks
+    tbx_pilot pilot;
+    tbx_predictor predictor;
+
+    TBX_ARRAY(tbx_held_event) events;
+    TBX_ARRAY(tbx_held_listing) listings;
+    tbx_view view;
+};
+
+// connection.c
+void tbx_connection_open(tbx_client *client);
+void tbx_connection_receive(tbx_client *client);
+void tbx_connection_watch(tbx_client *client);
+bool tbx_connection_send(tbx_client *client, const tbx_control *message);
+TBX_PRINTF(3) void tbx_connection_close(tbx_client *client, const char *code, const char *format, ...);
+
+// stream.c
+bool tbx_stream_receive(tbx_client *client, tbx_span packet); // fails on a malformed one
+void tbx_stream_advance(tbx_client *client, double elapsed);
+
+#endif

@@ -1,0 +1,169 @@
+// A client's connection: joining, control messages, noticing a drop, and resuming.
+#include "core/client.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+// In seconds. The first two grow with the round trip.
+static const double DROPPED_AFTER = 1.5, REDIAL_AFTER = 1.25, LOADING_PATIENCE = 5, SERVER_PATIENCE = 5;
+
+void tbx_connection_open(tbx_client *client) {
+    client->linked = client->streaming = false;
+    client->heard_at = client->now;
+    tbx_stage_free(client->next_stage);
+    client->next_stage = NULL;
+    client->transport->open(client->transport);
+}
+
+void tbx_connection_close(tbx_client *client, const char *code, const char *format, ...) {
+    if (client->status == TBX_CLOSED) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(client->reason, sizeof client->reason, format, arguments);
+    va_end(arguments);
+    tbx_span_copy(client->reason_code, sizeof client->reason_code, tbx_span_of(code));
+    client->status = TBX_CLOSED;
+    client->linked = client->streaming = false;
+    client->transport->close(client->transport, true);
+}
+
+static void send_bytes(tbx_client *client, tbx_span message) {
+    client->stats.bytes_sent += (int64_t)message.size;
+    client->transport->send(client->transport, TBX_CHANNEL_CONTROL, message);
+}
+
+bool tbx_connection_send(tbx_client *client, const tbx_control *message) {
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_write_control(&writer, message);
+    if (writer.overflowed || !client->linked) return false;
+    send_bytes(client, tbx_written(&writer));
+    return true;
+}
+
+// The old connection is dropped in silence: a goodbye would give up the seat.
+static void lose_connection(tbx_client *client, const char *code, const char *reason) {
+    if (client->leaving) {
+        tbx_connection_close(client, "left", "left the match");
+    } else if (client->resume_key.count == 0 || client->grace == 0) {
+        tbx_connection_close(client, code, "%s", reason);
+    } else {
+        if (client->give_up_at == 0) client->give_up_at = client->now + SERVER_PATIENCE + client->grace;
+        if (client->status == TBX_CONNECTED) client->status = TBX_RESUMING;
+        client->transport->close(client->transport, false);
+        tbx_connection_open(client);
+    }
+}
+
+static void greet(tbx_client *client) {
+    client->linked = true;
+    if (client->resume_key.count == 0)
+        send_bytes(client, (tbx_span){client->greeting.items, client->greeting.count});
+    else
+        tbx_connection_send(client,
+                            &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION,
+                                           .match = tbx_span_of(client->code),
+                                           .resume = {client->resume_key.items, client->resume_key.count}});
+}
+
+static bool take_listings(tbx_client *client, const tbx_control *message) {
+    tbx_reader reader = tbx_reader_of(message->items);
+    for (size_t count = tbx_read_array(&reader); count > 0 && !reader.failed; count--) {
+        tbx_held_listing listing;
+        int64_t numbers[5];
+        size_t items = tbx_read_array(&reader);
+        tbx_span_copy(listing.code, sizeof listing.code, tbx_read_string(&reader));
+        tbx_read_ints(&reader, numbers, TBX_COUNT(numbers), INT32_MAX);
+        if (items > 2) tbx_read_packed(&reader, items - 2);
+        listing.info = (tbx_listing){NULL,
+                                     (tbx_match_phase)tbx_clamp(numbers[0], 0, TBX_GAME_OVER),
+                                     (int32_t)numbers[1],
+                                     (int32_t)numbers[2],
+                                     (int32_t)numbers[3],
+                                     (int32_t)numbers[4]};
+        TBX_PUSH(&client->listings, listing);
+    }
+    TBX_EACH (tbx_held_listing, listing, &client->listings) listing->info.code = listing->code;
+    if (!reader.failed) tbx_connection_close(client, "listed", "the server has listed its matches");
+    return !reader.failed;
+}
+
+static void take_bye(tbx_client *client, const tbx_control *bye) {
+    char code[sizeof client->reason_code], reason[sizeof client->reason];
+    tbx_span_copy(code, sizeof code, bye->code);
+    tbx_span_copy(reason, sizeof reason, bye->reason);
+    // "replaced" can only be by an earlier try of this client's own, arriving late.
+    if (tbx_span_is(bye->code, "timed_out") || tbx_span_is(bye->code, "replaced"))
+        lose_connection(client, code, reason);
+    else
+        tbx_connection_close(client, code, "%s", reason);
+}
+
+static bool take_control(tbx_client *client, tbx_span bytes) {
+    tbx_control message;
+    if (!tbx_read_control(bytes, &message)) return false;
+    switch (message.type) {
+    case TBX_MSG_WELCOME:
+        tbx_span_copy(client->code, sizeof client->code, message.match);
+        tbx_bytes_assign(&client->resume_key, message.resume.data, message.resume.size);
+        client->grace = (double)message.grace_ms / 1000;
+        client->give_up_at = 0;
+        return true;
+    case TBX_MSG_SETUP:
+        client->streaming = false;
+        tbx_stage_free(client->next_stage);
+        return (client->next_stage = tbx_stage_begin(&message)) != NULL;
+    case TBX_MSG_KIND:
+    case TBX_MSG_PATH:
+    case TBX_MSG_WALLS:
+    case TBX_MSG_START:
+        client->ack_pending = message.type == TBX_MSG_START;
+        return client->next_stage && tbx_stage_add(client->next_stage, &message);
+    case TBX_MSG_MATCHES: return !client->listing || take_listings(client, &message);
+    case TBX_MSG_BYE: take_bye(client, &message); return true;
+    default: return true;
+    }
+}
+
+static void take_arrival(tbx_client *client, const tbx_arrival *arrival) {
+    client->heard_at = client->now;
+    if (arrival->type == TBX_ARRIVAL_LINKED) {
+        greet(client);
+    } else if (arrival->type == TBX_ARRIVAL_UNLINKED) {
+        lose_connection(client, "disconnected", "the server closed the connection");
+    } else if (arrival->type == TBX_ARRIVAL_FAILED) {
+        // With a seat to get back, a network that is down for now is worth waiting for.
+        if (client->resume_key.count == 0)
+            tbx_connection_close(client, "unreachable", "%.*s", (int)arrival->bytes.size,
+                                 arrival->bytes.data);
+    } else {
+        client->stats.bytes_received += (int64_t)arrival->bytes.size;
+        if (!(arrival->channel == TBX_CHANNEL_STREAM ? tbx_stream_receive : take_control)(client,
+                                                                                          arrival->bytes))
+            tbx_connection_close(client, "bad_server", "the server sent a malformed message");
+    }
+}
+
+void tbx_connection_receive(tbx_client *client) {
+    for (tbx_arrival arrival;
+         client->status != TBX_CLOSED && client->transport->receive(client->transport, &arrival);)
+        take_arrival(client, &arrival);
+}
+
+static double patience(const tbx_client *client) {
+    double round_trips = 2 * client->stats.round_trip_ms / 1000;
+    if (client->streaming)
+        return DROPPED_AFTER + round_trips + 2 * (double)client->stage->interval / client->stage->tick_rate;
+    if (client->resume_key.count == 0) return client->timeout;
+    return client->linked ? LOADING_PATIENCE : REDIAL_AFTER + round_trips;
+}
+
+void tbx_connection_watch(tbx_client *client) {
+    if (client->status == TBX_CLOSED) return;
+    bool given_up = client->give_up_at != 0 && client->now > client->give_up_at;
+    if (!given_up && client->now - client->heard_at <= patience(client)) return;
+    char reason[sizeof client->reason];
+    snprintf(reason, sizeof reason, "timed out: no answer from %.300s", client->address);
+    if (given_up) client->grace = 0;
+    lose_connection(client, "timed_out", reason);
+}

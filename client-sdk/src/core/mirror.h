@@ -1,0 +1,65 @@
+// The client's copy of the world, as of the newest snapshot, with the recent past that drawing needs.
+#ifndef TBX_CORE_MIRROR_H
+#define TBX_CORE_MIRROR_H
+
+#include "core/stage.h"
+#include "wire/snapshot.h"
+
+typedef struct {
+    int64_t tick;
+    tbx_vec at;
+    bool warped; // it did not travel here
+} tbx_keyframe;
+
+// Where a predicted entity is drawn: on its way to its newest predicted place, plus what is left of
+// corrections.
+typedef struct {
+    bool placed;
+    tbx_vec at, error;
+    tbx_vec predicted; // that newest place
+    int64_t warps;     // as of the last snapshot
+} tbx_glide;
+
+typedef struct {
+    uint32_t id, tiled_id;
+    uint16_t kind;
+    tbx_role role;
+    bool exact; // its course is the exact one
+    char name[TBX_MAX_LABEL + 1];
+    tbx_record record;        // its spans are not kept
+    const tbx_traits *traits; // its kind's, or:
+    tbx_traits *own_traits;
+    tbx_bytes values;
+    TBX_ARRAY(tbx_keyframe) keyframes; // the last is the start of its course
+    int64_t appeared_at, gone_at;
+    tbx_glide glide;
+} tbx_track;
+
+typedef struct {
+    const tbx_stage *stage;
+    bool started;
+    int64_t first_tick;
+    int64_t tick, previous_tick; // of the two newest snapshots
+    tbx_round_state round;
+    tbx_bytes values;              // the match's
+    TBX_ARRAY(tbx_track *) tracks; // by handle
+    TBX_ARRAY(tbx_track *) gone;   // removed, but still moving at the time being drawn
+    tbx_track *own;
+    int64_t drawn_tick; // nothing before it is needed
+    bool scene_changed; // something that prediction depends on, other than the own player's body
+} tbx_mirror;
+
+// Empties it, for a stage that outlasts it; or for NULL, to free it.
+void tbx_mirror_reset(tbx_mirror *mirror, const tbx_stage *stage);
+
+// `tick` is at least the mirror's. Fails on a malformed entry.
+bool tbx_mirror_apply(tbx_mirror *mirror, const tbx_snapshot *snapshot, int64_t tick);
+
+// Forgets what is older than the time being drawn.
+void tbx_mirror_draw_from(tbx_mirror *mirror, int64_t tick);
+
+// By its present course or its path.
+tbx_vec tbx_track_place(const tbx_mirror *mirror, const tbx_track *track, int64_t tick);
+tbx_vec tbx_track_pace(const tbx_mirror *mirror, const tbx_track *track);
+
+#endif

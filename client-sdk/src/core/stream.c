@@ -1,0 +1,150 @@
+// The unreliable stream: snapshots in, and inputs and acknowledgements out.
+#include "core/client.h"
+
+#include "core/trail.h"
+
+#include <string.h>
+
+static const double KEEP_ALIVE = 0.05; // seconds between packets, when there is no input to send
+static const double LONGEST_DELAY = 1; // behind the newest snapshot
+static const double DELAY_HASTE = 4;
+
+static void change_stage(tbx_client *client) {
+    tbx_stage *old = client->stage;
+    client->stage = client->next_stage;
+    client->next_stage = NULL;
+    tbx_mirror_reset(&client->mirror, client->stage);
+    tbx_predictor_reset(&client->predictor, client->stage);
+    tbx_pilot_reset(&client->pilot, client->stage->tick_rate);
+    tbx_stage_free(old);
+    client->view.walls.count = client->delay.count = 0;
+    client->ack = client->ack_bits = 0;
+    client->streaming = true;
+    client->stats.resumes += client->status == TBX_RESUMING;
+    client->status = TBX_CONNECTED;
+}
+
+static void acknowledge(tbx_client *client, int64_t short_sequence) {
+    int64_t ahead = tbx_lengthen(short_sequence, client->ack) - client->ack;
+    if (ahead > 0) {
+        client->ack += ahead;
+        client->ack_bits = ahead < 32 ? client->ack_bits << ahead : 0;
+    }
+    if (ahead > -32) client->ack_bits |= 1U << tbx_max(-ahead, 0);
+}
+
+static void hold_event(tbx_client *client, const tbx_wire_event *event) {
+    TBX_RESERVE(&client->events, client->events.count + 1);
+    tbx_held_event *held = &client->events.items[client->events.count++];
+    size_t size = event->data.size <= sizeof held->data ? event->data.size : 0;
+    held->info = (tbx_event_info){(tbx_event_kind)tbx_clamp(event->type, 0, INT8_MAX),
+                                  event->tick,
+                                  (uint32_t)event->entity,
+                                  (uint32_t)event->other,
+                                  (double)event->value,
+                                  (double)event->x,
+                                  (double)event->y,
+                                  NULL,
+                                  {NULL, size}};
+    tbx_span_copy(held->name, sizeof held->name, event->name);
+    if (size) memcpy(held->data, event->data.data, size);
+}
+
+// Only the next in line is taken. The server sends each again until it hears that it was.
+static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
+    tbx_reader reader = tbx_reader_of(snapshot->events);
+    int64_t number = tbx_lengthen(snapshot->first_event, client->next_event);
+    for (size_t index = 0; index < snapshot->event_count; index++, number++) {
+        tbx_wire_event event;
+        tbx_read_event(&reader, &event);
+        if (reader.failed) return false;
+        if (number != client->next_event) continue;
+        hold_event(client, &event);
+        client->next_event++;
+    }
+    return true;
+}
+
+bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
+    tbx_snapshot snapshot;
+    if (!tbx_read_snapshot(packet, &snapshot)) return false;
+    const tbx_stage *next = client->next_stage;
+    if (next && next->complete && tbx_lengthen(snapshot.tick, next->first_tick) >= next->first_tick)
+        change_stage(client);
+    if (!client->streaming) return true;
+
+    tbx_mirror *mirror = &client->mirror;
+    int64_t newest = mirror->started ? mirror->tick : client->stage->first_tick,
+            tick = tbx_lengthen(snapshot.tick, newest);
+    // An overtaken packet is dropped, and never acknowledged: its entries would undo newer ones.
+    if (tick < newest) return true;
+    bool is_new = !mirror->started || tick > newest;
+    if (is_new && mirror->started)
+        client->stats.snapshots_missed += tbx_max((tick - newest) / client->stage->interval - 1, 0);
+    bool sound = tbx_mirror_apply(mirror, &snapshot, tick) && take_events(client, &snapshot);
+    acknowledge(client, snapshot.sequence);
+    if (is_new) {
+        client->stats.snapshots++;
+        client->heard_snapshot = true;
+        tbx_pilot_hear(&client->pilot, client->now, tick, snapshot.lead, &client->stats);
+    }
+    // The server steered by late inputs until the clocks met, so what follows from that is no misprediction.
+    bool counts = client->pilot.on_time_from && mirror->previous_tick >= client->pilot.on_time_from;
+    if (is_new || mirror->scene_changed)
+        client->stats.corrections +=
+            tbx_predictor_reconcile(&client->predictor, mirror, &client->pilot) && counts;
+    return sound;
+}
+
+// Others are drawn at a time that stays behind the second newest snapshot's arrival, so that there is nearly
+// always a later place to move toward.
+static void advance_drawn_time(tbx_client *client, double elapsed) {
+    tbx_mirror *mirror = &client->mirror;
+    double rate = client->stage->tick_rate;
+    bool first = client->delay.count == 0;
+    if (client->heard_snapshot)
+        tbx_margin_sample(&client->delay, client->now,
+                          client->now - ((double)mirror->previous_tick - 0.5) / rate);
+    client->heard_snapshot = false;
+    tbx_margin_ease(&client->delay, elapsed, DELAY_HASTE);
+    double time = (client->now - client->delay.value) * rate,
+           oldest = (double)mirror->tick - LONGEST_DELAY * rate;
+    if (time < oldest) time = oldest;
+    if (first || time > client->drawn_time) client->drawn_time = time;
+    client->stats.delay_ms = 1000 * ((double)mirror->tick - client->drawn_time) / rate;
+    tbx_mirror_draw_from(mirror, tbx_floor(client->drawn_time));
+}
+
+static void send_packet(tbx_client *client) {
+    const tbx_stage *next = client->next_stage;
+    tbx_input_packet packet;
+    packet.epoch = client->streaming ? client->stage->epoch : next && next->complete ? next->epoch : 0;
+    packet.ack = client->ack;
+    packet.ack_bits = client->streaming ? client->ack_bits : 0;
+    packet.next_event = client->next_event;
+    tbx_pilot_fill(&client->pilot, &packet);
+    if (!client->streaming) packet.count = 0;
+
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_write_inputs(&writer, &packet);
+    client->transport->send(client->transport, TBX_CHANNEL_STREAM, tbx_written(&writer));
+    client->stats.bytes_sent += (int64_t)writer.size;
+    client->sent_at = client->now;
+    client->ack_pending = false;
+}
+
+void tbx_stream_advance(tbx_client *client, double elapsed) {
+    bool has_input = false;
+    if (client->streaming) {
+        // The input was made while the last frame was on the screen.
+        double seen = client->delay.count ? client->drawn_time : (double)client->mirror.tick;
+        advance_drawn_time(client, elapsed);
+        has_input = tbx_pilot_advance(&client->pilot, client->now, elapsed, seen);
+        tbx_predictor_advance(&client->predictor, &client->mirror, &client->pilot);
+    }
+    bool seated = client->linked && client->resume_key.count > 0;
+    if (seated && (has_input || client->ack_pending ||
+                   client->now - client->sent_at >= (client->streaming ? 2.5 : 1) * KEEP_ALIVE))
+        send_packet(client);
+}

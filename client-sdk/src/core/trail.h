@@ -1,0 +1,20 @@
+// Interpolation. An entity's courses join into a line through time, which is drawn a little in the past.
+#ifndef TBX_CORE_TRAIL_H
+#define TBX_CORE_TRAIL_H
+
+#include "core/mirror.h"
+
+// Ends the track's course, where `next` has another.
+void tbx_trail_turn(const tbx_mirror *mirror, tbx_track *track, const tbx_record *next, bool exact);
+
+// At a time in ticks. Past the newest snapshot, the course goes on for a tenth of a second and stops.
+tbx_vec tbx_trail_place(const tbx_mirror *mirror, const tbx_track *track, double time);
+
+tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share);
+
+static inline int64_t tbx_floor(double value) {
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
+#endif
