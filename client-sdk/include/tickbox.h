@@ -2,7 +2,7 @@
 //
 // No call blocks. A client has no threads that call back and shares nothing with another, so use each from
 // one thread at a time. What a function returns belongs to the client, and lasts until its next update.
-// Structs may grow at the end, so they come by pointer, one at a time.
+// The options, and structs that come by pointer, may grow at the end: so those come one at a time.
 //
 // Units are pixels and seconds. x, y is the top-left corner, and y points down.
 #ifndef TICKBOX_H
@@ -47,6 +47,29 @@ typedef struct {
 
 // Makes a map in `buffer`. If it does not fit, the result is one that no function accepts.
 TBX_API tbx_data tbx_data_pack(void *buffer, size_t capacity, const tbx_field *fields, size_t count);
+
+// Data of any shape is a run of items. A list's values follow it, as do a map's keys and values in turn.
+typedef enum {
+    TBX_ITEM_NIL,
+    TBX_ITEM_BOOL,
+    TBX_ITEM_NUMBER,
+    TBX_ITEM_TEXT,
+    TBX_ITEM_BYTES,
+    TBX_ITEM_LIST,
+    TBX_ITEM_MAP,
+} tbx_item_kind;
+
+typedef struct {
+    tbx_item_kind type;
+    double number;     // a boolean is 0 or 1
+    const char *bytes; // of text too, which has no terminator
+    size_t size;       // in bytes, a list's values, or a map's pairs
+} tbx_item;
+
+// Takes the first item off `rest`. Gives false at the end, or where the data is malformed.
+TBX_API bool tbx_data_next(tbx_data *rest, tbx_item *item);
+// As tbx_data_pack, from items.
+TBX_API tbx_data tbx_data_build(void *buffer, size_t capacity, const tbx_item *items, size_t count);
 
 // ---- Connecting
 

@@ -21,18 +21,63 @@ const char *tbx_data_text(tbx_data data, const char *key, char *buffer, size_t c
     return buffer;
 }
 
+bool tbx_data_next(tbx_data *rest, tbx_item *item) {
+    static const tbx_item_kind KINDS[] = {
+        [TBX_TOKEN_NIL] = TBX_ITEM_NIL,     [TBX_TOKEN_BOOL] = TBX_ITEM_BOOL,
+        [TBX_TOKEN_INT] = TBX_ITEM_NUMBER,  [TBX_TOKEN_REAL] = TBX_ITEM_NUMBER,
+        [TBX_TOKEN_STRING] = TBX_ITEM_TEXT, [TBX_TOKEN_BINARY] = TBX_ITEM_BYTES,
+        [TBX_TOKEN_ARRAY] = TBX_ITEM_LIST,  [TBX_TOKEN_MAP] = TBX_ITEM_MAP,
+    };
+    tbx_reader reader = tbx_reader_of((tbx_span){rest->bytes, rest->bytes ? rest->size : 0});
+    tbx_token token = tbx_read_token(&reader);
+    *rest = (tbx_data){reader.rest.data, reader.rest.size};
+    *item = (tbx_item){KINDS[token.type], .bytes = (const char *)token.bytes.data, .size = token.bytes.size};
+    if (item->type == TBX_ITEM_LIST || item->type == TBX_ITEM_MAP)
+        item->size = (size_t)token.whole;
+    else
+        item->number = token.type == TBX_TOKEN_REAL ? token.real : (double)token.whole;
+    return !reader.failed;
+}
+
+// A whole number reaches the rules as an integer.
+static void write_number(tbx_writer *writer, double number) {
+    if (number > -1e15 && number < 1e15 && number == (double)(int64_t)number)
+        tbx_write_int(writer, (int64_t)number);
+    else
+        tbx_write_real(writer, number);
+}
+
+static void write_item(tbx_writer *writer, const tbx_item *item) {
+    switch (item->type) {
+    case TBX_ITEM_BOOL: tbx_write_bool(writer, item->number != 0); break;
+    case TBX_ITEM_NUMBER: write_number(writer, item->number); break;
+    case TBX_ITEM_TEXT: tbx_write_string(writer, item->bytes, item->size); break;
+    case TBX_ITEM_BYTES: tbx_write_binary(writer, item->bytes, item->size); break;
+    case TBX_ITEM_LIST: tbx_write_array(writer, item->size); break;
+    case TBX_ITEM_MAP: tbx_write_map(writer, item->size); break;
+    default: tbx_write_nil(writer);
+    }
+}
+
+static tbx_data finish(const tbx_writer *writer) {
+    return writer->overflowed ? (tbx_data){NULL, SIZE_MAX} : (tbx_data){writer->data, writer->size};
+}
+
+tbx_data tbx_data_build(void *buffer, size_t capacity, const tbx_item *items, size_t count) {
+    tbx_writer writer = {buffer, capacity};
+    for (size_t index = 0; index < count; index++) write_item(&writer, &items[index]);
+    return finish(&writer);
+}
+
 tbx_data tbx_data_pack(void *buffer, size_t capacity, const tbx_field *fields, size_t count) {
     tbx_writer writer = {buffer, capacity};
     tbx_write_map(&writer, count);
     for (size_t index = 0; index < count; index++) {
-        double number = fields[index].number;
         tbx_write_text(&writer, fields[index].key);
         if (fields[index].text)
             tbx_write_text(&writer, fields[index].text);
-        else if (number > -1e15 && number < 1e15 && number == (double)(int64_t)number)
-            tbx_write_int(&writer, (int64_t)number);
         else
-            tbx_write_real(&writer, number);
+            write_number(&writer, fields[index].number);
     }
-    return writer.overflowed ? (tbx_data){NULL, SIZE_MAX} : (tbx_data){buffer, writer.size};
+    return finish(&writer);
 }
