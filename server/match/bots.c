@@ -87,22 +87,26 @@ static void find_nearest(tbx_match *match, const tbx_grid *grid, const tbx_entit
     }
 }
 
+// It gives up on a target that it gets no closer to, until there is no other.
+static void pursue(tbx_bot *bot, tbx_ref target, tbx_fixed distance) {
+    if (target.id != bot->target.id || distance < bot->closest) {
+        bot->patience = PATIENCE_THOUGHTS;
+        bot->closest = distance;
+    } else if (--bot->patience <= 0) {
+        bot->shunned = target;
+    }
+    bot->target = target;
+}
+
 static void look_around(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
     if (match->tick >= match->bot_map.good_until) draw_map(match);
     candidate pickups[CANDIDATES] = {0}, hazards[CANDIDATES] = {0};
     find_nearest(match, &match->bot_map.pickups, self, is_pickup_for, pickups);
     find_nearest(match, &match->bot_map.hazards, self, can_hurt, hazards);
-    const tbx_entity *chosen = pickups[0].entity;
+    candidate chosen = pickups[0];
     for (int index = CANDIDATES - 1; index >= 0; index--)
-        if (pickups[index].entity && is_in_sight(match, self, pickups[index].entity))
-            chosen = pickups[index].entity;
-
-    tbx_ref target = tbx_world_ref(&match->world, chosen);
-    if (target.id != bot->target.id)
-        bot->patience = PATIENCE_THOUGHTS;
-    else if (--bot->patience <= 0)
-        bot->shunned = target;
-    bot->target = target;
+        if (pickups[index].entity && is_in_sight(match, self, pickups[index].entity)) chosen = pickups[index];
+    pursue(bot, tbx_world_ref(&match->world, chosen.entity), chosen.distance);
     bot->hazard = tbx_world_ref(&match->world, hazards[0].entity);
 }
 

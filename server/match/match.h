@@ -11,6 +11,7 @@ typedef struct {
     tbx_random random;
     tbx_ref target, hazard, shunned;
     int64_t think_at, wander_until, patience;
+    tbx_fixed closest; // that it has come to its target
     tbx_vec wander;
 } tbx_bot;
 
