@@ -2,6 +2,8 @@
 
 #include "motion/wide.h"
 
+#include <float.h>
+
 // A stick's length is too coarse to divide by until it is magnified.
 static tbx_vec toward(tbx_vec stick, tbx_fixed length) {
     tbx_vec fine = tbx_xy(stick.x * 16384, stick.y * 16384);
@@ -14,9 +16,9 @@ tbx_vec tbx_stick(tbx_vec stick, tbx_fixed length) {
 }
 
 void tbx_pack_stick(double x, double y, int16_t *packed_x, int16_t *packed_y) {
-    const double most = 3, huge = 1e300;
+    const double most = 3;
     double size_x = x < 0 ? -x : x, size_y = y < 0 ? -y : y, longest = size_x > size_y ? size_x : size_y;
-    bool usable = size_x < huge && size_y < huge;
+    bool usable = size_x <= DBL_MAX && size_y <= DBL_MAX;
     double scale = (double)TBX_ONE * (longest > most ? most / longest : 1);
     *packed_x = (int16_t)(usable ? tbx_round(x * scale) : 0);
     *packed_y = (int16_t)(usable ? tbx_round(y * scale) : 0);

@@ -20,7 +20,7 @@ static bool read_kind_name(tbx_reading *reading, void *kind) {
 
 static bool read_detected(tbx_reading *reading, void *set) {
     // Every object may share one long list, which costs the file nothing.
-    tbx_sandbox_charge(reading->lua, 4 + (int64_t)reading->game->kinds.count / 4);
+    tbx_sandbox_charge(reading->lua, 2 * (int64_t)reading->game->kinds.count);
     int kind;
     if (!read_kind_name(reading, &kind)) return false;
     tbx_kind_set_add(set, kind);
@@ -76,7 +76,7 @@ static bool read_field(tbx_reading *reading, const char *key, void *context) {
     const fields *target = context;
     int field = tbx_find_trait(key);
     tbx_value value = tbx_value_at(reading->lua, -1);
-    if (field == TBX_TRAIT_path && value.type != TBX_VALUE_BOOLEAN) return read_path(reading, target->traits);
+    if (field == TBX_TRAIT_path && lua_toboolean(reading->lua, -1)) return read_path(reading, target->traits);
     if (field >= 0)
         return tbx_trait_set(target->traits, field, value, tbx_tick_rate(reading->game), reading->error) ||
                tbx_reading_blame(reading);

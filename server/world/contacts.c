@@ -25,12 +25,10 @@ static bool spares(const tbx_entity *weapon, const tbx_entity *other) {
 static void index_targets(tbx_contacts *contacts, const tbx_world *world) {
     // Leave out what nothing looks for.
     tbx_kind_set wanted = {0};
-    const tbx_traits *last = NULL;
     TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!entity->collider || entity->traits == last) continue;
-        last = entity->traits;
+        if (!entity->collider) continue;
         for (size_t index = 0; index < sizeof wanted.bits; index++)
-            wanted.bits[index] |= last->detects.bits[index];
+            wanted.bits[index] |= entity->traits->detects.bits[index];
     }
     tbx_grid_clear(&contacts->grid);
     TBX_EACH (tbx_entity, entity, &world->entities) {
