@@ -1,0 +1,91 @@
+// The broad phase, against looking at every box.
+#include "motion/grid.h"
+#include "trial.h"
+
+enum { MOST_BOXES = 600 };
+
+// Each trial has its own spread and sizes, from a heap of specks to boxes larger than any world.
+typedef struct {
+    tbx_vec centre;
+    int spread_bits, size_bits;
+} scatter;
+
+static tbx_box roll_box(const scatter *boxes) {
+    tbx_vec corner = roll_vec(-(INT64_C(1) << boxes->spread_bits), INT64_C(1) << boxes->spread_bits), size;
+    size.x = roll_size(boxes->size_bits) << roll(0, 1) * 6;
+    size.y = roll(0, 1) ? size.x : roll_size(boxes->size_bits);
+    return tbx_box_at(tbx_add(boxes->centre, corner), size);
+}
+
+static bool within(tbx_fixed margin, const tbx_box *a, tbx_box b) {
+    b = tbx_box_grown(b, tbx_xy(margin + 1, margin + 1));
+    return tbx_overlap(a, &b);
+}
+
+static void check_query(const tbx_grid *grid, const tbx_box *boxes, int count, tbx_box area) {
+    tbx_indices found = {0};
+    int times_found[MOST_BOXES] = {0};
+    tbx_grid_query(grid, area, &found);
+    TBX_EACH (uint32_t, value, &found) times_found[*value]++;
+    free(found.items);
+    for (int index = 0; index < count; index++) {
+        HOLDS(times_found[index] >= within(0, &boxes[index], area));
+        HOLDS(times_found[index] <= within(2 * TBX_PX, &boxes[index], area));
+    }
+}
+
+TEST(a_query_finds_each_box_that_touches_it_once_and_none_far_off) {
+    static tbx_box boxes[MOST_BOXES];
+    tbx_grid grid = {0}; // reused, as a match reuses it
+    FOR_EACH_SEED(400) {
+        scatter shape = {.centre = roll_vec(-(INT64_C(1) << 42), INT64_C(1) << 42)};
+        shape.spread_bits = (int)roll(20, 41);
+        shape.size_bits = (int)roll(10, 36);
+        int count = (int)(seed % 4 ? roll(0, MOST_BOXES) : roll(0, 20));
+        tbx_grid_clear(&grid);
+        for (int index = 0; index < count; index++)
+            tbx_grid_add(&grid, boxes[index] = roll_box(&shape), index);
+        tbx_grid_finish(&grid);
+        for (int query = 0; query < 20; query++) check_query(&grid, boxes, count, roll_box(&shape));
+        for (int index = 0; index < count; index += 30)
+            check_query(&grid, boxes, count, (tbx_box){boxes[index].max, boxes[index].max});
+    }
+    tbx_grid_free(&grid);
+}
+
+// The work of asking after each of `count` boxes, laid `across` in a row.
+static size_t work_for(int count, int across, tbx_vec size_px) {
+    tbx_grid grid = {0};
+    tbx_indices found = {0};
+    size_t work = 0;
+    for (int asking = 0; asking < 2; asking++) {
+        for (int index = 0; index < count; index++) {
+            tbx_vec corner = tbx_xy(index % across * (size_px.x + 2), index / across * (size_px.y + 2));
+            tbx_box box = tbx_box_at(tbx_xy(corner.x * TBX_PX, corner.y * TBX_PX),
+                                     tbx_xy(size_px.x * TBX_PX, size_px.y * TBX_PX));
+            if (asking)
+                work += tbx_grid_query(&grid, box, &found);
+            else
+                tbx_grid_add(&grid, box, index);
+        }
+        tbx_grid_finish(&grid);
+    }
+    free(found.items);
+    tbx_grid_free(&grid);
+    return work;
+}
+
+TEST(the_work_for_a_box_is_small_among_tiles_lanes_and_columns) {
+    const size_t count = 65536, most = 64 * count;
+    assert_in_range(work_for((int)count, 256, tbx_xy(16, 16)), count, most);
+    assert_in_range(work_for((int)count, 1, tbx_xy(200000, 2)), count, most);
+    assert_in_range(work_for((int)count, (int)count, tbx_xy(2, 200000)), count, most);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_query_finds_each_box_that_touches_it_once_and_none_far_off),
+        cmocka_unit_test(the_work_for_a_box_is_small_among_tiles_lanes_and_columns),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
