@@ -1,0 +1,515 @@
+-- The Tickbox client for LÖVE and LuaJIT: one file to copy into a game, over the C library.
+--
+-- Units are pixels and seconds. x, y is the top-left corner, and y points down. All that is read from a client
+-- is a plain table, yours to keep. Where tickbox.h has 0 or -1 for "none", this has nil.
+
+local ffi = require "ffi"
+
+ffi.cdef [[
+typedef struct tbx_client tbx_client;
+typedef enum { TBX_CONNECTING, TBX_CONNECTED, TBX_RESUMING, TBX_CLOSED } tbx_status;
+typedef enum {
+  TBX_STATE_LOBBY, TBX_STATE_COUNTDOWN, TBX_STATE_PLAYING, TBX_STATE_PAUSED, TBX_STATE_GAME_OVER
+} tbx_match_phase;
+typedef enum {
+  TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH, TBX_EVENT_JOIN, TBX_EVENT_LEAVE, TBX_EVENT_CUSTOM
+} tbx_event_kind;
+typedef enum {
+  TBX_ITEM_NIL, TBX_ITEM_BOOL, TBX_ITEM_NUMBER, TBX_ITEM_TEXT, TBX_ITEM_BYTES, TBX_ITEM_LIST, TBX_ITEM_MAP
+} tbx_item_kind;
+
+typedef struct { const uint8_t *bytes; size_t size; } tbx_data;
+typedef struct { const char *key; const char *text; double number; } tbx_field;
+typedef struct { tbx_item_kind type; double number; const char *bytes; size_t size; } tbx_item;
+typedef struct {
+  const char *address; const char *name; const char *match; bool create; bool spectate; bool list; tbx_data options;
+  double timeout; double latency_ms; double jitter_ms; double loss_percent;
+} tbx_client_options;
+typedef struct {
+  const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate, snapshot_rate;
+  int64_t tick; tbx_match_phase state; int32_t round, players; double time; double time_left; uint32_t you;
+  uint32_t leader; bool waits_for_ready; double score; uint32_t winner; int32_t winner_team; bool all_won;
+  tbx_data shared;
+} tbx_match_info;
+typedef struct {
+  uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w, h;
+  double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
+  int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful;
+  bool is_player, is_bot, is_you; bool alive, grounded, invulnerable, ready, away; tbx_data shared;
+} tbx_entity_info;
+typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
+typedef struct { const char *name; double score; } tbx_team_info;
+typedef struct {
+  tbx_event_kind type; int64_t tick; uint32_t entity, other; double value; double x, y; const char *name;
+  tbx_data data;
+} tbx_event_info;
+typedef struct { const char *code; tbx_match_phase state; int32_t players, max_players, bots, spectators; } tbx_listing;
+typedef struct {
+  double round_trip_ms; double input_latency_ms; double delay_ms; int64_t snapshots, snapshots_missed;
+  int64_t corrections; int64_t inputs_confirmed, inputs_late; int64_t bytes_received, bytes_sent; int64_t resumes;
+} tbx_stats;
+
+double tbx_data_number(tbx_data data, const char *key, double fallback);
+const char *tbx_data_text(tbx_data data, const char *key, char *buffer, size_t capacity);
+tbx_data tbx_data_pack(void *buffer, size_t capacity, const tbx_field *fields, size_t count);
+bool tbx_data_next(tbx_data *rest, tbx_item *item);
+tbx_data tbx_data_build(void *buffer, size_t capacity, const tbx_item *items, size_t count);
+tbx_client *tbx_client_connect_sized(const tbx_client_options *options, size_t size);
+void tbx_client_impair(tbx_client *client, double latency_ms, double jitter_ms, double loss_percent);
+void tbx_client_leave(tbx_client *client);
+void tbx_client_free(tbx_client *client);
+tbx_status tbx_client_status(const tbx_client *client);
+const char *tbx_client_reason(const tbx_client *client);
+const char *tbx_client_reason_code(const tbx_client *client);
+void tbx_client_move(tbx_client *client, double x, double y);
+void tbx_client_aim(tbx_client *client, double x, double y);
+bool tbx_client_button(tbx_client *client, const char *name, bool down);
+tbx_status tbx_client_update(tbx_client *client);
+const tbx_match_info *tbx_client_match(tbx_client *client);
+const tbx_entity_info *tbx_client_entity(tbx_client *client, size_t index);
+const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id);
+const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index);
+const tbx_team_info *tbx_client_team(tbx_client *client, size_t index);
+const char *tbx_client_button_name(const tbx_client *client, size_t index);
+const tbx_listing *tbx_client_listing(const tbx_client *client, size_t index);
+const tbx_stats *tbx_client_stats(const tbx_client *client);
+const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);
+bool tbx_client_pause(tbx_client *client, bool paused);
+bool tbx_client_ready(tbx_client *client, bool ready);
+bool tbx_client_follow(tbx_client *client, uint32_t player);
+bool tbx_client_send(tbx_client *client, const char *name, tbx_data data);
+]]
+
+-- Finding the library
+
+local function library_paths()
+  local chosen = os.getenv("TICKBOX_LIBRARY")
+  if chosen and chosen ~= "" then return { chosen } end
+  local names = ({ Windows = { "tickbox.dll" }, OSX = { "libtickbox.0.dylib", "libtickbox.dylib" } })[ffi.os]
+    or { "libtickbox.so.0", "libtickbox.so" }
+  local folders, paths = {}, {}
+  local source = debug.getinfo(1, "S").source
+  local own_folder = source:match("^@(.*[/\\])") or "./"
+  if love and love.filesystem then
+    -- LÖVE names a module from the game's root. A .love file cannot hold a library, so there it goes beside.
+    local game = love.filesystem.getSource() .. "/"
+    folders = { game .. own_folder, game, love.filesystem.getSourceBaseDirectory() .. "/" }
+  else
+    folders[1] = own_folder
+  end
+  folders[#folders + 1] = "" -- the system's path
+  for _, folder in ipairs(folders) do
+    for _, name in ipairs(names) do paths[#paths + 1] = folder .. name end
+  end
+  return paths
+end
+
+local function load_library()
+  local failures = {}
+  for _, path in ipairs(library_paths()) do
+    local loaded, result = pcall(ffi.load, path)
+    if loaded then return result end
+    failures[#failures + 1] = result
+  end
+  error("tickbox: could not load the client library. Put it beside the game, or set TICKBOX_LIBRARY to its path.\n  "
+    .. table.concat(failures, "\n  "), 0)
+end
+
+local C = load_library()
+
+-- A game's own data
+
+---@alias tickbox.Data nil|boolean|number|string|table
+
+local MAX_DATA_BYTES, MAX_NAME_BYTES, MAX_DEPTH = 256, 32, 8
+local item = ffi.new("tbx_item")
+
+local function read_value(rest)
+  if not C.tbx_data_next(rest, item) then return nil end
+  local kind, size = tonumber(item.type), tonumber(item.size)
+  if kind == C.TBX_ITEM_BOOL then return item.number ~= 0 end
+  if kind == C.TBX_ITEM_NUMBER then return item.number end
+  if kind == C.TBX_ITEM_TEXT or kind == C.TBX_ITEM_BYTES then return ffi.string(item.bytes, size) end
+  if kind ~= C.TBX_ITEM_LIST and kind ~= C.TBX_ITEM_MAP then return nil end
+  local values = {}
+  for index = 1, size do
+    local key = index
+    if kind == C.TBX_ITEM_MAP then key = read_value(rest) end
+    local value = read_value(rest)
+    if key ~= nil and key == key then values[key] = value end
+  end
+  return values
+end
+
+local function unpack_data(data)
+  if data.size == 0 then return nil end
+  return read_value(ffi.new("tbx_data", data))
+end
+
+local add_items
+
+local function add_table(items, values, depth)
+  if depth == MAX_DEPTH then return ("tables are nested past the limit of %d"):format(MAX_DEPTH) end
+  local count, length = 0, 0
+  for _ in pairs(values) do count = count + 1 end
+  while values[length + 1] ~= nil do length = length + 1 end
+  local is_list = count > 0 and count == length
+  items[#items + 1] = { type = is_list and C.TBX_ITEM_LIST or C.TBX_ITEM_MAP, size = count }
+  for key, value in (is_list and ipairs or pairs)(values) do
+    if not is_list and type(key) ~= "string" then return "a table is a list, or has only strings for keys" end
+    local fault = not is_list and add_items(items, key, depth + 1) or add_items(items, value, depth + 1)
+    if fault then return fault end
+  end
+end
+
+local TOO_LARGE = ("it is past the limit of %d bytes"):format(MAX_DATA_BYTES)
+
+-- Returns what is wrong with the value, if anything.
+function add_items(items, value, depth)
+  local kind = type(value)
+  if #items >= MAX_DATA_BYTES then return TOO_LARGE end
+  if kind == "table" then return add_table(items, value, depth) end
+  if kind == "boolean" then
+    items[#items + 1] = { type = C.TBX_ITEM_BOOL, number = value and 1 or 0 }
+  elseif kind == "string" then
+    items[#items + 1] = { type = C.TBX_ITEM_TEXT, bytes = value, size = #value }
+  elseif kind == "number" then
+    if value ~= value or math.abs(value) == math.huge then return "a number must be finite" end
+    items[#items + 1] = { type = C.TBX_ITEM_NUMBER, number = value }
+  else
+    return ("a %s cannot be sent"):format(kind)
+  end
+end
+
+local packed = ffi.new("uint8_t[?]", MAX_DATA_BYTES)
+
+-- The result lasts until the next call. An error is blamed on the caller's caller.
+local function pack_data(value, what)
+  if value == nil then return ffi.new("tbx_data") end
+  local items = {}
+  local fault = add_items(items, value, 0)
+  if not fault then
+    local data = C.tbx_data_build(packed, MAX_DATA_BYTES, ffi.new("tbx_item[?]", #items, items), #items)
+    if data.bytes ~= nil then return data end
+  end
+  error(("tickbox: bad %s: %s"):format(what, fault or TOO_LARGE), 3)
+end
+
+-- From the library's structs to tables
+
+---@alias tickbox.Status "connecting"|"connected"|"resuming"|"closed"
+local STATUSES = { [0] = "connecting", "connected", "resuming", "closed" }
+---@alias tickbox.State "lobby"|"countdown"|"playing"|"paused"|"game_over"
+local STATES = { [0] = "lobby", "countdown", "playing", "paused", "game_over" }
+---@alias tickbox.EventType "state"|"pickup"|"hit"|"death"|"join"|"leave"|"custom"|"unknown"
+local EVENT_TYPES = { [0] = "state", "pickup", "hit", "death", "join", "leave", "custom" }
+
+local function unless_zero(number)
+  return number ~= 0 and number or nil
+end
+
+local function to_color(rgb)
+  if rgb < 0 then return nil end
+  return { math.floor(rgb / 65536) / 255, math.floor(rgb / 256) % 256 / 255, rgb % 256 / 255 }
+end
+
+local function to_match(c)
+  ---@class tickbox.MatchInfo
+  local match = {
+    code = ffi.string(c.code), game = ffi.string(c.game), level = ffi.string(c.level),
+    x = c.x, y = c.y, w = c.w, h = c.h,
+    view_w = unless_zero(c.view_w), ---@type number? How much of the world the server tells of; nil for all.
+    view_h = unless_zero(c.view_h), ---@type number?
+    tick_rate = c.tick_rate, snapshot_rate = c.snapshot_rate, tick = tonumber(c.tick),
+    state = STATES[tonumber(c.state)], ---@type tickbox.State
+    round = c.round, players = c.players,
+    time = c.time, ---@type number Played in this round.
+    time_left = c.time_left >= 0 and c.time_left or nil, ---@type number? In this state, if a timer ends it.
+    you = unless_zero(c.you), ---@type integer? Your entity's id; nil for a spectator.
+    leader = unless_zero(c.leader), ---@type integer? The player who may pause.
+    waits_for_ready = c.waits_for_ready,
+    score = c.score, ---@type number Shared by all.
+    winner = unless_zero(c.winner), winner_team = unless_zero(c.winner_team), all_won = c.all_won,
+    shared = unpack_data(c.shared) or {}, ---@type table What the rules put in `match.shared`.
+  }
+  return match
+end
+
+local function to_entity(c)
+  ---@class tickbox.EntityInfo
+  local entity = {
+    id = c.id, ---@type integer Never reused in a match.
+    tiled_id = unless_zero(c.tiled_id), owner = unless_zero(c.owner), team = unless_zero(c.team),
+    kind = ffi.string(c.kind), name = ffi.string(c.name),
+    x = c.x, y = c.y, w = c.w, h = c.h, vx = c.vx, vy = c.vy, facing_x = c.facing_x, facing_y = c.facing_y,
+    server_x = c.server_x, server_y = c.server_y,
+    score = c.score, health = c.health, max_health = c.max_health, priority = c.priority,
+    color = to_color(c.color), ---@type number[]? Red, green and blue from 0 to 1, for love.graphics.setColor.
+    round = c.round, visible = c.visible, solid = c.solid, one_way = c.one_way,
+    is_pickup = c.is_pickup, is_harmful = c.is_harmful, is_player = c.is_player, is_bot = c.is_bot, is_you = c.is_you,
+    alive = c.alive, grounded = c.grounded, invulnerable = c.invulnerable, ready = c.ready, away = c.away,
+    shared = unpack_data(c.shared) or {}, ---@type table What the rules put in its `shared`.
+  }
+  return entity
+end
+
+local function to_event(c)
+  ---@class tickbox.EventInfo
+  ---@field from? tickbox.State
+  ---@field to? tickbox.State
+  local event = {
+    type = EVENT_TYPES[tonumber(c.type)] or "unknown", ---@type tickbox.EventType
+    tick = tonumber(c.tick), entity = unless_zero(c.entity), other = unless_zero(c.other),
+    value = c.value, x = c.x, y = c.y, name = ffi.string(c.name),
+    data = unpack_data(c.data), ---@type tickbox.Data
+  }
+  if event.type == "state" then event.from, event.to, event.other = STATES[c.other], STATES[c.value], nil end
+  return event
+end
+
+local function to_wall(c)
+  ---@class tickbox.WallInfo
+  local wall = { x = c.x, y = c.y, w = c.w, h = c.h, one_way = c.one_way, visible = c.visible }
+  return wall
+end
+
+local function to_team(c)
+  ---@class tickbox.TeamInfo
+  local team = { name = ffi.string(c.name), score = c.score }
+  return team
+end
+
+local function to_listing(c)
+  ---@class tickbox.Listing
+  local listing = {
+    code = ffi.string(c.code), state = STATES[tonumber(c.state)],
+    players = c.players, max_players = c.max_players, bots = c.bots, spectators = c.spectators,
+  }
+  return listing
+end
+
+local function to_stats(c)
+  ---@class tickbox.Stats
+  local stats = {
+    round_trip_ms = c.round_trip_ms, input_latency_ms = c.input_latency_ms, delay_ms = c.delay_ms,
+    snapshots = tonumber(c.snapshots), snapshots_missed = tonumber(c.snapshots_missed),
+    corrections = tonumber(c.corrections), resumes = tonumber(c.resumes),
+    inputs_confirmed = tonumber(c.inputs_confirmed), inputs_late = tonumber(c.inputs_late),
+    bytes_received = tonumber(c.bytes_received), bytes_sent = tonumber(c.bytes_sent),
+  }
+  return stats
+end
+
+-- Checking arguments. Each error is blamed on the game's line.
+
+---@class tickbox.Client
+local Client = {}
+Client.__index = Client
+
+local function handle_of(client, level)
+  if getmetatable(client) ~= Client then error("tickbox: call a client's methods with a colon", level or 3) end
+  return client.handle or error("tickbox: this client has been closed", level or 3)
+end
+
+local function checked(value, wanted, name, level)
+  if type(value) ~= wanted then
+    error(("tickbox: %s must be a %s, not %s"):format(name, wanted, type(value)), level or 3)
+  elseif wanted == "string" and value:find("\0", 1, true) then
+    error(("tickbox: %s must not hold a zero byte"):format(name), level or 3)
+  end
+  return value
+end
+
+local function check_options(options, types)
+  for key, value in pairs(checked(options, "table", "the options", 4)) do
+    if not types[key] then error(("tickbox: there is no option '%s'"):format(tostring(key)), 3) end
+    if types[key] ~= "any" then checked(value, types[key], key, 4) end
+  end
+end
+
+-- The client
+
+local tickbox = {}
+
+---@class tickbox.Impairment
+---@field latency_ms? number Added to the round trip.
+---@field jitter_ms? number By which that varies, either way.
+---@field loss_percent? number In each direction, in short bursts.
+local IMPAIRMENT = { latency_ms = "number", jitter_ms = "number", loss_percent = "number" }
+
+---@class tickbox.ConnectOptions: tickbox.Impairment
+---@field address? string "host" or "host:port". Default "127.0.0.1:7777".
+---@field name? string Up to 32 bytes of UTF-8.
+---@field match? string A match's code. By default, any with a free seat.
+---@field create? boolean Opens a private match, which others join by its code.
+---@field spectate? boolean
+---@field list? boolean Joins nothing: fetches `listings()`, then closes with the code "listed".
+---@field options? table For the game's `join` rule; up to 256 bytes once packed.
+---@field timeout? number To wait for a server that does not answer. Default 5.
+local OPTIONS = setmetatable({
+  address = "string", name = "string", match = "string", create = "boolean", spectate = "boolean", list = "boolean",
+  options = "any", timeout = "number",
+}, { __index = IMPAIRMENT })
+
+---Starts to connect, and returns at once. A failure shows in the status.
+---@param options? tickbox.ConnectOptions
+---@return tickbox.Client
+function tickbox.connect(options)
+  if options == nil then options = {} end
+  check_options(options, OPTIONS)
+  local given = ffi.new("tbx_client_options")
+  for key, value in pairs(options) do given[key] = key == "options" and pack_data(value, key) or value end
+  local handle = C.tbx_client_connect_sized(given, ffi.sizeof(given))
+  return setmetatable({ handle = ffi.gc(handle, C.tbx_client_free) }, Client)
+end
+
+---Starts to leave. Keep updating until it is closed, to be sure that the server has heard.
+function Client:leave()
+  C.tbx_client_leave(handle_of(self))
+end
+
+---Frees the client, as the collector would, and tells the server if it can at once. Only `status` and `close` work
+---after that.
+function Client:close()
+  if self and self.handle == false then return end
+  C.tbx_client_free(ffi.gc(handle_of(self), nil))
+  self.handle = false
+end
+
+---Receives, predicts and sends. Call it at any frame rate.
+---@return tickbox.Status
+function Client:update()
+  return STATUSES[tonumber(C.tbx_client_update(handle_of(self)))]
+end
+
+---@return tickbox.Status
+function Client:status()
+  if self and self.handle == false then return "closed" end
+  return STATUSES[tonumber(C.tbx_client_status(handle_of(self)))]
+end
+
+---Why it closed; nil until then.
+---@return string? reason For a person.
+---@return string? code For a program: "full", "no_such_match", "timed_out"...
+function Client:reason()
+  local handle = handle_of(self)
+  if self:status() ~= "closed" then return nil end
+  return ffi.string(C.tbx_client_reason(handle)), (ffi.string(C.tbx_client_reason_code(handle)))
+end
+
+---Replaces the bad network of the options.
+---@param faults tickbox.Impairment
+function Client:impair(faults)
+  local handle = handle_of(self)
+  check_options(faults, IMPAIRMENT)
+  C.tbx_client_impair(handle, faults.latency_ms or 0, faults.jitter_ms or 0, faults.loss_percent or 0)
+end
+
+---Holds until it is changed. The vector is capped at length 1.
+---@param x number
+---@param y number
+function Client:move(x, y)
+  C.tbx_client_move(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
+end
+
+---@param x number
+---@param y number
+function Client:aim(x, y)
+  C.tbx_client_aim(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
+end
+
+---A press counts even if it is released before the next update.
+---@param name string
+---@param down boolean
+---@return boolean known Whether it is one of `buttons()`.
+function Client:button(name, down)
+  return (C.tbx_client_button(handle_of(self), checked(name, "string", "the name"), down and true or false))
+end
+
+-- Callers put this in brackets: after a tail call, the collector could free the client during the copy.
+local function copy(convert, pointer)
+  if pointer == nil then return nil end
+  return convert(pointer)
+end
+
+---@return tickbox.MatchInfo? match Nil until it has connected.
+function Client:match()
+  return (copy(to_match, C.tbx_client_match(handle_of(self))))
+end
+
+---@param id integer? Nil finds nothing, so that `client:find(event.other)` is safe.
+---@return tickbox.EntityInfo?
+function Client:find(id)
+  local handle = handle_of(self)
+  if id == nil then return nil end
+  return (copy(to_entity, C.tbx_client_find(handle, checked(id, "number", "the id"))))
+end
+
+---@return tickbox.EntityInfo? player Nil for a spectator, and until it has connected.
+function Client:you()
+  local match = C.tbx_client_match(handle_of(self))
+  return match ~= nil and self:find(match.you) or nil
+end
+
+---@return tickbox.Stats
+function Client:stats()
+  return (to_stats(C.tbx_client_stats(handle_of(self))))
+end
+
+local function iterator(get, convert)
+  return function(client)
+    handle_of(client)
+    local index = -1
+    return function()
+      index = index + 1
+      return (copy(convert, get(handle_of(client), index)))
+    end
+  end
+end
+
+---@type fun(self: tickbox.Client): fun(): tickbox.EntityInfo? Oldest first, each where to draw it in this frame.
+Client.entities = iterator(C.tbx_client_entity, to_entity)
+---@type fun(self: tickbox.Client): fun(): tickbox.WallInfo?
+Client.walls = iterator(C.tbx_client_wall, to_wall)
+---@type fun(self: tickbox.Client): fun(): tickbox.TeamInfo? From team 1.
+Client.teams = iterator(C.tbx_client_team, to_team)
+---@type fun(self: tickbox.Client): fun(): string? "jump", "dash" and the game's own.
+Client.buttons = iterator(C.tbx_client_button_name, ffi.string)
+---@type fun(self: tickbox.Client): fun(): tickbox.EventInfo? Those that the last update brought.
+Client.events = iterator(C.tbx_client_event, to_event)
+---@type fun(self: tickbox.Client): fun(): tickbox.Listing? What the `list` option fetched.
+Client.listings = iterator(C.tbx_client_listing, to_listing)
+
+---Heeded from the leader alone. This and the next three give false if the client is not connected.
+---@param paused boolean
+---@return boolean
+function Client:pause(paused)
+  return (C.tbx_client_pause(handle_of(self), checked(paused, "boolean", "paused")))
+end
+
+---@param ready boolean
+---@return boolean
+function Client:ready(ready)
+  return (C.tbx_client_ready(handle_of(self), checked(ready, "boolean", "ready")))
+end
+
+---Centres a spectator's view on a player.
+---@param id integer
+---@return boolean
+function Client:follow(id)
+  return (C.tbx_client_follow(handle_of(self), checked(id, "number", "the id")))
+end
+
+---To the game's `message` rule.
+---@param name string Up to 32 bytes.
+---@param data? tickbox.Data Up to 256 bytes once packed.
+---@return boolean
+function Client:send(name, data)
+  local handle = handle_of(self)
+  if #checked(name, "string", "the name") == 0 or #name > MAX_NAME_BYTES then
+    error(("tickbox: a message's name is 1 to %d bytes"):format(MAX_NAME_BYTES), 2)
+  end
+  return (C.tbx_client_send(handle, name, pack_data(data, "data")))
+end
+
+return tickbox
