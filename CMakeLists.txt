@@ -2,11 +2,14 @@ cmake_minimum_required(VERSION 3.21)
 project(tickbox VERSION 0.1.0 DESCRIPTION "An authoritative server for 2D multiplayer games" LANGUAGES C)
 
 option(TICKBOX_SERVER "Build the server and its tools, not only the SDK" ${PROJECT_IS_TOP_LEVEL})
+option(TICKBOX_INSTALL "Have `cmake --install` install the SDK" ${PROJECT_IS_TOP_LEVEL})
 option(TICKBOX_TESTS "Build the tests" OFF)
 option(TICKBOX_WERROR "Treat compiler warnings as errors" OFF)
 option(TICKBOX_SANITIZE "Build with ASan and UBSan" OFF)
 
-include(GNUInstallDirs)
+if(TICKBOX_INSTALL OR TICKBOX_SERVER)
+  include(GNUInstallDirs)
+endif()
 include(cmake/modules.cmake)
 
 add_subdirectory(protocol)

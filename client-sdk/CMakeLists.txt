@@ -1,19 +1,55 @@
-pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
+include(../cmake/enet.cmake)
+if(NOT TARGET tickbox::enet)
+  message(FATAL_ERROR "Tickbox needs ENet: install it, or set TICKBOX_ENET_INCLUDE_DIR and TICKBOX_ENET_LIBRARY.")
+endif()
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
 
-# What a game links: the core, its transport and the protocol in one library, which exports only the header.
-add_library(tickbox_client SHARED $<TARGET_OBJECTS:tbx_core> $<TARGET_OBJECTS:tbx_native>)
-add_library(tickbox::client ALIAS tickbox_client)
-target_link_libraries(tickbox_client PRIVATE tbx_wire PkgConfig::enet Threads::Threads)
-target_include_directories(tickbox_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-set_target_properties(tickbox_client PROPERTIES OUTPUT_NAME tickbox VERSION ${PROJECT_VERSION} SOVERSION 0
-                                                LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS tickbox_client)
-install(FILES include/tickbox.h TYPE INCLUDE)
+# What a game links: the core, its transport and the protocol in one library.
+function(tbx_client_library name type)
+  add_library(tickbox_${name} ${type})
+  add_library(tickbox::${name} ALIAS tickbox_${name})
+  foreach(module base motion wire core native)
+    target_sources(tickbox_${name} PRIVATE $<TARGET_OBJECTS:tbx_${module}>)
+    add_dependencies(tickbox_${name} tbx_${module})
+  endforeach()
+  target_link_libraries(tickbox_${name} PRIVATE tickbox::enet Threads::Threads)
+  target_include_directories(tickbox_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  set_target_properties(tickbox_${name} PROPERTIES OUTPUT_NAME tickbox EXPORT_NAME ${name} LINKER_LANGUAGE C)
+  if(PROJECT_IS_TOP_LEVEL)
+    foreach(output LIBRARY ARCHIVE RUNTIME)
+      set_target_properties(tickbox_${name} PROPERTIES ${output}_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    endforeach()
+  endif()
+endfunction()
+
+tbx_client_library(client SHARED)
+tbx_client_library(client_static STATIC)
+set_target_properties(tickbox_client PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(WIN32)
+  # The exports are a list, not dllexport, so that the same objects serve the static library.
+  file(READ include/tickbox.h header)
+  string(REGEX MATCHALL "\nTBX_API [^(]+" exports "${header}")
+  list(TRANSFORM exports REPLACE ".*[ *]" "\n")
+  list(JOIN exports "" names)
+  file(CONFIGURE OUTPUT tickbox.def CONTENT "EXPORTS@names@\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/tickbox.h)
+  target_sources(tickbox_client PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tickbox.def)
+  set_target_properties(tickbox_client PROPERTIES PREFIX "")
+  set_target_properties(tickbox_client_static PROPERTIES OUTPUT_NAME tickbox_static) # tickbox.lib is the DLL's
+elseif(NOT APPLE)
+  # A static ENet stays hidden: LÖVE has its own. A name lookup's thread may outlive the library's last user.
+  target_link_options(tickbox_client PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+endif()
+
+if(TICKBOX_INSTALL)
+  include(../cmake/package.cmake)
+endif()
 
 if(TICKBOX_SERVER)
+  pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
   file(GLOB sources CONFIGURE_DEPENDS load/*.c)
   add_executable(tickbox-load ${sources})

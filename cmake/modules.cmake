@@ -5,7 +5,10 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-if(NOT MSVC)
+if(MSVC)
+  add_compile_options(/utf-8 $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+else()
   add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
                       -Wmissing-prototypes -Wvla -Wformat=2 -Wno-missing-field-initializers)
   # A fused multiply-add rounds differently, and levels are read in floating point.
@@ -20,7 +23,11 @@ if(TICKBOX_SANITIZE)
   add_link_options(-fsanitize=address,undefined,float-cast-overflow)
 endif()
 
-find_package(PkgConfig REQUIRED)
+if(TICKBOX_SERVER)
+  find_package(PkgConfig REQUIRED)
+else()
+  find_package(PkgConfig QUIET)
+endif()
 
 # tbx_module(FOLDER [LIBRARY ...]) builds FOLDER's sources as tbx_<its last name>. A module sees only the
 # headers of the trees that it links, which keeps the SDK and the server apart.

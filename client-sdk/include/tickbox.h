@@ -12,9 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(TBX_BUILDING_SHARED) && defined(_WIN32)
-#define TBX_API __declspec(dllexport)
-#elif defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define TBX_API __attribute__((visibility("default")))
 #else
 #define TBX_API

@@ -1,5 +1,3 @@
-add_compile_definitions(TBX_BUILDING_SHARED)
-
 tbx_module(core tbx_wire)
 target_include_directories(tbx_core PUBLIC ../include)
-tbx_module(native tbx_core PkgConfig::enet Threads::Threads)
+tbx_module(native tbx_core tickbox::enet Threads::Threads)

@@ -1,0 +1,35 @@
+# Defines tickbox::enet if ENet can be found. It is installed too, since the static library's users need ENet.
+
+function(tickbox_find_enet)
+  # A project that builds ENet itself, or has it from vcpkg or Conan, already has a target for it.
+  foreach(candidate enet enet::enet unofficial::enet::enet)
+    if(TARGET ${candidate})
+      add_library(tickbox::enet INTERFACE IMPORTED)
+      target_link_libraries(tickbox::enet INTERFACE ${candidate})
+      # ENet's own CMakeLists.txt does not pass on its headers.
+      if(EXISTS "${enet_SOURCE_DIR}/include/enet/enet.h")
+        target_include_directories(tickbox::enet INTERFACE ${enet_SOURCE_DIR}/include)
+      endif()
+      return()
+    endif()
+  endforeach()
+
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(tickbox_enet QUIET libenet)
+  endif()
+  find_path(TICKBOX_ENET_INCLUDE_DIR enet/enet.h HINTS ${tickbox_enet_INCLUDE_DIRS} DOC "The folder with enet/enet.h")
+  find_library(TICKBOX_ENET_LIBRARY enet HINTS ${tickbox_enet_LIBRARY_DIRS} DOC "ENet's library")
+  if(TICKBOX_ENET_INCLUDE_DIR AND TICKBOX_ENET_LIBRARY)
+    add_library(tickbox::enet INTERFACE IMPORTED)
+    target_include_directories(tickbox::enet INTERFACE ${TICKBOX_ENET_INCLUDE_DIR})
+    target_link_libraries(tickbox::enet INTERFACE ${TICKBOX_ENET_LIBRARY})
+  endif()
+endfunction()
+
+if(NOT TARGET tickbox::enet)
+  tickbox_find_enet()
+  if(WIN32 AND TARGET tickbox::enet)
+    target_link_libraries(tickbox::enet INTERFACE ws2_32 winmm)
+  endif()
+endif()
