@@ -63,7 +63,7 @@ export interface Client {
   /** A press counts even if it is released before the next update. False for a name not in `buttons`. */
   button(name: string, down: boolean): boolean;
 
-  /** Receives, predicts and sends. Call it at any frame rate: without it, as in a hidden tab, the player idles. */
+  /** Receives, predicts and sends. Call it at any frame rate. If calls stop, the client keeps itself connected. */
   update(): Status;
 
   readonly status: Status;
@@ -78,13 +78,13 @@ export interface Client {
   /** Your own player; undefined for a spectator. */
   readonly you: Entity | undefined;
   find(id: number): Entity | undefined;
-  /** The same array until the level changes. */
+  /** The same array until the server sends a level again. */
   readonly walls: readonly Wall[];
   /** Team 1 is at 0. */
   readonly teams: readonly Team[];
   /** "jump", "dash" and the game's own. */
   readonly buttons: readonly string[];
-  /** Those since the update before the last, once each and in order; after a long gap, the newest 4,096. */
+  /** Those that the last update brought, once each and in order. After a long gap, the newest 4,096. */
   readonly events: readonly GameEvent[];
   readonly stats: Stats;
 

@@ -6,7 +6,9 @@
 
 typedef struct {
     const char *host;
-    int64_t port, bots, max_clients, max_matches;
+    const char *share; // the folder with the page and the web SDK
+    int64_t port, http_port, bots, max_clients, max_matches;
+    bool http_port_may_move; // to a free one, if it is in use
     bool watch;
 } tbx_host_options;
 

@@ -1,0 +1,134 @@
+#include "host/http.h"
+
+#include "host/listener.h"
+#include "host/site.h"
+#include "host/websocket.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_HEADER_BYTES = 16 << 10, // a browser sends the cookies of every other program on the same host
+    MAX_REQUESTS = 1024,         // sockets beyond the clients'
+    PATIENCE_S = 5,              // for a request's head, for the next request, and for a reader to take more
+};
+
+struct tbx_http {
+    tbx_listener listener;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    const char *share;
+    tbx_websockets websockets;
+};
+
+static tbx_http *http_of(struct lws *socket) {
+    return lws_context_user(lws_get_context(socket));
+}
+
+// Only WebSocket, and only at /play: the library would also take cleartext HTTP/2.
+static int confirm_upgrade(struct lws *socket, const char *protocol) {
+    char path[sizeof "/play"];
+    if (strcasecmp(protocol, "websocket") == 0 &&
+        lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI) > 0 && strcmp(path, "/play") == 0)
+        return 0;
+    lws_return_http_status(socket, HTTP_STATUS_NOT_FOUND, NULL);
+    return -1;
+}
+
+static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
+    switch (reason) {
+    case LWS_CALLBACK_HTTP: return tbx_site_serve(socket, http_of(socket)->share, in);
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(socket, in);
+    case LWS_CALLBACK_ESTABLISHED:
+    case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+    case LWS_CALLBACK_CLOSED:
+    case LWS_CALLBACK_WSI_DESTROY:
+        return tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){in, size});
+    default: return lws_callback_http_dummy(socket, reason, user, in, size);
+    }
+}
+
+// The library closes a socket that it cannot take.
+static void adopt(void *http, int socket) {
+    lws_adopt_socket_vhost(((tbx_http *)http)->vhost, socket);
+}
+
+// The library could listen by itself, but it does not say why a port was refused.
+static bool open_port(tbx_listener *listener, const tbx_http_options *options, tbx_error *error) {
+    tbx_listen_outcome outcome = tbx_listener_open(listener, options->host, options->port, error);
+    if (outcome != TBX_PORT_IN_USE || !options->may_move) return outcome == TBX_LISTENING;
+    if (tbx_listener_open(listener, options->host, 0, error) != TBX_LISTENING) return false;
+    fprintf(stderr, "warning: TCP port %d is in use, so browsers get port %d\n", options->port,
+            listener->port);
+    return true;
+}
+
+static bool start_library(tbx_http *http, uv_loop_t *loop) {
+    static const struct lws_protocols protocols[] = {{"tickbox", route}, {0}};
+    struct lws_context_creation_info settings = {
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
+        .foreign_loops = (void *[]){loop},
+        .pcontext = &http->context,
+        .user = http,
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = protocols,
+        .headers = tbx_site_headers,
+        .max_http_header_data = MAX_HEADER_BYTES,
+        .timeout_secs = PATIENCE_S,
+        .timeout_secs_ah_idle = PATIENCE_S,
+        .keepalive_timeout = PATIENCE_S,
+        .uid = -1,
+        .gid = -1,
+    };
+    lws_set_log_level(0, NULL); // any client could fill the log through it
+    http->context = lws_create_context(&settings);
+    return http->context && (http->vhost = lws_create_vhost(http->context, &settings));
+}
+
+tbx_http *tbx_http_open(uv_loop_t *loop, const tbx_http_options *options, tbx_error *error) {
+    tbx_http *http = tbx_alloc(1, sizeof *http);
+    http->share = options->share;
+    if (open_port(&http->listener, options, error)) {
+        tbx_listener_make_room(&http->listener, options->max_clients + MAX_REQUESTS);
+        if (start_library(http, loop)) {
+            tbx_listener_start(&http->listener, loop, adopt, http);
+            return http;
+        }
+        tbx_error_set(
+            error, "libwebsockets did not start: is its libuv plug-in (libwebsockets-evlib-uv) installed?");
+    }
+    tbx_http_close(http);
+    uv_run(loop, UV_RUN_NOWAIT);
+    tbx_http_free(http);
+    return NULL;
+}
+
+int tbx_http_port(const tbx_http *http) {
+    return http->listener.port;
+}
+
+void tbx_http_serve(tbx_http *http, tbx_server *server) {
+    http->websockets.server = server;
+}
+
+void tbx_http_flush(tbx_http *http) {
+    http->websockets.batch++;
+}
+
+bool tbx_http_is_busy(const tbx_http *http) {
+    return http->websockets.count > 0;
+}
+
+void tbx_http_close(tbx_http *http) {
+    tbx_listener_close(&http->listener);
+    if (http->context) lws_context_destroy(http->context);
+}
+
+// On a loop that is not its own, the library takes two calls: one closes its handles, and one frees it.
+void tbx_http_free(tbx_http *http) {
+    if (http->context) lws_context_destroy(http->context);
+    free(http);
+}

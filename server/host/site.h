@@ -1,0 +1,13 @@
+// The files that the HTTP port serves: the page at /, and the web SDK at /sdk/.
+#ifndef TBX_HOST_SITE_H
+#define TBX_HOST_SITE_H
+
+#include <libwebsockets.h>
+
+// For every response.
+extern const struct lws_protocol_vhost_options *const tbx_site_headers;
+
+// Answers a request from the folder `share`. Returns what libwebsockets' callback should.
+int tbx_site_serve(struct lws *socket, const char *share, const char *path);
+
+#endif
