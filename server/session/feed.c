@@ -3,6 +3,7 @@
 
 #include "wire/control.h"
 
+enum { SPARE_UP_TO = 6000 }; // bytes a second
 enum { MAX_PACKETS_A_SNAPSHOT = 16, ROUND_BYTES = 3 + sizeof(tbx_round_state) / 8 * 9 };
 
 void tbx_feed_reset(tbx_feed *feed) {
@@ -27,7 +28,8 @@ typedef struct {
     tbx_feed *feed;
     const tbx_replica *replica;
     tbx_news own;
-    const tbx_news *next, *end;
+    const tbx_news *next, *end, *spare_end; // spare news follows `end`
+    size_t spare_up_to;                     // the size of packet that it may fill
     size_t events_sent, events_waiting;
 } sending;
 
@@ -58,6 +60,15 @@ static void add_events(sending *out, size_t room, size_t share, tbx_snapshot *pa
     outbox->sent = tbx_max(outbox->sent, outbox->first + (int64_t)out->events_sent);
 }
 
+static void add_spare(sending *out, size_t most, tbx_writer *entries, tbx_snapshot *packet) {
+    if (most > out->spare_up_to) most = out->spare_up_to;
+    for (const tbx_news *spare = out->end;
+         spare < out->spare_end && entries->size + packet->events.size + TBX_SNAPSHOT_HEAD_BYTES < most;
+         spare++)
+        add_entry(out, spare, entries, packet);
+    out->spare_end = out->end;
+}
+
 // Events take up to half of what is left, while there are entries too. Returns the bytes added.
 static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *packet) {
     size_t start = entries->size, room = entries->capacity - start, credit = (size_t)out->feed->credit;
@@ -71,6 +82,7 @@ static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *pac
            (entries->size == start || entries->size - start + packet->events.size < allowed) &&
            add_entry(out, out->next, entries, packet))
         out->next++;
+    if (out->next == out->end) add_spare(out, start + allowed, entries, packet);
     return entries->size - start + packet->events.size;
 }
 
@@ -105,8 +117,11 @@ void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *g
 
     sending out = {feed, replica, .events_waiting = tbx_outbox_waiting(&feed->events)};
     tbx_feed_find_news(feed, replica, game, viewer, scratch, &out.own);
+    TBX_RESERVE(&scratch->news, 1);
     out.next = out.end = scratch->news.items;
-    if (scratch->news.count) out.end += scratch->news.count;
+    out.spare_end = out.next + scratch->news.count;
+    while (out.end < out.spare_end && out.end->urgency >= TBX_LEAST_NEEDED) out.end++;
+    out.spare_up_to = (size_t)(SPARE_UP_TO * tbx_snapshot_interval(game) / game->settings.tick_rate);
     for (int packets = 1; send_packet(&out, viewer, allowance, link) && packets < MAX_PACKETS_A_SNAPSHOT;
          packets++)
         if (feed->credit <= 0 || (out.next == out.end && out.events_sent == out.events_waiting)) break;

@@ -17,8 +17,10 @@ typedef struct {
 typedef struct {
     tbx_known *known;
     uint32_t mask;
-    uint8_t urgency;
+    uint8_t urgency; // below TBX_LEAST_NEEDED, it is sent only if there are bytes to spare
 } tbx_news;
+
+enum { TBX_LEAST_NEEDED = 64 };
 
 // Working space, which all feeds share.
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "wire/snapshot.h"
 
+enum { MAX_OWED_PRESSES = 3 };
+
 // A quarter of a second covers a burst of loss. Past it the player stops, and does not run on into harm.
 static int64_t repeat_ticks(const tbx_input_buffer *buffer) {
     return (int64_t)buffer->ring.count / 4;
@@ -21,12 +23,26 @@ void tbx_input_buffer_free(tbx_input_buffer *buffer) {
     free(buffer->ring.items);
 }
 
+static void owe(tbx_input_buffer *buffer, uint32_t presses) {
+    buffer->owed |= presses;
+    for (int button = 0; presses; button++, presses >>= 1)
+        if (presses & 1 && buffer->owed_count[button] < MAX_OWED_PRESSES) buffer->owed_count[button]++;
+}
+
+// On time, each press pays for itself. A late one is given now, after a tick's release if the button is down.
+static uint32_t pay_presses(tbx_input_buffer *buffer, uint32_t buttons) {
+    uint32_t paid = buffer->owed & ~buffer->given_buttons;
+    buttons = (buttons & ~buffer->owed) | paid;
+    for (int button = 0; paid; button++, paid >>= 1)
+        if (paid & 1 && --buffer->owed_count[button] == 0) buffer->owed &= ~(1U << button);
+    return buffer->given_buttons = buttons;
+}
+
 // Too late for its own tick, it is still the best guess for the next, and a press in it still counts.
 static void salvage(tbx_input_buffer *buffer, const tbx_timed_input *late, int64_t next_tick) {
     buffer->last = late->input;
     buffer->repeat_until = next_tick + repeat_ticks(buffer);
-    if (next_tick - late->tick <= repeat_ticks(buffer))
-        buffer->missed_presses |= late->input.buttons & ~buffer->newest.input.buttons;
+    if (next_tick - late->tick <= (int64_t)buffer->ring.count) owe(buffer, late->presses);
 }
 
 void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *packet, int64_t next_tick) {
@@ -34,6 +50,7 @@ void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *pack
     for (size_t index = 0; index < packet->count; index++) {
         tbx_timed_input given = {first + (int64_t)index, packet->inputs[index]};
         bool is_newest = !buffer->started || given.tick > buffer->newest.tick;
+        if (is_newest) given.presses = given.input.buttons & ~buffer->newest.input.buttons;
         if (given.tick < next_tick) {
             if (is_newest) salvage(buffer, &given, next_tick);
         } else if (given.tick < next_tick + (int64_t)buffer->ring.count &&
@@ -51,14 +68,14 @@ tbx_input tbx_input_buffer_take(tbx_input_buffer *buffer, int64_t tick) {
         buffer->last = held->input;
         buffer->repeat_until = tick + 1 + repeat_ticks(buffer);
         buffer->was_on_time = true;
+        owe(buffer, held->presses);
     } else {
         buffer->late += buffer->was_on_time;
         if (tick >= buffer->repeat_until)
             buffer->last = (tbx_input){.aim_x = buffer->last.aim_x, .aim_y = buffer->last.aim_y};
     }
     tbx_input input = buffer->last;
-    input.buttons |= buffer->missed_presses;
-    buffer->missed_presses = 0;
+    input.buttons = pay_presses(buffer, input.buttons);
     return input;
 }
 

@@ -8,16 +8,19 @@
 typedef struct {
     int64_t tick;
     tbx_input input;
+    uint32_t presses; // buttons that were up in the client's input before
 } tbx_timed_input;
 
 typedef struct {
     TBX_ARRAY(tbx_timed_input) ring; // a second of ticks
     bool started;
-    tbx_timed_input newest;  // of all that have arrived
-    tbx_input last;          // what a tick with no input repeats,
-    int64_t repeat_until;    // until this one
-    uint32_t missed_presses; // in inputs that came too late
-    int64_t late;            // ticks that had no input, since the first that had
+    tbx_timed_input newest; // of all that have arrived
+    tbx_input last;         // what a tick with no input repeats,
+    int64_t repeat_until;   // until this one
+    uint32_t given_buttons; // at the last tick
+    uint32_t owed;          // buttons that the client has pressed more often than the match has seen,
+    uint8_t owed_count[TBX_MAX_BUTTONS]; // and by how many
+    int64_t late;                        // ticks that had no input, since the first that had
     bool was_on_time;
 } tbx_input_buffer;
 

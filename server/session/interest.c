@@ -41,29 +41,41 @@ static void update_interest(tbx_feed *feed, const tbx_replica *replica, const tb
     feed->wanted_at = replica->tick;
 }
 
+static bool is_repeat(const tbx_replica *replica, const tbx_known *known) {
+    return known->sent_at >= tbx_max(replica->changed_at.items[known->handle], known->since);
+}
+
 // Its wait, times how much it matters, on a logarithmic scale. Every wait grows, so nothing starves.
 static uint8_t urgency_of(const tbx_replica *replica, const tbx_known *known, const tbx_viewer *viewer) {
     const tbx_copy *copy = &replica->copies.items[known->handle];
     tbx_box near =
         tbx_box_grown((tbx_box){viewer->centre, viewer->centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
     tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
-    bool is_repeat = known->sent_at >= tbx_max(replica->changed_at.items[known->handle], known->since);
-    int doublings = (is_repeat ? 0 : 3) + (copy->predicted || copy->is_player ? 2 : 0) +
+    int doublings = (is_repeat(replica, known) ? 0 : 3) + (copy->predicted || copy->is_player ? 2 : 0) +
                     tbx_overlap(&near, &copy->box) + tbx_overlap(&middling, &copy->box);
     // Four steps a doubling.
     uint64_t weighed = (uint64_t)tbx_clamp(replica->tick - known->sent_at, 1, INT32_MAX) << (doublings + 2);
     int steps = 0;
     for (; weighed >= 8; weighed >>= 1) steps += 4;
-    return (uint8_t)(steps + (int)weighed - 4);
+    return (uint8_t)(TBX_LEAST_NEEDED + steps + (int)weighed - 4);
+}
+
+// A repeat of what is still on its way only insures against loss. Repeats multiply the bytes by the round
+// trip, which a game with a view, made for a crowd, cannot afford: there they are spare, and the newest come
+// first.
+static uint8_t urgency_in_view(const tbx_feed *feed, const tbx_replica *replica, const tbx_known *known,
+                               const tbx_viewer *viewer) {
+    bool on_its_way = is_repeat(replica, known) && known->sent_at > feed->ledger.newest_acknowledged;
+    if (!on_its_way || replica->copies.items[known->handle].predicted)
+        return urgency_of(replica, known, viewer);
+    int64_t age = replica->tick - tbx_max(replica->changed_at.items[known->handle], known->since);
+    return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
 }
 
 // A counting sort: a client may lack a whole world, at every tick until it has it.
-static void rank(const tbx_replica *replica, const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
+static void rank(tbx_feed_scratch *scratch) {
     size_t starts[URGENCIES + 1] = {0};
-    TBX_EACH (tbx_news, news, &scratch->news) {
-        news->urgency = urgency_of(replica, news->known, viewer);
-        starts[URGENCIES - news->urgency]++;
-    }
+    TBX_EACH (tbx_news, news, &scratch->news) starts[URGENCIES - news->urgency]++;
     for (int step = 0; step < URGENCIES; step++) starts[step + 1] += starts[step];
     TBX_RESERVE(&scratch->ranked, scratch->news.count);
     TBX_EACH (tbx_news, news, &scratch->news)
@@ -78,17 +90,22 @@ void tbx_feed_find_news(tbx_feed *feed, const tbx_replica *replica, const tbx_ga
     *own = (tbx_news){0};
     scratch->news.count = 0;
     TBX_EACH (tbx_known, known, &feed->ledger.known) {
-        if (known->standing == TBX_LEAVING) TBX_PUSH(&scratch->news, (tbx_news){known, 0});
+        if (known->standing == TBX_LEAVING) TBX_PUSH(&scratch->news, (tbx_news){known, 0, TBX_LEAST_NEEDED});
         if (known->standing != TBX_WANTED || replica->changed_at.items[known->handle] <= known->base)
             continue;
         bool is_own = known->handle == viewer->own && viewer->own != TBX_MATCH_HANDLE;
-        tbx_news news = {known, tbx_replica_news(replica, known->handle, known->base, is_own)};
+        tbx_news news = {known, tbx_replica_news(replica, known->handle, known->base, is_own),
+                         TBX_LEAST_NEEDED};
         if (news.mask && is_own)
             *own = news;
         else if (news.mask)
             TBX_PUSH(&scratch->news, news);
     }
     // Order matters only if something may have to wait.
-    if (scratch->news.count > 1 && (int64_t)scratch->news.count * TBX_MAX_ENTITY_DATA > feed->credit)
-        rank(replica, viewer, scratch);
+    bool has_view = game->settings.view.w > 0;
+    if (!has_view && (int64_t)scratch->news.count * TBX_MAX_ENTITY_DATA <= feed->credit) return;
+    TBX_EACH (tbx_news, news, &scratch->news)
+        news->urgency = has_view ? urgency_in_view(feed, replica, news->known, viewer)
+                                 : urgency_of(replica, news->known, viewer);
+    if (scratch->news.count > 1) rank(scratch);
 }

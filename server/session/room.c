@@ -1,5 +1,6 @@
 #include "session/room.h"
 
+#include "game/hooks.h"
 #include "rules/rules.h"
 
 #include <ctype.h>
@@ -42,6 +43,7 @@ static void start_match(tbx_room *room, int64_t first_tick) {
     room->edition = room->server->edition;
     room->edition->users++;
     room->match = tbx_match_start(&room->edition->game, &options);
+    room->match->contacts.only_effective = !(room->edition->game.hooks >> TBX_HOOK_contact & 1);
     room->briefed_level = room->match->level;
 }
 
@@ -167,10 +169,12 @@ void tbx_room_tick(tbx_room *room) {
     TBX_EACH (tbx_seat *, seat, &room->seats)
         if ((*seat)->player)
             (*seat)->player->input = tbx_input_buffer_take(&(*seat)->inputs, room->match->tick);
+    int64_t round = room->match->round.number;
     tbx_match_tick(room->match);
     tbx_room_announce_events(room);
-    if (room->edition != room->server->edition && tbx_match_state(room->match) == TBX_LOBBY &&
-        !room->match->failure)
+    // Rules may go from round to round without passing through the lobby.
+    bool between_rounds = tbx_match_state(room->match) == TBX_LOBBY || room->match->round.number != round;
+    if (room->edition != room->server->edition && between_rounds && !room->match->failure)
         change_edition(room);
 
     if (room->match->failure) {

@@ -22,17 +22,27 @@ static bool spares(const tbx_entity *weapon, const tbx_entity *other) {
            (kin || (weapon->team && weapon->team == other->team));
 }
 
+static void add_kinds(tbx_kind_set *set, const tbx_kind_set *more) {
+    for (size_t index = 0; index < sizeof set->bits; index++) set->bits[index] |= more->bits[index];
+}
+
+// Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
 static void index_targets(tbx_contacts *contacts, const tbx_world *world) {
-    // Leave out what nothing looks for.
-    tbx_kind_set wanted = {0};
+    tbx_kind_set wanted = {0}, wanted_even_inert = {0};
     TBX_EACH (tbx_entity, entity, &world->entities) {
         if (!entity->collider) continue;
-        for (size_t index = 0; index < sizeof wanted.bits; index++)
-            wanted.bits[index] |= entity->traits->detects.bits[index];
+        const tbx_traits *traits = entity->traits;
+        add_kinds(&wanted, &traits->detects);
+        if (!contacts->only_effective || traits->damage || traits->on_hit ||
+            traits->contacts == TBX_CONTACTS_FIRST)
+            add_kinds(&wanted_even_inert, &traits->detects);
     }
     tbx_grid_clear(&contacts->grid);
     TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!tbx_is_detectable(entity) || !tbx_kind_set_has(&wanted, entity->kind)) continue;
+        if (!tbx_is_detectable(entity)) continue;
+        const tbx_traits *traits = entity->traits;
+        bool acts = traits->damage || traits->on_hit || traits->carries || traits->pickup != TBX_NO_PICKUP;
+        if (!tbx_kind_set_has(acts ? &wanted : &wanted_even_inert, entity->kind)) continue;
         tbx_shape shape = shape_of(entity);
         tbx_grid_add(&contacts->grid, tbx_shape_reach(&shape), tbx_world_ref(world, entity).slot);
     }

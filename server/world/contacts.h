@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     TBX_ARRAY(tbx_contact) list; // colliders by rank, highest first; each one's contacts likewise
 
-    size_t counted; // against the limit
+    bool only_effective; // nobody reads `contact` events, so contacts that do nothing else need not be found
+    size_t counted;      // against the limit
     tbx_grid grid;
     tbx_indices found, ended_by;
     TBX_ARRAY(tbx_impact) impacts;

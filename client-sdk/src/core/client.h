@@ -51,10 +51,11 @@ struct tbx_client {
     bool streaming; // this connection's snapshots are for `stage`
     int64_t ack, next_event;
     uint32_t ack_bits;
-    bool ack_pending, heard_snapshot;
+    bool ack_pending;
     tbx_mirror mirror;
     tbx_margin delay;
-    double drawn_time; // in ticks
+    double drawn_time;       // in ticks
+    int64_t last_frame_tick; // the newest snapshot at the last update
     tbx_pilot pilot;
     tbx_predictor predictor;
 

@@ -78,6 +78,15 @@ static void make_input(tbx_pilot *pilot, double now, double drawn_time) {
     *logged(pilot, pilot->newest) = (tbx_logged_input){input, now};
 }
 
+// After a stall. They repeat the last input, as the server did, and so use up no press.
+static void skip_ticks_that_ran(tbx_pilot *pilot, double now) {
+    tbx_input last = *tbx_pilot_input(pilot, pilot->newest);
+    pilot->newest = tbx_max(pilot->newest, pilot->server_tick - (int64_t)pilot->log.count);
+    while (pilot->newest < pilot->server_tick)
+        *logged(pilot, ++pilot->newest) = (tbx_logged_input){last, now};
+    pilot->due = tbx_max(pilot->due, pilot->server_tick);
+}
+
 static bool has_changed_sharply(const tbx_pilot *pilot) {
     const tbx_input *last = tbx_pilot_input(pilot, pilot->newest), *held = &pilot->held;
     return pilot->presses || tbx_sign(last->move_x) != tbx_sign(held->move_x) ||
@@ -91,11 +100,7 @@ bool tbx_pilot_advance(tbx_pilot *pilot, double now, double elapsed, double draw
     double furthest = (double)(pilot->server_tick + (int64_t)pilot->log.count - 2);
     pilot->time = time < furthest ? time : furthest;
 
-    // After a stall, the ticks that have run need no input.
-    if (pilot->newest < pilot->server_tick) {
-        pilot->newest = pilot->due = pilot->server_tick;
-        pilot->first = pilot->newest + 1;
-    }
+    skip_ticks_that_ran(pilot, now);
     // Behind the server itself, as when that has caught up after a stall, it must still send to learn how
     // far.
     int64_t due = tbx_max(tbx_floor(pilot->time), pilot->server_tick + 1), newest = pilot->newest;

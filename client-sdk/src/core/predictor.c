@@ -1,5 +1,7 @@
 #include "core/predictor.h"
 
+#include "motion/steer.h"
+
 #include <string.h>
 
 // A correction up to this is drawn as a glide, and a larger one as a jump.
@@ -85,6 +87,7 @@ static void step_tick(tbx_predictor *predictor, const tbx_mirror *mirror, const 
         }
         board_carrier(predictor);
     }
+    tbx_note_held(&predictor->forecasts.items[0].body, mirror->own->traits, tbx_pilot_input(pilot, tick));
     *remembered(predictor, tick) = predictor->forecasts.items[0].body;
 }
 

@@ -85,7 +85,6 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     acknowledge(client, snapshot.sequence);
     if (is_new) {
         client->stats.snapshots++;
-        client->heard_snapshot = true;
         tbx_pilot_hear(&client->pilot, client->now, tick, snapshot.lead, &client->stats);
     }
     // The server steered by late inputs until the clocks met, so what follows from that is no misprediction.
@@ -96,16 +95,17 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     return sound;
 }
 
-// Others are drawn at a time that stays behind the second newest snapshot's arrival, so that there is nearly
-// always a later place to move toward.
+// Others are drawn far enough in the past that there is nearly always a later place to move toward. The
+// frame just before a snapshot arrives is the one that comes nearest to having none.
 static void advance_drawn_time(tbx_client *client, double elapsed) {
     tbx_mirror *mirror = &client->mirror;
     double rate = client->stage->tick_rate;
     bool first = client->delay.count == 0;
-    if (client->heard_snapshot)
+    if (first) client->last_frame_tick = mirror->previous_tick;
+    if (mirror->tick > client->last_frame_tick)
         tbx_margin_sample(&client->delay, client->now,
-                          client->now - ((double)mirror->previous_tick - 0.5) / rate);
-    client->heard_snapshot = false;
+                          client->now - elapsed - ((double)client->last_frame_tick - 1) / rate);
+    client->last_frame_tick = mirror->tick;
     tbx_margin_ease(&client->delay, elapsed, DELAY_HASTE);
     double time = (client->now - client->delay.value) * rate,
            oldest = (double)mirror->tick - LONGEST_DELAY * rate;

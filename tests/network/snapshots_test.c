@@ -1,0 +1,249 @@
+// What snapshots carry: the server's world, whatever the network does, in few bytes.
+#include "games.h"
+#include "truth.h"
+
+#include <string.h>
+
+static void hold_to_truth(peer *self) {
+    const char *difference = self->client->streaming ? truth_difference(self) : NULL;
+    if (difference) net_fail(self->net, difference, __FILE__, __LINE__);
+}
+
+TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_servers) {
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        net *sim = net_open(seed % 3 ? CARNIVAL("") : CARNIVAL("snapshot_rate = 20"), seed, 0);
+        truth_start(sim);
+        for (int index = 0; index < 3; index++) {
+            peer *player =
+                net_join(sim, NULL, (tbx_impairment){0.04 * (double)seed, 0.05, 0.15 * index, 3, 0.2, 0.3});
+            player->before_frame = roam;
+            player->after_frame = hold_to_truth;
+        }
+        net_run(sim, 20);
+        TBX_EACH (peer *, player, &sim->peers)
+            check(sim, stats_of(*player)->snapshots > 100 && stats_of(*player)->snapshots_missed > 0);
+        truth_stop(sim);
+        net_close(sim);
+    }
+}
+
+static double bytes_a_snapshot(const char *game, double move) {
+    net *sim = net_open(game, 1, 1000);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+    tbx_client_move(player->client, move, 0);
+    net_settle(sim);
+    net_run(sim, 4); // until sequence numbers are as long as they get
+    tbx_stats before = *stats_of(player);
+    net_run(sim, 3);
+    double bytes = (double)(stats_of(player)->bytes_received - before.bytes_received) /
+                   (double)(stats_of(player)->snapshots - before.snapshots);
+    net_close(sim);
+    return bytes;
+}
+
+TEST(an_entity_that_keeps_its_velocity_or_its_path_costs_no_bytes) {
+    double empty = bytes_a_snapshot(FIELD("", "", ""), 0);
+    assert_true(empty <= 9);
+    assert_near(bytes_a_snapshot(
+                    FIELD("rock = { w = 9, h = 9, vx = 77, vy = -141.4 }, lift = { w = 9, h = 9, solid = "
+                          "true, speed = 33 }",
+                          "{ kind = 'rock', x = 5, y = 3900 }, { kind = 'lift', x = 5, y = 5, vx = 13.7 },"
+                          "{ kind = 'lift', path = { { 0, 50 }, { 31, 97 } } }",
+                          ""),
+                    1),
+                empty, 0);
+}
+
+#define HOARD(count, settings)                                                                               \
+    "local objects = { { kind = 'spawn', x = 0, y = 0 } }\n"                                                 \
+    "for i = 1, " #count " do objects[i + 1] = { kind = i % 50 == 0 and 'bee' or 'coin', name = 'n' .. i,\n" \
+    "  x = 100 + i % 100 * 39, y = 100 + i // 100 * 39 } end\n"                                              \
+    "return { world = { w = 4096, h = 4096 }, objects = objects, round = { countdown = 0 },\n"               \
+    "  kinds = { player = { w = 20, h = 20, control = 'top_down', speed = 200 }, coin = { w = 8, h = 8, "    \
+    "pickup = 1 },\n"                                                                                        \
+    "    bee = { w = 8, h = 8, vx = 50, vy = 30, on_edge = 'bounce' } }, " settings " }"
+
+TEST(a_world_of_many_datagrams_arrives_whole_and_none_is_fragmented) {
+    net *sim = net_open(HOARD(5000, ""), 1, 0);
+    truth_start(sim);
+    peer *player = net_join(sim, NULL, bad_network);
+    check_until(sim, tbx_client_entity(player->client, 5000) && !truth_difference(player), 4);
+    assert_in_range(player->largest_packet, TBX_MAX_PACKET - 200, TBX_MAX_PACKET);
+    truth_stop(sim);
+    net_close(sim);
+}
+
+TEST(under_a_byte_budget_what_is_near_comes_first_and_all_comes_in_the_end) {
+    net *sim = net_open(HOARD(1000, "bandwidth = 4000"), 1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    check_until(sim, drawn_entity(player, "n101") != NULL, 0.6);
+    assert_null(drawn_entity(player, "n99"));
+    int64_t bytes = stats_of(player)->bytes_received;
+    double start = sim->now;
+    check_until(sim, tbx_client_entity(player->client, 1000) != NULL, 12);
+    assert_true((double)(stats_of(player)->bytes_received - bytes) <=
+                4000 * (sim->now - start) + TBX_MAX_PACKET);
+    net_close(sim);
+}
+
+TEST(nothing_starves_when_more_changes_than_the_budget_can_carry) {
+    net *sim = net_open(
+        "local objects = { { kind = 'spawn', x = 0, y = 0 } }\n"
+        "for i = 1, 200 do objects[i + 1] = { kind = 'ball', x = i * 19, y = 0 } end\n"
+        "return { world = { w = 4000, h = 900 }, objects = objects, bandwidth = 3000, round = { countdown = "
+        "0 },\n"
+        "  kinds = { player = { w = 9, h = 9, control = 'platformer', gravity = 900, on_edge = 'bounce' },\n"
+        "    ball = { w = 8, h = 8, gravity = 500, on_edge = 'bounce' } },\n"
+        "  on = { tick = function(match) if match.tick % 30 == 0 then match:send('beat') end end } }",
+        1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    net_run(sim, 60);
+    const tbx_mirror *mirror = &player->client->mirror;
+    size_t balls = 0;
+    TBX_EACH (tbx_track *, track, &mirror->tracks) {
+        if (!*track || *track == mirror->own) continue;
+        balls++;
+        check(sim, mirror->tick - (*track)->record.motion.tick < INT64_C(30) * 60);
+    }
+    assert_int_equal(balls, 200);
+    assert_true(player->client->next_event >= 118);
+    net_close(sim);
+}
+
+static void refuse_pickups(peer *self) {
+    const tbx_event_info *event;
+    for (size_t index = 0; (event = tbx_client_event(self->client, index)); index++)
+        check(self->net, event->type != TBX_EVENT_PICKUP);
+}
+
+TEST(a_client_is_told_nothing_of_what_is_out_of_view_or_invisible) {
+    net *sim = net_open(
+        FIELD("coin = { w = 8, h = 8, pickup = 1 }, thief = { w = 8, h = 8, vx = 100, detects = { 'coin' } }",
+              "{ kind = 'coin', name = 'near', x = 1300, y = 1100 }, { kind = 'coin', name = 'far', x = "
+              "1600, y = 1100 },"
+              "{ kind = 'coin', name = 'hidden', x = 1000, y = 1100, visible = false },"
+              "{ kind = 'thief', x = 3000, y = 0 }, { kind = 'coin', name = 'loot', x = 3100, y = 0 }",
+              "view = { w = 640, h = 360 }"),
+        1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    player->after_frame = refuse_pickups;
+    net_settle(sim);
+    assert_non_null(drawn_entity(player, "near"));
+    assert_null(tbx_client_entity(player->client, 2));
+    tbx_client_move(player->client, 1, 0);
+    check_until(sim, drawn_entity(player, "far") != NULL, 1.5);
+    check_until(sim, drawn_entity(player, "near") == NULL, 3);
+    assert_null(drawn_entity(player, "hidden"));
+    net_close(sim);
+}
+
+typedef struct {
+    double last;
+    int64_t last_tick;
+} counting;
+
+static void count_events(peer *self) {
+    counting *seen = self->context;
+    const tbx_event_info *event;
+    for (size_t index = 0; (event = tbx_client_event(self->client, index)); index++) {
+        if (event->type != TBX_EVENT_CUSTOM) continue;
+        check(self->net,
+              tbx_data_number(event->data, NULL, 0) == seen->last + 1 && event->tick >= seen->last_tick);
+        *seen = (counting){seen->last + 1, event->tick};
+    }
+}
+
+TEST(ticks_sequence_numbers_and_event_numbers_survive_wrapping) {
+    const int64_t first_tick = (INT64_C(1) << 32) - 500;
+    net *sim = net_open(ARENA("tick_rate = 240, data = { n = 0 },"
+                              "on = { tick = function(match) match.data.n = match.data.n + 1 match:send('n', "
+                              "match.data.n) end }"),
+                        1, first_tick);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.04, 0, 0.02});
+    counting seen = {0};
+    player->context = &seen;
+    player->before_frame = roam;
+    player->after_frame = count_events;
+    net_run(sim, 290);
+    assert_true(seen.last > 66000 && player->client->ack > 66000 && seen.last_tick > first_tick + 66000);
+    assert_true(stats_of(player)->corrections < 50);
+    assert_int_equal(stats_of(player)->resumes, 0);
+    truth_start(sim);
+    net_run(sim, 0.5);
+    assert_null(truth_difference(player));
+    truth_stop(sim);
+    net_close(sim);
+}
+
+TEST(a_burst_of_events_larger_than_many_packets_arrives_once_and_in_order) {
+    net *sim = net_open(
+        FIELD("", "", "on = { press = function(match) for n = 1, 3000 do match:send('n', n) end end }"), 1,
+        0);
+    peer *player = net_join(sim, NULL, bad_network);
+    counting seen = {0};
+    player->context = &seen;
+    player->after_frame = count_events;
+    net_settle(sim);
+    tbx_client_button(player->client, "jump", true);
+    check_until(sim, seen.last == 3000, 10);
+    net_close(sim);
+}
+
+TEST(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads) {
+    net *sim = net_open(
+        FIELD("spike = { w = 9, h = 9, damage = 1 }", "{ kind = 'spike', x = 1100, y = 1000 }", ""), 1, 0);
+    for (int index = 0; index < 16; index++) net_join(sim, NULL, (tbx_impairment){0});
+    net_settle(sim);
+    assert_int_equal(net_room(sim)->match->contacts.list.count, 0);
+    tbx_client_move(sim->peers.items[0]->client, 1, 0);
+    check_until(sim, !drawn_player(sim->peers.items[0])->alive, 1);
+    net_close(sim);
+}
+
+TEST(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each) {
+    net *sim =
+        net_open("local objects = {}\n"
+                 "for i = 1, 800 do objects[i] = { kind = 'wall', x = math.random(8000), y = "
+                 "math.random(8000), w = 100, h = 24 } end\n"
+                 "for i = 801, 3000 do objects[i] = { kind = 'coin', x = math.random(8100), y = "
+                 "math.random(8100) } end\n"
+                 "return { world = { w = 8192, h = 8192 }, view = { w = 1280, h = 720 }, objects = objects,\n"
+                 "  players = { max = 1000 }, round = { countdown = 0 },\n"
+                 "  kinds = { player = { w = 24, h = 24, control = 'top_down', speed = 200 },\n"
+                 "    coin = { w = 12, h = 12, pickup = 1, respawn = 1 } } }",
+                 1, 0);
+    for (int index = 0; index < 1000; index++)
+        net_join(sim, NULL, index % 2 ? bad_network : (tbx_impairment){0.05})->before_frame = roam;
+    net_settle(sim);
+    int64_t *before = tbx_alloc(1000, sizeof *before), most = 0, total = 0;
+    for (int index = 0; index < 1000; index++)
+        before[index] = stats_of(sim->peers.items[index])->bytes_received;
+    net_run(sim, 2);
+    for (int index = 0; index < 1000; index++) {
+        int64_t rate = (stats_of(sim->peers.items[index])->bytes_received - before[index]) / 2;
+        most = tbx_max(most, rate);
+        total += rate;
+    }
+    print_message("bytes a second a player: mean %lld, most %lld\n", (long long)total / 1000,
+                  (long long)most);
+    assert_int_equal(net_room(sim)->people, 1000);
+    assert_in_range(most, 1000, 8000);
+    free(before);
+    net_close(sim);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_servers),
+        cmocka_unit_test(an_entity_that_keeps_its_velocity_or_its_path_costs_no_bytes),
+        cmocka_unit_test(a_world_of_many_datagrams_arrives_whole_and_none_is_fragmented),
+        cmocka_unit_test(under_a_byte_budget_what_is_near_comes_first_and_all_comes_in_the_end),
+        cmocka_unit_test(nothing_starves_when_more_changes_than_the_budget_can_carry),
+        cmocka_unit_test(a_client_is_told_nothing_of_what_is_out_of_view_or_invisible),
+        cmocka_unit_test(ticks_sequence_numbers_and_event_numbers_survive_wrapping),
+        cmocka_unit_test(a_burst_of_events_larger_than_many_packets_arrives_once_and_in_order),
+        cmocka_unit_test(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads),
+        cmocka_unit_test(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
