@@ -1,0 +1,60 @@
+// Finding and making elements. Text only ever goes in as text, since players and games choose much of it.
+
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} color
+ */
+export function tinted(element, color) {
+  element.style.setProperty("--color", color);
+  return element;
+}
+
+/**
+ * Leaves the same text alone, which spares a layout, and a screen reader from saying it again.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const shownRows = new WeakMap();
+
+/**
+ * Fills a list with an element for each row, unless it shows those rows already.
+ * @template Row
+ * @param {HTMLElement} list
+ * @param {readonly Row[]} rows
+ * @param {(row: Row) => Node} render
+ */
+export function setRows(list, rows, render) {
+  const summary = JSON.stringify(rows);
+  if (shownRows.get(list) === summary) return;
+  shownRows.set(list, summary);
+  list.replaceChildren(...rows.map(render));
+}

@@ -1,0 +1,80 @@
+// Which part of the world the canvas shows: all of it where that is legible, and else the part round a player.
+/** @import { Match } from "../sdk/index.js" */
+
+/** @typedef {{ x: number, y: number }} Point */
+/** In CSS pixels. @typedef {{ w: number, h: number }} Size */
+
+const PADDING = 8; // CSS pixels round a world that fits
+const SMALLEST_FIT = 0.62;
+const LARGEST_FIT = 3;
+const CATCH_UP = 9; // a second: the share of the way to the player that the camera would cover at its first pace
+const VIEW_SLACK = 48; // world pixels: half of the margin that the server adds to a game's view
+
+/**
+ * @param {number} value
+ * @param {number} lowest
+ * @param {number} highest
+ */
+function clamp(value, lowest, highest) {
+  return Math.min(Math.max(value, lowest), highest);
+}
+
+/**
+ * @param {Match} match
+ * @param {Size} size
+ */
+function chooseScale(match, size) {
+  const fitting = Math.min((size.w - 2 * PADDING) / match.w, (size.h - 2 * PADDING) / match.h, LARGEST_FIT);
+  const following = clamp(Math.sqrt(size.w * size.h) / 800, 0.8, 2);
+  const wanted = fitting >= Math.max(SMALLEST_FIT, following / 2) ? fitting : following;
+  // The server tells of nothing past the view, so showing more would show things vanish.
+  const across = match.viewW && match.viewW < 2 * match.w ? size.w / match.viewW : 0;
+  const down = match.viewH && match.viewH < 2 * match.h ? size.h / match.viewH : 0;
+  return Math.max(wanted, across, down);
+}
+
+/**
+ * The centre along one axis: inside the world, unless that would show what the server does not tell of.
+ * @param {number} wanted
+ * @param {{ start: number, length: number, shown: number, view: number, focus: number }} axis
+ */
+function confine(wanted, { start, length, shown, view, focus }) {
+  const inside = shown >= length ? start + length / 2 : clamp(wanted, start + shown / 2, start + length - shown / 2);
+  if (!view || view >= 2 * length) return inside;
+  const leeway = (view - shown) / 2 + VIEW_SLACK;
+  return clamp(inside, focus - leeway, focus + leeway);
+}
+
+export class Camera {
+  /** CSS pixels to one of the world's. */
+  scale = 1;
+  /** The part of the world that is shown. */
+  box = { x: 0, y: 0, w: 0, h: 0 };
+  /** @type {Point | undefined} */
+  #centre;
+
+  /**
+   * @param {Match} match
+   * @param {Size} size the canvas's
+   * @param {Point} focus
+   * @param {number} elapsed seconds since the last frame
+   */
+  follow(match, size, focus, elapsed) {
+    this.scale = chooseScale(match, size);
+    const w = size.w / this.scale;
+    const h = size.h / this.scale;
+    const from = this.#centre ?? focus;
+    const share = 1 - Math.exp(-CATCH_UP * elapsed);
+    const across = { start: match.x, length: match.w, shown: w, view: match.viewW, focus: focus.x };
+    const down = { start: match.y, length: match.h, shown: h, view: match.viewH, focus: focus.y };
+    const x = confine(from.x + (focus.x - from.x) * share, across);
+    const y = confine(from.y + (focus.y - from.y) * share, down);
+    this.#centre = { x, y };
+    this.box = { x: x - w / 2, y: y - h / 2, w, h };
+  }
+
+  /** @param {Point} point on the canvas, in CSS pixels */
+  toWorld({ x, y }) {
+    return { x: this.box.x + x / this.scale, y: this.box.y + y / this.scale };
+  }
+}

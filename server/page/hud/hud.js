@@ -1,0 +1,66 @@
+// Everything round and over the canvas, with the keys that work it.
+/** @import { Client } from "../sdk/index.js" */
+/** @import { Roster } from "../roster.js" */
+import { byId } from "../dom.js";
+import { findGamepad, isStartHeld } from "../input/gamepad.js";
+import { isForTheGame } from "../input/keyboard.js";
+import { tellEvents } from "./feed.js";
+import { offerInvitation } from "./invitation.js";
+import { NetworkOverlay } from "./network.js";
+import { showScreen } from "./screens.js";
+import { showStandings } from "./standings.js";
+import { showStatus } from "./status.js";
+
+/**
+ * Clicks the first of these buttons that is in sight.
+ * @param {string[]} ids
+ */
+function press(ids) {
+  ids.map(byId).find((button) => !button.closest("[hidden]"))?.click();
+}
+
+/** @type {Record<string, string[]>} */
+const SHORTCUTS = { KeyN: ["network-toggle"], KeyP: ["pause"], Enter: ["screen-action"] };
+
+export class Hud {
+  network;
+  #client;
+  #roster;
+  #wasStartHeld = false;
+
+  /**
+   * @param {Client} client
+   * @param {Roster} roster
+   * @param {AbortSignal} signal
+   */
+  constructor(client, roster, signal) {
+    this.#client = client;
+    this.#roster = roster;
+    this.network = new NetworkOverlay(client, signal);
+    offerInvitation(client.match.code, signal);
+    byId("feed").replaceChildren();
+
+    /** @param {KeyboardEvent} event */
+    const onKey = (event) => !event.repeat && isForTheGame(event) && press(SHORTCUTS[event.code] ?? []);
+    // After a click, Space and the arrows belong to the game again. Someone who tabbed here keeps their place.
+    /** @param {MouseEvent} event */
+    const refocus = (event) => event.detail > 0 && !byId("invitation").hasAttribute("open") && byId("canvas").focus();
+    addEventListener("keydown", onKey, { signal });
+    byId("play").addEventListener("click", refocus, { signal });
+    byId("pause").addEventListener("click", () => client.pause(client.match.state !== "paused"), { signal });
+  }
+
+  /** @param {number} now in seconds */
+  update(now) {
+    const client = this.#client;
+    showStatus(client);
+    showStandings(client, this.#roster);
+    showScreen(client, this.#roster);
+    tellEvents(client);
+    this.network.update(now);
+
+    const startHeld = isStartHeld(findGamepad());
+    if (startHeld && !this.#wasStartHeld) press(["screen-action", "pause"]);
+    this.#wasStartHeld = startHeld;
+  }
+}

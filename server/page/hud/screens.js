@@ -1,0 +1,132 @@
+// The card over the game whenever there is no playing: connecting, lobby, countdown, pause and game over.
+/** @import { Client, Entity, MatchState } from "../sdk/index.js" */
+/** @import { Roster } from "../roster.js" */
+import { byId, make, setRows, setText, tinted } from "../dom.js";
+import { colorOf } from "../draw/palette.js";
+import { counted, nameOf } from "../words.js";
+
+/**
+ * @typedef {object} Screen
+ * @property {string} id for the style sheet
+ * @property {string} title
+ * @property {string} [kicker] a small heading above the title
+ * @property {Row[]} [rows]
+ * @property {string} [note]
+ * @property {{ label: string, act: () => void }} [action]
+ */
+/** @typedef {{ rank?: number, name: string, color: string, value: string, classes: string }} Row */
+/** @typedef {(client: Client, roster: Roster) => Screen | undefined} Describer */
+
+/**
+ * @param {Client} client
+ * @param {Entity} player
+ * @param {string} value
+ * @returns {Row}
+ */
+function rowOf({ match, teams }, player, value) {
+  const won = match.allWon || player.id === match.winner || (player.team !== 0 && player.team === match.winnerTeam);
+  const classes = `${player.isYou ? "you" : ""} ${won && match.state === "game_over" ? "winner" : ""}`;
+  return { name: nameOf(player), color: colorOf(player, teams), value, classes };
+}
+
+/** @type {Describer} */
+function lobby(client, roster) {
+  const { match, you } = client;
+  /** @param {Entity} player */
+  const readiness = (player) => (!match.waitsForReady ? "" : player.ready || player.isBot ? "Ready" : "Not ready");
+  const allReady = roster.oldestFirst().every((player) => readiness(player) !== "Not ready");
+  const label = you?.ready ? "Not ready after all" : "I am ready";
+  return {
+    id: "lobby",
+    kicker: "Lobby",
+    title: allReady ? "Waiting for players" : "Ready to play?",
+    rows: roster.oldestFirst().map((player) => rowOf(client, player, readiness(player))),
+    note: `${counted(match.players, "player")} here. Friends join with the code ${match.code}.`,
+    action: you && match.waitsForReady ? { label, act: () => client.ready(!you.ready) } : undefined,
+  };
+}
+
+/** @type {Describer} */
+function countdown({ match }) {
+  return { id: "countdown", kicker: "Get ready", title: String(Math.max(Math.ceil(match.timeLeft), 1)) };
+}
+
+/** @type {Describer} */
+function paused(client, roster) {
+  const { leader, you } = client.match;
+  const screen = { id: "paused", title: "Paused" };
+  if (you && you === leader) return { ...screen, action: { label: "Resume", act: () => client.pause(false) } };
+  const leading = roster.find(leader);
+  return { ...screen, note: `${leading ? nameOf(leading) : "The match's leader"} can resume.` };
+}
+
+/**
+ * @param {Client} client
+ * @param {Roster} roster
+ */
+function verdict({ match, teams }, roster) {
+  if (match.allWon) return "Everyone wins!";
+  if (match.winnerTeam) return `Team ${teams[match.winnerTeam - 1].name} wins!`;
+  if (!match.winner) return "No winner";
+  if (match.winner === match.you) return "You win!";
+  const winner = roster.find(match.winner);
+  return `${winner ? nameOf(winner) : "Another player"} wins!`;
+}
+
+/** @type {Describer} */
+function gameOver(client, roster) {
+  const { round, timeLeft } = client.match;
+  const players = roster.bestFirst();
+  return {
+    id: "game_over",
+    kicker: `Round ${round} is over`,
+    title: verdict(client, roster),
+    rows: players.map((player) => ({
+      ...rowOf(client, player, String(player.score)),
+      rank: players.findIndex(({ score }) => score === player.score) + 1,
+    })),
+    note: timeLeft >= 0 ? `Next round in ${Math.max(Math.ceil(timeLeft), 1)}` : "",
+  };
+}
+
+/** @type {Record<MatchState, Describer>} */
+const SCREENS = { lobby, countdown, playing: () => undefined, paused, game_over: gameOver };
+
+/** @type {Screen} */
+const RESUMING = { id: "waiting", title: "Reconnecting…", note: "The connection dropped. Your place is being kept." };
+
+/** @param {Row} row */
+function renderRow({ rank, name, color, value, classes }) {
+  const item = make("li", classes, make("i", "dot"), make("span", "name", name), make("b", "", value));
+  if (rank) item.prepend(make("span", "rank", String(rank)));
+  return tinted(item, color);
+}
+
+/** @param {Screen | undefined} screen */
+function render(screen) {
+  byId("screen").hidden = !screen;
+  if (!screen) return;
+  byId("screen").dataset.screen = screen.id;
+  setText(byId("screen-kicker"), screen.kicker ?? "");
+  setText(byId("screen-title"), screen.title);
+  setRows(byId("screen-list"), screen.rows ?? [], renderRow);
+  setText(byId("screen-note"), screen.note ?? "");
+  const button = byId("screen-action");
+  button.hidden = !screen.action;
+  button.onclick = screen.action?.act ?? null;
+  setText(button, screen.action?.label ?? "");
+}
+
+/** @param {() => void} cancel */
+export function showConnecting(cancel) {
+  delete byId("play").dataset.role;
+  render({ id: "waiting", title: "Connecting…", action: { label: "Cancel", act: cancel } });
+}
+
+/**
+ * @param {Client} client
+ * @param {Roster} roster
+ */
+export function showScreen(client, roster) {
+  render(client.status === "resuming" ? RESUMING : SCREENS[client.match.state](client, roster));
+}

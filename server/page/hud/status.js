@@ -1,0 +1,49 @@
+// The match's name and clock above the game, and your health below it.
+/** @import { Client, Entity, Match } from "../sdk/index.js" */
+import { byId, make, setRows, setText } from "../dom.js";
+import { STATE_NAMES, minutesAndSeconds, spaced } from "../words.js";
+
+const URGENT_SECONDS = 10;
+const MAX_PIPS = 8;
+
+/** @param {Match} match */
+function showClock({ state, time, timeLeft, round }) {
+  const countsDown = state === "playing" && timeLeft >= 0;
+  const clock = byId("clock");
+  // The time left in a pause is not the round's, so the clock keeps what it showed.
+  if (state !== "paused" || !clock.textContent) {
+    setText(clock, minutesAndSeconds(countsDown ? Math.ceil(timeLeft) : Math.floor(time)));
+  }
+  clock.classList.toggle("urgent", countsDown && timeLeft <= URGENT_SECONDS);
+  setText(byId("round"), state === "playing" ? `Round ${round}` : STATE_NAMES[state]);
+}
+
+/** @param {Entity | undefined} you */
+function showHealth(you) {
+  const meter = byId("health");
+  meter.hidden = !you || you.maxHealth <= 1;
+  if (!you || meter.hidden) return;
+  const pips = Math.min(you.maxHealth, MAX_PIPS);
+  const full = (you.health / you.maxHealth) * pips;
+  const shares = Array.from({ length: pips }, (_, index) => Math.min(Math.max(full - index, 0), 1));
+  meter.setAttribute("aria-valuenow", String(you.health));
+  meter.setAttribute("aria-valuemax", String(you.maxHealth));
+  setRows(meter, shares, (share) => {
+    const pip = make("i", "");
+    pip.style.setProperty("--full", `${100 * share}%`);
+    return pip;
+  });
+}
+
+/** @param {Client} client */
+export function showStatus({ match, you }) {
+  const title = `${spaced(match.game)} · Tickbox`;
+  if (document.title !== title) document.title = title;
+  byId("play").dataset.role = match.you ? "player" : "spectator";
+  setText(byId("game"), spaced(match.game));
+  setText(byId("match-code"), match.code);
+  showClock(match);
+  showHealth(you);
+  const mayPause = match.you !== 0 && match.you === match.leader;
+  byId("pause").hidden = !mayPause || (match.state !== "playing" && match.state !== "paused");
+}

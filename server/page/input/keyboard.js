@@ -1,0 +1,62 @@
+// The keys that are held. They go by their place on the keyboard, so WASD suits any layout.
+/** @import { Binding, Intent } from "./bindings.js" */
+
+const LEFT = ["KeyA", "ArrowLeft"];
+const RIGHT = ["KeyD", "ArrowRight"];
+const UP = ["KeyW", "ArrowUp"];
+const DOWN = ["KeyS", "ArrowDown"];
+
+/**
+ * False for the browser's shortcuts, and for keys that work a focused control.
+ * @param {KeyboardEvent} event
+ */
+export function isForTheGame(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return false;
+  if (!(event.target instanceof Element)) return true;
+  if (event.target.closest("dialog")) return false;
+  if (event.target.matches("input")) return !event.code.startsWith("Arrow");
+  return !event.target.matches("button") || (event.code !== "Space" && event.code !== "Enter");
+}
+
+export class Keyboard {
+  /** @type {Set<string>} */
+  #held = new Set();
+
+  /**
+   * @param {() => void} changed called at once, so that a tap between two frames counts
+   * @param {AbortSignal} signal
+   */
+  constructor(changed, signal) {
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      // macOS sends no keyup for a key that is released while Command is down.
+      if (event.metaKey) this.release();
+      if (!isForTheGame(event)) return;
+      if (event.code === "Space" || event.code.startsWith("Arrow")) event.preventDefault();
+      this.#held.add(event.code);
+      changed();
+    };
+    addEventListener("keydown", press, { signal });
+    addEventListener("keyup", (event) => this.#held.delete(event.code) && changed(), { signal });
+  }
+
+  release() {
+    this.#held.clear();
+  }
+
+  /**
+   * @param {Binding[]} bindings
+   * @returns {Intent}
+   */
+  read(bindings) {
+    /** @param {string[]} keys */
+    const any = (keys) => Number(keys.some((key) => this.#held.has(key)));
+    const x = any(RIGHT) - any(LEFT);
+    // A diagonal shares out the speed, so an up that only jumps must not slow a run.
+    const upJumps = bindings.some(({ keys }) => keys.includes(UP[0]));
+    return {
+      move: { x, y: any(DOWN) - (x && upJumps ? 0 : any(UP)) },
+      held: bindings.filter(({ keys }) => any(keys)).map(({ name }) => name),
+    };
+  }
+}

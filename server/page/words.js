@@ -1,0 +1,56 @@
+// How numbers, states and the server's reasons read on the page.
+/** @import { Data, Entity, MatchState } from "./sdk/index.js" */
+
+/** @type {Record<MatchState, string>} */
+export const STATE_NAMES = {
+  lobby: "Lobby",
+  countdown: "Starting",
+  playing: "Playing",
+  paused: "Paused",
+  game_over: "Round over",
+};
+
+/** @type {Record<string, string>} */
+const PLAINER_REASONS = {
+  unreachable: "The server cannot be reached. Is it still running?",
+  timed_out: "The connection to the server was lost.",
+  disconnected: "The connection to the server was lost.",
+};
+
+/**
+ * @param {string} code
+ * @param {string} reason
+ */
+export function explain(code, reason) {
+  return PLAINER_REASONS[code] ?? `${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/\.$/, "")}.`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} seconds whole ones */
+export function minutesAndSeconds(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {string} identifier such as a kind's or a button's name */
+export function spaced(identifier) {
+  return identifier.replaceAll("_", " ");
+}
+
+/** @param {Entity} entity */
+export function nameOf(entity) {
+  return entity.isPlayer ? entity.name || `Player ${entity.id}` : spaced(entity.kind);
+}
+
+/** @param {Data} value */
+export function valueText(value) {
+  if (typeof value === "number") return String(Math.round(value * 100) / 100);
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
