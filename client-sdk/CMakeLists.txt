@@ -5,6 +5,7 @@ endif()
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(web)
 
 # What a game links: the core, its transport and the protocol in one library.
 function(tbx_client_library name type)
@@ -57,4 +58,11 @@ if(TICKBOX_SERVER)
   target_link_libraries(tickbox-load PRIVATE tbx_flags tbx_native PkgConfig::jansson)
   set_target_properties(tickbox-load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   install(TARGETS tickbox-load)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  find_package(SDL2 2.0.12 QUIET)
+  if(TARGET SDL2::SDL2)
+    add_subdirectory(examples)
+  endif()
 endif()
