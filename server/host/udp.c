@@ -7,8 +7,10 @@
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20, // ENet's 256 KiB holds about 600 small datagrams
     MAX_WAITING_BYTES = 64 << 10,  // that one peer can make ENet hold; its default is 32 MiB
-    DATAGRAMS_A_SERVICE = 256,     // the most that one call reads
     MAX_DATAGRAMS_A_DRAIN = 16384, // a flood must not hold up the tick
+    MAX_PASSES = 1024,             // over all peers, in one drain or flush
+    MAX_FRAGMENTS = TBX_MAX_CONTROL / 512,
+    SPARE_PEERS = 64, // so that a full server can still say so, and its players can resume
     MAX_QUEUED_SNAPSHOTS = 256,
     FAREWELL_MS = 3000,
     HANDSHAKE_MS = 5000,
@@ -67,6 +69,41 @@ static void close_link(tbx_link *link) {
     enet_peer_disconnect_later(self->peer, 0);
 }
 
+// The bytes that a command and its data take; 0 for one that would cost ENet memory which it does not count:
+// an empty message, or a fragment that claims to be one of a million.
+static size_t size_if_fair(const enet_uint8 *bytes, size_t left) {
+    ENetProtocol command;
+    int type = bytes[0] & ENET_PROTOCOL_COMMAND_MASK;
+    size_t head = type < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size((enet_uint8)type) : 0;
+    if (head == 0 || head > left) return 0;
+    memcpy(&command, bytes, head);
+    enet_uint16 data;
+    switch (type) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE: data = command.sendReliable.dataLength; break;
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE: data = command.sendUnreliable.dataLength; break;
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED: data = command.sendUnsequenced.dataLength; break;
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
+        if (ENET_NET_TO_HOST_32(command.sendFragment.fragmentCount) > MAX_FRAGMENTS) return 0;
+        if (command.sendFragment.totalLength == 0) return 0;
+        data = command.sendFragment.dataLength;
+        break;
+    default: return head;
+    }
+    return data ? head + ENET_NET_TO_HOST_16(data) : 0;
+}
+
+// Sees each datagram before ENet does, and returns 1 to drop it.
+static int screen_datagram(ENetHost *host, ENetEvent *event) {
+    (void)event;
+    const enet_uint8 *bytes = host->receivedData;
+    bool is_timed = bytes[0] << 8 & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
+    size_t at = is_timed ? sizeof(ENetProtocolHeader) : offsetof(ENetProtocolHeader, sentTime);
+    for (size_t size; at < host->receivedDataLength; at += size)
+        if ((size = size_if_fair(bytes + at, host->receivedDataLength - at)) == 0) return 1;
+    return 0;
+}
+
 static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *error) {
     ENetAddress address = {.port = (enet_uint16)port};
     if (enet_address_set_host(&address, name) != 0)
@@ -81,7 +118,8 @@ static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *err
     return TBX_FAIL(error, "cannot listen on %s:%d: %s", name, port, strerror(errno));
 }
 
-tbx_udp *tbx_udp_open(const char *name, int port, size_t max_peers, tbx_error *error) {
+tbx_udp *tbx_udp_open(const char *name, int port, size_t max_clients, tbx_error *error) {
+    size_t max_peers = (size_t)tbx_min((int64_t)max_clients + SPARE_PEERS, TBX_MAX_PEERS);
     ENetHost *host =
         enet_initialize() == 0 ? enet_host_create(NULL, max_peers, TBX_CHANNEL_COUNT, 0, 0) : NULL;
     if (!host) {
@@ -91,6 +129,7 @@ tbx_udp *tbx_udp_open(const char *name, int port, size_t max_peers, tbx_error *e
     tbx_udp *udp = tbx_clone(&(tbx_udp){host, tbx_alloc(max_peers, sizeof(peer_link))}, sizeof *udp);
     for (size_t index = 0; index < max_peers; index++)
         udp->links[index] = (peer_link){{send_message, backlog_of, close_link}, &host->peers[index]};
+    host->intercept = screen_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL;
     host->maximumWaitingData = MAX_WAITING_BYTES;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
@@ -161,28 +200,33 @@ static void reset_stale_peers(tbx_udp *udp) {
 
 size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
     ENetHost *host = udp->host;
-    size_t total = 0, failures = 0;
-    for (bool more = true; more && total < MAX_DATAGRAMS_A_DRAIN;) {
+    enet_uint32 before = host->totalReceivedPackets;
+    bool emptied = false;
+    for (int pass = 0;
+         !emptied && pass < MAX_PASSES && host->totalReceivedPackets - before < MAX_DATAGRAMS_A_DRAIN;
+         pass++) {
         // Always with an event: without one, data that comes with a handshake's last packet is refused.
         ENetEvent event;
-        enet_uint32 before = host->totalReceivedPackets;
+        errno = 0;
         int result = enet_host_service(host, &event, 0);
-        size_t read = host->totalReceivedPackets - before;
-        // It stops reading at a connect or a disconnect, and fails at an oversized datagram, with more
-        // waiting.
-        bool stopped_early = result < 0 ? ++failures < DATAGRAMS_A_SERVICE
-                                        : result > 0 && event.type != ENET_EVENT_TYPE_RECEIVE;
-        more = stopped_early || read >= DATAGRAMS_A_SERVICE;
-        total += read;
+        // It also stops after 256 datagrams, at an empty or oversized one, at a connect or a disconnect, and
+        // at a send that fails. Only errno tells these from an empty socket.
+        emptied = errno == EWOULDBLOCK;
         if (result > 0) take_event(udp, server, &event);
         while (enet_host_check_events(host, &event) > 0) take_event(udp, server, &event);
     }
     if (host->serviceTime - udp->swept_at >= 1000) reset_stale_peers(udp);
-    return total;
+    return host->totalReceivedPackets - before;
 }
 
 void tbx_udp_flush(tbx_udp *udp) {
-    enet_host_flush(udp->host);
+    // A send that fails ends the pass for the peers after it. Its own packet is spent, so the next gets
+    // further.
+    int pass = 0;
+    do {
+        errno = 0;
+        enet_host_flush(udp->host);
+    } while (errno != 0 && errno != EWOULDBLOCK && ++pass < MAX_PASSES);
 }
 
 bool tbx_udp_is_busy(const tbx_udp *udp) {

@@ -6,12 +6,12 @@
 #include "wire/control.h"
 
 #include <enet/enet.h>
+#include <errno.h>
 #include <string.h>
 #include <time.h>
 
 enum {
-    DATAGRAMS_A_SERVICE = 256, // the most that one call reads
-    SERVICES_AN_UPDATE = 16,   // a flood must not hold up the frame
+    SERVICES_AN_UPDATE = 64, // a flood must not hold up the frame
     MAX_WAITING_BYTES = 8 << 20,
     ENET_TIMEOUT_MS = 60000, // the core's own, shorter time-outs decide
 };
@@ -71,6 +71,9 @@ static bool dial(udp *self) {
     self->dialling = false;
     if (status == TBX_LOOKUP_FAILED)
         return TBX_FAIL(&self->failure, "found no IPv4 address for \"%s\"", self->name);
+    // People copy 0.0.0.0 from a server's flags. It would answer from 127.0.0.1, which ENet takes for a
+    // stranger.
+    if (self->address.host == ENET_HOST_ANY) enet_address_set_host_ip(&self->address, "127.0.0.1");
     self->host = enet_host_create(NULL, 1, TBX_CHANNEL_COUNT, 0, 0);
     self->peer = self->host ? enet_host_connect(self->host, &self->address, TBX_CHANNEL_COUNT, 0) : NULL;
     if (!self->peer) return TBX_FAIL(&self->failure, "could not open a UDP socket");
@@ -81,15 +84,23 @@ static bool dial(udp *self) {
     return true;
 }
 
+// A service call also stops after 256 datagrams, at an empty or oversized one, and at a connect.
+static bool may_have_more(const udp *self) {
+#ifdef _WIN32
+    enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+    return enet_socket_wait(self->host->socket, &condition, 0) == 0 && condition;
+#else
+    (void)self;
+    return errno != EWOULDBLOCK;
+#endif
+}
+
 static bool next_event(udp *self, ENetEvent *event) {
     if (enet_host_check_events(self->host, event) > 0) return true;
     while (self->services_left > 0) {
-        enet_uint32 before = self->host->totalReceivedPackets;
+        errno = 0;
         int result = enet_host_service(self->host, event, 0);
-        // It stops reading at a connect, and fails at an oversized datagram, with more waiting.
-        bool more = result < 0 || (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
-                    self->host->totalReceivedPackets - before >= DATAGRAMS_A_SERVICE;
-        self->services_left = more ? self->services_left - 1 : 0;
+        self->services_left = may_have_more(self) ? self->services_left - 1 : 0;
         if (result > 0) return true;
     }
     self->services_left = SERVICES_AN_UPDATE;
