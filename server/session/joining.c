@@ -31,8 +31,19 @@ static void resume(tbx_server *server, tbx_connection *connection, const tbx_con
                 "the connection was lost for too long, or the match has ended");
 }
 
+// A seat that is away counts, so that its player can always come back.
+static bool is_full(const tbx_server *server) {
+    int64_t seats = 0;
+    TBX_EACH (tbx_room *, room, &server->rooms) seats += (int64_t)(*room)->seats.count;
+    return server->options.max_clients > 0 && seats >= server->options.max_clients;
+}
+
 // Returns NULL after saying why there is none.
 static tbx_room *choose_room(tbx_server *server, tbx_connection *connection, const tbx_control *join) {
+    if (is_full(server)) {
+        tbx_say_bye(server, connection, "full", "the server is full");
+        return NULL;
+    }
     if (join->match.size) {
         tbx_room *room = tbx_find_room(server, join->match);
         if (room && has_seat(room, join->spectate)) return room;

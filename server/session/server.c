@@ -82,6 +82,11 @@ void tbx_room_log(const tbx_room *room, const char *format, ...) {
     room->server->options.log(room->server->options.context, text);
 }
 
+static void drop_silent(tbx_server *server, tbx_connection *connection) {
+    tbx_room_log(connection->seat->room, "\"%s\" lost the connection", connection->seat->name);
+    tbx_say_bye(server, connection, "timed_out", "timed out: nothing heard for %d seconds", SILENT_FOR_S);
+}
+
 static void time_out_connections(tbx_server *server) {
     int64_t second = server->edition->game.settings.tick_rate;
     for (size_t index = server->connections.count; index-- > 0;) {
@@ -90,8 +95,7 @@ static void time_out_connections(tbx_server *server) {
             tbx_say_bye(server, connection, "timed_out", "timed out: no join within %d seconds",
                         JOIN_WITHIN_S);
         else if (connection->seat && server->ticks - connection->heard_at > SILENT_FOR_S * second)
-            tbx_say_bye(server, connection, "timed_out", "timed out: nothing heard for %d seconds",
-                        SILENT_FOR_S);
+            drop_silent(server, connection);
     }
 }
 

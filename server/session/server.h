@@ -24,12 +24,13 @@ typedef struct {
     void (*random)(void *context, void *bytes, size_t size); // unguessable
     void (*log)(void *context, const char *text);
     void *context;
+    int64_t max_clients; // players and spectators, over all matches; 0 for any number
 } tbx_server_options;
 
 // The server takes what `game` holds, here and on a reload that succeeds.
 tbx_server *tbx_server_new(tbx_game *game, const tbx_server_options *options);
 
-// New matches get this version at once, and running ones at their next lobby.
+// New matches get this version at once, and running ones at their next round.
 bool tbx_server_reload(tbx_server *server, tbx_game *game, tbx_error *error);
 
 // Tells every client, and closes its link.
