@@ -306,9 +306,13 @@ end
 local Client = {}
 Client.__index = Client
 
-local function handle_of(client, level)
-  if getmetatable(client) ~= Client then error("tickbox: call a client's methods with a colon", level or 3) end
-  return client.handle or error("tickbox: this client has been closed", level or 3)
+local function handle_of(client)
+  if getmetatable(client) ~= Client then error("tickbox: call a client's methods with a colon", 3) end
+  return client.handle or error("tickbox: this client has been closed", 3)
+end
+
+local function is_freed(client)
+  return getmetatable(client) == Client and not client.handle
 end
 
 local function checked(value, wanted, name, level)
@@ -371,7 +375,7 @@ end
 ---Frees the client, as the collector would, and tells the server if it can at once. Only `status` and `close` work
 ---after that.
 function Client:close()
-  if self and self.handle == false then return end
+  if is_freed(self) then return end
   C.tbx_client_free(ffi.gc(handle_of(self), nil))
   self.handle = false
 end
@@ -384,7 +388,7 @@ end
 
 ---@return tickbox.Status
 function Client:status()
-  if self and self.handle == false then return "closed" end
+  if is_freed(self) then return "closed" end
   return STATUSES[tonumber(C.tbx_client_status(handle_of(self)))]
 end
 

@@ -1,4 +1,4 @@
-"""Where the client library is, and how to run LuaJIT with the LÖVE module over it."""
+"""What tests of the SDK share: where its library is, how to run LuaJIT over it, its header and its guide."""
 
 import os
 import re
@@ -25,3 +25,52 @@ def luajit_environment():
     library = (BUILD if runtime else OPTIMISED) / "libtickbox.so"
     preload = {"LD_PRELOAD": runtime[1]} if runtime else {}
     return {**os.environ, **preload, "TICKBOX_LIBRARY": str(library), "LUA_PATH": f"{LOVE}/?.lua;;"}
+
+
+def declarations(source):
+    """Each declaration of some C, with its comments, directives and optional white space taken out."""
+    source = re.sub(r"//.*|#ifdef __cplusplus[^#]*|static inline[^}]*}|TBX_API", "", source)
+    source = re.sub(r" ?([^\w ]) ?", r"\1", " ".join(re.sub(r"#.*", "", source).split())).replace(",}", "}")
+    return re.findall(r"(?:[^;{]|{[^}]*})+", source)
+
+
+HEADER = declarations((INCLUDE / "tickbox.h").read_text())
+FUNCTIONS = {found[1] for declaration in HEADER if (found := re.search(r"(\w+)\(", declaration))}
+
+
+def guide_code(language, address="127.0.0.1:7777"):
+    """The SDK guide's blocks in a language, for a server at `address`."""
+    guide = (ROOT / "docs" / "sdk.md").read_text(encoding="utf-8").replace("127.0.0.1:7777", address)
+    return re.findall(rf"^```{language}\n(.*?)^```", guide, re.DOTALL | re.MULTILINE)
+
+
+def write_guide_client(folder, address):
+    """The guide's C client, as main.c. Against a server of WALK, it prints "ding" and ends."""
+    folder.mkdir(exist_ok=True)
+    (folder / "main.c").write_text(guide_code("c", address)[0])
+    (folder / "engine.h").write_text((ROOT / "tests" / "e2e" / "sdk_clients" / "engine.h").read_text())
+    return folder / "main.c"
+
+
+def luajit(script, **options):
+    """Returns what it prints. The script has `tickbox`, and the functions of sdk_clients/prelude.lua."""
+    prelude = ROOT / "tests" / "e2e" / "sdk_clients" / "prelude.lua"
+    command = ["luajit", "-e", f"dofile [[{prelude}]]", "-"]
+    return output_of(*command, input=script, **{"env": luajit_environment(), **options})
+
+
+# A coin lies to the right of the spawn point.
+WALK = {
+    "name": "walk",
+    "world": {"w": 400, "h": 200},
+    "round": {"countdown": 0},
+    "kinds": {
+        "player": {"w": 20, "h": 20, "control": "top_down", "speed": 400, "color": "#ff3300"},
+        "coin": {"radius": 8, "pickup": 10, "respawn": 0.1},
+    },
+    "objects": [
+        {"kind": "spawn", "x": 20, "y": 50},
+        {"kind": "coin", "x": 80, "y": 52},
+        {"kind": "wall", "x": 100, "y": 0, "w": 10, "h": 200},
+    ],
+}
