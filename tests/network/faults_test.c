@@ -90,10 +90,39 @@ TEST(after_random_faults_every_clients_world_is_the_servers_and_no_event_was_los
     assert_true(resumes > SEEDS / 2);
 }
 
+static void roam_and_draw(peer *self) {
+    roam(self);
+    const tbx_entity_info *entity;
+    for (size_t index = 0; (entity = tbx_client_entity(self->client, index)); index++)
+        check(self->net, entity->w >= 0);
+    if (tbx_client_match(self->client)) tbx_client_wall(self->client, 0);
+}
+
+TEST(garbled_messages_crash_neither_end_and_cost_only_their_connection) {
+    int refused = 0;
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        net *sim = net_open(CARNIVAL(""), seed, 0);
+        truth_start(sim);
+        peer *honest = net_join(sim, NULL, (tbx_impairment){0.02});
+        for (int index = 0; index < 6; index++) {
+            peer *other = net_join(sim, NULL, (tbx_impairment){0.05});
+            *(index % 3 ? &other->garbled_down : &other->garbled_up) = 20 * (index + 1);
+            other->before_frame = roam_and_draw;
+        }
+        net_run(sim, 2);
+        check(sim, tbx_client_status(honest->client) == TBX_CONNECTED && !truth_difference(honest));
+        TBX_EACH (peer *, each, &sim->peers) refused += tbx_client_status((*each)->client) == TBX_CLOSED;
+        truth_stop(sim);
+        net_close(sim);
+    }
+    assert_true(refused > 150);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             after_random_faults_every_clients_world_is_the_servers_and_no_event_was_lost_or_doubled),
+        cmocka_unit_test(garbled_messages_crash_neither_end_and_cost_only_their_connection),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,17 +22,26 @@ void net_fail(const net *self, const char *condition, const char *file, int line
     abort();
 }
 
+static tbx_span copy_of(peer *self, tbx_span message, int garbled) {
+    uint8_t *bytes = tbx_clone(message.data, message.size);
+    if (garbled == 0 || tbx_random_between(&self->random, 1, 1000) > garbled)
+        return (tbx_span){bytes, message.size};
+    // Mostly small changes, which leave it sound enough to get past the parser.
+    for (int64_t changes = tbx_random_between(&self->random, 1, 3); changes > 0; changes--) {
+        uint8_t *byte = &bytes[tbx_random_between(&self->random, 0, (int64_t)message.size - 1)];
+        *byte ^= (uint8_t)(1U << tbx_random_between(&self->random, 0, 7));
+    }
+    return (tbx_span){bytes, message.size};
+}
+
 static void send_down(tbx_link *link, tbx_channel channel, tbx_span message) {
     net_pipe *pipe = (net_pipe *)link;
     if (channel == TBX_CHANNEL_CONTROL) pipe->backlog += message.size;
     if (pipe->severed) return;
-    if (channel == TBX_CHANNEL_STREAM) {
-        pipe->peer->packets++;
-        if (message.size > pipe->peer->largest_packet) pipe->peer->largest_packet = message.size;
-    }
-    TBX_PUSH(
-        &pipe->down,
-        (tbx_arrival){TBX_ARRIVAL_MESSAGE, channel, {tbx_clone(message.data, message.size), message.size}});
+    if (channel == TBX_CHANNEL_STREAM && message.size > pipe->peer->largest_packet)
+        pipe->peer->largest_packet = message.size;
+    TBX_PUSH(&pipe->down, (tbx_arrival){TBX_ARRIVAL_MESSAGE, channel,
+                                        copy_of(pipe->peer, message, pipe->peer->garbled_down)});
 }
 
 static size_t backlog_of(tbx_link *link) {
@@ -71,10 +80,12 @@ static void close_pipe(tbx_transport *transport, bool tell_server) {
 }
 
 static void send_up(tbx_transport *transport, tbx_channel channel, tbx_span message) {
-    const peer *self = (peer *)transport;
+    peer *self = (peer *)transport;
     check(self->net, channel < TBX_CHANNEL_COUNT && message.size <= TBX_MAX_PACKET);
-    if (self->pipe->connection && !self->pipe->severed)
-        tbx_server_receive(self->net->server, self->pipe->connection, message);
+    if (!self->pipe->connection || self->pipe->severed) return;
+    tbx_span copy = copy_of(self, message, self->garbled_up);
+    tbx_server_receive(self->net->server, self->pipe->connection, copy);
+    free((void *)copy.data);
 }
 
 static void empty(net_pipe *pipe) {

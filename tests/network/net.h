@@ -23,7 +23,8 @@ struct peer {
     double frame_rate, next_frame, clock_rate, next_turn;
     void (*before_frame)(peer *self), (*after_frame)(peer *self);
     void *context;
-    size_t largest_packet, packets;
+    int garbled_down, garbled_up; // messages in a thousand that have bytes changed
+    size_t largest_packet;
 };
 
 struct net {

@@ -44,7 +44,7 @@ static void remove_track(tbx_mirror *mirror, uint32_t handle) {
     tbx_track *track = mirror->tracks.items[handle];
     if (!track) return;
     mirror->tracks.items[handle] = NULL;
-    mirror->scene_changed |= track->exact;
+    mirror->scene_changed |= track->exact || track == mirror->own;
     if (track == mirror->own) mirror->own = NULL;
     track->gone_at = mirror->tick;
     if (track->exact || tbx_is_zero(track->record.motion.velocity) || mirror->gone.count == MAX_GONE)
@@ -108,7 +108,8 @@ static bool apply_entry(tbx_mirror *mirror, tbx_reader *reader, uint32_t handle,
         tbx_trail_turn(mirror, track, &record, mask & TBX_BIT(TBX_GROUP_EXACT));
     track->record = record;
     if (whole || mask & TBX_BIT(TBX_GROUP_VALUES)) set_values(&track->values, record.values);
-    mirror->scene_changed |= (was_exact || track->exact) && (track != mirror->own || has_fields);
+    mirror->scene_changed |=
+        (was_exact || track->exact) && (track != mirror->own || has_fields || was_exact != track->exact);
     return !has_fields || set_fields(mirror->stage, track, record.fields);
 }
 
