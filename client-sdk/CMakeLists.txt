@@ -22,6 +22,9 @@ function(tbx_client_library name type)
     foreach(output LIBRARY ARCHIVE RUNTIME)
       set_target_properties(tickbox_${name} PROPERTIES ${output}_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     endforeach()
+  elseif(NOT TICKBOX_INSTALL)
+    # Only the one that the parent links: its own ENet may be unfit for a shared library.
+    set_target_properties(tickbox_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()
 

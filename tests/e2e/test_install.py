@@ -3,12 +3,13 @@
 import os
 import shlex
 import shutil
+import urllib.request
 
 import pytest
 
 from programs import ROOT, write_game
 from sdk import OPTIMISED, WALK, guide_code, luajit, output_of, write_guide_client
-from serving import Server
+from serving import PATIENCE, Server
 
 PROJECT = "cmake_minimum_required(VERSION 3.21)\nproject(game C)\nadd_executable(game main.c)\n"
 FIND_PACKAGE, FETCH_CONTENT = guide_code("cmake")
@@ -59,6 +60,19 @@ def test_the_installed_server_hosts_a_bundled_game_for_the_installed_lua_module(
                    "TICKBOX_LIBRARY": str(next(prefix.rglob("libtickbox.so.0")))}
     with installed_server(prefix, "coins") as server:
         assert luajit(f'print(join {{ address = "{server.address}" }}:match().game)', env=environment) == "coins\n"
+
+
+def test_the_installed_server_serves_the_page_and_all_of_the_web_sdk(prefix):
+    page, web = ROOT / "server" / "page", ROOT / "client-sdk" / "web"
+    files = {"": page / "index.html", "sdk/tickbox.wasm": OPTIMISED / "share" / "sdk" / "tickbox.wasm"}
+    files |= {str(path.relative_to(page)): path for path in page.rglob("*.js")}
+    files |= {f"sdk/{path.relative_to(web)}": path for path in [web / "index.js", *web.glob("src/*.js")]}
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with installed_server(prefix, "coins") as server:
+        site = server.wait_for_output(r"(http://\S+/)\s")[1]
+        for path, source in files.items():
+            with direct.open(site + path, timeout=PATIENCE) as response:
+                assert response.read() == source.read_bytes(), path
 
 
 @pytest.mark.parametrize("target", ["client", "client_static"])
