@@ -32,7 +32,7 @@ int tbx_simulate_command(int argc, char **argv) {
     tbx_error error;
     bool sound = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
-    sound = sound && tbx_file_read(operands[1], MAX_SCRIPT_BYTES, &text, &error) &&
+    sound = sound && tbx_stream_read(operands[1], MAX_SCRIPT_BYTES, &text, &error) &&
             tbx_script_parse((tbx_span){text.items, text.count}, operands[1], &game, &script, &error) &&
             tbx_script_play(&script, &game, summary, print_line, &outcome, &error);
     if (sound) fwrite(outcome.items, 1, outcome.count, stdout);

@@ -33,9 +33,9 @@ def write_game(folder, game):
     return folder
 
 
-def run(program, *arguments, status=0, cwd=None):
+def run(program, *arguments, status=0, **options):
     command = [BUILD / program, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=300, cwd=cwd)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=300, **options)
     assert done.returncode == status, done.stderr
     return done
 

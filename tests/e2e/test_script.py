@@ -118,3 +118,10 @@ def test_the_manuals_example_prints_what_it_shows(tmp_path):
     script, shown = (json.loads(block) for block in re.findall(r"```json\n(.*?)```", manual, re.DOTALL))
     outcome = simulate(tmp_path, write_game(tmp_path, re.search(r"```lua\n(.*?)```", reference, re.DOTALL)[1]), script)
     assert outcome == shown | {"hash": outcome["hash"]}
+
+
+def test_a_script_may_come_through_a_pipe(tmp_path):
+    script = {"players": ["a"], "ticks": 9, "steps": RIGHT}
+    game = write_game(tmp_path, GAME)
+    piped = tickbox("simulate", game, "/dev/stdin", input=json.dumps(script))
+    assert json.loads(piped.stdout) == simulate(tmp_path, game, script)

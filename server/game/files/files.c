@@ -5,26 +5,37 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { CHUNK_BYTES = 1 << 16 };
+
+static bool refuse_size(const char *path, size_t max_bytes, tbx_error *error) {
+    return TBX_FAIL(error, "%s: larger than the limit of %zu MiB", path, max_bytes >> 20);
+}
+
+bool tbx_stream_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return TBX_FAIL(error, "%s: %s", path, strerror(errno));
+    out->count = 0;
+    do {
+        TBX_RESERVE(out, out->count + CHUNK_BYTES + 1);
+        out->count += fread(out->items + out->count, 1, CHUNK_BYTES, file);
+    } while (!feof(file) && !ferror(file) && out->count <= max_bytes);
+    int failure = ferror(file) ? errno : 0;
+    fclose(file);
+    if (failure) return TBX_FAIL(error, "%s: %s", path, strerror(failure));
+    if (out->count > max_bytes) return refuse_size(path, max_bytes, error);
+
+    if (out->count >= 3 && memcmp(out->items, "\xef\xbb\xbf", 3) == 0) TBX_ERASE(out, 0, 3);
+    out->items[out->count] = 0;
+    return true;
+}
+
 bool tbx_file_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error *error) {
     struct stat status;
     if (stat(path, &status) != 0) return TBX_FAIL(error, "%s: %s", path, strerror(errno));
     // Opening a pipe or a device could wait for ever.
     if (!S_ISREG(status.st_mode)) return TBX_FAIL(error, "%s: expected a regular file", path);
-    size_t size = (size_t)status.st_size;
-    if (size > max_bytes)
-        return TBX_FAIL(error, "%s: larger than the limit of %zu MiB", path, max_bytes >> 20);
-
-    FILE *file = fopen(path, "rb");
-    if (!file) return TBX_FAIL(error, "%s: %s", path, strerror(errno));
-    TBX_RESERVE(out, size + 1);
-    out->count = fread(out->items, 1, size, file);
-    bool failed = ferror(file);
-    fclose(file);
-    if (failed) return TBX_FAIL(error, "%s: could not be read", path);
-
-    if (out->count >= 3 && memcmp(out->items, "\xef\xbb\xbf", 3) == 0) TBX_ERASE(out, 0, 3);
-    out->items[out->count] = 0;
-    return true;
+    if ((size_t)status.st_size > max_bytes) return refuse_size(path, max_bytes, error);
+    return tbx_stream_read(path, max_bytes, out, error);
 }
 
 char *tbx_path_beside(const char *base, const char *name) {

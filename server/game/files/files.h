@@ -9,6 +9,9 @@
 // uncounted. The caller frees `out->items`, also after a failure.
 bool tbx_file_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error *error);
 
+// Likewise, but a pipe will do: for a path that the user gave, not one that a file did.
+bool tbx_stream_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error *error);
+
 // The path of `name` as seen from the file `base`, with backslashes read as slashes. The caller frees it.
 char *tbx_path_beside(const char *base, const char *name);
 
