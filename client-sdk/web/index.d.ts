@@ -15,8 +15,8 @@ export class TickboxError extends Error {
   readonly code: string;
 }
 
-/** A game's own data: whatever msgpack and Lua can both hold. */
-export type Data = null | boolean | number | string | Data[] | { [key: string]: Data };
+/** A game's own data: whatever msgpack and Lua can both hold. A Lua string that is not UTF-8 is bytes. */
+export type Data = null | boolean | number | string | Uint8Array | Data[] | { [key: string]: Data };
 
 export interface ServerOptions {
   /** Such as "ws://127.0.0.1:7780/play". By default /play on the page's host, and that example outside a page. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/tcp.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -56,13 +57,18 @@ void tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
     listener->descriptor_limit = (int)files.rlim_cur - SPARE_DESCRIPTORS;
 }
 
+static bool make_prompt(int fd) {
+    return fcntl(fd, F_SETFL, O_NONBLOCK) == 0 &&
+           setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0;
+}
+
 static void accept_waiting(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
     const tbx_listener *listener = poll->data;
     for (int count = 0, fd; count < ACCEPTS_A_WAKE && (fd = accept(listener->socket, NULL, NULL)) >= 0;
          count++) {
         // A new descriptor is the lowest free one, so its number says how many are open.
-        if (fd < listener->descriptor_limit && fcntl(fd, F_SETFL, O_NONBLOCK) == 0)
+        if (fd < listener->descriptor_limit && make_prompt(fd))
             listener->take(listener->context, fd);
         else
             close(fd);

@@ -94,7 +94,6 @@ static void turn_away(socket_link *self, const char *code, const char *reason) {
 
 // Left alone, the kernel would queue megabytes of stale snapshots for a client that is slow to take them.
 static void keep_kernel_queue_short(int fd) {
-    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int));
     setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER_BYTES}, sizeof(int));
 }
@@ -126,7 +125,14 @@ static void take_piece(socket_link *self, tbx_span piece) {
     self->received = 0;
 }
 
-// Returns false to close the socket.
+// Not by failing the callback: on libuv, Debian's build then closes at once, with no close frame, and the
+// reset that follows can destroy the goodbye before it is read.
+static void begin_closing_handshake(struct lws *socket) {
+    lws_close_reason(socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+    lws_set_timeout(socket, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_SYNC);
+}
+
+// Returns false if the socket has failed.
 static bool write_what_fits(socket_link *self) {
     for (bool first = true; waiting_in(&self->control) || waiting_in(&self->snapshots); first = false) {
         if (!first && lws_send_pipe_choked(self->socket)) return lws_callback_on_writable(self->socket) >= 0;
@@ -135,8 +141,8 @@ static bool write_what_fits(socket_link *self) {
     }
     if (self->connection) return true;
     if (lws_partial_buffered(self->socket)) return lws_callback_on_writable(self->socket) >= 0;
-    lws_close_reason(self->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
-    return false;
+    begin_closing_handshake(self->socket);
+    return true;
 }
 
 static void release(socket_link *self) {

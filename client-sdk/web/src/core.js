@@ -111,16 +111,17 @@ export class Core {
 
   /**
    * Copies texts in as C strings, which last until the next call.
-   * @param {string[]} texts
+   * @param {(string | Uint8Array)[]} texts
    */
   lend(...texts) {
-    const encoded = texts.map((text) => encoder.encode(`${text}\0`));
-    let next = this.c.tbx_web_scratch(encoded.reduce((sum, bytes) => sum + bytes.length, 0));
+    const encoded = texts.map((text) => (text instanceof Uint8Array ? text : encoder.encode(text)));
+    let next = this.c.tbx_web_scratch(encoded.reduce((sum, bytes) => sum + bytes.length + 1, 0));
     return encoded.map((bytes) => {
       const at = next;
       this.bytes.set(bytes, at);
-      next += bytes.length;
-      return { at, size: bytes.length - 1 };
+      this.bytes[at + bytes.length] = 0;
+      next += bytes.length + 1;
+      return { at, size: bytes.length };
     });
   }
 

@@ -1,25 +1,29 @@
-// A game's own data as JavaScript values. The core packs and unpacks it, a token at a time.
+// A game's own data as JavaScript values. The core packs and unpacks it, an item at a time.
 /** @import { Data } from "../index.js" */
 /** @import { Core } from "./core.js" */
+
+const ITEM_KINDS = ["nil", "bool", "number", "text", "bytes", "list", "map"];
 
 /**
  * @param {Core} core
  * @returns {Data}
  */
 function readValue(core) {
-  const { type, number, bytes, size } = core.read("tbx_web_token", core.c.tbx_web_next());
-  switch (type) {
+  const { type, number, bytes, size } = core.read("tbx_item", core.c.tbx_web_next());
+  switch (ITEM_KINDS[type]) {
     case "bool":
       return number !== 0;
     case "number":
       return number;
-    case "string":
+    case "text":
       return core.textAt(bytes, size);
-    case "array":
-      return Array.from({ length: number }, () => readValue(core));
+    case "bytes":
+      return core.bytes.slice(bytes, bytes + size);
+    case "list":
+      return Array.from({ length: size }, () => readValue(core));
     case "map":
       // Unlike assignment, this takes "__proto__" as a key like any other.
-      return Object.fromEntries(Array.from({ length: number }, () => [readValue(core), readValue(core)]));
+      return Object.fromEntries(Array.from({ length: size }, () => [readValue(core), readValue(core)]));
     default:
       return null;
   }
@@ -30,36 +34,29 @@ function readValue(core) {
  * @param {number} at A tbx_data.
  */
 export function readData(core, at) {
-  if (!core.c.tbx_web_read(at)) return null;
-  return readValue(core);
+  return core.c.tbx_web_read(at) ? readValue(core) : null;
 }
 
 /**
+ * Stops, and gives false, once there is no room. That also ends a value that holds itself.
  * @param {Core} core
  * @param {Data | undefined} value
+ * @returns {boolean}
  */
 function writeValue(core, value) {
-  const { c } = core;
-  if (!c.tbx_web_has_room()) return; // which also ends a value that holds itself
-  if (value === null || value === undefined) {
-    c.tbx_web_put_nil();
-  } else if (typeof value === "boolean") {
-    c.tbx_web_put_bool(value);
-  } else if (typeof value === "number") {
-    c.tbx_web_put_number(value);
-  } else if (typeof value === "string") {
-    const [{ at, size }] = core.lend(value);
-    c.tbx_web_put_string(at, size);
-  } else if (Array.isArray(value)) {
-    c.tbx_web_put_array(value.length);
-    for (const item of value) writeValue(core, item);
-  } else if (typeof value === "object") {
-    const pairs = Object.entries(value).filter(([, item]) => item !== undefined);
-    c.tbx_web_put_map(pairs.length);
-    for (const item of pairs.flat()) writeValue(core, item);
-  } else {
-    throw new TypeError(`a ${typeof value} cannot be sent to a game`);
-  }
+  const put = (/** @type {string} */ kind, { number = 0, at = 0, size = 0 }) =>
+    core.c.tbx_web_put(ITEM_KINDS.indexOf(kind), number, at, size) !== 0;
+  const putAll = (/** @type {Data[]} */ items) => Array.from(items).every((item) => writeValue(core, item));
+
+  if (value === null || value === undefined) return put("nil", {});
+  if (typeof value === "boolean") return put("bool", { number: Number(value) });
+  if (typeof value === "number") return put("number", { number: value });
+  if (typeof value === "string") return put("text", core.lend(value)[0]);
+  if (value instanceof Uint8Array) return put("bytes", core.lend(value)[0]);
+  if (Array.isArray(value)) return put("list", { size: value.length }) && putAll(value);
+  if (typeof value !== "object") throw new TypeError(`a ${typeof value} cannot be sent to a game`);
+  const pairs = Object.entries(value).filter(([, item]) => item !== undefined);
+  return put("map", { size: pairs.length }) && pairs.every(putAll);
 }
 
 /**
@@ -68,7 +65,7 @@ function writeValue(core, value) {
  * @param {Data | undefined} value
  */
 export function writeData(core, value) {
-  core.c.tbx_web_write();
+  const data = core.c.tbx_web_write();
   if (value !== undefined) writeValue(core, value);
-  return core.c.tbx_web_written();
+  return data;
 }

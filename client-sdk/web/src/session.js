@@ -135,6 +135,7 @@ export class Session {
 
   leave() {
     this.core.c.tbx_client_leave(this.client);
+    this.#attendedAt = -Infinity; // a game that leaves may well stop updating
     return this.until((status) => status === "closed");
   }
 }

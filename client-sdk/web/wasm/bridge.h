@@ -34,30 +34,16 @@ TBX_IMPORT("field") void tbx_js_field(const char *record, const char *name, cons
 
 // ---- values.c
 
-typedef struct {
-    const char *type; // "nil", "bool", "number", "string", "array" or "map"
-    double number;    // also a boolean, or a container's count
-    const uint8_t *bytes;
-    uint32_t size;
-} tbx_web_token;
-
 // Room for a string on its way in. It lasts until the next call.
 TBX_API void *tbx_web_scratch(size_t size);
 
-// Reads data a token at a time. Past its end, each is nil.
-TBX_API bool tbx_web_read(const tbx_data *data); // false if it is empty
-TBX_API const tbx_web_token *tbx_web_next(void);
+// Starts on some data, and gives false if it is empty. Past its end, each item is nil.
+TBX_API bool tbx_web_read(const tbx_data *data);
+TBX_API const tbx_item *tbx_web_next(void);
 
-// Writes data a token at a time. Data past the limit is one that no function accepts.
-TBX_API void tbx_web_write(void);
-TBX_API void tbx_web_put_nil(void);
-TBX_API bool tbx_web_has_room(void);
-TBX_API void tbx_web_put_bool(bool value);
-TBX_API void tbx_web_put_number(double value);
-TBX_API void tbx_web_put_string(const char *text, size_t size);
-TBX_API void tbx_web_put_array(size_t count);
-TBX_API void tbx_web_put_map(size_t pairs);
-TBX_API const tbx_data *tbx_web_written(void);
+// Starts new data, which each item adds to. One that does not fit makes it data that no function accepts.
+TBX_API const tbx_data *tbx_web_write(void);
+TBX_API bool tbx_web_put(tbx_item_kind type, double number, const char *bytes, size_t size);
 
 TBX_API bool tbx_web_send(tbx_client *client, const char *name, const tbx_data *data);
 

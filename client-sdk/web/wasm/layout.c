@@ -5,11 +5,12 @@
 #include "base/memory.h"
 
 // A field of a type that is not here fails to compile. An enum counts as one of the integers.
-#define TYPE_OF(value) \
-    _Generic(value, bool: "bool", int32_t: "int32", uint32_t: "uint32", int64_t: "int64", double: "double", const char *: "text", const uint8_t *: "uint32", tbx_data: "data")
+// clang-format off
+#define TYPE_OF(value) _Generic((value), bool: "bool", int32_t: "int32", uint32_t: "uint32", size_t: "uint32", \
+                                int64_t: "int64", double: "double", const char *: "text", tbx_data: "data")
+#define FIELD(record, name) {#record, #name, TYPE_OF((record){0}.name), offsetof(record, name)}
+// clang-format on
 
-#define FIELD(record, name) \
-    { #record, #name, TYPE_OF((record){0}.name), offsetof(record, name) }
 #define MATCH(name) FIELD(tbx_match_info, name)
 #define ENTITY(name) FIELD(tbx_entity_info, name)
 #define WALL(name) FIELD(tbx_wall_info, name)
@@ -17,7 +18,7 @@
 #define EVENT(name) FIELD(tbx_event_info, name)
 #define LISTING(name) FIELD(tbx_listing, name)
 #define STAT(name) FIELD(tbx_stats, name)
-#define TOKEN(name) FIELD(tbx_web_token, name)
+#define ITEM(name) FIELD(tbx_item, name)
 
 static const struct {
     const char *record, *name, *type;
@@ -49,7 +50,8 @@ static const struct {
     STAT(corrections), STAT(inputs_confirmed), STAT(inputs_late), STAT(bytes_received), STAT(bytes_sent),
     STAT(resumes),
 
-    TOKEN(type), TOKEN(number), TOKEN(bytes), TOKEN(size),
+    ITEM(type), ITEM(number), ITEM(size),
+    {"tbx_item", "bytes", "uint32", offsetof(tbx_item, bytes)}, // an address, since it has no terminator
     // clang-format on
 };
 
@@ -57,6 +59,3 @@ void tbx_web_describe(void) {
     for (size_t index = 0; index < TBX_COUNT(FIELDS); index++)
         tbx_js_field(FIELDS[index].record, FIELDS[index].name, FIELDS[index].type, FIELDS[index].offset);
 }
-
-_Static_assert(TBX_CLOSED == 3 && TBX_STATE_GAME_OVER == 4 && TBX_EVENT_CUSTOM == 6,
-               "session.js names these");
