@@ -8,8 +8,8 @@ enum { TBX_MAX_PEERS = 4095 }; // ENet's
 
 typedef struct tbx_udp tbx_udp;
 
-// Port 0 takes any free one.
-tbx_udp *tbx_udp_open(const char *host, int port, size_t max_clients, tbx_error *error);
+// `name` is an address or a host name. Port 0 takes any free one.
+tbx_udp *tbx_udp_open(const char *name, int port, size_t max_clients, tbx_error *error);
 void tbx_udp_close(tbx_udp *udp);
 int tbx_udp_port(const tbx_udp *udp);
 

@@ -58,13 +58,24 @@ tbx_room *tbx_room_open(tbx_server *server, bool is_private) {
     return room;
 }
 
+// A traceback, and where the server keeps its files, are for the log alone.
+static tbx_error told_to_players(const tbx_room *room, const char *reason) {
+    tbx_error told;
+    tbx_error_set(&told, "%.*s", (int)strcspn(reason, "\n"), reason);
+    const char *file = room->edition->game.file, *slash = strrchr(file, '/');
+    for (char *at; slash && (at = strstr(told.text, file));) {
+        const char *name = at + (slash + 1 - file);
+        memmove(at, name, strlen(name) + 1);
+    }
+    return told;
+}
+
 void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     tbx_server *server = room->server;
     tbx_room_log(room, "closed: %s", reason);
+    tbx_error told = told_to_players(room, reason);
     TBX_EACH (tbx_seat *, seat, &room->seats) {
-        // A traceback is for the log.
-        if ((*seat)->connection)
-            tbx_say_bye(server, (*seat)->connection, code, "%.*s", (int)strcspn(reason, "\n"), reason);
+        if ((*seat)->connection) tbx_say_bye(server, (*seat)->connection, code, "%s", told.text);
         tbx_seat_free(*seat);
     }
     size_t index = 0;
