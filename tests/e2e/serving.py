@@ -25,7 +25,7 @@ class Server:
     """`with Server("coins", "--bots", 2) as server:`. Leaving the block stops it, and asserts that it exits with 0."""
 
     def __init__(self, game, *flags):
-        self.command = [BUILD / "tickbox", "serve", game, "--port", "0", *map(str, flags)]
+        self.command = [BUILD / "tickbox", "serve", game, "--port", "0", "--http-port", "0", *map(str, flags)]
 
     def __enter__(self):
         # Files, since a pipe that nobody reads fills up.
