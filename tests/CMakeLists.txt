@@ -20,6 +20,8 @@ endfunction()
 tbx_tests(unit/tiled tbx_tiled)
 tbx_tests(unit/sandbox tbx_sandbox)
 tbx_tests(unit/rules tbx_rules)
+tbx_tests(unit/wire tbx_wire)
+tbx_tests(unit/host tbx_host)
 add_subdirectory(unit/simulation)
 
 add_library(tbx_network_tests INTERFACE)

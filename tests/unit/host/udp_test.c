@@ -1,0 +1,258 @@
+// The guards round ENet, against bare ENet clients on loopback. The test runs each drain and tick itself.
+#define _GNU_SOURCE
+#include "host/udp.h"
+#include "support/scratch.h"
+#include "support/test.h"
+#include "wire/control.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <sodium.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { SLOTS = 2 + 64, MAX_CLIENTS = 4, PATIENCE_MS = 30000 };
+
+typedef struct {
+    ENetHost *host;
+    ENetPeer *peer;
+    bool started, told_bye, disconnected;
+    int snapshots;
+    size_t largest_datagram;
+} client;
+
+static struct {
+    tbx_udp *udp;
+    tbx_server *server;
+    ENetAddress address;
+    client clients[MAX_CLIENTS];
+    size_t count;
+    int unreachable_port;
+} rig;
+
+// Takes the C library's place, for ENet too, so that one peer can be made unreachable.
+__attribute__((visibility("default"))) ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
+    const struct sockaddr_in *to = message->msg_name;
+    if (!to || ntohs(to->sin_port) != rig.unreachable_port) return syscall(SYS_sendmsg, fd, message, flags);
+    errno = ENETUNREACH;
+    return -1;
+}
+
+static void fill_random(void *context, void *bytes, size_t size) {
+    (void)context;
+    static unsigned char seed[randombytes_SEEDBYTES];
+    sodium_increment(seed, sizeof seed);
+    randombytes_buf_deterministic(bytes, size, seed);
+}
+
+static void ignore_log(void *context, const char *text) {
+    (void)context;
+    (void)text;
+}
+
+static int open_rig(void **state) {
+    (void)state;
+    tbx_game game;
+    tbx_error error;
+    scratch_write("game.lua", "return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } } }");
+    memset(&rig, 0, sizeof rig);
+    assert_true(tbx_game_load(scratch_folder(), &game, &error));
+    rig.server = tbx_server_new(
+        &game, &(tbx_server_options){.max_matches = 1, .random = fill_random, .log = ignore_log});
+    rig.udp = tbx_udp_open("127.0.0.1", 0, 2, &error);
+    assert_non_null(rig.udp);
+    rig.address.port = (enet_uint16)tbx_udp_port(rig.udp);
+    return enet_address_set_host_ip(&rig.address, "127.0.0.1");
+}
+
+static int close_rig(void **state) {
+    (void)state;
+    while (rig.count > 0) enet_host_destroy(rig.clients[--rig.count].host);
+    tbx_server_free(rig.server);
+    tbx_udp_close(rig.udp);
+    return 0;
+}
+
+static void listen_on(client *self) {
+    for (ENetEvent event; enet_host_service(self->host, &event, 0) > 0;) {
+        self->disconnected |= event.type == ENET_EVENT_TYPE_DISCONNECT;
+        if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
+        tbx_control message;
+        tbx_read_control((tbx_span){event.packet->data, event.packet->dataLength}, &message);
+        self->snapshots += event.channelID == TBX_CHANNEL_STREAM;
+        self->started |= message.type == TBX_MSG_START;
+        self->told_bye |= message.type == TBX_MSG_BYE;
+        enet_packet_destroy(event.packet);
+    }
+}
+
+#define UNTIL(condition, step) \
+    for (int waited_ms = 0; (step), !(condition); usleep(1000)) assert_true(++waited_ms < PATIENCE_MS)
+
+static void exchange(client *self) {
+    listen_on(self);
+    tbx_udp_drain(rig.udp, rig.server);
+    tbx_udp_flush(rig.udp);
+}
+
+static void tick_and_exchange(client *self) {
+    exchange(self);
+    tbx_server_tick(rig.server);
+}
+
+static client *dial(size_t peers, size_t channels, enet_uint32 mtu) {
+    client *self = &rig.clients[rig.count++];
+    self->host = enet_host_create(&(ENetAddress){rig.address.host, 0}, peers, channels, 0, 0);
+    self->host->mtu = mtu;
+    while (peers-- > 0) self->peer = enet_host_connect(self->host, &rig.address, channels, 0);
+    enet_host_flush(self->host);
+    return self;
+}
+
+static client *linked_client(enet_uint32 mtu) {
+    client *self = dial(1, TBX_CHANNEL_COUNT, mtu);
+    UNTIL(self->peer->state == ENET_PEER_STATE_CONNECTED, exchange(self));
+    return self;
+}
+
+static void say(client *self, const void *bytes, size_t size) {
+    enet_peer_send(self->peer, TBX_CHANNEL_CONTROL,
+                   enet_packet_create(bytes, size, ENET_PACKET_FLAG_RELIABLE));
+    enet_host_flush(self->host);
+}
+
+static client *playing_client(enet_uint32 mtu) {
+    static const char join[] = "\x82\xa4type\xa4join\xa7version\x01", no_inputs[] = "\x96\x01\0\0\0\0\x90";
+    client *self = linked_client(mtu);
+    say(self, join, sizeof join - 1);
+    UNTIL(self->started, exchange(self));
+    say(self, no_inputs, sizeof no_inputs - 1);
+    UNTIL(self->snapshots > 0, tick_and_exchange(self));
+    return self;
+}
+
+// Runs `ticks` ticks with one flush, and returns once their first snapshot has come.
+static void tick_unflushed(client *self, int ticks) {
+    tbx_udp_flush(rig.udp);
+    listen_on(self);
+    self->snapshots = 0;
+    while (ticks-- > 0) tbx_server_tick(rig.server);
+    tbx_udp_flush(rig.udp);
+    UNTIL(self->snapshots > 0, listen_on(self));
+}
+
+// ENet's clock is the whole process's.
+static void let_seconds_pass(int seconds) {
+    while (seconds-- > 0) {
+        enet_time_set(enet_time_get() + 1000);
+        tbx_udp_drain(rig.udp, rig.server);
+    }
+}
+
+TEST(one_drain_gets_past_empty_oversized_and_many_datagrams) {
+    static const uint8_t junk[5000];
+    ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    const size_t sizes[] = {0, sizeof junk, 0};
+    for (size_t index = 0; index < 3 + 300; index++)
+        enet_socket_send(socket, &rig.address,
+                         &(ENetBuffer){.data = (void *)junk, .dataLength = index < 3 ? sizes[index] : 1}, 1);
+    enet_socket_destroy(socket);
+    assert_int_equal(tbx_udp_drain(rig.udp, rig.server), 300);
+}
+
+TEST(the_throttle_never_slows_down) {
+    assert_int_equal(playing_client(ENET_HOST_DEFAULT_MTU)->peer->packetThrottleDeceleration, 0);
+}
+
+static int measure_datagram(ENetHost *host, ENetEvent *event) {
+    (void)event;
+    client *self = &rig.clients[rig.count - 1];
+    if (host->receivedDataLength > self->largest_datagram) self->largest_datagram = host->receivedDataLength;
+    return 0;
+}
+
+TEST(the_client_does_not_choose_the_mtu) {
+    const enet_uint32 wishes[] = {ENET_PROTOCOL_MINIMUM_MTU, ENET_PROTOCOL_MAXIMUM_MTU};
+    for (size_t index = 0; index < TBX_COUNT(wishes); index++) {
+        client *self = playing_client(wishes[index]);
+        self->host->intercept = measure_datagram;
+        tick_unflushed(self, 100);
+        assert_in_range(self->largest_datagram, ENET_PROTOCOL_MINIMUM_MTU + 1, ENET_HOST_DEFAULT_MTU);
+    }
+}
+
+TEST(queued_snapshots_are_bounded) {
+    client *self = playing_client(ENET_HOST_DEFAULT_MTU);
+    tick_unflushed(self, 280);
+    UNTIL(self->snapshots >= 256, exchange(self));
+    assert_int_equal(self->snapshots, 256);
+    tick_unflushed(self, 1);
+}
+
+TEST(a_peer_that_cannot_be_sent_to_holds_up_nobody) {
+    const client *first = playing_client(ENET_HOST_DEFAULT_MTU);
+    client *second = playing_client(ENET_HOST_DEFAULT_MTU);
+    tick_unflushed(second, 1);
+    rig.unreachable_port = first->host->address.port;
+    tick_unflushed(second, 1);
+    assert_int_equal(second->snapshots, 1);
+}
+
+TEST(a_client_with_one_channel_is_turned_away) {
+    client *self = dial(1, 1, ENET_HOST_DEFAULT_MTU);
+    UNTIL(self->disconnected, exchange(self));
+    assert_false(self->started);
+}
+
+TEST(handshakes_that_nobody_finishes_give_their_slots_back) {
+    dial(SLOTS, TBX_CHANNEL_COUNT, ENET_HOST_DEFAULT_MTU);
+    UNTIL(tbx_udp_is_busy(rig.udp), tbx_udp_drain(rig.udp, rig.server));
+    let_seconds_pass(8);
+    assert_false(tbx_udp_is_busy(rig.udp));
+}
+
+TEST(a_goodbye_that_nobody_hears_gives_its_slot_back) {
+    client *self = playing_client(ENET_HOST_DEFAULT_MTU);
+    say(self, "?", 1);
+    let_seconds_pass(6);
+    assert_false(tbx_udp_is_busy(rig.udp));
+}
+
+// Whether ENet at the server takes the first message of a connection, whole or in part, and acknowledges it.
+static bool is_taken(client *self, size_t size, enet_uint32 claimed_fragments) {
+    static const uint8_t zeros[TBX_MAX_CONTROL + 1];
+    enet_peer_send(self->peer, TBX_CHANNEL_CONTROL,
+                   enet_packet_create(zeros, size, ENET_PACKET_FLAG_RELIABLE));
+    ENetList *queue = &self->peer->outgoingCommands;
+    for (ENetListIterator at = enet_list_begin(queue); claimed_fragments && at != enet_list_end(queue);
+         at = at->next)
+        ((ENetOutgoingCommand *)at)->command.sendFragment.fragmentCount =
+            ENET_HOST_TO_NET_32(claimed_fragments);
+    for (int round = 0; round < 4; round++) exchange(self);
+    return self->disconnected || self->told_bye || self->peer->reliableDataInTransit < size;
+}
+
+TEST(enet_holds_no_memory_for_a_message_past_the_limits) {
+    assert_true(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 2000, 0));
+    assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 2000, 1 << 20));
+    assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), TBX_MAX_CONTROL + 1, 0));
+    assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 0, 0));
+}
+
+#define RIGGED(test) cmocka_unit_test_setup_teardown(test, open_rig, close_rig)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIGGED(one_drain_gets_past_empty_oversized_and_many_datagrams),
+        RIGGED(the_throttle_never_slows_down),
+        RIGGED(the_client_does_not_choose_the_mtu),
+        RIGGED(queued_snapshots_are_bounded),
+        RIGGED(a_peer_that_cannot_be_sent_to_holds_up_nobody),
+        RIGGED(a_client_with_one_channel_is_turned_away),
+        RIGGED(handshakes_that_nobody_finishes_give_their_slots_back),
+        RIGGED(a_goodbye_that_nobody_hears_gives_its_slot_back),
+        RIGGED(enet_holds_no_memory_for_a_message_past_the_limits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
