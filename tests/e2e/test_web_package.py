@@ -1,0 +1,100 @@
+"""The npm package, packed and installed as a user would have it, against a real server. Its scripts are in
+tests/web."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from programs import BUILD, ROOT
+from web import WebServer
+
+PACKAGE, SCRIPTS = ROOT / "client-sdk/web", ROOT / "tests/web"
+TOOLS = PACKAGE / "node_modules"
+
+
+def run(*command, cwd=None, **options):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=60, **options)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    environment = os.environ | {"TICKBOX_BUILD": str(BUILD.resolve())}
+    tarball = run("npm", "pack", "--silent", "--pack-destination", folder, cwd=PACKAGE, env=environment).strip()
+    (folder / "package.json").write_text('{ "private": true }')
+    run("npm", "install", "--offline", "--no-audit", "--no-fund", tarball, cwd=folder)
+    (folder / "node_modules/ws").symlink_to(TOOLS / "ws")
+    for script in SCRIPTS.glob("*.mjs"):
+        shutil.copy(script, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def server():
+    with WebServer(SCRIPTS) as running:
+        yield running
+
+
+@pytest.mark.parametrize("name", re.findall(r"^  async (\w+)\(\)", (SCRIPTS / "scenarios.mjs").read_text(), re.M))
+def test_in_node(project, server, name):
+    assert run("node", "scenarios.mjs", server.url, name, cwd=project) == ""
+
+
+def test_it_bundles_for_a_browser_and_the_bundle_joins_its_pages_host(project, server):
+    bundle = run(TOOLS / ".bin/esbuild", "bundled.mjs", "--bundle", "--format=esm", "--platform=browser",
+                 "--target=es2022", "--loader:.wasm=binary", cwd=project)
+    page = f'''globalThis.WebSocket = (await import("ws")).default;
+               globalThis.location = new URL("http://127.0.0.1:{server.http_port}/some/page.html");'''
+    assert run("node", "--input-type=module", input=page + bundle, cwd=project) == "lift\n"
+
+
+def frames_in(text):
+    return [[float(word) for word in line.split()[1:]] for line in text.splitlines() if line.startswith("drawn ")]
+
+
+def test_the_native_and_webassembly_cores_predict_the_same_from_the_same_traffic(project, server):
+    tape = run("node", "record.mjs", server.url, cwd=project)
+    frames = frames_in(tape)
+    assert frames_in(run(BUILD / "tests/web_replay", input=tape)) == frames
+
+    players = [dict(zip("id x y vx vy grounded".split(), frame[-6:])) for frame in frames if len(frame) == 13]
+    assert len({player["y"] for player in players if player["grounded"]}) > 10, "it rode the lift"
+    assert any(player["vy"] < -320 for player in players), "it jumped"
+    assert frames[-1][0] >= 2, "it was corrected"
+
+
+def camel_case(name):
+    return re.sub("_(.)", lambda found: found[1].upper(), name)
+
+
+def without_comments(path):
+    return re.sub(r"//.*|/\*[\s\S]*?\*/", "", path.read_text())
+
+
+@pytest.mark.parametrize("struct, interface", [
+    ("tbx_match_info", "Match"), ("tbx_entity_info", "Entity"), ("tbx_wall_info", "Wall"), ("tbx_team_info", "Team"),
+    ("tbx_event_info", "GameEvent"), ("tbx_listing", "Listing"), ("tbx_stats", "Stats"),
+])
+def test_each_field_of_the_header_is_described_to_javascript_and_declared(struct, interface):
+    header = without_comments(ROOT / "client-sdk/include/tickbox.h")
+    fields = re.findall(r"(\w+)[,;]", re.search(rf"{{([^{{}}]*)}} {struct};", header)[1])
+    layout = without_comments(PACKAGE / "wasm/layout.c")
+    macro = re.search(rf"#define (\w+)\(name\) FIELD\({struct},", layout)[1]
+    assert re.findall(rf"\b{macro}\((\w+)\),", layout) == fields
+
+    declared = re.search(rf"interface {interface} {{\n(.*?)\n}}", without_comments(PACKAGE / "index.d.ts"), re.S)[1]
+    assert re.findall(r"^  (\w+):", declared, re.M) == [camel_case(field) for field in fields]
+
+
+def test_each_enum_of_the_header_has_its_names_in_javascript():
+    header = without_comments(ROOT / "client-sdk/include/tickbox.h")
+    script = (PACKAGE / "src/data.js").read_text() + (PACKAGE / "src/session.js").read_text()
+    bodies = re.findall(r"enum {(.*?)}", header, re.S)
+    enums = [re.findall(r"TBX_(?:ITEM_|STATE_|EVENT_)?(\w+)", body) for body in bodies]
+    lists = [re.findall(r'"(\w+)"', items.upper()) for items in re.findall(r"const [A-Z_]+ = \[(.*)\]", script)]
+    assert lists == enums

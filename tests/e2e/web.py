@@ -1,0 +1,69 @@
+"""What the tests of the HTTP port share: a server's address there, and a bare WebSocket client."""
+
+import socket
+
+import msgpack
+import websocket
+
+from serving import PATIENCE, Server
+
+QUIET_GAME = {"name": "quiet", "world": {"w": 640, "h": 480}, "round": {"countdown": 0},
+              "objects": [{"kind": "spawn", "x": 100, "y": 100}],
+              "kinds": {"player": {"w": 24, "h": 24, "control": "top_down", "speed": 200}}}
+
+
+class WebServer(Server):
+    @property
+    def http_port(self):
+        return int(self.wait_for_output(r"\nPlay in a browser: http://127\.0\.0\.1:(\d+)/\n")[1])
+
+    @property
+    def url(self):
+        return f"ws://127.0.0.1:{self.http_port}/play"
+
+    def dial(self):
+        return socket.create_connection(("127.0.0.1", self.http_port), PATIENCE)
+
+
+class BareClient:
+    """It never acknowledges a snapshot, so each tells it everything again."""
+
+    def __init__(self, server, receive_buffer=None):
+        tcp = socket.socket()
+        tcp.settimeout(PATIENCE)
+        if receive_buffer:
+            tcp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        tcp.connect(("127.0.0.1", server.http_port))
+        self.socket = websocket.create_connection(server.url, PATIENCE, socket=tcp)
+        self.bytes_received = 0
+
+    def send(self, message_type, **keys):
+        self.socket.send_binary(msgpack.packb({"type": message_type, "version": 1, **keys}))
+
+    def receive(self):
+        data = self.socket.recv()
+        assert data, "the server closed the socket"
+        self.bytes_received += len(data)
+        return msgpack.unpackb(data, strict_map_key=False)
+
+    def expect(self, message_type):
+        while not isinstance(message := self.receive(), dict) or message["type"] != message_type:
+            assert not isinstance(message, dict) or message["type"] != "bye", message
+        return message
+
+    def join(self, **keys):
+        self.send("join", **keys)
+        return self.settle()
+
+    def settle(self):
+        self.welcome, self.setup = self.expect("welcome"), self.expect("setup")
+        self.expect("start")
+        self.keep_alive()
+        return self
+
+    def keep_alive(self):
+        self.socket.send_binary(msgpack.packb([self.setup["epoch"], 0, 0, 0, 0, []]))
+
+    def next_tick(self):
+        self.keep_alive()
+        return self.receive()[1]
