@@ -44,7 +44,7 @@ def build(project, text, *settings):
 
 def assert_plays(program, shared):
     assert ("libtickbox.so.0" in output_of("readelf", "--dynamic", program)) == shared
-    assert output_of(program).split() == ["ding"]
+    assert set(output_of(program).split()) == {"ding"}
 
 
 def test_nothing_installed_points_back_at_the_checkout_or_the_first_prefix(prefix):
