@@ -104,7 +104,7 @@ static void tick_and_exchange(client *self) {
 static client *dial(size_t peers, size_t channels, enet_uint32 mtu) {
     client *self = &rig.clients[rig.count++];
     self->host = enet_host_create(&(ENetAddress){rig.address.host, 0}, peers, channels, 0, 0);
-    self->host->mtu = mtu;
+    self->host->peers[0].mtu = mtu;
     while (peers-- > 0) self->peer = enet_host_connect(self->host, &rig.address, channels, 0);
     enet_host_flush(self->host);
     return self;
