@@ -53,7 +53,7 @@ static void look(uv_work_t *work) {
     watch->seen = now;
     if (!watch->reloaded) return;
     watch->sound = tbx_game_load(watch->folder, &watch->game, &watch->error) &&
-                   tbx_game_can_start(&watch->game, &watch->error);
+                   tbx_game_can_play(&watch->game, &watch->error);
     bool unchanged = fingerprint(&watch->files) == now;
     watch->loaded = add_files(watch, &watch->game) && unchanged ? fingerprint(&watch->files) : now;
 }

@@ -140,10 +140,3 @@ tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *option
     tbx_match_open(match);
     return match;
 }
-
-bool tbx_game_can_start(const tbx_game *game, tbx_error *error) {
-    tbx_match *trial = tbx_match_start(game, &(tbx_match_options){0});
-    bool sound = !trial->failure || TBX_FAIL(error, "%s", trial->failure->text);
-    tbx_match_free(trial);
-    return sound;
-}

@@ -23,4 +23,7 @@ tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *option
 // Tries one, to find what only running the rules can.
 bool tbx_game_can_start(const tbx_game *game, tbx_error *error);
 
+// Also takes idle players through each state, with a second of play, to find the slips that most saves have.
+bool tbx_game_can_play(const tbx_game *game, tbx_error *error);
+
 #endif

@@ -77,7 +77,10 @@ def test_a_saved_level_applies_at_the_next_round(tmp_path):
     ("return {", "game.lua:1"),
     (GAME | {"tick_rate": 30}, "a change needs a restart"),
     (GAME | {"on": Lua("{ enter = { lobby = function() error('too soon') end } }")}, "too soon"),
-], ids=["syntax", "tick rate", "first rule"])
+    (GAME | {"on": Lua("{ join = function(match, event) event.player.sped = 1 end }")}, '"sped"'),
+    (GAME | {"on": Lua("{ tick = function(match) return match.data.count + 1 end }")}, "field 'count'"),
+    (GAME | {"on": Lua("{ enter = { game_over = function() error('too late') end } }")}, "too late"),
+], ids=["syntax", "tick rate", "first rule", "join rule", "tick rule", "last rule"])
 def test_a_broken_save_is_reported_and_the_running_version_stays_until_it_is_mended(tmp_path, broken, complaint):
     with hosted(tmp_path, GAME, "--watch") as crowd:
         client = crowd.join()
