@@ -2,12 +2,13 @@
 /** @import { Match } from "../sdk/index.js" */
 
 /** @typedef {{ x: number, y: number }} Point */
-/** In CSS pixels. @typedef {{ w: number, h: number }} Size */
+/** The canvas in CSS pixels, and how far in from its edges controls lie over it. */
+/** @typedef {{ w: number, h: number, covered: Point }} Size */
 
 const PADDING = 8; // CSS pixels round a world that fits
 const SMALLEST_FIT = 0.62;
 const LARGEST_FIT = 3;
-const CATCH_UP = 9; // a second: the share of the way to the player that the camera would cover at its first pace
+const CATCH_UP = 9; // per second: how fast the gap to the player decays
 const VIEW_SLACK = 48; // world pixels: half of the margin that the server adds to a game's view
 
 /**
@@ -34,12 +35,14 @@ function chooseScale(match, size) {
 }
 
 /**
- * The centre along one axis: inside the world, unless that would show what the server does not tell of.
+ * The centre along one axis. It stops where the world's edge comes clear of the controls, unless that would show
+ * what the server does not tell of.
  * @param {number} wanted
- * @param {{ start: number, length: number, shown: number, view: number, focus: number }} axis
+ * @param {{ start: number, length: number, shown: number, covered: number, view: number, focus: number }} axis
  */
-function confine(wanted, { start, length, shown, view, focus }) {
-  const inside = shown >= length ? start + length / 2 : clamp(wanted, start + shown / 2, start + length - shown / 2);
+function confine(wanted, { start, length, shown, covered, view, focus }) {
+  const half = shown / 2 - covered;
+  const inside = shown >= length ? start + length / 2 : clamp(wanted, start + half, start + length - half);
   if (!view || view >= 2 * length) return inside;
   const leeway = (view - shown) / 2 + VIEW_SLACK;
   return clamp(inside, focus - leeway, focus + leeway);
@@ -67,8 +70,8 @@ export class Camera {
     const share = 1 - Math.exp(-CATCH_UP * elapsed);
     const across = { start: match.x, length: match.w, shown: w, view: match.viewW, focus: focus.x };
     const down = { start: match.y, length: match.h, shown: h, view: match.viewH, focus: focus.y };
-    const x = confine(from.x + (focus.x - from.x) * share, across);
-    const y = confine(from.y + (focus.y - from.y) * share, down);
+    const x = confine(from.x + (focus.x - from.x) * share, { ...across, covered: size.covered.x / this.scale });
+    const y = confine(from.y + (focus.y - from.y) * share, { ...down, covered: size.covered.y / this.scale });
     this.#centre = { x, y };
     this.box = { x: x - w / 2, y: y - h / 2, w, h };
   }

@@ -35,7 +35,7 @@ export class Painter {
    */
   paint(focus, elapsed, withServerPlaces) {
     const { match, entities } = this.#client;
-    const size = { w: this.#canvas.clientWidth, h: this.#canvas.clientHeight };
+    const size = this.#measure();
     if (!size.w || !size.h) return;
     if (match.state !== "paused" && !this.#reducedMotion.matches) this.#time += elapsed;
     this.camera.follow(match, size, centreOf(focus ?? match), elapsed);
@@ -52,6 +52,12 @@ export class Painter {
     this.#drawPlayers(players, focus);
     if (withServerPlaces) for (const player of players) drawServerPlace(this.#pen, player);
     this.#effects.draw(this.#pen);
+  }
+
+  #measure() {
+    const style = getComputedStyle(this.#canvas);
+    const [x, y] = ["--covered-x", "--covered-y"].map((name) => parseFloat(style.getPropertyValue(name)) || 0);
+    return { w: this.#canvas.clientWidth, h: this.#canvas.clientHeight, covered: { x, y } };
   }
 
   /**

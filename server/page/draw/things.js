@@ -11,6 +11,7 @@ const SPECK_SIZE = 12;
 const TREASURE_SIZE = 20;
 const TRAIL_SECONDS = 0.05;
 const SHADE = "#00000047";
+const WARNING = "#0b0e1799";
 const SHINE = "#ffffff38";
 
 /** @param {Entity} thing */
@@ -80,12 +81,10 @@ function saw(pen, thing, color, time) {
 }
 
 /** @type {Look} */
-function spikes(pen, thing, color) {
-  outline(pen, thing);
-  pen.fillStyle = `${color}38`;
-  pen.fill();
+function spikes(pen, thing, color, time) {
+  block(pen, thing, color, time);
   // A big hazard gets bigger spikes, so that it costs no more to draw.
-  const size = Math.max(14, Math.sqrt(thing.w * thing.h) / 16);
+  const size = Math.max(24, Math.sqrt(thing.w * thing.h) / 16);
   const columns = Math.max(Math.round(thing.w / size), 1);
   const rows = Math.max(Math.round(thing.h / size), 1);
   const w = thing.w / columns;
@@ -94,11 +93,11 @@ function spikes(pen, thing, color) {
   for (let cell = 0; cell < columns * rows; cell++) {
     const x = thing.x + (cell % columns) * w;
     const y = thing.y + Math.floor(cell / columns) * h;
-    pen.moveTo(x + w * 0.12, y + h * 0.86);
-    pen.lineTo(x + w * 0.5, y + h * 0.12);
-    pen.lineTo(x + w * 0.88, y + h * 0.86);
+    pen.moveTo(x + w * 0.2, y + h * 0.74);
+    pen.lineTo(x + w * 0.5, y + h * 0.2);
+    pen.lineTo(x + w * 0.8, y + h * 0.74);
   }
-  pen.fillStyle = color;
+  pen.fillStyle = WARNING;
   pen.fill();
 }
 
@@ -132,14 +131,11 @@ function charger(pen, thing, color, time) {
     pen.lineTo(tip, 0);
     pen.lineTo(tip - size, size);
   }
-  pen.strokeStyle = "#0b0e1799";
+  pen.strokeStyle = WARNING;
   pen.lineWidth = size * 0.55;
   pen.stroke();
   pen.restore();
 }
-
-/** Hazards that have moved keep their look when they stop, as in a countdown. @type {Set<string>} */
-const movingKinds = new Set();
 
 /**
  * @param {Entity} thing
@@ -152,11 +148,7 @@ function lookOf(thing) {
   if (thing.oneWay) return drawLedge;
   if (!thing.isHarmful) return block;
   if (thing.round) return saw;
-  if (thing.vx || thing.vy) {
-    movingKinds.add(thing.kind);
-    return charger;
-  }
-  return movingKinds.has(thing.kind) ? block : spikes;
+  return thing.vx || thing.vy ? charger : spikes;
 }
 
 /** @type {Look} */

@@ -20,7 +20,12 @@ function press(ids) {
 }
 
 /** @type {Record<string, string[]>} */
-const SHORTCUTS = { KeyN: ["network-toggle"], KeyP: ["pause"], Enter: ["screen-action"] };
+const SHORTCUTS = {
+  KeyN: ["network-toggle"],
+  KeyP: ["pause"],
+  Enter: ["screen-action"],
+  NumpadEnter: ["screen-action"],
+};
 
 export class Hud {
   network;
@@ -38,7 +43,7 @@ export class Hud {
     this.#roster = roster;
     this.network = new NetworkOverlay(client, signal);
     offerInvitation(client.match.code, signal);
-    byId("feed").replaceChildren();
+    for (const id of ["feed", "clock"]) byId(id).replaceChildren(); // what the last match left
 
     /** @param {KeyboardEvent} event */
     const onKey = (event) => !event.repeat && isForTheGame(event) && press(SHORTCUTS[event.code] ?? []);

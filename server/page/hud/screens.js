@@ -41,7 +41,7 @@ function lobby(client, roster) {
     kicker: "Lobby",
     title: allReady ? "Waiting for players" : "Ready to play?",
     rows: roster.oldestFirst().map((player) => rowOf(client, player, readiness(player))),
-    note: `${counted(match.players, "player")} here. Friends join with the code ${match.code}.`,
+    note: `${counted(match.players, "player")} · Match code ${match.code}`,
     action: you && match.waitsForReady ? { label, act: () => client.ready(!you.ready) } : undefined,
   };
 }

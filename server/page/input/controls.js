@@ -5,6 +5,7 @@
 import { byId } from "../dom.js";
 import { bind } from "./bindings.js";
 import { findGamepad, readGamepad } from "./gamepad.js";
+import { GravitySensor } from "./gravity.js";
 import { showHints } from "./hints.js";
 import { Keyboard } from "./keyboard.js";
 import { Mouse } from "./mouse.js";
@@ -22,7 +23,8 @@ export class Controls {
   #touch;
   /** @type {Binding[]} */
   #bindings = [];
-  #isSideOn = false;
+  #gravity = new GravitySensor();
+  #isPushingDown = false;
 
   /**
    * @param {Client} client
@@ -44,11 +46,11 @@ export class Controls {
   /** Once a frame: a gamepad has no events, and the player moves under a still mouse. */
   poll() {
     const client = this.#client;
-    // Every game lists "jump". Only a player who stands on something shows that it has gravity to jump against.
-    this.#isSideOn ||= client.entities.some((entity) => entity.isPlayer && entity.grounded);
-    this.#bindings = bind(client.buttons, this.#isSideOn);
-    const offered = this.#bindings.filter(({ name }) => name !== "jump" || this.#isSideOn);
-    showHints(offered, { isSideOn: this.#isSideOn, hasGamepad: Boolean(findGamepad()) });
+    this.#gravity.update(client, this.#isPushingDown);
+    const isSideOn = this.#gravity.hasFeltGravity;
+    this.#bindings = bind(client.buttons, isSideOn);
+    const offered = this.#bindings.filter(({ name }) => name !== "jump" || isSideOn);
+    showHints(offered, { isSideOn, hasGamepad: Boolean(findGamepad()) });
     this.#touch.offer(offered);
     byId("canvas").classList.toggle("aiming", offered.some(({ mouse }) => mouse));
     this.#send();
@@ -70,6 +72,7 @@ export class Controls {
     ];
     const move = firstInUse(intents.map((intent) => intent.move));
     const aim = firstInUse(intents.map((intent) => intent.aim));
+    this.#isPushingDown = move.y > 0;
     client.move(move.x, move.y);
     client.aim(aim.x, aim.y);
     for (const { name } of bindings) client.button(name, intents.some(({ held }) => held.includes(name)));

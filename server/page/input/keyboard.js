@@ -15,7 +15,7 @@ export function isForTheGame(event) {
   if (!(event.target instanceof Element)) return true;
   if (event.target.closest("dialog")) return false;
   if (event.target.matches("input")) return !event.code.startsWith("Arrow");
-  return !event.target.matches("button") || (event.code !== "Space" && event.code !== "Enter");
+  return !event.target.matches("button") || (event.code !== "Space" && event.key !== "Enter");
 }
 
 export class Keyboard {
