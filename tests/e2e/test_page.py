@@ -1,5 +1,6 @@
 """The page, in a real browser against a real server."""
 
+import re
 import signal
 import subprocess
 from contextlib import ExitStack
@@ -251,7 +252,7 @@ def test_the_overlay_adds_lag_and_draws_the_servers_position(site):
     wait_until(lambda: page.count_pixels("#ff7ad9"))
     page.element("#lag").send_keys(Keys.END)
     page.wait_for("#lag-value", "500 ms")
-    wait_until(lambda: int(page.text("#figures div:first-child dd").split()[0]) > 400)
+    wait_until(lambda: re.match(r"Round trip ([4-9]\d\d|\d{4,}) ms", page.text("#figures")))
     page.tap("n")
     page.wait_for("#network")
 

@@ -10,6 +10,8 @@ import { TURN, centreOf, disc, glow, outline, star } from "./shapes.js";
 const SPECK_SIZE = 12;
 const TREASURE_SIZE = 20;
 const TRAIL_SECONDS = 0.05;
+const STRIPE_GAP = 11;
+const MAX_STRIPES = 100;
 const SHADE = "#00000047";
 const WARNING = "#0b0e1799";
 const SHINE = "#ffffff38";
@@ -81,24 +83,23 @@ function saw(pen, thing, color, time) {
 }
 
 /** @type {Look} */
-function spikes(pen, thing, color, time) {
+function striped(pen, thing, color, time) {
   block(pen, thing, color, time);
-  // A big hazard gets bigger spikes, so that it costs no more to draw.
-  const size = Math.max(24, Math.sqrt(thing.w * thing.h) / 16);
-  const columns = Math.max(Math.round(thing.w / size), 1);
-  const rows = Math.max(Math.round(thing.h / size), 1);
-  const w = thing.w / columns;
-  const h = thing.h / rows;
+  const { x, y, w, h } = thing;
+  // A big hazard gets wider stripes, so that it costs no more to draw.
+  const gap = Math.max(STRIPE_GAP, (w + h) / MAX_STRIPES);
+  pen.save();
+  outline(pen, thing, -Math.min(3, w / 4, h / 4));
+  pen.clip();
   pen.beginPath();
-  for (let cell = 0; cell < columns * rows; cell++) {
-    const x = thing.x + (cell % columns) * w;
-    const y = thing.y + Math.floor(cell / columns) * h;
-    pen.moveTo(x + w * 0.2, y + h * 0.74);
-    pen.lineTo(x + w * 0.5, y + h * 0.2);
-    pen.lineTo(x + w * 0.8, y + h * 0.74);
+  for (let along = gap / 2; along < w + h; along += gap) {
+    pen.moveTo(x + along, y);
+    pen.lineTo(x + along - h, y + h);
   }
-  pen.fillStyle = WARNING;
-  pen.fill();
+  pen.strokeStyle = WARNING;
+  pen.lineWidth = gap / 3;
+  pen.stroke();
+  pen.restore();
 }
 
 /** @type {Look} */
@@ -148,7 +149,7 @@ function lookOf(thing) {
   if (thing.oneWay) return drawLedge;
   if (!thing.isHarmful) return block;
   if (thing.round) return saw;
-  return thing.vx || thing.vy ? charger : spikes;
+  return thing.vx || thing.vy ? charger : striped;
 }
 
 /** @type {Look} */

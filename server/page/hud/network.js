@@ -21,7 +21,8 @@ function figuresBetween(first, last) {
   const rate = (key) => `${(gained(key) / 1000 / (last.at - first.at || 1)).toFixed(1)} kB/s`;
   const loss = gained("snapshotsMissed") / (gained("snapshots") + gained("snapshotsMissed") || 1);
   return [
-    ["Round trip", `${Math.round(last.stats.roundTripMs)} ms`],
+    // It is measured by inputs, and a spectator sends none.
+    ["Round trip", last.stats.roundTripMs ? `${Math.round(last.stats.roundTripMs)} ms` : "–"],
     ["Others drawn behind", `${Math.max(Math.round(last.stats.delayMs), 0)} ms`],
     ["Snapshots lost", `${(100 * loss).toFixed(1)}%`],
     ["Received", rate("bytesReceived")],
