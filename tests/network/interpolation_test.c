@@ -234,6 +234,57 @@ TEST(a_client_further_behind_than_the_cap_is_not_rewound_for) {
     assert_true(share_of_hits(RANGE("seen_by = p", "rewind = 0.1"), (tbx_impairment){0.3}) < 0.2);
 }
 
+static void draw_throughout(const char *game, void (*inspect)(peer *self)) {
+    net *sim = net_open(game, 1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+    net_join(sim, &(tbx_client_options){.name = "other"}, (tbx_impairment){0.1})->before_frame = roam;
+    net_settle(sim);
+    player->after_frame = inspect;
+    net_run(sim, 6);
+    net_close(sim);
+}
+
+static void refuse_twins(peer *self) {
+    const tbx_entity_info *entity;
+    for (size_t index = 1; (entity = tbx_client_entity(self->client, index)); index++)
+        check(self->net, entity->id > tbx_client_entity(self->client, index - 1)->id);
+}
+
+TEST(a_mover_that_goes_and_comes_straight_back_is_never_listed_twice) {
+    draw_throughout(
+        FIELD("ghost = { w = 9, h = 9, vx = 50 }", "{ kind = 'ghost', name = 'ghost', x = 0, y = 0 }",
+              "on = { tick = function(match) match:find('ghost').visible = match.tick % 20 > 0 end }"),
+        refuse_twins);
+}
+
+static void refuse_bullets_past_the_wall(peer *self) {
+    const tbx_entity_info *entity;
+    for (size_t index = 0; (entity = tbx_client_entity(self->client, index)); index++)
+        check(self->net, strcmp(entity->kind, "bullet") != 0 || entity->x < 305);
+}
+
+TEST(between_rare_snapshots_a_bullet_does_not_fly_through_the_wall_that_ended_it) {
+    draw_throughout(FIELD("bullet = { w = 6, h = 6, vx = 600, on_wall = 'despawn' }",
+                          "{ kind = 'wall', x = 300, y = 0, w = 16, h = 90 }",
+                          "snapshot_rate = 10, on = { tick = function(match)\n"
+                          "  if match.tick % 7 == 0 then match:spawn('bullet', { x = 0, y = 9 }) end end }"),
+                    refuse_bullets_past_the_wall);
+}
+
+static void refuse_the_living_at_the_grave(peer *self) {
+    const tbx_entity_info *other = drawn_entity(self, "other");
+    check(self->net, !other->alive || other->x < 2000);
+}
+
+TEST(a_player_that_respawns_is_not_drawn_alive_where_it_died) {
+    draw_throughout(
+        FIELD("", "",
+              "snapshot_rate = 20, on = { tick = function(match) local other = match.players[2]\n"
+              "  if other and match.tick % 60 == 0 then other:teleport(3000, 0) other:hurt(1) end\n"
+              "  if other and match.tick % 60 == 30 then other:revive() end end }"),
+        refuse_the_living_at_the_grave);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(others_glide_on_a_clean_link_at_any_snapshot_rate),
@@ -247,6 +298,9 @@ int main(void) {
         cmocka_unit_test(the_shooters_laser_hits_what_is_drawn_at_200_ms),
         cmocka_unit_test(without_rewinding_that_shot_mostly_misses),
         cmocka_unit_test(a_client_further_behind_than_the_cap_is_not_rewound_for),
+        cmocka_unit_test(a_mover_that_goes_and_comes_straight_back_is_never_listed_twice),
+        cmocka_unit_test(between_rare_snapshots_a_bullet_does_not_fly_through_the_wall_that_ended_it),
+        cmocka_unit_test(a_player_that_respawns_is_not_drawn_alive_where_it_died),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

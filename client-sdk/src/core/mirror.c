@@ -46,11 +46,26 @@ static void remove_track(tbx_mirror *mirror, uint32_t handle) {
     mirror->tracks.items[handle] = NULL;
     mirror->scene_changed |= track->exact || track == mirror->own;
     if (track == mirror->own) mirror->own = NULL;
-    track->gone_at = mirror->tick;
+    // It may have gone at any tick since the last snapshot. Any later, and a bullet could cross its wall.
+    track->gone_at = mirror->previous_tick + 1;
     if (track->exact || tbx_is_zero(track->record.motion.velocity) || mirror->gone.count == MAX_GONE)
         free_track(track);
     else
         TBX_PUSH(&mirror->gone, track);
+}
+
+// What comes back into sight must not be drawn twice. Ids rise, so a new entity needs no search.
+static void forget_gone(tbx_mirror *mirror, uint32_t id) {
+    if (id > mirror->newest_id) {
+        mirror->newest_id = id;
+        return;
+    }
+    for (size_t index = 0; index < mirror->gone.count; index++) {
+        if (mirror->gone.items[index]->id != id) continue;
+        free_track(mirror->gone.items[index]);
+        TBX_ERASE(&mirror->gone, index, 1);
+        return;
+    }
 }
 
 // A whole entry may be a repeat, for the entity that the handle already has.
@@ -61,6 +76,7 @@ static tbx_track *identify(tbx_mirror *mirror, uint32_t handle, tbx_span packed)
     tbx_track *track = mirror->tracks.items[handle];
     if (!track || track->id != identity.id) {
         remove_track(mirror, handle);
+        forget_gone(mirror, (uint32_t)identity.id);
         track = mirror->tracks.items[handle] = tbx_alloc(1, sizeof *track);
         track->id = (uint32_t)identity.id;
         track->appeared_at = mirror->tick;
@@ -106,6 +122,7 @@ static bool apply_entry(tbx_mirror *mirror, tbx_reader *reader, uint32_t handle,
     bool was_exact = track->exact, has_fields = whole || mask & TBX_BIT(TBX_GROUP_FIELDS);
     if (mask & (TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_EXACT)))
         tbx_trail_turn(mirror, track, &record, mask & TBX_BIT(TBX_GROUP_EXACT));
+    if (was_exact != track->exact) track->glide.placed = false;
     track->record = record;
     if (whole || mask & TBX_BIT(TBX_GROUP_VALUES)) set_values(&track->values, record.values);
     mirror->scene_changed |=

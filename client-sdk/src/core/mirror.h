@@ -44,6 +44,7 @@ typedef struct {
     tbx_bytes values;              // the match's
     TBX_ARRAY(tbx_track *) tracks; // by handle
     TBX_ARRAY(tbx_track *) gone;   // removed, but still moving at the time being drawn
+    uint32_t newest_id;
     tbx_track *own;
     int64_t drawn_tick; // nothing before it is needed
     bool scene_changed; // something that prediction depends on, other than the own player's body

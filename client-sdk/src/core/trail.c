@@ -24,6 +24,8 @@ void tbx_trail_turn(const tbx_mirror *mirror, tbx_track *track, const tbx_record
     const tbx_course *course = exact ? &next->exact : &next->motion;
     tbx_keyframe start = {course->tick, exact ? course->at : tbx_coarse_place(course, course->tick, rate),
                           next->status.warps != track->record.status.warps};
+    // It is shown alive at once, so it cannot wait where it died for the drawn time to catch up.
+    if (track->record.status.flags & ~next->status.flags & TBX_FLAG_DEAD) track->keyframes.count = 0;
     if (track->keyframes.count > 0) {
         const tbx_keyframe *last = &track->keyframes.items[track->keyframes.count - 1];
         int64_t last_tick = last->tick;
