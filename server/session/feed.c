@@ -4,11 +4,12 @@
 #include "wire/control.h"
 
 enum { SPARE_UP_TO = 6000 }; // bytes a second
+enum { SMALL_ENTRY = 64 };   // bytes that leave room for any other
 enum { MAX_PACKETS_A_SNAPSHOT = 16, ROUND_BYTES = 3 + sizeof(tbx_round_state) / 8 * 9 };
 
 void tbx_feed_reset(tbx_feed *feed) {
     tbx_ledger_reset(&feed->ledger);
-    feed->credit = 0;
+    feed->credit = feed->next_event = 0;
     feed->wanted_at = TBX_NO_TICK;
 }
 
@@ -69,6 +70,19 @@ static void add_spare(sending *out, size_t most, tbx_writer *entries, tbx_snapsh
     out->spare_end = out->end;
 }
 
+static bool has_room_for_next(const sending *out, size_t room) {
+    if (out->events_sent < out->events_waiting &&
+        tbx_outbox_run(&out->feed->events, out->events_sent, 1).size > room)
+        return false;
+    if (out->next == out->end) return true;
+    uint8_t bytes[TBX_MAX_PACKET];
+    tbx_writer trial = {bytes, room};
+    uint32_t handle = out->next->known->handle;
+    tbx_write_entry(&trial, handle, out->next->mask, &out->replica->copies.items[handle].record,
+                    out->replica->tick);
+    return !trial.overflowed;
+}
+
 // Events take up to half of what is left, while there are entries too. Returns the bytes added.
 static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *packet) {
     size_t start = entries->size, room = entries->capacity - start, credit = (size_t)out->feed->credit;
@@ -87,6 +101,8 @@ static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *pac
 }
 
 // The round and the client's own player are in every packet while they are news, so each decodes by itself.
+// Only where the player leaves no room for what is next does it go alone, and the rest without it. Returns
+// whether another packet could take more.
 static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowance, tbx_link *link) {
     tbx_feed *feed = out->feed;
     const tbx_replica *replica = out->replica;
@@ -98,16 +114,31 @@ static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowanc
     tbx_writer entries = {entry_bytes,
                           TBX_MAX_PACKET - TBX_SNAPSHOT_HEAD_BYTES - (packet.has_round ? ROUND_BYTES : 0)};
     if (out->own.mask) add_entry(out, &out->own, &entries, &packet);
-    size_t optional = feed->credit > 0 ? add_what_fits(out, &entries, &packet) : 0;
+    bool alone = entries.size > SMALL_ENTRY && !has_room_for_next(out, entries.capacity - entries.size);
+    if (alone) out->own.mask = 0;
+    size_t optional = feed->credit > 0 && !alone ? add_what_fits(out, &entries, &packet) : 0;
     packet.entries = tbx_written(&entries);
-    packet.sequence = tbx_ledger_launch(&feed->ledger, packet.tick);
+    feed->next_event = feed->events.first + (int64_t)out->events_sent;
+    packet.sequence = tbx_ledger_launch(&feed->ledger, packet.tick, feed->next_event);
 
     tbx_writer writer = TBX_WRITER(packet_bytes);
     tbx_write_snapshot(&writer, &packet);
     link->send(link, TBX_CHANNEL_STREAM, tbx_written(&writer));
     // What must be sent never takes the whole allowance, or the rest would wait for ever.
     feed->credit -= (int64_t)optional + tbx_min((int64_t)(writer.size - optional), allowance * 7 / 8);
-    return optional > 0;
+    return optional > 0 || alone;
+}
+
+// A few events are repeated in every snapshot. More would fill each with the same ones for a round trip, so
+// those are sent in turn, and again once the client is known to have missed one. Returns how many to skip.
+static size_t events_on_their_way(tbx_feed *feed, size_t waiting, int64_t tick) {
+    const tbx_outbox *outbox = &feed->events;
+    bool few = (int64_t)tbx_outbox_run(outbox, 0, waiting).size <= feed->credit / 2;
+    bool missed =
+        feed->ledger.newest_acknowledged >= feed->rewound_at && feed->ledger.next_event > outbox->first;
+    if (!few && !missed) return (size_t)tbx_max(feed->next_event - outbox->first, 0);
+    feed->rewound_at = tick;
+    return 0;
 }
 
 void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game, const tbx_viewer *viewer,
@@ -116,6 +147,7 @@ void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *g
     feed->credit = tbx_min(feed->credit + allowance, tbx_max(allowance, TBX_MAX_PACKET));
 
     sending out = {feed, replica, .events_waiting = tbx_outbox_waiting(&feed->events)};
+    out.events_sent = events_on_their_way(feed, out.events_waiting, replica->tick);
     tbx_feed_find_news(feed, replica, game, viewer, scratch, &out.own);
     TBX_RESERVE(&scratch->news, 1);
     out.next = out.end = scratch->news.items;

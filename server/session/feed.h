@@ -9,8 +9,10 @@
 typedef struct {
     tbx_ledger ledger;
     tbx_outbox events;
-    int64_t credit;    // bytes; one large entry may overdraw it
-    int64_t wanted_at; // the tick that its interest was last worked out at
+    int64_t credit;     // bytes; one large entry may overdraw it
+    int64_t wanted_at;  // the tick that its interest was last worked out at
+    int64_t next_event; // to send
+    int64_t rewound_at; // the tick that it last went back to the first that was not acknowledged
     unsigned turn;
 } tbx_feed;
 

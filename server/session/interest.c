@@ -101,9 +101,7 @@ void tbx_feed_find_news(tbx_feed *feed, const tbx_replica *replica, const tbx_ga
         else if (news.mask)
             TBX_PUSH(&scratch->news, news);
     }
-    // Order matters only if something may have to wait.
     bool has_view = game->settings.view.w > 0;
-    if (!has_view && (int64_t)scratch->news.count * TBX_MAX_ENTITY_DATA <= feed->credit) return;
     TBX_EACH (tbx_news, news, &scratch->news)
         news->urgency = has_view ? urgency_in_view(feed, replica, news->known, viewer)
                                  : urgency_of(replica, news->known, viewer);

@@ -5,7 +5,7 @@ enum { MAX_FLIGHTS = 2048, DROP_AT_ONCE = 8 };
 void tbx_ledger_reset(tbx_ledger *ledger) {
     ledger->known.count = ledger->flights.count = ledger->carried.count = 0;
     ledger->newest_acknowledged = TBX_NO_TICK;
-    ledger->first_sequence = 0;
+    ledger->first_sequence = ledger->next_event = 0;
 }
 
 void tbx_ledger_free(tbx_ledger *ledger) {
@@ -47,9 +47,9 @@ static void drop_flights(tbx_ledger *ledger, size_t count) {
     ledger->first_sequence += (int64_t)count;
 }
 
-int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick) {
+int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick, int64_t next_event) {
     if (ledger->flights.count == MAX_FLIGHTS) drop_flights(ledger, MAX_FLIGHTS / 4);
-    TBX_PUSH(&ledger->flights, (tbx_flight){tick, ledger->carried.count, false});
+    TBX_PUSH(&ledger->flights, (tbx_flight){tick, next_event, ledger->carried.count, false});
     return ledger->first_sequence + (int64_t)ledger->flights.count - 1;
 }
 
@@ -59,7 +59,10 @@ static int by_handle(const void *handle, const void *known) {
 
 static void land(tbx_ledger *ledger, tbx_flight *flight) {
     flight->acknowledged = true;
-    ledger->newest_acknowledged = tbx_max(ledger->newest_acknowledged, flight->tick);
+    if (flight->tick > ledger->newest_acknowledged) {
+        ledger->newest_acknowledged = flight->tick;
+        ledger->next_event = flight->next_event;
+    }
     for (size_t index = flight == ledger->flights.items ? 0 : flight[-1].end; index < flight->end; index++) {
         tbx_known *known = bsearch(&ledger->carried.items[index], ledger->known.items, ledger->known.count,
                                    sizeof *known, by_handle);

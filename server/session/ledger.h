@@ -16,13 +16,15 @@ typedef TBX_ARRAY(tbx_known) tbx_knowns;
 
 typedef struct {
     int64_t tick;
-    size_t end; // of its handles in `carried`
+    int64_t next_event; // that the client would then lack, had it all packets up to this one
+    size_t end;         // of its handles in `carried`
     bool acknowledged;
 } tbx_flight;
 
 typedef struct {
     tbx_knowns known;              // by handle, rising
     int64_t newest_acknowledged;   // a tick, or TBX_NO_TICK
+    int64_t next_event;            // of that flight
     int64_t first_sequence;        // of the first flight
     TBX_ARRAY(tbx_flight) flights; // recent packets
     tbx_indices carried;
@@ -37,7 +39,7 @@ void tbx_ledger_want(tbx_ledger *ledger, const tbx_indices *wanted, int64_t tick
 
 // Note each entry of a packet, and then the packet, which gives its sequence number.
 void tbx_ledger_carry(tbx_ledger *ledger, tbx_known *known, int64_t tick);
-int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick);
+int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick, int64_t next_event);
 
 void tbx_ledger_acknowledge(tbx_ledger *ledger, int64_t short_sequence, uint32_t bits);
 

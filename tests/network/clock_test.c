@@ -186,6 +186,21 @@ TEST(a_server_that_loses_a_second_is_followed) {
     recovers_from_a_stall(true);
 }
 
+TEST(a_frame_that_makes_more_inputs_than_a_packet_holds_loses_none) {
+    net *sim = net_open(COUNTER("tick_rate = 240"), 1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    player->frame_rate = 5;
+    net_settle(sim);
+    int taps = 0;
+    player->context = &taps;
+    player->before_frame = tap;
+    net_run(sim, 5);
+    player->before_frame = NULL;
+    net_run(sim, 2);
+    assert_int_equal(true_player(player)->score, taps);
+    net_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_15_hz_and_no_delay_no_input_is_late),
@@ -199,6 +214,7 @@ int main(void) {
         cmocka_unit_test(any_frame_rate_works),
         cmocka_unit_test(a_frame_that_stalls_for_a_second_leaves_no_lag_behind),
         cmocka_unit_test(a_server_that_loses_a_second_is_followed),
+        cmocka_unit_test(a_frame_that_makes_more_inputs_than_a_packet_holds_loses_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

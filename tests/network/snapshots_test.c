@@ -232,6 +232,117 @@ TEST(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each) {
     net_close(sim);
 }
 
+// About a third of the default bandwidth.
+#define CHATTER(count, settings)                                                      \
+    FIELD("", "",                                                                     \
+          "data = { n = 0 }, on = { tick = function(match) for _ = 1, " count " do\n" \
+          "  match.data.n = match.data.n + 1 match:send(('n'):rep(32), match.data.n) end end }, " settings)
+
+static void keeps_up_with_events(const char *game, tbx_impairment faults) {
+    net *sim = net_open(game, 1, 0);
+    peer *player = net_join(sim, NULL, faults);
+    counting seen = {0};
+    player->context = &seen;
+    player->after_frame = count_events;
+    net_run(sim, 10);
+    check(sim, (double)(net_room(sim)->match->tick - seen.last_tick) < sim->tick_rate);
+    net_close(sim);
+}
+
+TEST(events_within_the_bandwidth_keep_up_however_long_the_round_trip) {
+    keeps_up_with_events(CHATTER("28", ""), (tbx_impairment){0.3});
+    keeps_up_with_events(CHATTER("28", ""), bad_network);
+    keeps_up_with_events(CHATTER("7", "tick_rate = 240"), bad_network);
+    keeps_up_with_events(CHATTER("1", "bandwidth = 9000"), bad_network);
+}
+
+// In these games, every entity's shared value is the tick.
+static void is_fresh(const peer *self, tbx_data shared) {
+    check(self->net, tbx_data_number(shared, "tick", 0) > (double)net_room(self->net)->match->tick - 60);
+}
+
+TEST(nothing_starves_when_a_snapshot_has_the_bytes_but_not_the_packets) {
+    net *sim = net_open(
+        FIELD("sign = { w = 9, h = 9 }", "",
+              "snapshot_rate = 10, on = { tick = function(match) local signs = match:all('sign')\n"
+              "  if #signs < 90 then match:spawn('sign', { x = 0, y = 0 }).shared.text = ('x'):rep(230) end\n"
+              "  if match.tick % 6 == 0 then for _, sign in ipairs(signs) do sign.shared.tick = match.tick "
+              "end end end }"),
+        1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    net_run(sim, 4);
+    for (size_t index = 1; index <= 90; index++)
+        is_fresh(player, tbx_client_entity(player->client, index)->shared);
+    net_close(sim);
+}
+
+TEST(the_largest_own_player_crowds_out_no_entry_and_no_event) {
+    net *sim = net_open(
+        "local fields = { speed = 6e4, jump = 6e4, dash = 6e4, max_fall = 6e4, acceleration = 1e6, w = 5e3,\n"
+        "  h = 5e3, friction = 1e6, gravity = 1e6, coyote = 60, jump_buffer = 60, dash_time = 60,\n"
+        "  dash_cooldown = 3e3, air_jumps = 1e6, priority = 1e9, max_health = 1e9, color = '#ffffff',\n"
+        "  damage = 1e9, harmless = true, jump_cut = 1, facing = 'move', on_edge = 'wrap', predict = true }\n"
+        "return { world = { w = 2e5, h = 2e5 }, objects = { { kind = 'spawn', x = 1e5, y = 1e5 } },\n"
+        "  round = { countdown = 0, scoring = 'shared' },\n"
+        "  kinds = { player = { w = 9, h = 9, control = 'platformer' } },\n"
+        "  on = { tick = function(match)\n"
+        "    for _, p in ipairs(match.players) do\n"
+        "      for field, value in pairs(fields) do p[field] = value end\n"
+        "      p.name = ('x'):rep(31) .. match.tick % 2\n"
+        "      p.shared.text, p.shared.tick = ('x'):rep(235), match.tick p:award(1) end\n"
+        "    match.shared.text, match.shared.tick = ('x'):rep(490), match.tick\n"
+        "    if match.tick % 9 == 0 then match:send(('x'):rep(32), ('x'):rep(505)) end end } }",
+        1, 0);
+    for (int index = 0; index < 2; index++) net_join(sim, NULL, (tbx_impairment){0.05})->before_frame = roam;
+    net_run(sim, 4);
+    peer *player = sim->peers.items[0];
+    is_fresh(player, tbx_client_match(player->client)->shared);
+    for (size_t index = 0; index < 2; index++)
+        is_fresh(player, tbx_client_entity(player->client, index)->shared);
+    assert_true(tbx_outbox_waiting(&seat_of(player)->feed.events) < 5);
+    net_close(sim);
+}
+
+// Rules change anything about anything, through short rounds.
+#define MEDDLER(settings)                                                                                    \
+    "local kinds = { 'rock', 'door', 'ball', 'log' }\n"                                                      \
+    "local changes = {\n"                                                                                    \
+    "  function(e) if not e.is_player then e.kind = kinds[math.random(4)] end end,\n"                        \
+    "  function(e) e.name = 'n' .. math.random(3) end, function(e) e.solid = not e.solid end,\n"             \
+    "  function(e) e.visible = not e.visible end, function(e) e.predict = not e.predict end,\n"              \
+    "  function(e) e:teleport(math.random(800), math.random(500)) end, function(e) e:move(5, 5) end,\n"      \
+    "  function(e) e:hurt(1) end, function(e) e.shared.v = math.random(2) == 1 or nil end }\n"               \
+    "return { world = { w = 900, h = 600 }, objects = { { kind = 'spawn', x = 100, y = 100 } },\n"           \
+    "  round = { countdown = 0.2, restart = 0.2, time_limit = 3 },\n"                                        \
+    "  kinds = { player = { w = 20, h = 20, control = 'top_down', speed = 200, respawn = 0.3, dash = 900,\n" \
+    "      on_edge = 'wrap' }, rock = { w = 9, h = 9, vx = 70, on_edge = 'wrap' },\n"                        \
+    "    door = { w = 30, h = 9, solid = true, vy = 40, on_edge = 'bounce' },\n"                             \
+    "    ball = { w = 9, h = 9, gravity = 300, predict = true, respawn = 0.1 },\n"                           \
+    "    log = { w = 50, h = 50, carries = true, vx = 30, on_edge = 'wrap' } },\n"                           \
+    "  on = { tick = function(match)\n"                                                                      \
+    "    local kind = kinds[math.random(5)] or 'player'\n"                                                   \
+    "    local all = match:all(kind)\n"                                                                      \
+    "    if #all > 1 then changes[math.random(#changes)](all[math.random(#all)])\n"                          \
+    "    elseif kind ~= 'player' then match:spawn(kind, { x = math.random(800), y = 99 }) end\n"             \
+    "  end }, " settings " }"
+
+TEST(clients_follow_every_change_that_rules_make_through_pauses_and_rounds) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        net *sim = net_open(seed % 2 ? MEDDLER("") : MEDDLER("snapshot_rate = 12"), seed, 0);
+        truth_start(sim);
+        for (int index = 0; index < 2; index++) {
+            peer *player = net_join(sim, NULL, index ? bad_network : (tbx_impairment){0.05});
+            player->before_frame = roam;
+            player->after_frame = hold_to_truth;
+        }
+        for (int second = 0; second < 10; second++, net_run(sim, 1))
+            tbx_client_pause(sim->peers.items[0]->client, second % 3 == 2);
+        check(sim, net_room(sim)->match->round.number > 1);
+        truth_stop(sim);
+        net_close(sim);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_servers),
@@ -244,6 +355,10 @@ int main(void) {
         cmocka_unit_test(a_burst_of_events_larger_than_many_packets_arrives_once_and_in_order),
         cmocka_unit_test(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads),
         cmocka_unit_test(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each),
+        cmocka_unit_test(events_within_the_bandwidth_keep_up_however_long_the_round_trip),
+        cmocka_unit_test(nothing_starves_when_a_snapshot_has_the_bytes_but_not_the_packets),
+        cmocka_unit_test(the_largest_own_player_crowds_out_no_entry_and_no_event),
+        cmocka_unit_test(clients_follow_every_change_that_rules_make_through_pauses_and_rounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,8 @@ void tbx_client_free(tbx_client *client) {
     free(client->address);
     free(client->greeting.items);
     free(client->resume_key.items);
+    TBX_EACH (tbx_event_run, run, &client->early_events) free(run->packed.items);
+    free(client->early_events.items);
     free(client->events.items);
     free(client->listings.items);
     free(client->view.entities.items);

@@ -17,6 +17,13 @@ typedef struct {
     char code[TBX_MAX_NAME + 1];
 } tbx_held_listing;
 
+// The events of one packet, still packed.
+typedef struct {
+    int64_t first;
+    size_t count;
+    tbx_bytes packed;
+} tbx_event_run;
+
 // What the reading functions hand out. It is worked out on first use, so a client that draws nothing pays
 // nothing.
 typedef struct {
@@ -59,6 +66,7 @@ struct tbx_client {
     tbx_pilot pilot;
     tbx_predictor predictor;
 
+    TBX_ARRAY(tbx_event_run) early_events; // waiting for one before them; by `first`, falling
     TBX_ARRAY(tbx_held_event) events;
     TBX_ARRAY(tbx_held_listing) listings;
     tbx_view view;

@@ -25,8 +25,9 @@ void tbx_margin_sample(tbx_margin *margin, double now, double needed) {
     margin->samples[index].at = now;
     margin->samples[index].needed = needed;
     if (margin->count == 1) margin->value = margin->target = needed;
-    if (needed > margin->target || margin->count % SAMPLES_A_REVIEW == 0)
-        margin->target = review(margin, now);
+    if (needed <= margin->target && margin->count % SAMPLES_A_REVIEW != 0) return;
+    double target = review(margin, now);
+    if (target > margin->target || target < margin->target - margin->slack) margin->target = target;
 }
 
 void tbx_margin_ease(tbx_margin *margin, double elapsed, double haste) {

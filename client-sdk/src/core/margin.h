@@ -15,6 +15,7 @@ typedef struct {
     } samples[TBX_MARGIN_SAMPLES];
     size_t count; // ever taken
     double target, value;
+    double slack; // the target does not fall by less than this
 } tbx_margin;
 
 // Notes that an offset of `needed` would just have done. The first sample sets the value outright.

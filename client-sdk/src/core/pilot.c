@@ -21,6 +21,8 @@ const tbx_input *tbx_pilot_input(const tbx_pilot *pilot, int64_t tick) {
 
 void tbx_pilot_reset(tbx_pilot *pilot, int tick_rate) {
     *pilot = (tbx_pilot){.held = pilot->held, .tick_rate = tick_rate, .log = pilot->log};
+    // Inputs leave a tick apart, so samples are no finer than that. Chasing less would make the clock hunt.
+    pilot->margin.slack = 1.0 / tick_rate - 2 * SPARE;
     TBX_RESIZE(&pilot->log, 2 * (size_t)tick_rate);
 }
 
@@ -29,7 +31,7 @@ void tbx_pilot_free(tbx_pilot *pilot) {
 }
 
 // By the last snapshot's tick, the server had the inputs sent up to some moment, and no later ones. So the
-// input for that tick had to be made by then. This owes nothing to where the clock stood, so it cannot hunt.
+// input for that tick had to be made by then.
 static void sample(tbx_pilot *pilot, double now) {
     if (!is_logged(pilot, pilot->arrived)) return;
     double needed =
@@ -116,10 +118,12 @@ bool tbx_pilot_advance(tbx_pilot *pilot, double now, double elapsed, double draw
     return advanced || pilot->newest > newest;
 }
 
-void tbx_pilot_fill(const tbx_pilot *pilot, tbx_input_packet *packet) {
-    packet->first_tick =
-        tbx_max(tbx_max(pilot->arrived + 1, pilot->first), pilot->newest + 1 - TBX_INPUT_WINDOW);
+bool tbx_pilot_fill(tbx_pilot *pilot, tbx_input_packet *packet) {
+    int64_t unsent = tbx_max(pilot->sent, pilot->server_tick) + 1;
+    packet->first_tick = tbx_max(pilot->arrived + 1, tbx_min(pilot->newest + 1 - TBX_INPUT_WINDOW, unsent));
+    pilot->sent = tbx_min(pilot->newest, packet->first_tick + TBX_INPUT_WINDOW - 1);
     packet->count = 0;
-    for (int64_t tick = packet->first_tick; pilot->running && tick <= pilot->newest; tick++)
+    for (int64_t tick = packet->first_tick; tick <= pilot->sent; tick++)
         packet->inputs[packet->count++] = *tbx_pilot_input(pilot, tick);
+    return pilot->sent < pilot->newest;
 }

@@ -24,6 +24,7 @@ typedef struct {
     tbx_margin margin;     // and after
     int64_t first, newest; // the ticks that have inputs
     int64_t due;           // `newest`, less one that was made early
+    int64_t sent;          // the newest that has been in a packet
     int64_t server_tick;   // of the newest snapshot
     int64_t arrived;       // the newest input that it said had arrived
     int64_t confirmed;     // the newest that a snapshot has shown the effect of
@@ -41,8 +42,8 @@ void tbx_pilot_hear(tbx_pilot *pilot, double now, int64_t tick, int64_t lead, tb
 // there is anything new to send.
 bool tbx_pilot_advance(tbx_pilot *pilot, double now, double elapsed, double drawn_time);
 
-// Puts in those that have not arrived.
-void tbx_pilot_fill(const tbx_pilot *pilot, tbx_input_packet *packet);
+// Puts in those that have not arrived. Returns whether some that were never sent need another packet.
+bool tbx_pilot_fill(tbx_pilot *pilot, tbx_input_packet *packet);
 
 // No input for a tick that has none.
 const tbx_input *tbx_pilot_input(const tbx_pilot *pilot, int64_t tick);

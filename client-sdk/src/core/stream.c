@@ -8,6 +8,7 @@
 static const double KEEP_ALIVE = 0.05; // seconds between packets, when there is no input to send
 static const double LONGEST_DELAY = 1; // behind the newest snapshot
 static const double DELAY_HASTE = 4;
+enum { MAX_EARLY_RUNS = 512 };
 
 static void change_stage(tbx_client *client) {
     tbx_stage *old = client->stage;
@@ -51,10 +52,9 @@ static void hold_event(tbx_client *client, const tbx_wire_event *event) {
 }
 
 // Only the next in line is taken. The server sends each again until it hears that it was.
-static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
-    tbx_reader reader = tbx_reader_of(snapshot->events);
-    int64_t number = tbx_lengthen(snapshot->first_event, client->next_event);
-    for (size_t index = 0; index < snapshot->event_count; index++, number++) {
+static bool take_run(tbx_client *client, int64_t first, size_t count, tbx_span packed) {
+    tbx_reader reader = tbx_reader_of(packed);
+    for (int64_t number = first; number < first + (int64_t)count; number++) {
         tbx_wire_event event;
         tbx_read_event(&reader, &event);
         if (reader.failed) return false;
@@ -63,6 +63,31 @@ static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
         client->next_event++;
     }
     return true;
+}
+
+// Kept, so that a lost packet does not waste all those that follow it for a round trip.
+static void keep_early_run(tbx_client *client, int64_t first, const tbx_snapshot *snapshot) {
+    size_t place = client->early_events.count;
+    if (place == MAX_EARLY_RUNS) return;
+    tbx_event_run run = {first, snapshot->event_count};
+    tbx_bytes_assign(&run.packed, snapshot->events.data, snapshot->events.size);
+    TBX_PUSH(&client->early_events, run);
+    tbx_event_run *runs = client->early_events.items;
+    for (; place > 0 && runs[place - 1].first < first; place--) runs[place] = runs[place - 1];
+    runs[place] = run;
+}
+
+static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
+    int64_t first = tbx_lengthen(snapshot->first_event, client->next_event);
+    if (snapshot->event_count > 0 && first > client->next_event) keep_early_run(client, first, snapshot);
+    bool sound = take_run(client, first, snapshot->event_count, snapshot->events);
+    for (; sound && client->early_events.count > 0; client->early_events.count--) {
+        tbx_event_run *run = &client->early_events.items[client->early_events.count - 1];
+        if (run->first > client->next_event) break;
+        sound = take_run(client, run->first, run->count, (tbx_span){run->packed.items, run->packed.count});
+        free(run->packed.items);
+    }
+    return sound;
 }
 
 bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
@@ -76,8 +101,8 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     tbx_mirror *mirror = &client->mirror;
     int64_t newest = mirror->started ? mirror->tick : client->stage->first_tick,
             tick = tbx_lengthen(snapshot.tick, newest);
-    // An overtaken packet is dropped, and never acknowledged: its entries would undo newer ones.
-    if (tick < newest) return true;
+    // An overtaken packet is never acknowledged: its entries would undo newer ones.
+    if (tick < newest) return take_events(client, &snapshot);
     bool is_new = !mirror->started || tick > newest;
     if (is_new && mirror->started)
         client->stats.snapshots_missed += tbx_max((tick - newest) / client->stage->interval - 1, 0);
@@ -115,15 +140,17 @@ static void advance_drawn_time(tbx_client *client, double elapsed) {
     tbx_mirror_draw_from(mirror, tbx_floor(client->drawn_time));
 }
 
-static void send_packet(tbx_client *client) {
+// Returns whether there are more inputs to send.
+static bool send_packet(tbx_client *client) {
     const tbx_stage *next = client->next_stage;
     tbx_input_packet packet;
     packet.epoch = client->streaming ? client->stage->epoch : next && next->complete ? next->epoch : 0;
     packet.ack = client->ack;
     packet.ack_bits = client->streaming ? client->ack_bits : 0;
     packet.next_event = client->next_event;
-    tbx_pilot_fill(&client->pilot, &packet);
-    if (!client->streaming) packet.count = 0;
+    packet.first_tick = 0;
+    packet.count = 0;
+    bool has_more = client->streaming && tbx_pilot_fill(&client->pilot, &packet);
 
     uint8_t buffer[TBX_MAX_PACKET];
     tbx_writer writer = TBX_WRITER(buffer);
@@ -132,6 +159,7 @@ static void send_packet(tbx_client *client) {
     client->stats.bytes_sent += (int64_t)writer.size;
     client->sent_at = client->now;
     client->ack_pending = false;
+    return has_more;
 }
 
 void tbx_stream_advance(tbx_client *client, double elapsed) {
@@ -144,7 +172,7 @@ void tbx_stream_advance(tbx_client *client, double elapsed) {
         tbx_predictor_advance(&client->predictor, &client->mirror, &client->pilot);
     }
     bool seated = client->linked && client->resume_key.count > 0;
-    if (seated && (has_input || client->ack_pending ||
-                   client->now - client->sent_at >= (client->streaming ? 2.5 : 1) * KEEP_ALIVE))
-        send_packet(client);
+    bool due = seated && (has_input || client->ack_pending ||
+                          client->now - client->sent_at >= (client->streaming ? 2.5 : 1) * KEEP_ALIVE);
+    while (due) due = send_packet(client);
 }
