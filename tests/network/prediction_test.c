@@ -220,6 +220,89 @@ TEST(a_pause_stops_prediction_and_a_countdown_ends_on_time) {
     net_close(sim);
 }
 
+TEST(on_a_clean_link_the_slowest_and_fastest_tick_rates_are_never_corrected) {
+    play_without_corrections(ARENA("tick_rate = 10"), 1, 0.3);
+    play_without_corrections(ARENA("tick_rate = 240"), 1, 0.3);
+}
+
+static void drawn_ahead_of_the_server(const char *game) {
+    net *sim = net_open(game, 1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.2});
+    net_settle(sim);
+    net_run(sim, 2);
+    const tbx_entity_info *crate = drawn_entity(player, "crate");
+    assert_near(crate->vx, 60, 0.01);
+    assert_near(crate->x - crate->server_x, 15, 3);
+    net_close(sim);
+}
+
+TEST(a_predicted_thing_that_is_carried_or_pushed_keeps_moving) {
+    drawn_ahead_of_the_server(
+        FIELD("log = { w = 90, h = 90, vx = 60, carries = true },\n"
+              "crate = { w = 9, h = 9, predict = true, detects = { 'log' } }",
+              "{ kind = 'log', x = 0, y = 0 }, { kind = 'crate', name = 'crate', x = 9, y = 9 }", ""));
+    drawn_ahead_of_the_server(FIELD("crate = { w = 9, h = 9, predict = true, vy = -9 }",
+                                    "{ kind = 'wall', x = 0, y = 0, w = 9, h = 90, vx = 60 },\n"
+                                    "{ kind = 'crate', name = 'crate', x = 20, y = 1 }",
+                                    ""));
+}
+
+TEST(following_a_solid_player_that_keeps_its_course_costs_no_corrections) {
+    net *sim = net_open(FIELD("", "{ kind = 'spawn', x = 1030, y = 1000 }",
+                              "on = { join = function(_, e) e.player.solid = e.player.name == 'bus' end }"),
+                        1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.2});
+    net_settle(sim);
+    peer *bus = net_join(sim, &(tbx_client_options){.name = "bus"}, (tbx_impairment){0.2});
+    net_settle(sim);
+    tbx_client_move(player->client, 1, 0);
+    tbx_client_move(bus->client, 1, 0);
+    net_run(sim, 1);
+    int64_t corrections = stats_of(player)->corrections;
+    net_run(sim, 3);
+    assert_int_equal(stats_of(player)->corrections, corrections);
+    net_close(sim);
+}
+
+static void refuse_steps_back(peer *self) {
+    double *furthest = self->context, x = drawn_entity(self, "cart")->x;
+    check(self->net, x > *furthest - 10);
+    *furthest = fmax(*furthest, x);
+}
+
+TEST(a_thing_that_turns_solid_again_is_not_drawn_where_it_last_was_solid) {
+    net *sim = net_open(
+        FIELD("cart = { w = 9, h = 9, vx = 40 }", "{ kind = 'cart', name = 'cart', x = 0, y = 0 }",
+              "on = { tick = function(match) match:find('cart').solid = match.tick % 180 < 90 end }"),
+        1, 0);
+    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    net_settle(sim);
+    player->context = &(double){0};
+    player->after_frame = refuse_steps_back;
+    net_run(sim, 6);
+    net_close(sim);
+}
+
+TEST(at_a_low_tick_rate_a_steady_input_on_a_clean_link_is_drawn_at_a_steady_speed) {
+    const char *games[] = {FIELD("", "", "tick_rate = 10"), FIELD("", "", "tick_rate = 15"),
+                           FIELD("", "", "tick_rate = 30")};
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        net *sim = net_open(games[seed % 3], seed, 0);
+        peer *player = net_join(sim, NULL, (tbx_impairment){0.053 * (double)seed});
+        player->frame_rate = seed % 2 ? 60 : 144;
+        tbx_client_move(player->client, 1, 0);
+        net_settle(sim);
+        strides seen = {0};
+        player->context = &seen;
+        player->after_frame = measure_stride;
+        net_run(sim, 8);
+        seen = (strides){seen.x, INFINITY, -INFINITY};
+        net_run(sim, 10);
+        check(sim, seen.least > 0.95 * seen.most);
+        net_close(sim);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_a_clean_link_a_player_among_walls_is_never_corrected),
@@ -234,6 +317,11 @@ int main(void) {
         cmocka_unit_test(knockback_is_predicted_after_one_correction),
         cmocka_unit_test(a_rider_is_drawn_fixed_to_its_platform),
         cmocka_unit_test(a_pause_stops_prediction_and_a_countdown_ends_on_time),
+        cmocka_unit_test(on_a_clean_link_the_slowest_and_fastest_tick_rates_are_never_corrected),
+        cmocka_unit_test(a_predicted_thing_that_is_carried_or_pushed_keeps_moving),
+        cmocka_unit_test(following_a_solid_player_that_keeps_its_course_costs_no_corrections),
+        cmocka_unit_test(a_thing_that_turns_solid_again_is_not_drawn_where_it_last_was_solid),
+        cmocka_unit_test(at_a_low_tick_rate_a_steady_input_on_a_clean_link_is_drawn_at_a_steady_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,13 +25,23 @@ static tbx_body *remembered(const tbx_predictor *predictor, int64_t tick) {
     return &predictor->history.items[tick % (int64_t)predictor->history.count];
 }
 
+static bool is_at_rest(const tbx_forecast *forecast) {
+    return !tbx_is_driven(forecast->track->traits) && tbx_is_zero(forecast->body.velocity);
+}
+
+static tbx_motion coast(tbx_forecast *forecast) {
+    tbx_vec pace = forecast->track->record.exact.velocity;
+    forecast->body.at = tbx_exact_place(&(tbx_course){0, forecast->body.at, pace}, 1);
+    return (tbx_motion){.moved = pace, .pace = pace};
+}
+
 static void step(tbx_predictor *predictor, tbx_forecast *forecast, const tbx_input *input, bool replaying) {
     const tbx_traits *traits = forecast->track->traits;
-    bool rests = !tbx_is_driven(traits) && tbx_is_zero(forecast->body.velocity) &&
-                 tbx_is_zero(forecast->body.drift) && forecast != predictor->forecasts.items;
+    bool rests = is_at_rest(forecast) && !forecast->coasting && forecast != predictor->forecasts.items;
     forecast->moved = forecast->pace = tbx_xy(0, 0);
     if (forecast->stopped || rests || predictor->scene.work > MAX_WORK) return;
-    tbx_motion motion = tbx_step(&forecast->body, traits, input, &predictor->scene);
+    tbx_motion motion =
+        forecast->coasting ? coast(forecast) : tbx_step(&forecast->body, traits, input, &predictor->scene);
     forecast->moved = motion.moved;
     forecast->pace = motion.pace;
     forecast->stopped = motion.fate != TBX_FATE_NONE;
@@ -103,6 +113,10 @@ static tbx_forecast forecast_of(const tbx_mirror *mirror, tbx_track *track) {
     tbx_forecast forecast = {track, tbx_unpack_body(&track->record, mirror->tick),
                              .stopped = track->record.status.flags & TBX_FLAG_DEAD};
     forecast.body.at = tbx_track_place(mirror, track, mirror->tick);
+    // The server says nothing while a course holds, so a step that strayed from it would never be put right.
+    bool is_shoved = is_at_rest(&forecast) && !tbx_is_zero(track->record.exact.velocity);
+    forecast.coasting = track != mirror->own && !track->traits->path &&
+                        (track->role != TBX_ROLE_THING || is_shoved || !tbx_is_zero(forecast.body.drift));
     return forecast;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     tbx_track *track;
     tbx_body body;
     tbx_vec moved, pace;
-    bool stopped; // dead, or foreseen to end
+    bool stopped;  // dead, or foreseen to end
+    bool coasting; // moved by what the client cannot step, so it is taken to keep its course
 } tbx_forecast;
 
 typedef struct {
