@@ -176,7 +176,8 @@ typedef struct {
     bool is_pickup, is_harmful;
     bool is_player, is_bot, is_you;
     bool alive, grounded, invulnerable, ready, away;
-    tbx_data shared; // what the rules put in its `shared`
+    bool can_jump, can_dash; // whether those buttons do anything, rules aside
+    tbx_data shared;         // what the rules put in its `shared`
 } tbx_entity_info;
 
 typedef struct {

@@ -35,7 +35,8 @@ typedef struct {
   uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w, h;
   double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
   int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful;
-  bool is_player, is_bot, is_you; bool alive, grounded, invulnerable, ready, away; tbx_data shared;
+  bool is_player, is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash;
+  tbx_data shared;
 } tbx_entity_info;
 typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
 typedef struct { const char *name; double score; } tbx_team_info;
@@ -248,6 +249,7 @@ local function to_entity(c)
     round = c.round, visible = c.visible, solid = c.solid, one_way = c.one_way,
     is_pickup = c.is_pickup, is_harmful = c.is_harmful, is_player = c.is_player, is_bot = c.is_bot, is_you = c.is_you,
     alive = c.alive, grounded = c.grounded, invulnerable = c.invulnerable, ready = c.ready, away = c.away,
+    can_jump = c.can_jump, can_dash = c.can_dash,
     shared = unpack_data(c.shared) or {}, ---@type table What the rules put in its `shared`.
   }
   return entity

@@ -189,6 +189,9 @@ export interface Entity {
   invulnerable: boolean;
   ready: boolean;
   away: boolean;
+  /** Whether those buttons do anything, rules aside. */
+  canJump: boolean;
+  canDash: boolean;
   /** What the rules put in its `shared`. */
   shared: { [key: string]: Data };
 }

@@ -305,16 +305,13 @@ def test_the_camera_follows_a_player_to_what_was_out_of_sight(site):
     page.release("d")
 
 
-def test_jump_is_offered_where_there_is_gravity_and_not_for_leaning_on_a_wall(site):
+def test_jump_and_dash_are_offered_only_where_the_player_has_them(site):
     falling = PLAYER | {"control": "platformer", "gravity": 2000, "jump": 400}
     floor = {"kind": "wall", "x": 0, "y": 130, "w": 400, "h": 20}
-    crowd = site.host(field_with(floor))
+    site.host(field_with(floor, kinds={"player": PLAYER | {"dash": 500}}))
     page = site.open()
-    witness = crowd.join_sdk(match=page.join("Ada"))
-    page.hold("s")
-    leaned_until = witness.tick + 30
-    crowd.until(lambda: witness.tick >= leaned_until)
-    page.release("s")
+    page.join("Ada")
+    wait_until(lambda: "Shift Dash" in page.texts("#hints li"))
     assert "Space Jump" not in page.texts("#hints li")
     site.close()
 
@@ -322,6 +319,7 @@ def test_jump_is_offered_where_there_is_gravity_and_not_for_leaning_on_a_wall(si
     page = site.open()
     page.join("Ada")
     wait_until(lambda: "Space Jump" in page.texts("#hints li"))
+    assert "Shift Dash" not in page.texts("#hints li")
 
 
 def test_a_row_of_specks_is_joined_into_a_beam(site):

@@ -47,6 +47,8 @@ static tbx_entity_info describe(const tbx_client *client, const tbx_track *track
         .invulnerable = flags & TBX_FLAG_SAFE,
         .ready = flags & TBX_FLAG_READY,
         .away = flags & TBX_FLAG_AWAY,
+        .can_jump = traits->control && traits->jump,
+        .can_dash = traits->control && traits->dash,
         .shared = {track->values.items, track->values.count},
     };
 }

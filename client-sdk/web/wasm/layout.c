@@ -35,7 +35,7 @@ static const struct {
     ENTITY(server_x), ENTITY(server_y), ENTITY(score), ENTITY(health), ENTITY(max_health), ENTITY(color),
     ENTITY(priority), ENTITY(round), ENTITY(visible), ENTITY(solid), ENTITY(one_way), ENTITY(is_pickup),
     ENTITY(is_harmful), ENTITY(is_player), ENTITY(is_bot), ENTITY(is_you), ENTITY(alive), ENTITY(grounded),
-    ENTITY(invulnerable), ENTITY(ready), ENTITY(away), ENTITY(shared),
+    ENTITY(invulnerable), ENTITY(ready), ENTITY(away), ENTITY(can_jump), ENTITY(can_dash), ENTITY(shared),
 
     WALL(x), WALL(y), WALL(w), WALL(h), WALL(one_way), WALL(visible),
 

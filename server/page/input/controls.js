@@ -5,7 +5,6 @@
 import { byId } from "../dom.js";
 import { bind } from "./bindings.js";
 import { findGamepad, readGamepad } from "./gamepad.js";
-import { GravitySensor } from "./gravity.js";
 import { showHints } from "./hints.js";
 import { Keyboard } from "./keyboard.js";
 import { Mouse } from "./mouse.js";
@@ -23,8 +22,6 @@ export class Controls {
   #touch;
   /** @type {Binding[]} */
   #bindings = [];
-  #gravity = new GravitySensor();
-  #isPushingDown = false;
 
   /**
    * @param {Client} client
@@ -46,10 +43,10 @@ export class Controls {
   /** Once a frame: a gamepad has no events, and the player moves under a still mouse. */
   poll() {
     const client = this.#client;
-    this.#gravity.update(client, this.#isPushingDown);
-    const isSideOn = this.#gravity.hasFeltGravity;
+    const isSideOn = Boolean(client.you?.canJump);
+    const idle = [!isSideOn && "jump", !client.you?.canDash && "dash"];
     this.#bindings = bind(client.buttons, isSideOn);
-    const offered = this.#bindings.filter(({ name }) => name !== "jump" || isSideOn);
+    const offered = this.#bindings.filter(({ name }) => !idle.includes(name));
     showHints(offered, { isSideOn, hasGamepad: Boolean(findGamepad()) });
     this.#touch.offer(offered);
     byId("canvas").classList.toggle("aiming", offered.some(({ mouse }) => mouse));
@@ -72,7 +69,6 @@ export class Controls {
     ];
     const move = firstInUse(intents.map((intent) => intent.move));
     const aim = firstInUse(intents.map((intent) => intent.aim));
-    this.#isPushingDown = move.y > 0;
     client.move(move.x, move.y);
     client.aim(aim.x, aim.y);
     for (const { name } of bindings) client.button(name, intents.some(({ held }) => held.includes(name)));
