@@ -1,7 +1,7 @@
 // Queuing a match's events for the clients that may see them.
 #include "session/room.h"
 
-// Who has come and gone is no secret, but where they are may be.
+// Who has come and gone is no secret, even if invisible, but where they are may be.
 static bool has_place(const tbx_event *event) {
     return event->entity.id && event->type != TBX_ON_JOIN && event->type != TBX_ON_LEAVE;
 }
@@ -10,8 +10,9 @@ static bool may_see(const tbx_seat *seat, const tbx_event *event) {
     const tbx_game *game = seat->room->match->game;
     uint32_t id = seat->player ? seat->player->entity.id : 0;
     if (event->audience) return event->audience == id;
-    if (!has_place(event) || event->entity.id == id) return true;
-    if (!event->entity_seen) return false;
+    if (!event->entity.id || event->entity.id == id) return true;
+    if (has_place(event) && !event->entity_seen) return false;
+    // Joins too: telling a thousand players of a thousand joins would swamp them as the match fills.
     if (!game->settings.view.w || (id && event->other.id == id)) return true;
     tbx_box view = tbx_view_at(game, tbx_seat_centre(seat));
     return tbx_overlap(&view, &(tbx_box){event->at, event->at});

@@ -20,6 +20,7 @@ void tbx_feed_free(tbx_feed *feed) {
 
 void tbx_feed_scratch_free(tbx_feed_scratch *scratch) {
     free(scratch->wanted.items);
+    free(scratch->marks.items);
     free(scratch->known.items);
     free(scratch->news.items);
     free(scratch->ranked.items);

@@ -27,6 +27,7 @@ enum { TBX_LEAST_NEEDED = 64 };
 // Working space, which all feeds share.
 typedef struct {
     tbx_indices wanted;
+    TBX_ARRAY(uint64_t) marks;
     tbx_knowns known;
     TBX_ARRAY(tbx_news) news, ranked;
 } tbx_feed_scratch;

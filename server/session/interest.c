@@ -10,33 +10,29 @@ tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre) {
     return tbx_box_grown((tbx_box){centre, centre}, half);
 }
 
-static int rising(const void *a, const void *b) {
-    return TBX_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+static void mark(uint64_t *marks, uint32_t handle) {
+    marks[handle / 64] |= UINT64_C(1) << handle % 64;
 }
 
-static void insert_in_order(tbx_indices *handles, uint32_t handle) {
-    if (handles->count && bsearch(&handle, handles->items, handles->count, sizeof handle, rising)) return;
-    size_t place = handles->count;
-    TBX_PUSH(handles, handle);
-    for (; place > 0 && handles->items[place - 1] > handle; place--)
-        handles->items[place] = handles->items[place - 1];
-    handles->items[place] = handle;
-}
-
+// Puts handles in order by marking them in a bit set, which is several times quicker than sorting a view's
+// worth.
 static void update_interest(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
                             const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
+    bool has_view = game->settings.view.w > 0;
+    if (!has_view && feed->wanted_at >= replica->seen_changed_at) return;
     tbx_indices *wanted = &scratch->wanted;
-    if (game->settings.view.w) {
-        tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
-        TBX_SORT(wanted, rising);
-    } else if (feed->wanted_at < replica->seen_changed_at) {
-        wanted->count = 0;
-        TBX_EACH (uint32_t, handle, &replica->seen) TBX_PUSH(wanted, *handle);
-    } else {
-        return;
-    }
-    insert_in_order(wanted, TBX_MATCH_HANDLE);
-    insert_in_order(wanted, viewer->own);
+    if (has_view) tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
+
+    scratch->marks.count = 0;
+    TBX_RESIZE(&scratch->marks, replica->copies.count / 64 + 1);
+    uint64_t *marks = scratch->marks.items;
+    TBX_EACH (uint32_t, handle, has_view ? wanted : &replica->seen) mark(marks, *handle);
+    mark(marks, TBX_MATCH_HANDLE);
+    mark(marks, viewer->own);
+    wanted->count = 0;
+    for (uint32_t word = 0; word < scratch->marks.count; word++)
+        for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
+            TBX_PUSH(wanted, word * 64 + __builtin_ctzll(bits));
     tbx_ledger_want(&feed->ledger, wanted, replica->tick, &scratch->known);
     feed->wanted_at = replica->tick;
 }

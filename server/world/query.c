@@ -37,7 +37,8 @@ static bool sight(const tbx_query *query, const tbx_world *world, const tbx_enti
     if (query->ignored_team && entity->team == query->ignored_team) return false;
     if (!query->every_kind && !tbx_kind_set_has(&query->kinds, entity->kind)) return false;
     *shape = tbx_shape_of(&entity->body, entity->traits, tbx_xy(0, 0));
-    if (!query->frame || entity->id == query->viewer || tbx_is_predicted(entity->traits)) return true;
+    bool drawn_ahead = entity->player ? entity->id == query->viewer : tbx_is_predicted(entity->traits);
+    if (!query->frame || drawn_ahead) return true;
     uint32_t slot = tbx_world_ref(world, entity).slot;
     if (slot >= query->frame->count || query->frame->items[slot].id != entity->id) return false;
     shape->box = tbx_box_at(query->frame->items[slot].at, tbx_size_of(entity->traits));

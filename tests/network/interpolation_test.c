@@ -175,12 +175,14 @@ static void weave(peer *self) {
     tbx_client_move(self->client, 0, fmod(self->net->now, 2.6) < 1.3 ? 1 : -1);
 }
 
-#define RANGE(query, settings)                                                                              \
-    FIELD("", "{ kind = 'spawn', x = 1400, y = 1000 }",                                                     \
-          "on = { press = function(match, e) local p = e.player\n"                                          \
-          "  local hit = match:ray { x = p.cx, y = p.cy, dx = 900 * p.aim_x, dy = 900 * p.aim_y, ignore = " \
-          "p, " query " }\n"                                                                                \
-          "  if hit and hit.entity then p:award(1) end end }, " settings)
+#define AIMED_RAY(query)                                                                      \
+    "press = function(match, e) local p = e.player\n"                                         \
+    "  local hit = match:ray { x = p.cx, y = p.cy, dx = 900 * p.aim_x, dy = 900 * p.aim_y,\n" \
+    "    ignore = p, " query " }\n"                                                           \
+    "  if hit and hit.entity then p:award(1) end end"
+
+#define RANGE(query, settings) \
+    FIELD("", "{ kind = 'spawn', x = 1400, y = 1000 }", "on = { " AIMED_RAY(query) " }, " settings)
 
 static double share_of_hits(const char *game, tbx_impairment faults) {
     net *sim = net_open(game, 1, 0);
@@ -224,6 +226,13 @@ TEST(the_shooters_laser_hits_what_is_drawn_at_200_ms) {
     shooter->before_frame = shoot;
     check_until(sim, true_player(target)->health < health, 0.4);
     net_close(sim);
+}
+
+TEST(another_player_is_rewound_even_where_its_fields_say_predict) {
+    const char *game =
+        FIELD("", "{ kind = 'spawn', x = 1400, y = 1000 }",
+              "on = { join = function(_, e) e.player.predict = true end,\n" AIMED_RAY("seen_by = p") " }");
+    assert_near(share_of_hits(game, (tbx_impairment){0.2}), 1, 0);
 }
 
 TEST(without_rewinding_that_shot_mostly_misses) {
@@ -296,6 +305,7 @@ int main(void) {
         cmocka_unit_test(nothing_glides_across_a_reused_handle),
         cmocka_unit_test(a_shot_aimed_at_where_a_moving_target_is_drawn_hits_at_200_ms),
         cmocka_unit_test(the_shooters_laser_hits_what_is_drawn_at_200_ms),
+        cmocka_unit_test(another_player_is_rewound_even_where_its_fields_say_predict),
         cmocka_unit_test(without_rewinding_that_shot_mostly_misses),
         cmocka_unit_test(a_client_further_behind_than_the_cap_is_not_rewound_for),
         cmocka_unit_test(a_mover_that_goes_and_comes_straight_back_is_never_listed_twice),

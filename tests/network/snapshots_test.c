@@ -137,6 +137,29 @@ TEST(a_client_is_told_nothing_of_what_is_out_of_view_or_invisible) {
     net_close(sim);
 }
 
+static void count_joins(peer *self) {
+    const tbx_event_info *event;
+    for (size_t index = 0; (event = tbx_client_event(self->client, index)); index++)
+        *(int *)self->context +=
+            event->type == TBX_EVENT_JOIN && event->entity != tbx_client_match(self->client)->you;
+}
+
+TEST(with_a_view_only_those_who_join_nearby_are_announced) {
+    net *sim =
+        net_open(FIELD("", "{ kind = 'spawn', x = 9000, y = 1000 }", "view = { w = 640, h = 360 }"), 1, 0);
+    int joins = 0;
+    peer *first = net_join(sim, NULL, (tbx_impairment){0});
+    first->context = &joins;
+    first->after_frame = count_joins;
+    for (int players = 1; players < 5; players++) {
+        net_settle(sim);
+        assert_int_equal(tbx_client_match(first->client)->players, players);
+        assert_int_equal(joins, (players - 1) / 2); // they take the two spawn points in turn
+        net_join(sim, NULL, (tbx_impairment){0});
+    }
+    net_close(sim);
+}
+
 typedef struct {
     double last;
     int64_t last_tick;
@@ -351,6 +374,7 @@ int main(void) {
         cmocka_unit_test(under_a_byte_budget_what_is_near_comes_first_and_all_comes_in_the_end),
         cmocka_unit_test(nothing_starves_when_more_changes_than_the_budget_can_carry),
         cmocka_unit_test(a_client_is_told_nothing_of_what_is_out_of_view_or_invisible),
+        cmocka_unit_test(with_a_view_only_those_who_join_nearby_are_announced),
         cmocka_unit_test(ticks_sequence_numbers_and_event_numbers_survive_wrapping),
         cmocka_unit_test(a_burst_of_events_larger_than_many_packets_arrives_once_and_in_order),
         cmocka_unit_test(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads),
