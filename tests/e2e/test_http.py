@@ -49,7 +49,8 @@ def test_a_file_comes_whole_with_its_type_and_is_never_cached(server, path, file
 def test_every_file_of_the_page_is_served_over_one_connection(server):
     page = ROOT / "server/page"
     connection = http.client.HTTPConnection("127.0.0.1", server.http_port, PATIENCE)
-    for file in filter(lambda path: path.is_file(), page.rglob("*")):
+    # The page's own sdk/ is a stand-in for its type checker.
+    for file in filter(lambda path: path.is_file() and path.parent.name != "sdk", page.rglob("*")):
         connection.request("GET", f"/{file.relative_to(page)}")
         assert connection.getresponse().read() == file.read_bytes()
 
