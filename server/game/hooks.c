@@ -2,20 +2,15 @@
 
 #include "game/sections.h"
 
-#include <string.h>
-
 #define NAME(name) #name,
 const char *const tbx_hook_names[TBX_HOOK_COUNT] = {TBX_HOOKS(NAME)};
 
 static int find_name(tbx_reading *reading, const char *key, const char *const *names, int count,
                      const char *what) {
     tbx_guess guess = {key};
-    for (int index = 0; index < count; index++) {
-        if (strcmp(key, names[index]) == 0) return index;
-        tbx_guess_offer(&guess, names[index]);
-    }
-    tbx_reading_unknown(reading, what, &guess);
-    return -1;
+    int place = tbx_guess_among(&guess, names, count);
+    if (place < 0) tbx_reading_unknown(reading, what, &guess);
+    return place;
 }
 
 static bool check_function(tbx_reading *reading, tbx_game *game) {

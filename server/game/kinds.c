@@ -156,14 +156,12 @@ static bool read_object_name(tbx_reading *reading, void *object) {
 }
 
 static bool read_team(tbx_reading *reading, void *object) {
-    const char *name = tbx_read_name(reading, TBX_MAX_NAME);
-    if (!name) return false;
-    int team = tbx_find_text(&reading->game->teams, name);
+    const tbx_texts *teams = &reading->game->teams;
+    tbx_guess guess = {tbx_read_name(reading, TBX_MAX_NAME)};
+    if (!guess.wanted) return false;
+    int team = tbx_guess_among(&guess, (const char *const *)teams->items, teams->count);
     ((tbx_object *)object)->team = (uint8_t)(team + 1);
-    if (team >= 0) return true;
-    tbx_guess guess = {name};
-    TBX_EACH (char *, known, &reading->game->teams) tbx_guess_offer(&guess, *known);
-    return tbx_reading_unknown(reading, "team", &guess);
+    return team >= 0 || tbx_reading_unknown(reading, "team", &guess);
 }
 
 static bool read_object(tbx_reading *reading, void *context) {

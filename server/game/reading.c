@@ -113,12 +113,7 @@ bool tbx_read_coordinate(tbx_reading *reading, void *fixed) {
 }
 
 const char *tbx_read_name(tbx_reading *reading, size_t most) {
-    size_t size = 0;
-    const char *text =
-        lua_type(reading->lua, -1) == LUA_TSTRING ? lua_tolstring(reading->lua, -1, &size) : NULL;
-    if (size > 0 && size <= most && tbx_is_printable(text, size)) return text;
-    char expected[80];
-    snprintf(expected, sizeof expected, "a name of 1 to %zu bytes of printable UTF-8", most);
-    tbx_reading_refuse(reading, expected);
-    return NULL;
+    const char *name = tbx_value_name(reading->lua, -1, most, reading->error);
+    if (!name) tbx_reading_blame(reading);
+    return name;
 }

@@ -1,5 +1,7 @@
 #include "game/value.h"
 
+#include "game/words.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +32,16 @@ bool tbx_value_refuse(tbx_value value, const char *expected, tbx_error *error) {
     if (value.type == TBX_VALUE_TEXT)
         return TBX_FAIL(error, "expected %s, found \"%.80s\"", expected, value.text);
     return TBX_FAIL(error, "expected %s, found %s", expected, word_of(value));
+}
+
+const char *tbx_value_name(lua_State *lua, int index, size_t most, tbx_error *error) {
+    size_t size = 0;
+    const char *text = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &size) : NULL;
+    if (size > 0 && size <= most && tbx_is_printable(text, size)) return text;
+    char expected[80];
+    snprintf(expected, sizeof expected, "a name of 1 to %zu bytes of printable UTF-8", most);
+    tbx_value_refuse(tbx_value_at(lua, index), expected, error);
+    return NULL;
 }
 
 // The word at `place`, with its length; an empty one past the last.

@@ -18,6 +18,9 @@ tbx_value tbx_value_at(lua_State *lua, int index);
 // Fails with "expected ..., found ...".
 bool tbx_value_refuse(tbx_value value, const char *expected, tbx_error *error);
 
+// Printable text of 1 to `most` bytes, which lasts while it is on the stack; or NULL, with the error set.
+const char *tbx_value_name(lua_State *lua, int index, size_t most, tbx_error *error);
+
 // Converts to the simulation's units. A field that has no default takes `false` to mean none.
 bool tbx_value_convert(tbx_value value, const tbx_trait *row, int tick_rate, int64_t *out, tbx_error *error);
 

@@ -59,3 +59,10 @@ void tbx_guess_offer(tbx_guess *guess, const char *known) {
     guess->nearest = known;
     guess->distance = distance;
 }
+
+int tbx_guess_among(tbx_guess *guess, const char *const *names, size_t count) {
+    for (size_t index = 0; index < count; index++)
+        if (strcmp(names[index], guess->wanted) == 0) return (int)index;
+    for (size_t index = 0; index < count; index++) tbx_guess_offer(guess, names[index]);
+    return -1;
+}

@@ -21,4 +21,7 @@ typedef struct {
 
 void tbx_guess_offer(tbx_guess *guess, const char *known);
 
+// The place of the wanted word among `names`; or -1, after offering them all.
+int tbx_guess_among(tbx_guess *guess, const char *const *names, size_t count);
+
 #endif

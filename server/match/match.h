@@ -110,6 +110,12 @@ static inline int64_t tbx_match_clock(const tbx_match *match) {
     return match->world.scene.clock;
 }
 
+// Its player's; or no input, for what is not a player.
+static inline const tbx_input *tbx_entity_input(const tbx_entity *entity) {
+    static const tbx_input none;
+    return entity->player ? &entity->player->input : &none;
+}
+
 static inline tbx_entity *tbx_player_entity(const tbx_match *match, const tbx_player *player) {
     return &match->world.entities.items[player->entity.slot];
 }

@@ -23,9 +23,8 @@ static void emit_bumps(tbx_match *match, const tbx_entity *entity, const tbx_mot
 }
 
 static void step(tbx_match *match, tbx_entity *entity) {
-    static const tbx_input no_input;
-    tbx_motion motion = tbx_step(&entity->body, entity->traits,
-                                 entity->player ? &entity->player->input : &no_input, &match->world.scene);
+    tbx_motion motion =
+        tbx_step(&entity->body, entity->traits, tbx_entity_input(entity), &match->world.scene);
     entity->moved = motion.moved;
     entity->pace = motion.pace;
     entity->warps += motion.warped;

@@ -60,13 +60,11 @@ int64_t tbx_check_score(lua_State *lua, int index) {
 }
 
 const char *tbx_check_name(lua_State *lua, int index, const char *what, size_t most) {
-    size_t size = 0;
-    const char *text = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &size) : NULL;
+    tbx_error error;
     tbx_sandbox_charge(lua, 5);
-    if (size > 0 && size <= most && tbx_is_printable(text, size)) return text;
-    char expected[80];
-    snprintf(expected, sizeof expected, "a name of 1 to %zu bytes of printable UTF-8", most);
-    refuse(lua, index, what, expected);
+    const char *name = tbx_value_name(lua, index, most, &error);
+    if (!name) tbx_raise(lua, "%s: %.400s", what, error.text);
+    return name;
 }
 
 static const char *check_text(lua_State *lua, int index, const char *what) {

@@ -50,17 +50,12 @@ static void push_speed(lua_State *lua, tbx_fixed pace) {
     lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_SPEED, pace, rate_of(lua)));
 }
 
-static const tbx_input *input_of(const tbx_entity *entity) {
-    static const tbx_input none;
-    return entity->player ? &entity->player->input : &none;
-}
-
 static void push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
     lua_pushnumber(lua, (double)tbx_stick(tbx_xy(x, y), TBX_PX).on[axis] / (double)TBX_PX);
 }
 
 static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis) {
-    lua_pushnumber(lua, (double)tbx_facing(&entity->body, entity->traits, input_of(entity)).on[axis] /
+    lua_pushnumber(lua, (double)tbx_facing(&entity->body, entity->traits, tbx_entity_input(entity)).on[axis] /
                             (double)TBX_ONE);
 }
 
@@ -196,10 +191,10 @@ GETTER(grounded,   lua_pushboolean(lua, entity->body.grounded))
 GETTER(is_player,  lua_pushboolean(lua, entity->player != NULL))
 GETTER(is_bot,     lua_pushboolean(lua, entity->player && entity->player->is_bot))
 GETTER(away,       lua_pushboolean(lua, entity->player && entity->player->away))
-GETTER(move_x,     push_stick(lua, input_of(entity)->move_x, input_of(entity)->move_y, TBX_X))
-GETTER(move_y,     push_stick(lua, input_of(entity)->move_x, input_of(entity)->move_y, TBX_Y))
-GETTER(aim_x,      push_stick(lua, input_of(entity)->aim_x, input_of(entity)->aim_y, TBX_X))
-GETTER(aim_y,      push_stick(lua, input_of(entity)->aim_x, input_of(entity)->aim_y, TBX_Y))
+GETTER(move_x,     push_stick(lua, tbx_entity_input(entity)->move_x, tbx_entity_input(entity)->move_y, TBX_X))
+GETTER(move_y,     push_stick(lua, tbx_entity_input(entity)->move_x, tbx_entity_input(entity)->move_y, TBX_Y))
+GETTER(aim_x,      push_stick(lua, tbx_entity_input(entity)->aim_x, tbx_entity_input(entity)->aim_y, TBX_X))
+GETTER(aim_y,      push_stick(lua, tbx_entity_input(entity)->aim_x, tbx_entity_input(entity)->aim_y, TBX_Y))
 GETTER(facing_x,   push_facing(lua, entity, TBX_X))
 GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
 

@@ -21,9 +21,8 @@ typedef struct {
 static int find_among(const char *what, const char *wanted, const char *const *names, size_t count,
                       tbx_error *error) {
     tbx_guess guess = {wanted};
-    for (size_t index = 0; index < count; index++)
-        if (strcmp(names[index], wanted) == 0) return (int)index;
-    for (size_t index = 0; index < count; index++) tbx_guess_offer(&guess, names[index]);
+    int place = tbx_guess_among(&guess, names, count);
+    if (place >= 0) return place;
     tbx_error_set(error, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, wanted,
                   guess.nearest);
     return -1;
