@@ -14,15 +14,16 @@
     ROW(FOLLOW, "follow") ROW(MESSAGE, "message")                                                       \
     /* from the server */                                                                               \
     ROW(WELCOME, "welcome") ROW(SETUP, "setup") ROW(KIND, "kind") ROW(WALLS, "walls") ROW(PATH, "path") \
-    ROW(START, "start") ROW(MATCHES, "matches") ROW(BYE, "bye")
+    ROW(START, "start") ROW(MATCHES, "matches") ROW(BYE, "bye") ROW(REDIRECT, "redirect")               \
+    ROW(NOTICE, "notice")
 
 // A key has one form, whatever the message. One that is absent reads as zero or empty, and the other way.
 #define TBX_CONTROL_KEYS(ROW)                                                                           \
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
-    ROW(INT, unit) ROW(INT, grace_ms)                                                                   \
-    ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                     \
+    ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port)                                                    \
+    ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
-    ROW(BINARY, resume)                                                                                 \
+    ROW(STRING, token) ROW(BINARY, resume) ROW(BINARY, ticket)                                          \
     ROW(PACKED, options) ROW(PACKED, data) ROW(PACKED, bounds) ROW(PACKED, buttons) ROW(PACKED, teams)  \
     ROW(PACKED, fields) ROW(PACKED, items) ROW(PACKED, view)
 // clang-format on

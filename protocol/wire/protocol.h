@@ -22,6 +22,8 @@ enum {
     TBX_MAX_WAYPOINTS = 1 << 20,                       // over all of a game's paths
     TBX_CODE_LENGTH = 6,
     TBX_RESUME_KEY_SIZE = 16,
+    TBX_TICKET_SIZE = 16,
+    TBX_MAX_TOKEN = 768, // so that a join, with its options, is one packet
 };
 
 // Apart, so that a lost control message holds up no snapshot.

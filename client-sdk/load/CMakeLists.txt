@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(tickbox-load ${sources})
+target_include_directories(tickbox-load PRIVATE ..)
+target_link_libraries(tickbox-load PRIVATE tbx_flags tbx_native PkgConfig::jansson)
+set_target_properties(tickbox-load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS tickbox-load)
