@@ -69,6 +69,7 @@ struct tbx_match {
     tbx_bytes values; // packed, for clients
     tbx_random random;
     tbx_error *failure; // set once the match cannot go on
+    int64_t script_ns;  // all the time spent in its rules, for the host to report; no part of its state
 };
 
 typedef struct {

@@ -18,10 +18,13 @@ static void ensure_place(const tbx_binding *binding, tbx_error *error) {
 }
 
 static void run(tbx_rules *rules, void (*body)(lua_State *lua, void *argument), void *argument) {
+    tbx_binding *binding = binding_of(rules);
     tbx_error error;
-    if (tbx_sandbox_run(binding_of(rules)->sandbox, body, argument, &error)) return;
-    ensure_place(binding_of(rules), &error);
-    tbx_match_fail(binding_of(rules)->match, error.text);
+    bool succeeded = tbx_sandbox_run(binding->sandbox, body, argument, &error);
+    binding->match->script_ns = tbx_sandbox_time_ns(binding->sandbox);
+    if (succeeded) return;
+    ensure_place(binding, &error);
+    tbx_match_fail(binding->match, error.text);
 }
 
 static void renew_budget(tbx_rules *rules) {

@@ -28,6 +28,10 @@ int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox) {
     return sandbox->work.left > 0 ? sandbox->work.left : 0;
 }
 
+int64_t tbx_sandbox_time_ns(const tbx_sandbox *sandbox) {
+    return sandbox->work.total_ns;
+}
+
 void tbx_budget_check_soon(tbx_sandbox *sandbox) {
     sandbox->work.check_below = INT64_MAX;
 }

@@ -53,10 +53,12 @@ static void begin_run(tbx_sandbox *sandbox, tbx_error *report) {
     sandbox->heap.refused_bytes = 0;
     tbx_budget_watch(sandbox, sandbox->main);
     tbx_stopwatch_start(&sandbox->work.watch);
+    sandbox->work.run_began_ns = sandbox->work.watch.lap_ns;
 }
 
 static void end_run(tbx_sandbox *sandbox) {
     tbx_stopwatch_lap(&sandbox->work.watch);
+    sandbox->work.total_ns += sandbox->work.watch.lap_ns - sandbox->work.run_began_ns;
     sandbox->running = NULL;
     sandbox->report = NULL;
     lua_settop(sandbox->main, 0);

@@ -30,6 +30,9 @@ void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions);
 // What remains of that work, to the nearest hundred instructions.
 int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox);
 
+// The time that all its runs have taken so far, by the wall clock.
+int64_t tbx_sandbox_time_ns(const tbx_sandbox *sandbox);
+
 // Calls `body` in protected mode, with an empty stack. All use of the state goes through here. After a
 // failure the error's first line is "FILE:LINE: what happened", and a traceback follows. An error that
 // `body` raises while no Lua function is running has no place, and is only its own text.

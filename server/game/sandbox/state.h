@@ -19,6 +19,7 @@ typedef struct {
     int64_t check_below; // when `left` falls below this, every budget is looked at
     int64_t weight;      // the cost of one instruction: above 1 once a huge string has been made
     tbx_stopwatch watch;
+    int64_t run_began_ns, total_ns; // by the wall clock
 } tbx_work;
 
 typedef struct {

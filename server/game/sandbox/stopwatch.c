@@ -3,7 +3,11 @@
 
 #include <time.h>
 
-enum { SAMPLE_EVERY_NS = 1000000 }; // reading the processor's clock is a system call
+// Reading the processor's clock is a system call. A watch is off by no more than this.
+enum { SAMPLE_EVERY_NS = 10 * 1000 * 1000 };
+
+// Both clocks, when the processor's was last read. That one is the thread's, so its watches share them.
+static _Thread_local int64_t sample_ns, sample_cpu_ns;
 
 static int64_t read_ns(clockid_t clock) {
     struct timespec time = {0};
@@ -12,23 +16,23 @@ static int64_t read_ns(clockid_t clock) {
 }
 
 // Returns the time spent off the processor since the last sample, or zero if no new one is due.
-static int64_t sample_idle_ns(tbx_stopwatch *watch, int64_t now_ns) {
-    if (now_ns - watch->sample_ns < SAMPLE_EVERY_NS) return 0;
+static int64_t sample_idle_ns(int64_t now_ns) {
+    if (now_ns - sample_ns < SAMPLE_EVERY_NS) return 0;
     int64_t cpu_ns = read_ns(CLOCK_THREAD_CPUTIME_ID);
-    int64_t idle_ns = (now_ns - watch->sample_ns) - (cpu_ns - watch->sample_cpu_ns);
-    watch->sample_ns = now_ns;
-    watch->sample_cpu_ns = cpu_ns;
+    int64_t idle_ns = (now_ns - sample_ns) - (cpu_ns - sample_cpu_ns);
+    sample_ns = now_ns;
+    sample_cpu_ns = cpu_ns;
     return idle_ns;
 }
 
 void tbx_stopwatch_start(tbx_stopwatch *watch) {
     watch->lap_ns = read_ns(CLOCK_MONOTONIC);
-    sample_idle_ns(watch, watch->lap_ns);
+    sample_idle_ns(watch->lap_ns);
 }
 
 int64_t tbx_stopwatch_lap(tbx_stopwatch *watch) {
     int64_t now_ns = read_ns(CLOCK_MONOTONIC);
-    watch->elapsed_ns += now_ns - watch->lap_ns - sample_idle_ns(watch, now_ns);
+    watch->elapsed_ns += now_ns - watch->lap_ns - sample_idle_ns(now_ns);
     watch->lap_ns = now_ns;
     return watch->elapsed_ns;
 }

@@ -6,8 +6,7 @@
 
 typedef struct {
     int64_t elapsed_ns;
-    int64_t lap_ns;                   // the wall clock at the last start or lap
-    int64_t sample_ns, sample_cpu_ns; // both clocks, when the processor's was last read
+    int64_t lap_ns; // the wall clock at the last start or lap
 } tbx_stopwatch;
 
 void tbx_stopwatch_start(tbx_stopwatch *watch);

@@ -79,6 +79,19 @@ TEST(setting_what_is_already_so_sends_clients_nothing) {
     finish(&with);
 }
 
+TEST(time_in_the_rules_adds_up_and_is_no_part_of_the_hash) {
+    fixture with;
+    start(&with, "message = function() for _ = 1, 10000 do end end");
+    uint64_t hash = tbx_match_hash(with.match);
+    for (int turn = 0; turn < 10; turn++) {
+        int64_t before_ns = with.match->script_ns;
+        after_message(&with, "work");
+        assert_true(with.match->script_ns > before_ns);
+    }
+    assert_int_equal(tbx_match_hash(with.match), hash);
+    finish(&with);
+}
+
 // Mostly heads of small containers and short values, since plain noise is mostly one integer.
 static uint8_t likely_byte(tbx_random *random) {
     static const uint8_t heads[] = {0x81, 0x83, 0x91, 0x94, 0x9f, 0xa1, 0xa2,
@@ -111,6 +124,7 @@ int main(void) {
         cmocka_unit_test(matches_of_one_game_share_no_globals),
         cmocka_unit_test(only_a_teleport_stops_clients_from_gliding),
         cmocka_unit_test(setting_what_is_already_so_sends_clients_nothing),
+        cmocka_unit_test(time_in_the_rules_adds_up_and_is_no_part_of_the_hash),
         cmocka_unit_test(no_bytes_from_a_client_raise_an_error_even_when_sent_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
