@@ -54,7 +54,6 @@ endif()
 
 if(TICKBOX_SERVER)
   pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
-  pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
   add_subdirectory(load)
 endif()
 

@@ -21,6 +21,7 @@ tbx_tests(unit/tiled tbx_tiled)
 tbx_tests(unit/sandbox tbx_sandbox)
 tbx_tests(unit/rules tbx_rules)
 tbx_tests(unit/wire tbx_wire)
+tbx_tests(unit/token tbx_token)
 tbx_tests(unit/host tbx_host)
 add_subdirectory(unit/simulation)
 

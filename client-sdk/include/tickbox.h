@@ -86,6 +86,10 @@ typedef struct {
     double latency_ms;   // added to the round trip
     double jitter_ms;    // by which that varies, either way
     double loss_percent; // in each direction, in short bursts
+
+    const char *token;      // from your backend, for a server that has a secret; up to 768 bytes
+    const char *server_key; // the server's public key, as it prints it: no other server is spoken to
+    bool plaintext;         // do not encrypt; not with a token or a key
 } tbx_client_options;
 
 TBX_API tbx_client *tbx_client_connect_sized(const tbx_client_options *options, size_t size);
@@ -116,6 +120,11 @@ TBX_API tbx_status tbx_client_status(const tbx_client *client);
 // Both are "" until then.
 TBX_API const char *tbx_client_reason(const tbx_client *client);
 TBX_API const char *tbx_client_reason_code(const tbx_client *client);
+
+// What the server last announced, for a person and for a program: "draining" says that it will stop after
+// this round. Both are "" until then.
+TBX_API const char *tbx_client_notice(const tbx_client *client);
+TBX_API const char *tbx_client_notice_code(const tbx_client *client);
 
 // ---- Each frame
 

@@ -23,7 +23,8 @@ typedef struct { const char *key; const char *text; double number; } tbx_field;
 typedef struct { tbx_item_kind type; double number; const char *bytes; size_t size; } tbx_item;
 typedef struct {
   const char *address; const char *name; const char *match; bool create; bool spectate; bool list; tbx_data options;
-  double timeout; double latency_ms; double jitter_ms; double loss_percent;
+  double timeout; double latency_ms; double jitter_ms; double loss_percent; const char *token; const char *server_key;
+  bool plaintext;
 } tbx_client_options;
 typedef struct {
   const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate, snapshot_rate;
@@ -62,6 +63,8 @@ void tbx_client_free(tbx_client *client);
 tbx_status tbx_client_status(const tbx_client *client);
 const char *tbx_client_reason(const tbx_client *client);
 const char *tbx_client_reason_code(const tbx_client *client);
+const char *tbx_client_notice(const tbx_client *client);
+const char *tbx_client_notice_code(const tbx_client *client);
 void tbx_client_move(tbx_client *client, double x, double y);
 void tbx_client_aim(tbx_client *client, double x, double y);
 bool tbx_client_button(tbx_client *client, const char *name, bool down);
@@ -352,9 +355,12 @@ local IMPAIRMENT = { latency_ms = "number", jitter_ms = "number", loss_percent =
 ---@field list? boolean Joins nothing: fetches `listings()`, then closes with the code "listed".
 ---@field options? table For the game's `join` rule; up to 256 bytes once packed.
 ---@field timeout? number To wait for a server that does not answer. Default 5.
+---@field token? string From your backend, for a server that has a secret.
+---@field server_key? string The server's public key, as it prints it: no other server is spoken to.
+---@field plaintext? boolean Does not encrypt. Not with a token or a key.
 local OPTIONS = setmetatable({
   address = "string", name = "string", match = "string", create = "boolean", spectate = "boolean", list = "boolean",
-  options = "any", timeout = "number",
+  options = "any", timeout = "number", token = "string", server_key = "string", plaintext = "boolean",
 }, { __index = IMPAIRMENT })
 
 ---Starts to connect, and returns at once. A failure shows in the status.
@@ -401,6 +407,16 @@ function Client:reason()
   local handle = handle_of(self)
   if self:status() ~= "closed" then return nil end
   return ffi.string(C.tbx_client_reason(handle)), (ffi.string(C.tbx_client_reason_code(handle)))
+end
+
+---What the server last announced; nil until it has.
+---@return string? notice For a person.
+---@return string? code For a program: "draining" says that the server will stop after this round.
+function Client:notice()
+  local handle = handle_of(self)
+  local code = ffi.string(C.tbx_client_notice_code(handle))
+  if code == "" then return nil end
+  return ffi.string(C.tbx_client_notice(handle)), code
 end
 
 ---Replaces the bad network of the options.

@@ -51,6 +51,8 @@ export interface ConnectOptions extends ServerOptions, Impairment {
   spectate?: boolean;
   /** For the game's `join` rule; up to 256 bytes once packed. */
   options?: Data;
+  /** From your backend, for a server that has a secret. Send it over wss://. */
+  token?: string;
 }
 
 /** While it is "resuming", the client is getting its player back after a drop, and the world stands still. */
@@ -71,6 +73,10 @@ export interface Client {
   readonly reason: string;
   /** The same for a program: "left", "shutdown", "timed_out"... */
   readonly reasonCode: string;
+  /** What the server last announced, for a person; "" until then. */
+  readonly notice: string;
+  /** The same for a program: "draining" says that the server will stop after this round. */
+  readonly noticeCode: string;
 
   readonly match: Match;
   /** Oldest first. */

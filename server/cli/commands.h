@@ -9,6 +9,7 @@ int tbx_serve_command(int argc, char **argv);
 int tbx_simulate_command(int argc, char **argv);
 int tbx_check_command(int argc, char **argv);
 int tbx_new_command(int argc, char **argv);
+int tbx_token_command(int argc, char **argv);
 
 // The folder of what ships with the program: games/, and tickbox.lua for editors. The caller frees it.
 char *tbx_share_folder(void);

@@ -25,7 +25,7 @@ class Recorder extends SocketTransport {
 const transport = new Recorder(process.argv[2], WebSocket);
 const core = await Core.start(await loadModule(), transport);
 const { c } = core;
-const client = c.tbx_web_connect(0, 0, 0, true, false, false, writeData(core, undefined), 30);
+const client = c.tbx_web_connect(0, 0, 0, 0, true, false, false, writeData(core, undefined), 30);
 const stats = () => core.read("tbx_stats", c.tbx_client_stats(client));
 const started = performance.now();
 

@@ -23,12 +23,15 @@ static bool prepare_greeting(tbx_client *client, const tbx_client_options *optio
                             .spectate = options->spectate,
                             .name = tbx_span_of(options->name),
                             .match = tbx_span_of(options->match),
+                            .token = tbx_span_of(options->list ? NULL : options->token),
                             .options = {options->options.bytes, options->options.size}};
     if (!is_sendable(options->options)) {
         tbx_connection_close(client, "bad_request", "join options are one msgpack value of at most %d bytes",
                              TBX_MAX_CLIENT_DATA);
     } else if (greeting.name.size > TBX_MAX_NAME) {
         tbx_connection_close(client, "bad_request", "a name is at most %d bytes", TBX_MAX_NAME);
+    } else if (greeting.token.size > TBX_MAX_TOKEN) {
+        tbx_connection_close(client, "bad_request", "a token is at most %d bytes", TBX_MAX_TOKEN);
     } else if (greeting.match.size > TBX_MAX_NAME) {
         tbx_connection_close(client, "no_such_match", "no such match: none has that code");
     } else {
@@ -127,6 +130,12 @@ const char *tbx_client_reason(const tbx_client *client) {
 }
 const char *tbx_client_reason_code(const tbx_client *client) {
     return client->reason_code;
+}
+const char *tbx_client_notice(const tbx_client *client) {
+    return client->notice;
+}
+const char *tbx_client_notice_code(const tbx_client *client) {
+    return client->notice_code;
 }
 
 void tbx_client_move(tbx_client *client, double x, double y) {

@@ -40,6 +40,7 @@ struct tbx_client {
     bool impaired; // the transport is wrapped in a bad network
     tbx_status status;
     char reason[512], reason_code[TBX_MAX_NAME + 1];
+    char notice[256], notice_code[TBX_MAX_NAME + 1];
     double started_at, now; // `now` counts from the start
     tbx_stats stats;
 

@@ -121,6 +121,10 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
         return client->next_stage && tbx_stage_add(client->next_stage, &message);
     case TBX_MSG_MATCHES: return !client->listing || take_listings(client, &message);
     case TBX_MSG_BYE: take_bye(client, &message); return true;
+    case TBX_MSG_NOTICE:
+        tbx_span_copy(client->notice, sizeof client->notice, message.reason);
+        tbx_span_copy(client->notice_code, sizeof client->notice_code, message.code);
+        return true;
     default: return true;
     }
 }

@@ -53,6 +53,14 @@ export class WebClient {
     return this.#session.reasonCode;
   }
 
+  get notice() {
+    return this.#core.textAt(this.#core.c.tbx_client_notice(this.#client));
+  }
+
+  get noticeCode() {
+    return this.#core.textAt(this.#core.c.tbx_client_notice_code(this.#client));
+  }
+
   /**
    * Reads from the core on first use, so a game pays only for what it looks at.
    * @template T

@@ -41,7 +41,7 @@ export class Session {
     options.signal?.throwIfAborted();
 
     const data = writeData(core, options.options);
-    const texts = core.lend(url, options.name ?? "", options.match ?? "").map(({ at }) => at);
+    const texts = core.lend(url, options.name ?? "", options.match ?? "", options.token ?? "").map(({ at }) => at);
     const switches = [options.create, options.spectate, options.list].map(Boolean);
     const session = new Session(core, core.c.tbx_web_connect(...texts, ...switches, data, options.timeout ?? 0));
     session.impair(options);

@@ -20,8 +20,9 @@ TBX_IMPORT("send") void tbx_js_send(const uint8_t *message, size_t size, bool ma
 // Gives a tbx_arrival's type, or -1 for none. `size` is that of its bytes, which are copied only if they fit.
 TBX_IMPORT("receive") int tbx_js_receive(uint8_t *buffer, size_t capacity, size_t *size);
 
-TBX_API tbx_client *tbx_web_connect(const char *address, const char *name, const char *match, bool create,
-                                    bool spectate, bool list, const tbx_data *options, double timeout);
+TBX_API tbx_client *tbx_web_connect(const char *address, const char *name, const char *match,
+                                    const char *token, bool create, bool spectate, bool list,
+                                    const tbx_data *options, double timeout);
 
 // A number that changes whenever the walls may have.
 TBX_API double tbx_web_stage(const tbx_client *client);

@@ -45,8 +45,8 @@ static void do_nothing(tbx_transport *transport) {
     (void)transport;
 }
 
-tbx_client *tbx_web_connect(const char *address, const char *name, const char *match, bool create,
-                            bool spectate, bool list, const tbx_data *options, double timeout) {
+tbx_client *tbx_web_connect(const char *address, const char *name, const char *match, const char *token,
+                            bool create, bool spectate, bool list, const tbx_data *options, double timeout) {
     static tbx_transport transport = {.now = now,
                                       .open = open_link,
                                       .close = close_link,
@@ -57,6 +57,7 @@ tbx_client *tbx_web_connect(const char *address, const char *name, const char *m
     return tbx_client_over(&transport, &(tbx_client_options){.address = address,
                                                              .name = name,
                                                              .match = match,
+                                                             .token = token,
                                                              .create = create,
                                                              .spectate = spectate,
                                                              .list = list,
