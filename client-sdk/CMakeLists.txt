@@ -1,7 +1,3 @@
-include(../cmake/enet.cmake)
-if(NOT TARGET tickbox::enet)
-  message(FATAL_ERROR "Tickbox needs ENet: install it, or set TICKBOX_ENET_INCLUDE_DIR and TICKBOX_ENET_LIBRARY.")
-endif()
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
@@ -11,11 +7,11 @@ add_subdirectory(web)
 function(tbx_client_library name type)
   add_library(tickbox_${name} ${type})
   add_library(tickbox::${name} ALIAS tickbox_${name})
-  foreach(module base motion wire core native)
+  foreach(module base motion wire secure core native)
     target_sources(tickbox_${name} PRIVATE $<TARGET_OBJECTS:tbx_${module}>)
     add_dependencies(tickbox_${name} tbx_${module})
   endforeach()
-  target_link_libraries(tickbox_${name} PRIVATE tickbox::enet Threads::Threads)
+  target_link_libraries(tickbox_${name} PRIVATE tickbox::enet tickbox::sodium Threads::Threads)
   target_include_directories(tickbox_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   set_target_properties(tickbox_${name} PROPERTIES OUTPUT_NAME tickbox EXPORT_NAME ${name} LINKER_LANGUAGE C)
   if(PROJECT_IS_TOP_LEVEL)
@@ -44,7 +40,7 @@ if(WIN32)
   set_target_properties(tickbox_client PROPERTIES PREFIX "")
   set_target_properties(tickbox_client_static PROPERTIES OUTPUT_NAME tickbox_static) # tickbox.lib is the DLL's
 elseif(NOT APPLE)
-  # A static ENet stays hidden: LÖVE has its own. A name lookup's thread may outlive the library's last user.
+  # Static libraries stay hidden: LÖVE has its own ENet. A name lookup's thread may outlive the library's last user.
   target_link_options(tickbox_client PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 endif()
 

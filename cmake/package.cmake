@@ -12,8 +12,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/client-sdk/love/tickbox.lua DESTINATION ${CM
 
 set(version_file ${CMAKE_CURRENT_BINARY_DIR}/tickbox-config-version.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/tickbox-config.cmake ${CMAKE_CURRENT_LIST_DIR}/enet.cmake ${version_file}
-        DESTINATION ${package_folder})
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/tickbox-config.cmake ${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake
+              ${version_file} DESTINATION ${package_folder})
 
 function(install_pc pc_name pc_libs pc_private_libs)
   file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
@@ -24,9 +24,9 @@ function(install_pc pc_name pc_libs pc_private_libs)
 endfunction()
 
 if(WIN32)
-  set(dependencies "-lenet -lws2_32 -lwinmm")
+  set(dependencies "-lenet -lsodium -lws2_32 -lwinmm")
 else()
-  set(dependencies "-lenet -pthread")
+  set(dependencies "-lenet -lsodium -pthread")
 endif()
 get_target_property(static_name tickbox_client_static OUTPUT_NAME)
 set(archive "\${libdir}/${CMAKE_STATIC_LIBRARY_PREFIX}${static_name}${CMAKE_STATIC_LIBRARY_SUFFIX}")

@@ -20,7 +20,7 @@ tbx_module(host tbx_session PkgConfig::enet PkgConfig::uv PkgConfig::websockets)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(tickbox ${commands})
-target_link_libraries(tickbox PRIVATE tbx_flags tbx_token tbx_host tbx_script)
+target_link_libraries(tickbox PRIVATE tbx_flags tbx_secure tbx_token tbx_host tbx_script)
 set_target_properties(tickbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(TICKBOX_WEB)
   add_dependencies(tickbox tickbox_web)

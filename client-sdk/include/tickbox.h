@@ -236,6 +236,7 @@ typedef struct {
     int64_t inputs_confirmed, inputs_late;
     int64_t bytes_received, bytes_sent;
     int64_t resumes;
+    int64_t packets_rejected; // as forged, altered or replayed
 } tbx_stats;
 
 TBX_API const tbx_match_info *tbx_client_match(tbx_client *client); // NULL until it has connected

@@ -49,6 +49,7 @@ typedef struct { const char *code; tbx_match_phase state; int32_t players, max_p
 typedef struct {
   double round_trip_ms; double input_latency_ms; double delay_ms; int64_t snapshots, snapshots_missed;
   int64_t corrections; int64_t inputs_confirmed, inputs_late; int64_t bytes_received, bytes_sent; int64_t resumes;
+  int64_t packets_rejected;
 } tbx_stats;
 
 double tbx_data_number(tbx_data data, const char *key, double fallback);
@@ -299,6 +300,7 @@ local function to_stats(c)
     round_trip_ms = c.round_trip_ms, input_latency_ms = c.input_latency_ms, delay_ms = c.delay_ms,
     snapshots = tonumber(c.snapshots), snapshots_missed = tonumber(c.snapshots_missed),
     corrections = tonumber(c.corrections), resumes = tonumber(c.resumes),
+    packets_rejected = tonumber(c.packets_rejected),
     inputs_confirmed = tonumber(c.inputs_confirmed), inputs_late = tonumber(c.inputs_late),
     bytes_received = tonumber(c.bytes_received), bytes_sent = tonumber(c.bytes_sent),
   }

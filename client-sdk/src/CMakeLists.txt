@@ -1,3 +1,3 @@
 tbx_module(core tbx_wire)
 target_include_directories(tbx_core PUBLIC ../include)
-tbx_module(native tbx_core tickbox::enet Threads::Threads)
+tbx_module(native tbx_core tbx_secure tickbox::enet Threads::Threads)

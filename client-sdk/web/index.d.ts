@@ -267,4 +267,6 @@ export interface Stats {
   bytesReceived: number;
   bytesSent: number;
   resumes: number;
+  /** Always 0 here: TLS rejects what is forged before the client sees it. */
+  packetsRejected: number;
 }

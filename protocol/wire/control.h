@@ -9,6 +9,8 @@
 
 // clang-format off
 #define TBX_CONTROL_TYPES(ROW)                                                                          \
+    /* from either */                                                                                   \
+    ROW(HELLO, "hello")                                                                                 \
     /* from a client */                                                                                 \
     ROW(JOIN, "join") ROW(LIST, "list") ROW(LEAVE, "leave") ROW(PAUSE, "pause") ROW(READY, "ready")     \
     ROW(FOLLOW, "follow") ROW(MESSAGE, "message")                                                       \
@@ -24,6 +26,7 @@
     ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
     ROW(STRING, token) ROW(BINARY, resume) ROW(BINARY, ticket)                                          \
+    ROW(STRING, cipher) ROW(BINARY, key) ROW(BINARY, identity) ROW(BINARY, proof)                       \
     ROW(PACKED, options) ROW(PACKED, data) ROW(PACKED, bounds) ROW(PACKED, buttons) ROW(PACKED, teams)  \
     ROW(PACKED, fields) ROW(PACKED, items) ROW(PACKED, view)
 // clang-format on

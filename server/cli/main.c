@@ -9,10 +9,11 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"serve", "Host matches of a game", tbx_serve_command},
-    {"token", "Mint a token that admits a player", tbx_token_command},
     {"new", "Write a working game to start from", tbx_new_command},
     {"check", "Validate a game or a map, and summarise or draw it", tbx_check_command},
     {"simulate", "Play a script with no network or clock, and print the outcome", tbx_simulate_command},
+    {"token", "Mint a token that admits a player", tbx_token_command},
+    {"keygen", "Make a lasting key for a server, which clients can pin", tbx_keygen_command},
 };
 
 static void print_help(FILE *out) {

@@ -91,6 +91,7 @@ void tbx_client_free(tbx_client *client) {
     free(client->address);
     free(client->greeting.items);
     free(client->resume_key.items);
+    free(client->ticket.items);
     TBX_EACH (tbx_event_run, run, &client->early_events) free(run->packed.items);
     free(client->early_events.items);
     free(client->events.items);

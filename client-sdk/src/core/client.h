@@ -53,6 +53,9 @@ struct tbx_client {
     char code[TBX_MAX_NAME + 1];
     tbx_bytes resume_key;
     double grace;
+    uint16_t port;    // that of the last redirect; 0 for the address's own
+    tbx_bytes ticket; // to show there, once
+    int redirects;    // since the last welcome
 
     // The stream. The old stage is drawn until the first snapshot of the next.
     tbx_stage *stage, *next_stage;

@@ -1,4 +1,4 @@
-// A client's connection: joining, control messages, noticing a drop, and resuming.
+// A client's connection: joining, redirects, control messages, noticing a drop, and resuming.
 #include "core/client.h"
 
 #include <stdarg.h>
@@ -7,11 +7,14 @@
 // In seconds. The first two grow with the round trip.
 static const double DROPPED_AFTER = 1.5, REDIAL_AFTER = 1.25, LOADING_PATIENCE = 5, SERVER_PATIENCE = 5;
 
+enum { MAX_REDIRECTS = 4 };
+
 void tbx_connection_open(tbx_client *client) {
     client->linked = client->streaming = false;
     client->heard_at = client->now;
     tbx_stage_free(client->next_stage);
     client->next_stage = NULL;
+    client->transport->port = client->port;
     client->transport->open(client->transport);
 }
 
@@ -48,6 +51,7 @@ static void lose_connection(tbx_client *client, const char *code, const char *re
     } else if (client->resume_key.count == 0 || client->grace == 0) {
         tbx_connection_close(client, code, "%s", reason);
     } else {
+        client->ticket.count = 0;
         if (client->give_up_at == 0) client->give_up_at = client->now + SERVER_PATIENCE + client->grace;
         if (client->status == TBX_CONNECTED) client->status = TBX_RESUMING;
         client->transport->close(client->transport, false);
@@ -57,13 +61,34 @@ static void lose_connection(tbx_client *client, const char *code, const char *re
 
 static void greet(tbx_client *client) {
     client->linked = true;
-    if (client->resume_key.count == 0)
+    if (client->ticket.count > 0)
+        tbx_connection_send(client, &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION,
+                                                   .ticket = {client->ticket.items, client->ticket.count}});
+    else if (client->resume_key.count == 0)
         send_bytes(client, (tbx_span){client->greeting.items, client->greeting.count});
     else
         tbx_connection_send(client,
                             &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION,
                                            .match = tbx_span_of(client->code),
                                            .resume = {client->resume_key.items, client->resume_key.count}});
+}
+
+// Only the port changes, so a server cannot aim its clients at another host.
+static bool take_redirect(tbx_client *client, const tbx_control *redirect) {
+    if (redirect->port < 1 || redirect->port > UINT16_MAX || redirect->ticket.size != TBX_TICKET_SIZE)
+        return false;
+    if (client->leaving) {
+        tbx_connection_close(client, "left", "left the match");
+    } else if (++client->redirects > MAX_REDIRECTS) {
+        tbx_connection_close(client, "bad_server", "the server sent the client on more than %d times",
+                             MAX_REDIRECTS);
+    } else {
+        client->port = (uint16_t)redirect->port;
+        tbx_bytes_assign(&client->ticket, redirect->ticket.data, redirect->ticket.size);
+        client->transport->close(client->transport, true);
+        tbx_connection_open(client);
+    }
+    return true;
 }
 
 static bool take_listings(tbx_client *client, const tbx_control *message) {
@@ -108,6 +133,7 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
         tbx_bytes_assign(&client->resume_key, message.resume.data, message.resume.size);
         client->grace = (double)message.grace_ms / 1000;
         client->give_up_at = 0;
+        client->redirects = 0;
         return true;
     case TBX_MSG_SETUP:
         client->streaming = false;
@@ -121,6 +147,7 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
         return client->next_stage && tbx_stage_add(client->next_stage, &message);
     case TBX_MSG_MATCHES: return !client->listing || take_listings(client, &message);
     case TBX_MSG_BYE: take_bye(client, &message); return true;
+    case TBX_MSG_REDIRECT: return take_redirect(client, &message);
     case TBX_MSG_NOTICE:
         tbx_span_copy(client->notice, sizeof client->notice, message.reason);
         tbx_span_copy(client->notice_code, sizeof client->notice_code, message.code);
@@ -130,6 +157,10 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
 }
 
 static void take_arrival(tbx_client *client, const tbx_arrival *arrival) {
+    if (arrival->type == TBX_ARRIVAL_REJECTED) {
+        client->stats.packets_rejected++;
+        return;
+    }
     client->heard_at = client->now;
     if (arrival->type == TBX_ARRIVAL_LINKED) {
         greet(client);
@@ -140,6 +171,8 @@ static void take_arrival(tbx_client *client, const tbx_arrival *arrival) {
         if (client->resume_key.count == 0)
             tbx_connection_close(client, "unreachable", "%.*s", (int)arrival->bytes.size,
                                  arrival->bytes.data);
+    } else if (arrival->type == TBX_ARRIVAL_REFUSED) {
+        tbx_connection_close(client, arrival->code, "%.*s", (int)arrival->bytes.size, arrival->bytes.data);
     } else {
         client->stats.bytes_received += (int64_t)arrival->bytes.size;
         if (!(arrival->channel == TBX_CHANNEL_STREAM ? tbx_stream_receive : take_control)(client,
@@ -167,7 +200,11 @@ void tbx_connection_watch(tbx_client *client) {
     bool given_up = client->give_up_at != 0 && client->now > client->give_up_at;
     if (!given_up && client->now - client->heard_at <= patience(client)) return;
     char reason[sizeof client->reason];
-    snprintf(reason, sizeof reason, "timed out: no answer from %.300s", client->address);
+    int size = snprintf(reason, sizeof reason, "timed out: no answer from %.300s", client->address);
+    // A firewall that lets only the first port through shows up here.
+    if (client->port)
+        snprintf(reason + size, sizeof reason - size, ", which sent the client on to UDP port %d",
+                 client->port);
     if (given_up) client->grace = 0;
     lose_connection(client, "timed_out", reason);
 }

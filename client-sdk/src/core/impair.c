@@ -90,6 +90,7 @@ static double now(tbx_transport *transport) {
 
 static void open_link(tbx_transport *transport) {
     tbx_transport *inner = ((impaired *)transport)->inner;
+    inner->port = transport->port;
     inner->open(inner);
 }
 
@@ -104,6 +105,7 @@ static void close_link(tbx_transport *transport, bool tell_server) {
     empty(&self->up);
     empty(&self->down);
     self->draining = false;
+    self->inner->farewell = transport->farewell;
     self->inner->close(self->inner, tell_server && !self->faults.partitioned);
 }
 

@@ -7,9 +7,17 @@
 #include "wire/unpack.h"
 
 typedef struct {
-    enum { TBX_ARRIVAL_LINKED, TBX_ARRIVAL_MESSAGE, TBX_ARRIVAL_UNLINKED, TBX_ARRIVAL_FAILED } type;
+    enum {
+        TBX_ARRIVAL_LINKED,
+        TBX_ARRIVAL_MESSAGE,
+        TBX_ARRIVAL_UNLINKED,
+        TBX_ARRIVAL_FAILED,   // no connection could be made, for now
+        TBX_ARRIVAL_REFUSED,  // the server is not to be trusted
+        TBX_ARRIVAL_REJECTED, // something came that the server did not send, or not again
+    } type;
     tbx_channel channel;
-    tbx_span bytes; // a message, or why it failed; they last until the next call
+    tbx_span bytes;   // a message, or why it failed; they last until the next call
+    const char *code; // of a refusal; a constant
 } tbx_arrival;
 
 typedef struct tbx_transport tbx_transport;
@@ -21,6 +29,10 @@ struct tbx_transport {
     bool (*receive)(tbx_transport *transport, tbx_arrival *arrival); // called until it gives false
     void (*flush)(tbx_transport *transport);
     void (*free)(tbx_transport *transport);
+
+    // Set from above, for a transport that can use them.
+    uint16_t port;     // for `open`, in place of the address's; 0 until a redirect
+    uint32_t farewell; // for `close` to tell the server, as proof that it is the client who hangs up
 };
 
 // A client over any transport, which it takes. Of `address`, only the text is used, for messages.

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "core/transport.h"
 #include "native/lookup.h"
+#include "secure/seal.h"
 #include "wire/control.h"
 
 #include <enet/enet.h>
@@ -54,7 +55,7 @@ static void take_back_packet(udp *self) {
 
 static void close_link(tbx_transport *transport, bool tell_server) {
     udp *self = (udp *)transport;
-    if (self->peer && tell_server) enet_peer_disconnect_now(self->peer, 0);
+    if (self->peer && tell_server) enet_peer_disconnect_now(self->peer, transport->farewell);
     if (self->host) enet_host_destroy(self->host);
     self->host = NULL;
     self->peer = NULL;
@@ -74,10 +75,11 @@ static bool dial(udp *self) {
     // People copy 0.0.0.0 from a server's flags. It would answer from 127.0.0.1, which ENet takes for a
     // stranger.
     if (self->address.host == ENET_HOST_ANY) enet_address_set_host_ip(&self->address, "127.0.0.1");
+    if (self->transport.port) self->address.port = self->transport.port;
     self->host = enet_host_create(NULL, 1, TBX_CHANNEL_COUNT, 0, 0);
     self->peer = self->host ? enet_host_connect(self->host, &self->address, TBX_CHANNEL_COUNT, 0) : NULL;
     if (!self->peer) return TBX_FAIL(&self->failure, "could not open a UDP socket");
-    self->host->maximumPacketSize = TBX_MAX_CONTROL;
+    self->host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     self->host->maximumWaitingData = MAX_WAITING_BYTES;
     enet_peer_timeout(self->peer, 0, ENET_TIMEOUT_MS, ENET_TIMEOUT_MS);
     self->services_left = SERVICES_AN_UPDATE;

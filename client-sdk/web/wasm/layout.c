@@ -48,7 +48,7 @@ static const struct {
 
     STAT(round_trip_ms), STAT(input_latency_ms), STAT(delay_ms), STAT(snapshots), STAT(snapshots_missed),
     STAT(corrections), STAT(inputs_confirmed), STAT(inputs_late), STAT(bytes_received), STAT(bytes_sent),
-    STAT(resumes),
+    STAT(resumes), STAT(packets_rejected),
 
     ITEM(type), ITEM(number), ITEM(size),
     {"tbx_item", "bytes", "uint32", offsetof(tbx_item, bytes)}, // an address, since it has no terminator

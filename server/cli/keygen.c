@@ -1,0 +1,77 @@
+// `tickbox keygen`, and reading the file that it writes.
+#include "cli/commands.h"
+#include "game/files/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// It gives the format's version, and keeps the secret from being taken for the public key, or the other way.
+#define LABEL "tickbox-secret-key-1:"
+
+enum { MAX_FILE_BYTES = 1 << 20 };
+
+static void make_seed(uint8_t seed[TBX_KEY_SIZE]) {
+    if (sodium_init() < 0) abort();
+    randombytes_buf(seed, TBX_KEY_SIZE);
+}
+
+static bool read_seed(const char *path, uint8_t seed[TBX_KEY_SIZE], tbx_error *error) {
+    tbx_bytes file = {0};
+    bool sound = tbx_stream_read(path, MAX_FILE_BYTES, &file, error);
+    const char *text = (const char *)file.items;
+    if (sound && (strncmp(text, LABEL, strlen(LABEL)) != 0 || !tbx_key_from_text(text + strlen(LABEL), seed)))
+        sound = TBX_FAIL(error, "%s: expected a key file, as `tickbox keygen` writes", path);
+    free(file.items);
+    return sound;
+}
+
+bool tbx_open_key(const char *path, tbx_key_pair *key, tbx_error *error) {
+    uint8_t seed[TBX_KEY_SIZE];
+    if (!path) make_seed(seed);
+    if (path && !read_seed(path, seed, error)) return false;
+    *key = tbx_key_pair_from(seed);
+    return true;
+}
+
+static bool write_new_key(const char *path, tbx_error *error) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (file < 0 && errno == EEXIST)
+        return TBX_FAIL(error, "%s: it exists, and clients may pin its key; --show prints that", path);
+    if (file < 0) return TBX_FAIL(error, "%s: %s", path, strerror(errno));
+    uint8_t seed[TBX_KEY_SIZE];
+    char text[TBX_KEY_TEXT_SIZE];
+    make_seed(seed);
+    int failure =
+        dprintf(file, LABEL "%s\n", tbx_key_to_text(seed, text)) < 0 || fsync(file) != 0 ? errno : 0;
+    close(file);
+    if (failure) unlink(path);
+    return !failure || TBX_FAIL(error, "%s: %s", path, strerror(failure));
+}
+
+int tbx_keygen_command(int argc, char **argv) {
+    bool show = false;
+    const tbx_flag flags[] = {
+        {"show", NULL, "Write nothing: print the public key of an existing FILE", .on = &show}};
+    const tbx_command command = {
+        "tickbox keygen",
+        "FILE",
+        "Writes a new secret key for `tickbox serve --key-file`, and prints the public key\n"
+        "for clients to pin. It never overwrites a file.",
+        1,
+        flags,
+        TBX_COUNT(flags)};
+    int status;
+    char **operands = tbx_parse_flags(&command, argc, argv, &status);
+    if (!operands) return status;
+    tbx_key_pair key;
+    tbx_error error;
+    char text[TBX_KEY_TEXT_SIZE];
+    if (!(show || write_new_key(operands[0], &error)) || !tbx_open_key(operands[0], &key, &error))
+        return tbx_print_error(&error);
+    puts(tbx_key_to_text(key.public_key, text));
+    return TBX_EXIT_DONE;
+}
