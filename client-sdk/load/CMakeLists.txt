@@ -1,6 +1,14 @@
+pkg_check_modules(load_libraries REQUIRED IMPORTED_TARGET libcurl libwebsockets)
+
+# The report's style sheet, as the bytes of a C array.
+file(READ report.css style HEX)
+string(REGEX REPLACE "(..)" "0x\\1," style "${style}")
+file(CONFIGURE OUTPUT report_style.inc CONTENT "@style@\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.css)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(tickbox-load ${sources})
-target_include_directories(tickbox-load PRIVATE ..)
-target_link_libraries(tickbox-load PRIVATE tbx_flags tbx_native PkgConfig::jansson)
+target_include_directories(tickbox-load PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(tickbox-load PRIVATE tbx_flags tbx_native tbx_token PkgConfig::load_libraries m)
 set_target_properties(tickbox-load PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS tickbox-load)

@@ -1,133 +1,227 @@
 #include "load/swarm.h"
 
-#include "base/memory.h"
-#include "base/random.h"
+#include "load/actor.h"
+#include "load/clock.h"
 
-#include <stdio.h>
-#include <time.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
 
 enum {
-    PHASES = 16, // players update in this many groups, spread over the tick, as real ones would
+    PHASES = 16, // actors update in this many groups, spread over the tick, as real players would
     JOINS_A_SECOND = 2000,
     SLOWEST_FRAME_RATE = 60,
 };
 static const double LEAVING_SECONDS = 2;
 
-typedef struct {
-    tbx_client *client;
-    tbx_random random;
-    double turn_at;
-    tbx_player_tally tally;
-} player;
+typedef struct crew crew;
+typedef void errand(crew *self, void *argument);
 
-typedef struct {
-    const tbx_swarm_options *options;
-    player *players;
-    tbx_tally *tally;
-    double start;
-    int frame_rate;
-} swarm;
+// A thread and its actors. Of all the actors, spectators first, it has every `threads`th from its own
+// `index`.
+struct crew {
+    pthread_t thread;
+    int64_t index;
+    TBX_ARRAY(tbx_actor) actors;
+    double busy_until_collected, stop_at;
+    tbx_troupe troupe;
 
-static double clock_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    errand *_Atomic errand;
+    void *argument;
+    pthread_mutex_t lock;
+    pthread_cond_t done;
+};
+
+struct tbx_swarm {
+    const tbx_plan *plan;
+    TBX_ARRAY(crew *) crews;
+    int64_t players;
+    double collected_at;
+};
+
+static void run_errand(crew *self) {
+    errand *task = atomic_load(&self->errand);
+    if (!task) return;
+    task(self, self->argument);
+    pthread_mutex_lock(&self->lock);
+    atomic_store(&self->errand, NULL);
+    pthread_cond_signal(&self->done);
+    pthread_mutex_unlock(&self->lock);
 }
 
-static void sleep_for(double seconds) {
-    if (seconds > 0) nanosleep(&(struct timespec){0, (long)(seconds * 1e9)}, NULL);
+// One thread at a time, so the argument needs no lock.
+static void ask_each(tbx_swarm *swarm, errand *task, void *argument) {
+    TBX_EACH (crew *, each, &swarm->crews) {
+        crew *asked = *each;
+        pthread_mutex_lock(&asked->lock);
+        asked->argument = argument;
+        atomic_store(&asked->errand, task);
+        while (atomic_load(&asked->errand)) pthread_cond_wait(&asked->done, &asked->lock);
+        pthread_mutex_unlock(&asked->lock);
+    }
 }
 
-// About twice a second: one of eight directions, and each button held half of the time.
-static void turn(player *self, double now) {
-    static const int8_t ways[8][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-    const int8_t *way = ways[tbx_random_between(&self->random, 0, 7)];
-    tbx_client_move(self->client, way[0], way[1]);
-    tbx_client_aim(self->client, way[0], way[1]);
-    const char *button;
-    for (size_t index = 0; (button = tbx_client_button_name(self->client, index)); index++)
-        tbx_client_button(self->client, button, tbx_random_next(&self->random) & 1);
-    const tbx_match_info *match = tbx_client_match(self->client);
-    if (match->state == TBX_STATE_LOBBY && match->waits_for_ready) tbx_client_ready(self->client, true);
-    self->turn_at = now + (double)tbx_random_between(&self->random, 250, 750) / 1000;
-}
-
-static void join(swarm *all, player *self) {
-    char name[32];
-    int64_t index = self - all->players;
-    snprintf(name, sizeof name, "load-%d", (int)index + 1);
-    tbx_client_options options = all->options->client;
-    options.name = name;
-    self->client = tbx_client_connect(&options);
-    self->random.state = tbx_hash(all->options->seed, index);
-}
-
-static void play(swarm *all, player *self, double now) {
-    if (!self->client && (double)(self - all->players) > now * JOINS_A_SECOND) return;
-    if (!self->client) join(all, self);
-    if (tbx_client_status(self->client) == TBX_CONNECTED && now >= self->turn_at) turn(self, now);
-    tbx_client_update(self->client);
-    tbx_tally_update(all->tally, &self->tally, self->client, now);
-    if (self->tally.tick_rate > all->frame_rate) all->frame_rate = self->tally.tick_rate;
-}
-
-static void total(swarm *all, double now) {
-    tbx_tally_begin(all->tally, all->options->players, now);
-    for (int64_t index = 0; index < all->options->players; index++)
-        if (all->players[index].client)
-            tbx_tally_add(all->tally, &all->players[index].tally, all->players[index].client);
-}
-
-static bool all_closed(const swarm *all) {
-    for (int64_t index = 0; index < all->options->players; index++)
-        if (!all->players[index].client || tbx_client_status(all->players[index].client) != TBX_CLOSED)
-            return false;
+static bool has_finished(const crew *self, double now) {
+    if (self->stop_at == 0) return false;
+    TBX_EACH (tbx_actor, actor, &self->actors)
+        if (actor->client) return now > self->stop_at;
     return true;
 }
 
-static double drive(swarm *all) {
-    const tbx_swarm_options *options = all->options;
-    double now = 0, due = 0, report_at = 1;
-    for (int64_t slot = 0; now < options->seconds && !*options->interrupted; slot++) {
-        for (int64_t index = slot % PHASES; index < options->players; index += PHASES)
-            play(all, &all->players[index], now);
-        if (now >= report_at) {
-            report_at += 1;
-            total(all, now);
-            options->progress(all->tally);
-            if (all_closed(all)) break;
-        }
-        double frame = 1.0 / all->frame_rate;
+static void *drive(void *context) {
+    crew *self = context;
+    tbx_troupe *troupe = &self->troupe;
+    double now = tbx_steady_seconds(), due = now;
+    for (size_t phase = 0; !has_finished(self, now); phase = (phase + 1) % PHASES) {
+        for (size_t index = phase; index < self->actors.count; index += PHASES)
+            tbx_actor_update(&self->actors.items[index], troupe, now);
+        if (troupe->dialler) tbx_dialler_service(troupe->dialler);
+        run_errand(self);
+
+        double frame = 1.0 / troupe->fastest_tick_rate;
         due += frame / PHASES;
-        sleep_for(due - (clock_seconds() - all->start));
-        now = clock_seconds() - all->start;
+        tbx_nap(due - tbx_steady_seconds());
+        now = tbx_steady_seconds();
         // More than a frame behind, it gives the time up, as a slow client would.
         if (now - due <= frame) continue;
-        all->tally->seconds_behind += now - due;
+        troupe->tally.seconds_behind += now - due;
         due = now;
     }
-    return now;
+    TBX_EACH (tbx_actor, actor, &self->actors) tbx_client_free(actor->client);
+    return NULL;
 }
 
-static void leave(swarm *all) {
-    for (int64_t index = 0; index < all->options->players; index++)
-        if (all->players[index].client) tbx_client_leave(all->players[index].client);
-    bool waiting = true;
-    for (double until = clock_seconds() + LEAVING_SECONDS; waiting && clock_seconds() < until;
-         sleep_for(0.005)) {
-        waiting = false;
-        for (int64_t index = 0; index < all->options->players; index++)
-            waiting |=
-                all->players[index].client && tbx_client_update(all->players[index].client) != TBX_CLOSED;
+static void free_crew(crew *self) {
+    tbx_dialler_free(self->troupe.dialler);
+    pthread_mutex_destroy(&self->lock);
+    pthread_cond_destroy(&self->done);
+    free(self->actors.items);
+    free(self);
+}
+
+// Signals are for the main thread, whose wait they cut short.
+static bool start_thread(crew *self, tbx_error *error) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int failure = pthread_create(&self->thread, NULL, drive, self);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !failure || TBX_FAIL(error, "could not start a thread: %s", strerror(failure));
+}
+
+static bool add_crew(tbx_swarm *swarm, tbx_error *error) {
+    const tbx_plan *plan = swarm->plan;
+    crew *self = tbx_alloc(1, sizeof *self);
+    self->index = (int64_t)swarm->crews.count;
+    self->troupe.plan = plan;
+    self->troupe.fastest_tick_rate = SLOWEST_FRAME_RATE;
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->done, NULL);
+    bool ready = !plan->websocket.url || (self->troupe.dialler = tbx_dialler_open(&plan->websocket, error));
+    if (!ready || !start_thread(self, error)) {
+        free_crew(self);
+        return false;
     }
-    for (int64_t index = 0; index < all->options->players; index++)
-        tbx_client_free(all->players[index].client);
+    TBX_PUSH(&swarm->crews, self);
+    return true;
 }
 
-void tbx_swarm_run(const tbx_swarm_options *options, tbx_tally *tally) {
-    swarm all = {options, tbx_alloc((size_t)options->players, sizeof(player)), tally, clock_seconds(),
-                 SLOWEST_FRAME_RATE};
-    total(&all, drive(&all));
-    leave(&all);
-    free(all.players);
+tbx_swarm *tbx_swarm_start(const tbx_plan *plan, tbx_error *error) {
+    tbx_swarm *swarm = tbx_alloc(1, sizeof *swarm);
+    swarm->plan = plan;
+    swarm->collected_at = tbx_steady_seconds();
+    while ((int64_t)swarm->crews.count < plan->threads) {
+        if (add_crew(swarm, error)) continue;
+        tbx_swarm_stop(swarm);
+        return NULL;
+    }
+    return swarm;
+}
+
+typedef struct {
+    int64_t players, newcomers;
+    double start, seconds; // of the newcomers' joins, which the spectators' follow
+} filling;
+
+static double join_time(const tbx_actor *actor, const filling *order) {
+    if (actor->is_spectator) return order->start + order->seconds + (double)actor->number / JOINS_A_SECOND;
+    int64_t place = actor->number - (order->players - order->newcomers);
+    // Of those that were there before, the ones that failed come back.
+    if (place < 0) return order->start + (double)actor->number / JOINS_A_SECOND;
+    return order->start + order->seconds * (double)place / (double)order->newcomers;
+}
+
+static void fill(crew *self, void *argument) {
+    const filling *order = argument;
+    const tbx_plan *plan = self->troupe.plan;
+    for (int64_t place = self->index + (int64_t)self->actors.count * plan->threads;
+         place < plan->spectators + order->players; place += plan->threads) {
+        bool watches = place < plan->spectators;
+        TBX_PUSH(&self->actors,
+                 tbx_actor_of(plan, (int)(watches ? place : place - plan->spectators), watches));
+    }
+    TBX_EACH (tbx_actor, actor, &self->actors) {
+        if (actor->is_spectator || actor->number < order->players)
+            tbx_actor_call(actor, join_time(actor, order));
+        else
+            tbx_actor_dismiss(actor);
+    }
+}
+
+double tbx_swarm_fill(tbx_swarm *swarm, int64_t players) {
+    filling order = {players, players > swarm->players ? players - swarm->players : 0, tbx_steady_seconds()};
+    if (order.newcomers > 0)
+        order.seconds = fmax(swarm->plan->ramp_seconds, (double)order.newcomers / JOINS_A_SECOND);
+    ask_each(swarm, fill, &order);
+    swarm->players = players;
+    return order.seconds + (double)(players - order.newcomers + swarm->plan->spectators) / JOINS_A_SECOND;
+}
+
+static void set_churning(crew *self, void *allowed) {
+    self->troupe.churning = *(bool *)allowed;
+}
+
+void tbx_swarm_allow_churn(tbx_swarm *swarm, bool allowed) {
+    ask_each(swarm, set_churning, &allowed);
+}
+
+typedef struct {
+    tbx_tally *tally;
+    tbx_census *census;
+} collection;
+
+static void hand_over(crew *self, void *argument) {
+    const collection *all = argument;
+    tbx_tally *own = &self->troupe.tally;
+    double busy = tbx_seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    own->seconds_busy = busy - self->busy_until_collected;
+    self->busy_until_collected = busy;
+    tbx_tally_add_thread(all->tally, own);
+    memset(own, 0, sizeof *own);
+    TBX_EACH (tbx_actor, actor, &self->actors) tbx_actor_count(actor, all->census);
+}
+
+void tbx_swarm_collect(tbx_swarm *swarm, tbx_tally *tally, tbx_census *census) {
+    memset(tally, 0, sizeof *tally);
+    *census = (tbx_census){0};
+    ask_each(swarm, hand_over, &(collection){tally, census});
+    double now = tbx_steady_seconds();
+    tally->seconds = now - swarm->collected_at;
+    swarm->collected_at = now;
+}
+
+static void dismiss_all(crew *self, void *unused) {
+    (void)unused;
+    TBX_EACH (tbx_actor, actor, &self->actors) tbx_actor_dismiss(actor);
+    self->stop_at = tbx_steady_seconds() + LEAVING_SECONDS;
+}
+
+void tbx_swarm_stop(tbx_swarm *swarm) {
+    ask_each(swarm, dismiss_all, NULL);
+    TBX_EACH (crew *, each, &swarm->crews) pthread_join((*each)->thread, NULL);
+    TBX_EACH (crew *, each, &swarm->crews) free_crew(*each);
+    free(swarm->crews.items);
+    free(swarm);
 }

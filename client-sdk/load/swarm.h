@@ -1,20 +1,23 @@
-// The load tester's players: SDK clients that run about at random, paced on a timer.
+// The threads that pace the actors. They share nothing: each does what it is asked between two of its
+// updates.
 #ifndef TBX_LOAD_SWARM_H
 #define TBX_LOAD_SWARM_H
 
-#include "load/tally.h"
-#include "tickbox.h"
+#include "load/plan.h"
 
-#include <signal.h>
+typedef struct tbx_swarm tbx_swarm;
 
-typedef struct {
-    tbx_client_options client;
-    int64_t players, seed;
-    double seconds;
-    const volatile sig_atomic_t *interrupted;
-    void (*progress)(const tbx_tally *so_far); // about once a second
-} tbx_swarm_options;
+tbx_swarm *tbx_swarm_start(const tbx_plan *plan, tbx_error *error);
 
-void tbx_swarm_run(const tbx_swarm_options *options, tbx_tally *tally);
+// Brings in the spectators and this many players, over the plan's ramp, and sends any others away. Returns
+// the seconds until the last of them will have asked to join.
+double tbx_swarm_fill(tbx_swarm *swarm, int64_t players);
+void tbx_swarm_allow_churn(tbx_swarm *swarm, bool allowed);
+
+// Gives what has happened since the last call, and who is there now.
+void tbx_swarm_collect(tbx_swarm *swarm, tbx_tally *tally, tbx_census *census);
+
+// Has everyone leave, and frees it.
+void tbx_swarm_stop(tbx_swarm *swarm);
 
 #endif

@@ -1,8 +1,10 @@
-// What a load run measures.
+// What a load run counts. Tallies add up, over threads and over time.
 #ifndef TBX_LOAD_TALLY_H
 #define TBX_LOAD_TALLY_H
 
-#include "tickbox.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum {
     TBX_LATENCY_STEPS_A_MS = 10,
@@ -10,43 +12,44 @@ enum {
     TBX_MAX_REASONS = 8
 };
 
-// A player is measured from its first snapshot.
+// Over a stretch of time.
 typedef struct {
-    bool joined;
-    int tick_rate, snapshot_rate;
-    double joined_at, updated_at;
-    tbx_stats at_joining;
-    int64_t inputs_confirmed;
-} tbx_player_tally;
+    double client_seconds, snapshots_due;
+    int64_t snapshots, bytes_down, bytes_up, corrections, inputs_late;
+    int64_t joins, leaves, resumes;
+} tbx_traffic;
 
 typedef struct {
     double seconds;
-    int64_t players, connected, disconnects, refused, resumes;
-    double player_seconds, snapshots_due;
-    int64_t snapshots, corrections, bytes, inputs_late;
-    struct {
-        char text[512];
-        int64_t count;
-    } reasons[TBX_MAX_REASONS]; // for which clients closed
-} tbx_totals;
-
-typedef struct {
-    tbx_totals totals;
-    double seconds_behind; // by which the tester itself missed its pace
+    tbx_traffic players, spectators;
+    double seconds_behind, seconds_busy; // the tester's own, on its worst thread
     int64_t latencies[TBX_LATENCY_BUCKETS];
 } tbx_tally;
 
-// After each update of a client.
-void tbx_tally_update(tbx_tally *tally, tbx_player_tally *player, tbx_client *client, double now);
+void tbx_tally_add(tbx_tally *sum, const tbx_tally *later);
+void tbx_tally_add_thread(tbx_tally *sum, const tbx_tally *meanwhile);
+void tbx_tally_note_latency(tbx_tally *tally, double ms);
+double tbx_tally_latency_ms(const tbx_tally *tally, double quantile); // NAN if there was none
 
-// Works the totals out afresh: begin, then add each player.
-void tbx_tally_begin(tbx_tally *tally, int64_t players, double now);
-void tbx_tally_add(tbx_tally *tally, const tbx_player_tally *player, const tbx_client *client);
+// At one moment. The rest of those asked for have had no answer yet.
+typedef struct {
+    int64_t asked, connected, refused, disconnects;
+} tbx_headcount;
 
 typedef struct {
-    double delivered, bytes_per_player_s, corrections, late_inputs, p50_ms, p99_ms;
-} tbx_figures;
+    char text[512];
+    int64_t count;
+} tbx_reason;
 
-tbx_figures tbx_tally_figures(const tbx_tally *tally);
+typedef struct {
+    tbx_headcount players, spectators;
+    int64_t over_websocket;
+    int64_t arriving;  // yet to get an answer to their first join
+    int64_t returning; // in the middle of a leave, a replacement's join or a reconnect
+    int64_t closed;
+    tbx_reason reasons[TBX_MAX_REASONS]; // for which clients are not connected; printable UTF-8
+} tbx_census;
+
+void tbx_census_note_reason(tbx_census *census, const char *reason);
 
 #endif

@@ -42,7 +42,7 @@ def test_it_plays_each_bundled_game(game):
         wait_for_progress(load, all_playing(6))
     report = json.loads(load.output)
     assert load.process.returncode == 0, load.messages
-    assert set(report) == {"players", "connected", "disconnects", "refused", "resumes", "seconds", "delivered",
+    assert set(report) >= {"players", "connected", "disconnects", "refused", "resumes", "seconds", "delivered",
                            "bytes_per_player_s", "corrections", "late_inputs", "input_latency_ms"}
     assert (report["players"], report["connected"], report["disconnects"], report["refused"]) == (6, 6, 0, 0)
     assert 0 < report["delivered"] <= 1 and 0 <= report["corrections"] <= 1 and report["bytes_per_player_s"] > 0

@@ -1,0 +1,26 @@
+// Plots figures over time, as inline SVG that needs no script.
+#ifndef TBX_LOAD_CHART_H
+#define TBX_LOAD_CHART_H
+
+#include "load/thresholds.h"
+#include "load/timeline.h"
+
+#include <stdio.h>
+
+enum { TBX_MAX_CURVES = 3 };
+
+// Its texts are written as they are, so none may come from outside.
+typedef struct {
+    const char *title, *unit;
+    double scale; // from a figure to that unit
+    struct {
+        const char *name; // NULL ends the list
+        tbx_figure figure;
+    } curves[TBX_MAX_CURVES];
+    bool hangs_from_100; // the axis ends there, and starts as near to it as it can
+} tbx_chart;
+
+// Writes nothing if none of its figures was measured. Thresholds on them are drawn as dashed lines.
+void tbx_write_chart(FILE *out, const tbx_chart *chart, const tbx_timeline *timeline, const double *bounds);
+
+#endif

@@ -1,0 +1,24 @@
+// What a load run is asked to do. Nothing changes it once the players' threads have started.
+#ifndef TBX_LOAD_PLAN_H
+#define TBX_LOAD_PLAN_H
+
+#include "base/memory.h"
+#include "load/thresholds.h"
+#include "load/websocket.h"
+
+typedef struct {
+    tbx_client_options client;
+    int64_t players, spectators, threads, seed;
+    double seconds, ramp_seconds;
+    double churn_percent, reconnect_percent; // of the players, each minute
+    tbx_websocket_address websocket;
+    double websocket_percent;
+    tbx_texts secrets; // the first signs the tokens
+    uint32_t run_id;   // in each token's player, so that two testers never claim the same one
+    const char *metrics_url;
+    double thresholds[TBX_THRESHOLD_COUNT]; // negative for none
+    bool find_capacity;
+    int64_t max_players;
+} tbx_plan;
+
+#endif
