@@ -1,11 +1,29 @@
 // What the page's address can say, and the link that invites a friend.
 
+let token = "";
+
+// Out of the address bar, a token is not bookmarked or shared with the page's link.
+function takeToken() {
+  const address = new URL(location.href);
+  const given = new URLSearchParams(address.hash.slice(1)).get("token") ?? address.searchParams.get("token");
+  if (given === null) return;
+  token = given.trim();
+  address.hash = "";
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+}
+
+takeToken();
+// A new link that differs only in its fragment does not load the page again.
+addEventListener("hashchange", takeToken);
+
 export function readLink() {
   const parameters = new URLSearchParams(location.search);
   return {
     match: parameters.get("match")?.trim().toUpperCase() ?? "",
     name: parameters.get("name") ?? "",
     spectate: parameters.has("spectate"),
+    token,
     lagMs: Number(parameters.get("lag")) || 0,
   };
 }

@@ -7,6 +7,7 @@ import { Painter } from "./draw/painter.js";
 import { Hud } from "./hud/hud.js";
 import { showConnecting } from "./hud/screens.js";
 import { Controls } from "./input/controls.js";
+import { readLink } from "./link.js";
 import { Roster } from "./roster.js";
 import { Spectator } from "./spectator.js";
 import { explain } from "./words.js";
@@ -56,7 +57,7 @@ function nextFrame() {
  */
 async function joinAndPlay(choice, stay) {
   const { signal } = stay;
-  const client = await connect({ ...choice, signal });
+  const client = await connect({ ...choice, token: readLink().token, signal });
   /** @type {Ending} */
   const ending = {};
   const takeSeat = () => {

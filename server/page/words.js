@@ -15,6 +15,10 @@ const PLAINER_REASONS = {
   unreachable: "The server cannot be reached. Is it still running?",
   timed_out: "The connection to the server was lost.",
   disconnected: "The connection to the server was lost.",
+  token_required: "This server is by invitation. Open it from the game's own site, or with a link that you were given.",
+  token_expired: "Your link has expired. Get a new one where you got this one.",
+  token_reused: "Your link has been used, and works only once. Get a new one where you got this one.",
+  encryption_required: "This server takes only encrypted connections. Open the page by its https:// address.",
 };
 
 /**
@@ -22,7 +26,12 @@ const PLAINER_REASONS = {
  * @param {string} reason
  */
 export function explain(code, reason) {
-  return PLAINER_REASONS[code] ?? `${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/\.$/, "")}.`;
+  return PLAINER_REASONS[code] ?? sentence(code === "token_invalid" ? `your link was refused: ${reason}` : reason);
+}
+
+/** @param {string} text as the server words things */
+export function sentence(text) {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 }
 
 /**

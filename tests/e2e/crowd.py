@@ -27,7 +27,8 @@ class SdkClient:
     """The C SDK, in a process of its own. Each attribute is read afresh: see puppet.c."""
 
     def __init__(self, address, **options):
-        flags = [f"--{name}={value}" for name, value in options.items()]
+        flags = [f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+                 for name, value in options.items()]
         self.process = subprocess.Popen([BUILD / "tests" / "puppet", address, *flags], stdin=subprocess.PIPE,
                                         stdout=subprocess.PIPE, encoding="utf-8")
 

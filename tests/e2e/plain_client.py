@@ -77,13 +77,20 @@ class PlainClient:
     """Call `update` often. Set `move` and `buttons`; read `entities`, `walls`, `round`, `events` and `bye`."""
 
     def __init__(self, port, greeting="join", **keys):
-        self.host = enet.Host(enet.Address(b"127.0.0.1", 0), 1, 2, 0, 0)
-        self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 2)
-        self.greeting = greeting and {"type": greeting, "version": 1, **keys}
-        self.linked = self.started = False
-        self.welcome = self.setup = self.round = self.matches = self.bye = None
+        self.dial(port, greeting and {"type": greeting, "version": 1, **keys})
+        self.started = False
+        self.welcome = self.setup = self.round = self.matches = self.notice = self.bye = None
         self.entities, self.events, self.values = {}, [], {}
         self.move, self.buttons = (0, 0), 0
+
+    def dial(self, port, greeting):
+        self.host = enet.Host(enet.Address(b"127.0.0.1", 0), 1, 2, 0, 0)
+        self.peer = self.host.connect(enet.Address(b"127.0.0.1", port), 2)
+        self.port, self.greeting, self.linked = port, greeting, False
+
+    def greet(self):
+        if self.greeting:
+            self.send_bytes(msgpack.packb(self.greeting))
 
     def close(self):
         self.peer.disconnect_now()
@@ -106,8 +113,8 @@ class PlainClient:
                 self.receive(event.packet)
                 continue
             self.linked = event.type == enet.EVENT_TYPE_CONNECT
-            if self.linked and self.greeting:
-                self.send_bytes(msgpack.packb(self.greeting))
+            if self.linked:
+                self.greet()
         if self.linked and self.setup:
             run = [1, round(self.move[0] * 10000), round(self.move[1] * 10000), self.buttons]
             self.send_inputs(self.tick + 1, [run])
@@ -121,12 +128,15 @@ class PlainClient:
 
     def take_control(self, message):
         items = message.get("items", [])
-        if message["type"] in ("welcome", "setup", "matches", "bye"):
+        if message["type"] in ("welcome", "setup", "matches", "notice", "bye"):
             setattr(self, message["type"], message)
         if message["type"] == "setup":
             self.started, self.round, self.tick = False, None, message.get("tick", 0)
             self.paths, self.kinds, self.walls, self.entities = [], [], [], {}
             self.ack = self.ack_bits = 0
+        elif message["type"] == "redirect":
+            self.close()
+            self.dial(message["port"], {"type": "join", "version": 1, "ticket": message["ticket"]})
         elif message["type"] == "path":
             self.paths.append(list(zip(items[::2], items[1::2])))
         elif message["type"] == "kind":

@@ -120,6 +120,7 @@ function render(screen) {
 /** @param {() => void} cancel */
 export function showConnecting(cancel) {
   delete byId("play").dataset.role;
+  byId("notice").hidden = true;
   render({ id: "waiting", title: "Connecting…", action: { label: "Cancel", act: cancel } });
 }
 

@@ -17,6 +17,8 @@ static void obey(tbx_client *client, const char *line) {
     if (!verb) abort();
     if (strcmp(verb, "move") == 0)
         tbx_client_move(client, first, json_number_value(json_array_get(order, 2)));
+    if (strcmp(verb, "send") == 0)
+        tbx_client_send(client, json_string_value(json_array_get(order, 1)), (tbx_data){0});
     if (strcmp(verb, "leave") == 0) tbx_client_leave(client);
     json_decref(order);
 }
@@ -46,6 +48,8 @@ static void report(tbx_client *client, json_t *events) {
         "state", states[match->state], "round", match->round, "tick", (int)match->tick, "you",
         (int)match->you, "winner", (int)match->winner, "walls", (int)walls, "resumes",
         (int)tbx_client_stats(client)->resumes, "entities", describe_entities(client), "events", events);
+    json_object_set_new(seen, "notice_code", json_string(tbx_client_notice_code(client)));
+    json_object_set_new(seen, "rejected", json_integer(tbx_client_stats(client)->packets_rejected));
     json_dumpf(seen, stdout, 0);
     putchar('\n');
     fflush(stdout);
@@ -73,6 +77,9 @@ int main(int argc, char **argv) {
     const tbx_flag flags[] = {
         {"name", "NAME", "The player's", .text = &options.name},
         {"match", "CODE", "The match to join", .text = &options.match},
+        {"token", "JWT", "To join with", .text = &options.token},
+        {"server-key", "KEY", "To pin", .text = &options.server_key},
+        {"plaintext", NULL, "Do not encrypt", .on = &options.plaintext},
         {"timeout", "S", "For a server that does not answer", .real = &options.timeout, .highest = 60},
     };
     const tbx_command command = {"puppet", "ADDRESS", "Reads orders such as [\"move\", 1, 0].",
