@@ -1,4 +1,5 @@
 // Command lines for both programs: the parser, its checks and the help all follow from one table.
+// Each flag has an environment variable too, which the command line overrules.
 #ifndef TBX_FLAGS_FLAGS_H
 #define TBX_FLAGS_FLAGS_H
 
@@ -17,6 +18,7 @@ typedef struct {
     int64_t *whole;
     double *real;
     double lowest, highest;
+    const char *variable; // where it is not named after its command
 } tbx_flag;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     int operand_count;
     const tbx_flag *flags;
     size_t flag_count;
+    const char *variable_prefix; // by default, the name: TICKBOX_CHECK_ for "tickbox check"
 } tbx_command;
 
 // Returns the operands. Returns NULL, with the status to exit with, after printing the help or what is wrong.

@@ -5,7 +5,13 @@
 #include "wire/protocol.h"
 #include "wire/record.h"
 
-typedef enum { TBX_OUTCOME_NONE, TBX_OUTCOME_PLAYER, TBX_OUTCOME_TEAM, TBX_OUTCOME_EVERYONE } tbx_outcome;
+typedef enum {
+    TBX_OUTCOME_NONE,
+    TBX_OUTCOME_PLAYER,
+    TBX_OUTCOME_TEAM,
+    TBX_OUTCOME_EVERYONE,
+    TBX_OUTCOME_PENDING, // only on the wire: the server has yet to store it
+} tbx_outcome;
 
 // All numbers, so that it packs as one array. New ones go at the end.
 typedef struct {

@@ -1,43 +1,66 @@
 // `tickbox serve`.
 #include "cli/commands.h"
-#include "host/host.h"
 #include "host/http.h"
-#include "host/udp.h"
+
+#include <string.h>
 
 enum { NOT_GIVEN = -1 };
 
-int tbx_serve_command(int argc, char **argv) {
-    tbx_host_options options = {.host = "127.0.0.1",
-                                .port = TBX_DEFAULT_PORT,
-                                .http_port = NOT_GIVEN,
-                                .max_clients = 2048,
-                                .max_matches = 1024};
-    int64_t threads = 1;
+#define LIMIT_FLAG(member, flag, value_name, preset, low, high, help) \
+    {flag, value_name, help, .whole = &options->limits.member, .lowest = (low), .highest = (high)},
+
+static char **read_flags(tbx_host_options *options, int argc, char **argv, int *status) {
+    const char *log_format = "text";
     const tbx_flag flags[] = {
-        {"host", "ADDRESS", "Listen here; 0.0.0.0 is every network", .text = &options.host},
-        {"port", "N", "UDP port; 0 takes any free one", .whole = &options.port, .highest = 65535},
+        {"host", "ADDRESS", "Listen here; 0.0.0.0 is every network", .text = &options->host},
+        {"port", "N", "UDP port; 0 takes any free one", .whole = &options->port, .highest = 65535},
         {"http-port", "N",
          "TCP port for browsers; 0 takes any free one (default 7780, or any if that is in use)",
-         .whole = &options.http_port, .highest = 65535},
-        {"bots", "N", "Bots in each match, while no person needs the seat", .whole = &options.bots,
+         .whole = &options->http_port, .highest = 65535},
+        {"threads", "N", "Threads that run matches; each takes the next UDP port", .whole = &options->threads,
+         .lowest = 1, .highest = TBX_MAX_WORKERS},
+        {"public-ports", "N,N", "The threads' UDP ports as clients see them, where they are mapped",
+         .text = &options->public_ports},
+        {"bots", "N", "Bots in each match, while no person needs the seat", .whole = &options->bots,
          .highest = TBX_MAX_PLAYERS},
         {"watch", NULL, "Reload the game for the next round when one of its files is saved",
-         .on = &options.watch},
-        {"max-clients", "N", "Players and spectators at once", .whole = &options.max_clients, .lowest = 1,
-         .highest = TBX_MAX_PEERS},
-        {"max-matches", "N", "Matches at once", .whole = &options.max_matches, .lowest = 1, .highest = 65536},
-        {"threads", "N", "Threads that run matches; 1 is the only choice", .whole = &threads, .lowest = 1,
-         .highest = 1},
-    };
+         .on = &options->watch},
+        {"secret-file", "FILE", "Admit only tokens signed with a secret in it; or set TICKBOX_SECRET",
+         .text = &options->secret_file},
+        {"require-encryption", NULL, "Refuse clients that do not encrypt, as a secret does",
+         .on = &options->requires_encryption},
+        {"data", "DIR", "Keep results and replays in this folder", .text = &options->data},
+        {"drain-timeout", "S", "How long rounds may go on after SIGTERM", .whole = &options->drain_timeout_s,
+         .highest = 86400},
+        {"log-format", "FORMAT", "text, or json for a line of JSON an entry", .text = &log_format},
+        {"max-log-rate", "N", "Entries a second, of each topic", .whole = &options->log.entries_a_second,
+         .lowest = 1, .highest = 1000000},
+        TBX_LIMITS(LIMIT_FLAG)};
     const tbx_command command = {"tickbox serve",
                                  "GAME",
                                  "Hosts matches. Joining players fill them, and new ones open as needed.\n"
                                  "GAME is a folder, or the name of a bundled game.",
                                  1,
                                  flags,
-                                 TBX_COUNT(flags)};
+                                 TBX_COUNT(flags),
+                                 "tickbox"};
+    char **operands = tbx_parse_flags(&command, argc, argv, status);
+    options->log.as_json = strcmp(log_format, "json") == 0;
+    if (!operands || options->log.as_json || strcmp(log_format, "text") == 0) return operands;
+    *status = tbx_usage_error(command.name, "--log-format: expected text or json, found \"%s\"", log_format);
+    return NULL;
+}
+
+int tbx_serve_command(int argc, char **argv) {
+    tbx_host_options options = {.host = "127.0.0.1",
+                                .port = TBX_DEFAULT_PORT,
+                                .http_port = NOT_GIVEN,
+                                .threads = 1,
+                                .drain_timeout_s = 120,
+                                .limits = TBX_DEFAULT_LIMITS,
+                                .log.entries_a_second = 200};
     int status;
-    char **operands = tbx_parse_flags(&command, argc, argv, &status);
+    char **operands = read_flags(&options, argc, argv, &status);
     if (!operands) return status;
     options.http_port_may_move = options.http_port == NOT_GIVEN;
     if (options.http_port_may_move) options.http_port = TBX_DEFAULT_HTTP_PORT;

@@ -1,8 +1,9 @@
 #include "host/host.h"
 
 #include "host/http.h"
+#include "host/outside.h"
 #include "host/schedule.h"
-#include "host/udp.h"
+#include "host/secrets.h"
 #include "host/watch.h"
 
 #include <signal.h>
@@ -10,146 +11,179 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    // Waking for each datagram costs more than the game does, so the socket is drained before each tick, and
-    // between ticks only as often as its buffer needs.
-    DATAGRAMS_A_DRAIN = 256,
-    MAX_DRAINS_A_TICK = 8,
-    FAREWELL_POLL_MS = 10,
-    FAREWELL_POLLS = 100,
-};
+enum { CHORES_MS = 100, FAREWELL_POLL_MS = 10 };
 
-typedef struct {
-    uv_loop_t loop;
-    uv_timer_t timer;
-    uv_signal_t signals[2];
-    tbx_log *log;
-    tbx_udp *udp;
-    tbx_http *http;
-    tbx_watch *watch;
-    tbx_server *server; // NULL once it is stopping
-    tbx_schedule schedule;
-    size_t datagrams, drains_a_tick;
-    int64_t skips_reported, reported_at_ns;
-    int farewell_polls;
-} host;
-
-static void fill_random(void *context, void *bytes, size_t size) {
-    (void)context;
-    randombytes_buf(bytes, size);
+bool tbx_host_is_ticking(const tbx_host *host) {
+    int64_t oldest_ns = tbx_now_ns();
+    for (int64_t index = 0; index < host->options->threads; index++)
+        oldest_ns = tbx_min(oldest_ns, tbx_meter_read(&host->hub->meters[index].ticked_at_ns));
+    return tbx_now_ns() - oldest_ns < 2 * TBX_SECOND_NS;
 }
 
-static void write_log(void *self, const char *text) {
-    tbx_log_write(((host *)self)->log, "%s", text);
-}
-
-static void report_overload(host *self, int64_t now) {
-    if (self->schedule.skipped == self->skips_reported || now - self->reported_at_ns < 5 * TBX_SECOND_NS)
-        return;
-    tbx_log_write(self->log, "warning: the server fell behind, and gave up %lld ticks",
-                  (long long)(self->schedule.skipped - self->skips_reported));
-    self->skips_reported = self->schedule.skipped;
-    self->reported_at_ns = now;
-}
-
-static void wake(uv_timer_t *timer) {
-    host *self = timer->data;
-    self->datagrams += tbx_udp_drain(self->udp, self->server);
-    int64_t now = (int64_t)uv_hrtime(), due = tbx_schedule_take(&self->schedule, now);
-    for (int64_t tick = 0; tick < due; tick++) tbx_server_tick(self->server);
-    if (due > 0) {
-        tbx_udp_flush(self->udp);
-        tbx_http_flush(self->http);
-        self->drains_a_tick =
-            (size_t)tbx_min(1 + (int64_t)(self->datagrams / DATAGRAMS_A_DRAIN) / 2, MAX_DRAINS_A_TICK);
-        self->datagrams = 0;
-        report_overload(self, now);
-    }
-
-    uv_update_time(&self->loop);
-    int64_t wait = tbx_schedule_deadline(&self->schedule) - (int64_t)uv_hrtime();
-    if (self->drains_a_tick > 1)
-        wait = tbx_min(wait, TBX_SECOND_NS / self->schedule.rate / (int64_t)self->drains_a_tick);
-    // Never 0 ms: a timer re-armed so from its own callback starves the signals.
-    uv_timer_start(timer, wake, (uint64_t)tbx_max((wait + 999999) / 1000000, 1), 0);
-}
-
-static void wait_for_farewells(uv_timer_t *timer) {
-    host *self = timer->data;
-    tbx_udp_drain(self->udp, NULL);
-    bool busy = tbx_udp_is_busy(self->udp) || tbx_http_is_busy(self->http);
-    if (busy && ++self->farewell_polls < FAREWELL_POLLS) return;
+// Closes what keeps the loop running.
+static void finish(tbx_host *self) {
+    for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_join(self->workers[index]);
     tbx_http_close(self->http);
-    uv_close((uv_handle_t *)timer, NULL);
+    uv_close((uv_handle_t *)&self->chores, NULL);
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++)
         uv_close((uv_handle_t *)&self->signals[index], NULL);
 }
 
-static void stop(uv_signal_t *signal, int number) {
-    host *self = signal->data;
-    if (!self->server) {
-        self->farewell_polls = FAREWELL_POLLS;
-        return;
-    }
-    tbx_log_write(self->log, "stopping on %s", number == SIGINT ? "Ctrl-C" : "SIGTERM");
-    if (self->watch) tbx_watch_stop(self->watch);
-    tbx_server_free(self->server);
-    self->server = NULL;
-    tbx_http_serve(self->http, NULL);
-    uv_timer_start(&self->timer, wait_for_farewells, 0, FAREWELL_POLL_MS);
+static void wait_for_farewells(uv_timer_t *timer) {
+    tbx_host *self = timer->data;
+    bool busy = tbx_http_is_busy(self->http);
+    for (int64_t index = 0; index < self->options->threads; index++)
+        busy |= !tbx_worker_has_finished(self->workers[index]);
+    if (!busy || tbx_now_ns() >= self->stop_by_ns) finish(self);
 }
 
-static void announce(const host *self, const tbx_game *game, const tbx_host_options *options) {
-    int port = tbx_udp_port(self->udp);
-    printf("Hosting %s on %s:%d (UDP), at %d ticks a second. Ctrl-C stops it.\n", game->name, options->host,
-           port, tbx_tick_rate(game));
+static void stop(tbx_host *self, const char *why) {
+    tbx_log_write(self->log, TBX_LOG_SERVER, "stopping %s", why);
+    self->phase = TBX_STOPPING;
+    self->hub->draining = true;
+    self->stop_by_ns = tbx_now_ns() + TBX_SECOND_NS;
+    if (self->watch) tbx_watch_stop(self->watch);
+    for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_stop(self->workers[index]);
+    uv_timer_start(&self->chores, wait_for_farewells, FAREWELL_POLL_MS, FAREWELL_POLL_MS);
+}
+
+void tbx_host_drain(tbx_host *host, const char *why) {
+    if (host->phase != TBX_SERVING) return;
+    int64_t timeout_s = host->options->drain_timeout_s;
+    tbx_log_write(host->log, TBX_LOG_SERVER, "draining %s: rounds may finish for up to %lld seconds", why,
+                  (long long)timeout_s);
+    host->phase = TBX_DRAINING;
+    host->hub->draining = true;
+    // Workers count the deadline in ticks, which an overloaded one runs too few of.
+    host->stop_by_ns = tbx_now_ns() + (timeout_s + 1) * TBX_SECOND_NS;
+    for (int64_t index = 0; index < host->options->threads; index++)
+        tbx_worker_drain(host->workers[index], timeout_s);
+}
+
+static void take_signal(uv_signal_t *signal, int number) {
+    tbx_host *self = signal->data;
+    if (self->phase == TBX_STOPPING)
+        self->stop_by_ns = 0;
+    else if (number == SIGTERM && self->phase == TBX_SERVING)
+        tbx_host_drain(self, "on SIGTERM");
+    else
+        stop(self, number == SIGINT ? "on Ctrl-C" : "on SIGTERM");
+}
+
+static void do_chores(uv_timer_t *timer) {
+    tbx_host *self = timer->data;
+    tbx_directory_expire(self->hub);
+    if (self->secrets) tbx_secret_watch_poll(self->secrets, self->hub, self->log);
+    if (self->phase != TBX_DRAINING) return;
+    tbx_meters total;
+    tbx_meters_sum(&total, self->hub->meters, self->hub->options.workers);
+    if (total.matches == 0 || tbx_now_ns() >= self->stop_by_ns) stop(self, "now that it has drained");
+}
+
+static void announce(const tbx_host *self, const char *game) {
+    const tbx_host_options *options = self->options;
+    printf("Hosting %s on %s:%d (UDP), at %d ticks a second. Ctrl-C stops it.\n", game, options->host,
+           self->ports[0], self->hub->tick_rate);
+    if (options->threads > 1) {
+        printf("Clients must also reach the other threads' UDP ports:");
+        for (int64_t index = 1; index < options->threads; index++) printf(" %d", self->ports[index]);
+        putchar('\n');
+    }
+    puts(tbx_hub_needs_tokens(self->hub)
+             ? "Only those with a join token get in."
+             : "It is open to anyone who can reach it. With a secret, it admits only join tokens.");
     // A browser will not open 0.0.0.0.
     printf("Play in a browser: http://%s:%d/\n",
            strcmp(options->host, "0.0.0.0") ? options->host : "127.0.0.1", tbx_http_port(self->http));
-    printf("To fill it with players: tickbox-load %s:%d --players 8\n", options->host, port);
+    printf("To fill it with players: tickbox-load %s:%d --players 8\n", options->host, self->ports[0]);
     fflush(stdout);
 }
 
-static bool open_ports(host *self, const tbx_host_options *options, tbx_error *error) {
-    size_t max_clients = (size_t)options->max_clients;
-    if (!(self->udp = tbx_udp_open(options->host, (int)options->port, max_clients, error))) return false;
-    if (uv_loop_init(&self->loop) != 0) abort();
-    tbx_http_options http = {options->host, (int)options->http_port, options->http_port_may_move,
-                             options->share, max_clients};
-    if ((self->http = tbx_http_open(&self->loop, &http, error))) return true;
-    uv_loop_close(&self->loop);
-    tbx_udp_close(self->udp);
-    return false;
+static bool read_public_ports(tbx_host *self, tbx_error *error) {
+    const char *list = self->options->public_ports;
+    for (int64_t index = 0; list && index < self->options->threads; index++) {
+        char *end;
+        long port = strtol(list, &end, 10);
+        if (port < 1 || port > UINT16_MAX || *end != (index + 1 < self->options->threads ? ',' : 0))
+            return TBX_FAIL(error,
+                            "--public-ports: expected a port for each of %lld threads, with commas between",
+                            (long long)self->options->threads);
+        self->hub->public_ports[index] = (int)port;
+        list = end + 1;
+    }
+    return true;
+}
+
+static bool open_udp(tbx_host *self, tbx_udp **udps, tbx_error *error) {
+    const tbx_host_options *options = self->options;
+    if (options->port + options->threads - 1 > UINT16_MAX)
+        return TBX_FAIL(error, "--port: each thread takes the next one, and they end at 65535");
+    for (int64_t index = 0; index < options->threads; index++) {
+        int port = options->port ? (int)(options->port + index) : 0;
+        udps[index] = tbx_udp_open(options->host, port, self->hub, (size_t)index, self->addresses, error);
+        if (!udps[index]) return false;
+        self->hub->public_ports[index] = self->ports[index] = tbx_udp_port(udps[index]);
+    }
+    return read_public_ports(self, error);
+}
+
+static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
+    const tbx_host_options *options = self->options;
+    tbx_texts secrets = {0};
+    if (!tbx_secrets_load(options->secret_file, &secrets, error)) return false;
+    self->hub = tbx_hub_new(
+        game, &(tbx_hub_options){.workers = (size_t)options->threads,
+                                 .bots = options->bots,
+                                 .requires_encryption = options->requires_encryption || secrets.count > 0,
+                                 .limits = options->limits,
+                                 .outside = tbx_real_outside(self)});
+    tbx_hub_set_secrets(self->hub, &secrets);
+    if (options->secret_file) self->secrets = tbx_secret_watch_new(options->secret_file);
+    return (self->addresses = tbx_addresses_new(self->hub->sources, error)) != NULL;
+}
+
+static void run(tbx_host *self, tbx_udp **udps) {
+    for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
+        uv_signal_init(&self->loop, &self->signals[index]);
+        self->signals[index].data = self;
+        uv_signal_start(&self->signals[index], take_signal, index ? SIGTERM : SIGINT);
+    }
+    uv_timer_init(&self->loop, &self->chores);
+    self->chores.data = self;
+    uv_timer_start(&self->chores, do_chores, CHORES_MS, CHORES_MS);
+    tbx_websockets *websockets = tbx_http_websockets(self->http);
+    for (size_t index = 0; index < self->hub->options.workers; index++) {
+        self->workers[index] = tbx_worker_start(&(tbx_worker_options){
+            self->hub, index, udps[index], self->log, &websockets->replies, &websockets->bell});
+        udps[index] = NULL;
+    }
+    tbx_edition *edition = tbx_hub_edition(self->hub);
+    if (self->options->watch)
+        self->watch = tbx_watch_start(&self->loop, &edition->game, self->hub, self->log);
+    announce(self, edition->game.name);
+    tbx_edition_release(edition);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    tbx_http_free(self->http);
+    for (size_t index = 0; index < self->hub->options.workers; index++) tbx_worker_free(self->workers[index]);
 }
 
 bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *error) {
-    host self = {0};
+    tbx_host self = {options};
+    tbx_udp *udps[TBX_MAX_WORKERS] = {0};
     if (sodium_init() < 0) return TBX_FAIL(error, "the system has no source of randomness");
-    if (!open_ports(&self, options, error)) return false;
+    if (uv_loop_init(&self.loop) != 0) abort();
     signal(SIGPIPE, SIG_IGN);
-    for (size_t index = 0; index < TBX_COUNT(self.signals); index++) {
-        uv_signal_init(&self.loop, &self.signals[index]);
-        self.signals[index].data = &self;
-        uv_signal_start(&self.signals[index], stop, index ? SIGTERM : SIGINT);
-    }
-    self.log = tbx_log_open();
-    if (options->watch) self.watch = tbx_watch_start(&self.loop, game, self.log);
-    announce(&self, game, options);
+    self.log = tbx_log_open(&options->log);
+    bool opened = open_hub(&self, game, error) && open_udp(&self, udps, error) &&
+                  (self.http = tbx_http_open(&self, error));
+    if (opened) run(&self, udps);
 
-    self.schedule = (tbx_schedule){(int64_t)uv_hrtime(), game->settings.tick_rate};
-    self.server =
-        tbx_server_new(game, &(tbx_server_options){options->bots, options->max_matches, 0, fill_random,
-                                                   write_log, &self, options->max_clients});
-    tbx_http_serve(self.http, self.server);
-    if (self.watch) tbx_watch_serve(self.watch, self.server);
-    uv_timer_init(&self.loop, &self.timer);
-    self.timer.data = &self;
-    uv_timer_start(&self.timer, wake, 0, 0);
-    uv_run(&self.loop, UV_RUN_DEFAULT);
-
-    tbx_http_free(self.http);
+    for (size_t index = 0; index < TBX_COUNT(udps); index++)
+        if (udps[index]) tbx_udp_close(udps[index]);
     uv_loop_close(&self.loop);
-    tbx_udp_close(self.udp);
+    tbx_addresses_free(self.addresses);
+    tbx_secret_watch_free(self.secrets);
+    if (self.hub) tbx_hub_free(self.hub);
     tbx_log_close(self.log);
-    return true;
+    return opened;
 }

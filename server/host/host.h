@@ -1,18 +1,48 @@
-// Hosting a game: the event loop that gives the server its packets and its ticks.
+// Hosting a game. The main thread has the signals and the HTTP port, and the workers have the matches.
 #ifndef TBX_HOST_HOST_H
 #define TBX_HOST_HOST_H
 
-#include "game/game.h"
+#include "host/addresses.h"
+#include "host/worker.h"
 
 typedef struct {
     const char *host;
-    const char *share; // the folder with the page and the web SDK
-    int64_t port, http_port, bots, max_clients, max_matches;
+    const char *share;        // the folder with the page and the web SDK
+    const char *public_ports; // a list with commas, or NULL
+    const char *secret_file, *data;
+    int64_t port, http_port, threads, bots, drain_timeout_s;
     bool http_port_may_move; // to a free one, if it is in use
-    bool watch;
+    bool watch, requires_encryption;
+    tbx_limits limits;
+    tbx_log_options log;
 } tbx_host_options;
 
-// Takes what `game` holds, and runs until SIGINT or SIGTERM. Returns false if it could not start.
+// Takes what `game` holds, and runs until it is stopped. Returns false if it could not start.
 bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *error);
+
+// What the main thread's parts share.
+typedef struct {
+    const tbx_host_options *options;
+    uv_loop_t loop;
+    tbx_log *log;
+    tbx_hub *hub;
+    tbx_addresses *addresses;
+    tbx_worker *workers[TBX_MAX_WORKERS];
+    int ports[TBX_MAX_WORKERS];
+    struct tbx_http *http;
+    struct tbx_watch *watch;
+    struct tbx_secret_watch *secrets;
+
+    enum { TBX_SERVING, TBX_DRAINING, TBX_STOPPING } phase;
+    uv_signal_t signals[2];
+    uv_timer_t chores;
+    int64_t stop_by_ns;
+} tbx_host;
+
+// No new match or player; each round may finish within --drain-timeout; then the host stops.
+void tbx_host_drain(tbx_host *host, const char *why);
+
+// Whether every worker has ticked in the last two seconds.
+bool tbx_host_is_ticking(const tbx_host *host);
 
 #endif

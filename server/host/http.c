@@ -1,10 +1,9 @@
 #include "host/http.h"
 
 #include "host/listener.h"
+#include "host/routes.h"
 #include "host/site.h"
-#include "host/websocket.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -17,7 +16,7 @@ struct tbx_http {
     tbx_listener listener;
     struct lws_context *context;
     struct lws_vhost *vhost;
-    const char *share;
+    tbx_host *host;
     tbx_websockets websockets;
 };
 
@@ -37,7 +36,7 @@ static int confirm_upgrade(struct lws *socket, const char *protocol) {
 
 static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     switch (reason) {
-    case LWS_CALLBACK_HTTP: return tbx_site_serve(socket, http_of(socket)->share, in);
+    case LWS_CALLBACK_HTTP: return tbx_route(http_of(socket)->host, socket, in);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(socket, in);
     case LWS_CALLBACK_ESTABLISHED:
     case LWS_CALLBACK_RECEIVE:
@@ -56,12 +55,13 @@ static void adopt(void *http, int socket) {
 }
 
 // The library could listen by itself, but it does not say why a port was refused.
-static bool open_port(tbx_listener *listener, const tbx_http_options *options, tbx_error *error) {
-    tbx_listen_outcome outcome = tbx_listener_open(listener, options->host, options->port, error);
-    if (outcome != TBX_PORT_IN_USE || !options->may_move) return outcome == TBX_LISTENING;
+static bool open_port(tbx_listener *listener, const tbx_host *host, tbx_error *error) {
+    const tbx_host_options *options = host->options;
+    tbx_listen_outcome outcome = tbx_listener_open(listener, options->host, (int)options->http_port, error);
+    if (outcome != TBX_PORT_IN_USE || !options->http_port_may_move) return outcome == TBX_LISTENING;
     if (tbx_listener_open(listener, options->host, 0, error) != TBX_LISTENING) return false;
-    fprintf(stderr, "warning: TCP port %d is in use, so browsers get port %d\n", options->port,
-            listener->port);
+    tbx_log_write(host->log, TBX_LOG_WARNING, "TCP port %d is in use, so browsers get port %d",
+                  (int)options->http_port, listener->port);
     return true;
 }
 
@@ -88,11 +88,13 @@ static bool start_library(tbx_http *http, uv_loop_t *loop) {
     return http->context && (http->vhost = lws_create_vhost(http->context, &settings));
 }
 
-tbx_http *tbx_http_open(uv_loop_t *loop, const tbx_http_options *options, tbx_error *error) {
+tbx_http *tbx_http_open(tbx_host *host, tbx_error *error) {
+    uv_loop_t *loop = &host->loop;
     tbx_http *http = tbx_alloc(1, sizeof *http);
-    http->share = options->share;
-    if (open_port(&http->listener, options, error)) {
-        tbx_listener_make_room(&http->listener, options->max_clients + MAX_REQUESTS);
+    http->host = host;
+    tbx_websockets_open(&http->websockets, host);
+    if (open_port(&http->listener, host, error)) {
+        tbx_listener_make_room(&http->listener, (size_t)host->hub->options.limits.clients + MAX_REQUESTS);
         if (start_library(http, loop)) {
             tbx_listener_start(&http->listener, loop, adopt, http);
             return http;
@@ -110,12 +112,8 @@ int tbx_http_port(const tbx_http *http) {
     return http->listener.port;
 }
 
-void tbx_http_serve(tbx_http *http, tbx_server *server) {
-    http->websockets.server = server;
-}
-
-void tbx_http_flush(tbx_http *http) {
-    http->websockets.batch++;
+tbx_websockets *tbx_http_websockets(tbx_http *http) {
+    return &http->websockets;
 }
 
 bool tbx_http_is_busy(const tbx_http *http) {
@@ -124,11 +122,13 @@ bool tbx_http_is_busy(const tbx_http *http) {
 
 void tbx_http_close(tbx_http *http) {
     tbx_listener_close(&http->listener);
+    tbx_websockets_close(&http->websockets);
     if (http->context) lws_context_destroy(http->context);
 }
 
 // On a loop that is not its own, the library takes two calls: one closes its handles, and one frees it.
 void tbx_http_free(tbx_http *http) {
     if (http->context) lws_context_destroy(http->context);
+    tbx_websockets_free(&http->websockets);
     free(http);
 }

@@ -1,5 +1,11 @@
 #include "host/schedule.h"
 
+#include <uv.h>
+
+int64_t tbx_now_ns(void) {
+    return (int64_t)uv_hrtime();
+}
+
 int64_t tbx_schedule_deadline(const tbx_schedule *schedule) {
     int64_t seconds = schedule->next / schedule->rate, rest = schedule->next % schedule->rate;
     return schedule->start_ns + seconds * TBX_SECOND_NS +

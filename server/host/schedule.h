@@ -6,6 +6,9 @@
 
 #define TBX_SECOND_NS INT64_C(1000000000)
 
+// The steady clock.
+int64_t tbx_now_ns(void);
+
 typedef struct {
     int64_t start_ns, rate;
     int64_t next;    // the number of the next tick

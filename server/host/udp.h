@@ -1,15 +1,15 @@
-// The server's ENet host: it turns peers into links, and guards against what ENet would let a peer do.
+// A worker's ENet host: it turns peers into links, and guards against what ENet would let a peer do.
 #ifndef TBX_HOST_UDP_H
 #define TBX_HOST_UDP_H
 
+#include "host/addresses.h"
 #include "session/server.h"
-
-enum { TBX_MAX_PEERS = 4095 }; // ENet's
 
 typedef struct tbx_udp tbx_udp;
 
 // `name` is an address or a host name. Port 0 takes any free one.
-tbx_udp *tbx_udp_open(const char *name, int port, size_t max_clients, tbx_error *error);
+tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, const tbx_addresses *addresses,
+                      tbx_error *error);
 void tbx_udp_close(tbx_udp *udp);
 int tbx_udp_port(const tbx_udp *udp);
 

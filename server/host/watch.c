@@ -13,7 +13,7 @@ enum { POLL_MS = 150 };
 struct tbx_watch {
     uv_timer_t timer;
     uv_work_t work;
-    tbx_server *server; // NULL once stopped
+    tbx_hub *hub; // NULL once stopped
     tbx_log *log;
     char *folder;
     tbx_texts files;
@@ -68,15 +68,18 @@ static void release(uv_handle_t *timer) {
 static void report(uv_work_t *work, int status) {
     tbx_watch *watch = work->data;
     watch->working = false;
-    if (status == 0 && watch->reloaded && watch->server) {
-        TBX_EACH (char *, warning, &watch->game.warnings) tbx_log_write(watch->log, "warning: %s", *warning);
-        if (watch->sound && tbx_server_reload(watch->server, &watch->game, &watch->error))
-            tbx_log_write(watch->log, "reloaded: each match gets the saved game at its next round");
+    if (status == 0 && watch->reloaded && watch->hub) {
+        TBX_EACH (char *, warning, &watch->game.warnings)
+            tbx_log_write(watch->log, TBX_LOG_WARNING, "%s", *warning);
+        if (watch->sound && tbx_hub_reload(watch->hub, &watch->game, &watch->error))
+            tbx_log_write(watch->log, TBX_LOG_SERVER,
+                          "reloaded: each match gets the saved game at its next round");
         else
-            tbx_log_write(watch->log, "not reloaded, so the running version stays: %s", watch->error.text);
+            tbx_log_write(watch->log, TBX_LOG_ERROR, "not reloaded, so the running version stays: %s",
+                          watch->error.text);
     }
     tbx_game_free(&watch->game);
-    if (!watch->server) uv_close((uv_handle_t *)&watch->timer, release);
+    if (!watch->hub) uv_close((uv_handle_t *)&watch->timer, release);
 }
 
 static void poll_files(uv_timer_t *timer) {
@@ -84,24 +87,21 @@ static void poll_files(uv_timer_t *timer) {
     if (!watch->working) watch->working = uv_queue_work(timer->loop, &watch->work, look, report) == 0;
 }
 
-tbx_watch *tbx_watch_start(uv_loop_t *loop, const tbx_game *game, tbx_log *log) {
+tbx_watch *tbx_watch_start(uv_loop_t *loop, const tbx_game *game, tbx_hub *hub, tbx_log *log) {
     tbx_watch *watch = tbx_alloc(1, sizeof *watch);
+    watch->hub = hub;
     watch->log = log;
     watch->folder = tbx_path_beside(game->file, "");
     add_files(watch, game);
     watch->loaded = watch->seen = fingerprint(&watch->files);
     uv_timer_init(loop, &watch->timer);
     watch->timer.data = watch->work.data = watch;
+    uv_timer_start(&watch->timer, poll_files, POLL_MS, POLL_MS);
     return watch;
 }
 
-void tbx_watch_serve(tbx_watch *watch, tbx_server *server) {
-    watch->server = server;
-    uv_timer_start(&watch->timer, poll_files, POLL_MS, POLL_MS);
-}
-
 void tbx_watch_stop(tbx_watch *watch) {
-    watch->server = NULL;
+    watch->hub = NULL;
     uv_timer_stop(&watch->timer);
     if (!watch->working) uv_close((uv_handle_t *)&watch->timer, release);
 }

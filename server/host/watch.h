@@ -4,14 +4,12 @@
 #define TBX_HOST_WATCH_H
 
 #include "host/log.h"
-#include "session/server.h"
 
 #include <uv.h>
 
 typedef struct tbx_watch tbx_watch;
 
-tbx_watch *tbx_watch_start(uv_loop_t *loop, const tbx_game *game, tbx_log *log);
-void tbx_watch_serve(tbx_watch *watch, tbx_server *server);
+tbx_watch *tbx_watch_start(uv_loop_t *loop, const tbx_game *game, tbx_hub *hub, tbx_log *log);
 
 // It frees itself once the loop has run on.
 void tbx_watch_stop(tbx_watch *watch);

@@ -8,7 +8,6 @@
 enum {
     UNSENT_BYTES = 1024,          // with this much waiting in the kernel, a socket is not writable
     SEND_BUFFER_BYTES = 64 << 10, // the kernel's, which also holds what is in flight
-    MAX_CONTROL_BYTES = 1 << 20,
     FAREWELL_S = 3,
     CLOSED_TO_RESUME = 4000, // a page cannot drop a socket without closing it, so it says what it means
 };
@@ -20,15 +19,18 @@ typedef struct {
 } queue;
 
 typedef struct {
-    tbx_link link; // first, so that the server's pointer is one to this
     tbx_websockets *all;
     struct lws *socket;
-    tbx_connection *connection; // NULL once it is closing
+    tbx_tunnel *tunnel; // NULL once it is closing
     queue control, snapshots;
     uint64_t batch; // of `snapshots`
     size_t received;
     uint8_t message[TBX_MAX_PACKET + 1]; // one more, for the server to see that it is too long
 } socket_link;
+
+static tbx_meters *meters_of(const socket_link *self) {
+    return tbx_hub_main_meters(self->all->host->hub);
+}
 
 static size_t waiting_in(const queue *messages) {
     return messages->bytes.count - messages->sent;
@@ -43,53 +45,112 @@ static void enqueue(queue *messages, tbx_span message) {
     tbx_bytes_append(&messages->bytes, message.data, message.size);
 }
 
-static bool write_next(queue *messages, struct lws *socket) {
+static bool write_next(socket_link *self, queue *messages) {
     size_t size;
     uint8_t *next = messages->bytes.items + messages->sent;
     memcpy(&size, next, sizeof size);
     messages->sent += sizeof size + LWS_PRE + size;
-    return lws_write(socket, next + sizeof size + LWS_PRE, size, LWS_WRITE_BINARY) >= 0;
+    if (messages == &self->control && self->tunnel) self->tunnel->backlog -= size;
+    tbx_meter_add(&meters_of(self)->sent_bytes, (int64_t)size);
+    return lws_write(self->socket, next + sizeof size + LWS_PRE, size, LWS_WRITE_BINARY) >= 0;
 }
 
-static void send_message(tbx_link *link, tbx_channel channel, tbx_span message) {
-    socket_link *self = (socket_link *)link;
-    if (channel == TBX_CHANNEL_STREAM) {
-        if (self->batch != self->all->batch) self->snapshots.sent = self->snapshots.bytes.count;
-        self->batch = self->all->batch;
-        enqueue(&self->snapshots, message);
-    } else if (waiting_in(&self->control) < MAX_CONTROL_BYTES) {
+static void queue_control(socket_link *self, tbx_span message) {
+    if ((int64_t)waiting_in(&self->control) < self->all->host->hub->options.limits.queued_bytes) {
         enqueue(&self->control, message);
     } else {
+        tbx_meter_add(&meters_of(self)->refusals[TBX_REFUSED_QUEUED], 1);
         lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     }
     lws_callback_on_writable(self->socket);
 }
 
-static size_t backlog_of(tbx_link *link) {
-    return waiting_in(&((socket_link *)link)->control);
+static void queue_snapshot(socket_link *self, uint64_t batch, tbx_span message) {
+    if (self->batch != batch) self->snapshots.sent = self->snapshots.bytes.count;
+    self->batch = batch;
+    enqueue(&self->snapshots, message);
+    lws_callback_on_writable(self->socket);
 }
 
-static void close_link(tbx_link *link) {
-    socket_link *self = (socket_link *)link;
-    self->connection = NULL;
+static void hang_up(socket_link *self, bool deliberate) {
+    if (self->tunnel) tbx_tunnel_hang_up(self->tunnel, deliberate);
+    self->tunnel = NULL;
+}
+
+static void begin_farewell(socket_link *self) {
+    hang_up(self, true);
     self->snapshots.sent = self->snapshots.bytes.count;
     lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, FAREWELL_S);
     lws_callback_on_writable(self->socket);
 }
 
-static void hang_up(socket_link *self, bool deliberate) {
-    if (self->connection) tbx_server_hang_up(self->all->server, self->connection, deliberate);
-    self->connection = NULL;
+static void turn_away(socket_link *self, tbx_refusal refusal, const char *reason) {
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_write_control(&writer, &(tbx_control){TBX_MSG_BYE, .code = tbx_span_of(tbx_refusal_codes[refusal]),
+                                              .reason = tbx_span_of(reason)});
+    tbx_meter_add(&meters_of(self)->refusals[refusal], 1);
+    queue_control(self, tbx_written(&writer));
+    begin_farewell(self);
 }
 
-static void turn_away(socket_link *self, const char *code, const char *reason) {
+static void open_tunnel(socket_link *self, size_t worker, tbx_source source, bool is_private) {
+    self->tunnel =
+        tbx_tunnel_open(tbx_worker_tunnels(self->all->host->workers[worker]), self, source, is_private);
+}
+
+// Does for the client what a redirect asks of one on UDP.
+static void move(socket_link *self, size_t worker, tbx_span ticket) {
+    tbx_link old = self->tunnel->link;
+    size_t backlog = self->tunnel->backlog;
+    hang_up(self, false);
+    open_tunnel(self, worker, old.source, old.is_private);
+    self->tunnel->backlog += backlog;
     uint8_t buffer[TBX_MAX_PACKET];
     tbx_writer writer = TBX_WRITER(buffer);
     tbx_write_control(&writer,
-                      &(tbx_control){TBX_MSG_BYE, .code = tbx_span_of(code), .reason = tbx_span_of(reason)});
-    hang_up(self, true);
-    send_message(&self->link, TBX_CHANNEL_CONTROL, tbx_written(&writer));
-    close_link(&self->link);
+                      &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION, .ticket = ticket});
+    tbx_tunnel_send(self->tunnel, tbx_written(&writer));
+}
+
+static void read_reply(void *context, const tbx_letter *letter) {
+    (void)context;
+    tbx_tunnel *tunnel = letter->subject;
+    socket_link *self = tunnel->socket;
+    if (letter->type == TBX_LETTER_RELEASED) free(tunnel);
+    if (!self) return;
+    switch (letter->type) {
+    case TBX_LETTER_CONTROL: queue_control(self, letter->bytes); break;
+    case TBX_LETTER_CLOSE: begin_farewell(self); break;
+    case TBX_LETTER_MOVE: move(self, letter->number, letter->bytes); break;
+    case TBX_LETTER_SNAPSHOT:
+        self->tunnel->unsent -= letter->bytes.size;
+        queue_snapshot(self, letter->number, letter->bytes);
+        break;
+    default: break;
+    }
+}
+
+static void answer_bell(uv_async_t *bell) {
+    tbx_mailbox_read(&((tbx_websockets *)bell->data)->replies, read_reply, NULL);
+}
+
+void tbx_websockets_open(tbx_websockets *all, tbx_host *host) {
+    all->host = host;
+    tbx_mailbox_init(&all->replies);
+    uv_async_init(&host->loop, &all->bell, answer_bell);
+    all->bell.data = all;
+}
+
+void tbx_websockets_close(tbx_websockets *all) {
+    uv_close((uv_handle_t *)&all->bell, NULL);
+}
+
+void tbx_websockets_free(tbx_websockets *all) {
+    for (size_t index = 0; index < TBX_MAX_WORKERS && all->host->workers[index]; index++)
+        tbx_tunnels_drain(tbx_worker_tunnels(all->host->workers[index]));
+    answer_bell(&all->bell);
+    tbx_mailbox_free(&all->replies);
 }
 
 // Left alone, the kernel would queue megabytes of stale snapshots for a client that is slow to take them.
@@ -100,28 +161,33 @@ static void keep_kernel_queue_short(int fd) {
 
 static void admit(tbx_websockets *all, struct lws *socket) {
     socket_link *self = tbx_alloc(1, sizeof *self);
-    *self = (socket_link){{send_message, backlog_of, close_link}, all, socket};
+    *self = (socket_link){all, socket};
     lws_set_opaque_user_data(socket, self);
     keep_kernel_queue_short(lws_get_socket_fd(socket));
     all->count++;
-    if (all->server)
-        self->connection = tbx_server_accept(all->server, &self->link);
+    struct sockaddr_in from = {0};
+    getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&from, &(socklen_t){sizeof from});
+    if (all->host->phase == TBX_STOPPING)
+        turn_away(self, TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);
     else
-        turn_away(self, "shutdown", "the server is shutting down");
+        open_tunnel(self, 0, tbx_source_at(all->host->addresses, from.sin_addr.s_addr),
+                    tbx_is_loopback(from.sin_addr.s_addr));
 }
 
 // A message comes in pieces wherever TCP, a browser or a proxy has cut it.
 static void take_piece(socket_link *self, tbx_span piece) {
-    if (!self->connection) return;
+    if (!self->tunnel) return;
+    tbx_meter_add(&meters_of(self)->received_bytes, (int64_t)piece.size);
     if (!lws_frame_is_binary(self->socket)) {
-        turn_away(self, "bad_request", "messages are binary, not text");
+        turn_away(self, TBX_REFUSED_MALFORMED, "messages are binary, not text");
         return;
     }
     size_t room = sizeof self->message - self->received, taken = piece.size < room ? piece.size : room;
     if (taken) memcpy(self->message + self->received, piece.data, taken);
     self->received += taken;
     if (taken < room && !lws_is_final_fragment(self->socket)) return;
-    tbx_server_receive(self->all->server, self->connection, (tbx_span){self->message, self->received});
+    if (!tbx_tunnel_send(self->tunnel, (tbx_span){self->message, self->received}))
+        turn_away(self, TBX_REFUSED_MESSAGE_RATE, "more messages came than the server could read");
     self->received = 0;
 }
 
@@ -136,10 +202,9 @@ static void begin_closing_handshake(struct lws *socket) {
 static bool write_what_fits(socket_link *self) {
     for (bool first = true; waiting_in(&self->control) || waiting_in(&self->snapshots); first = false) {
         if (!first && lws_send_pipe_choked(self->socket)) return lws_callback_on_writable(self->socket) >= 0;
-        if (!write_next(waiting_in(&self->control) ? &self->control : &self->snapshots, self->socket))
-            return false;
+        if (!write_next(self, waiting_in(&self->control) ? &self->control : &self->snapshots)) return false;
     }
-    if (self->connection) return true;
+    if (self->tunnel) return true;
     if (lws_partial_buffered(self->socket)) return lws_callback_on_writable(self->socket) >= 0;
     begin_closing_handshake(self->socket);
     return true;

@@ -1,16 +1,23 @@
-// The server's WebSockets: each is a link, with one binary message for each of the protocol's.
+// The server's WebSockets: each has a tunnel to a worker, and one binary message for each of the protocol's.
 #ifndef TBX_HOST_WEBSOCKET_H
 #define TBX_HOST_WEBSOCKET_H
 
-#include "session/server.h"
+#include "host/host.h"
 
 #include <libwebsockets.h>
 
 typedef struct {
-    tbx_server *server; // NULL while it takes nobody
+    tbx_host *host;
     size_t count;
-    uint64_t batch; // raise it after each run of ticks: a later batch's snapshots replace any still waiting
+    tbx_mailbox replies; // from the workers
+    uv_async_t bell;
 } tbx_websockets;
+
+void tbx_websockets_open(tbx_websockets *all, tbx_host *host);
+
+// Close them once the workers' threads have ended, and free them once every socket has gone.
+void tbx_websockets_close(tbx_websockets *all);
+void tbx_websockets_free(tbx_websockets *all);
 
 // Takes any of libwebsockets' callbacks, and returns what that should.
 int tbx_websocket_handle(tbx_websockets *all, struct lws *socket, enum lws_callback_reasons reason,

@@ -28,13 +28,16 @@ static void write_event(tbx_writer *writer, const tbx_events *events, const tbx_
 
 void tbx_room_announce_events(tbx_room *room) {
     tbx_events *events = &room->match->events;
+    if (tbx_verdict_is_awaited(&room->verdict)) return;
     TBX_EACH (tbx_event, event, &events->list) {
         if (event->type >= TBX_ON_CONTACT) continue;
         uint8_t buffer[TBX_MAX_PACKET];
         tbx_writer writer = TBX_WRITER(buffer);
         write_event(&writer, events, event);
         TBX_EACH (tbx_seat *, seat, &room->seats)
-            if (may_see(*seat, event)) tbx_outbox_add(&(*seat)->feed.events, tbx_written(&writer));
+            if (may_see(*seat, event))
+                tbx_outbox_add(&(*seat)->feed.events, tbx_written(&writer),
+                               (size_t)room->server->limits->queued_bytes);
     }
     tbx_events_clear(events);
 }

@@ -74,6 +74,7 @@ tbx_input tbx_input_buffer_take(tbx_input_buffer *buffer, int64_t tick) {
         if (tick >= buffer->repeat_until)
             buffer->last = (tbx_input){.aim_x = buffer->last.aim_x, .aim_y = buffer->last.aim_y};
     }
+    buffer->due += buffer->was_on_time;
     tbx_input input = buffer->last;
     input.buttons = pay_presses(buffer, input.buttons);
     return input;

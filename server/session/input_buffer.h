@@ -21,6 +21,7 @@ typedef struct {
     uint32_t owed;          // buttons that the client has pressed more often than the match has seen,
     uint8_t owed_count[TBX_MAX_BUTTONS]; // and by how many
     int64_t late;                        // ticks that had no input, since the first that had
+    int64_t due;                         // ticks since that one, until its reader resets it
     bool was_on_time;
 } tbx_input_buffer;
 

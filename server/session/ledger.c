@@ -41,6 +41,7 @@ void tbx_ledger_carry(tbx_ledger *ledger, tbx_known *known, int64_t tick) {
 
 static void drop_flights(tbx_ledger *ledger, size_t count) {
     size_t handles = ledger->flights.items[count - 1].end;
+    for (size_t index = 0; index < count; index++) ledger->lost += !ledger->flights.items[index].acknowledged;
     TBX_ERASE(&ledger->flights, 0, count);
     TBX_ERASE(&ledger->carried, 0, handles);
     TBX_EACH (tbx_flight, flight, &ledger->flights) flight->end -= handles;
@@ -49,6 +50,7 @@ static void drop_flights(tbx_ledger *ledger, size_t count) {
 
 int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick, int64_t next_event) {
     if (ledger->flights.count == MAX_FLIGHTS) drop_flights(ledger, MAX_FLIGHTS / 4);
+    ledger->sent++;
     TBX_PUSH(&ledger->flights, (tbx_flight){tick, next_event, ledger->carried.count, false});
     return ledger->first_sequence + (int64_t)ledger->flights.count - 1;
 }

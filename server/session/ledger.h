@@ -28,6 +28,7 @@ typedef struct {
     int64_t first_sequence;        // of the first flight
     TBX_ARRAY(tbx_flight) flights; // recent packets
     tbx_indices carried;
+    int64_t sent, lost; // packets, until their reader resets these
 } tbx_ledger;
 
 // Starts again from a client that has nothing.

@@ -3,34 +3,51 @@
 
 #include "game/words.h"
 
-enum { MESSAGES_A_SECOND = 120, MAX_BACKLOG_BYTES = 256 << 10 };
+#include <stdio.h>
 
-static void expel(tbx_server *server, tbx_connection *connection, const char *code, const char *reason) {
+enum { MAX_UNREAD_ANSWERS = 256 << 10 }; // bytes
+
+void tbx_expel(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *reason) {
     tbx_seat *seat = connection->seat;
-    tbx_say_bye(server, connection, code, "%s", reason);
+    tbx_refuse(server, connection, refusal, "%s", reason);
     if (seat) tbx_seat_leave(seat, "was disconnected for what it sent");
 }
 
-static void take_inputs(tbx_seat *seat, const tbx_input_packet *packet) {
+static void expel_past(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, int64_t limit,
+                       const char *unit) {
+    char reason[128];
+    snprintf(reason, sizeof reason, "%spast the limit of %lld %s",
+             refusal == TBX_REFUSED_MESSAGE_SIZE ? "a message is " : "", (long long)limit, unit);
+    tbx_expel(server, connection, refusal, reason);
+}
+
+// Two seconds' worth may come at once, as after a stall.
+static bool within_rate(const tbx_server *server, tbx_debt *debt, int64_t a_second) {
+    int64_t rate = server->hub->tick_rate, earned = (server->ticks - debt->as_of) * a_second;
+    *debt = (tbx_debt){tbx_max(debt->owed - earned, 0), server->ticks};
+    if (debt->owed + rate > rate * a_second * 2) return false;
+    debt->owed += rate;
+    return true;
+}
+
+// Inputs may be lost anyway, so those past the rate are only dropped.
+static void take_inputs(tbx_server *server, tbx_connection *connection, const tbx_input_packet *packet) {
+    tbx_seat *seat = connection->seat;
+    if (!within_rate(server, &connection->inputs, server->limits->input_rate)) {
+        tbx_meter_add(&server->meters->refusals[TBX_REFUSED_INPUT_RATE], 1);
+        return;
+    }
     if (!seat || packet->epoch != seat->epoch || !seat->briefing.done) return;
+    server->messages++;
     seat->streaming = true;
     tbx_ledger_acknowledge(&seat->feed.ledger, packet->ack, packet->ack_bits);
     tbx_outbox_acknowledge(&seat->feed.events, packet->next_event);
     tbx_input_buffer_put(&seat->inputs, packet, seat->room->match->tick);
 }
 
-// Two seconds' worth may come at once, as after a stall. Debt is counted in messages times ticks a second.
-static bool within_rate(const tbx_server *server, tbx_connection *connection) {
-    int64_t rate = server->edition->game.settings.tick_rate,
-            earned = (server->ticks - connection->credited_at) * MESSAGES_A_SECOND;
-    connection->credited_at = server->ticks;
-    connection->message_debt = tbx_max(connection->message_debt - earned, 0) + rate;
-    return connection->message_debt <= rate * MESSAGES_A_SECOND * 2;
-}
-
 static void pause_or_resume(const tbx_seat *seat, bool pause) {
     tbx_match *match = seat->room->match;
-    if (seat->player->entity.id == match->round.leader &&
+    if (seat->player->entity.id == match->round.leader && !seat->room->is_held &&
         tbx_match_state(match) == (pause ? TBX_PLAYING : TBX_PAUSED))
         tbx_match_request(match, pause ? TBX_PAUSED : TBX_PLAYING);
 }
@@ -56,25 +73,29 @@ static void take_seated(tbx_server *server, tbx_seat *seat, const tbx_control *m
     if (is_fit_for_rules(message))
         tbx_match_message(seat->room->match, seat->player, message->name, message->data);
     else
-        expel(server, seat->connection, "bad_request",
-              "a message has a printable name of 1 to 32 bytes, and at most 256 bytes of data");
+        tbx_expel(server, seat->connection, TBX_REFUSED_MALFORMED,
+                  "a message has a printable name of 1 to 32 bytes, and at most 256 bytes of data");
 }
 
 static void take_control(tbx_server *server, tbx_connection *connection, tbx_span bytes) {
+    const tbx_limits *limits = server->limits;
+    int64_t most_unread = tbx_min(limits->queued_bytes, MAX_UNREAD_ANSWERS);
     tbx_control message;
     tbx_seat *seat = connection->seat;
     bool sound = tbx_read_control(bytes, &message),
          opens = message.type == TBX_MSG_JOIN || message.type == TBX_MSG_LIST;
     // Another version's join may differ in anything else.
     if (!seat && opens && message.version != TBX_PROTOCOL_VERSION) {
-        tbx_say_bye(server, connection, "wrong_version",
-                    "wrong version: the server speaks protocol %d, and the client %lld", TBX_PROTOCOL_VERSION,
-                    (long long)message.version);
+        tbx_refuse(server, connection, TBX_REFUSED_WRONG_VERSION,
+                   "wrong version: the server speaks protocol %d, and the client %lld", TBX_PROTOCOL_VERSION,
+                   (long long)message.version);
     } else if (!sound || (seat && message.type == TBX_MSG_JOIN)) {
-        expel(server, connection, "bad_request", "malformed message");
-    } else if (!within_rate(server, connection) ||
-               connection->link->backlog(connection->link) > MAX_BACKLOG_BYTES) {
-        expel(server, connection, "too_many_messages", "past the limit of 120 control messages a second");
+        tbx_expel(server, connection, TBX_REFUSED_MALFORMED, "malformed message");
+    } else if (!within_rate(server, &connection->controls, limits->message_rate)) {
+        expel_past(server, connection, TBX_REFUSED_MESSAGE_RATE, limits->message_rate,
+                   "control messages a second");
+    } else if ((int64_t)connection->link->backlog(connection->link) > most_unread) {
+        expel_past(server, connection, TBX_REFUSED_MESSAGE_RATE, most_unread, "bytes of answers left unread");
     } else if (message.type == TBX_MSG_JOIN) {
         tbx_handle_join(server, connection, &message);
     } else if (message.type == TBX_MSG_LIST) {
@@ -87,13 +108,13 @@ static void take_control(tbx_server *server, tbx_connection *connection, tbx_spa
     }
 }
 
-void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span message) {
+void tbx_take_message(tbx_server *server, tbx_connection *connection, tbx_span message) {
     tbx_input_packet inputs;
     connection->heard_at = server->ticks;
-    if (message.size > TBX_MAX_PACKET)
-        expel(server, connection, "bad_request", "a message is past the limit of 1200 bytes");
+    if ((int64_t)message.size > server->limits->message_size)
+        expel_past(server, connection, TBX_REFUSED_MESSAGE_SIZE, server->limits->message_size, "bytes");
     else if (tbx_read_inputs(message, &inputs))
-        take_inputs(connection->seat, &inputs);
+        take_inputs(server, connection, &inputs);
     else
         take_control(server, connection, message);
 }

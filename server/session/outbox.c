@@ -9,8 +9,8 @@ static size_t start_of(const tbx_outbox *outbox, size_t index) {
     return index ? outbox->ends.items[index - 1] : 0;
 }
 
-void tbx_outbox_add(tbx_outbox *outbox, tbx_span event) {
-    outbox->overflowed |= outbox->bytes.count - start_of(outbox, outbox->done) > TBX_MAX_OUTBOX_BYTES;
+void tbx_outbox_add(tbx_outbox *outbox, tbx_span event, size_t most_bytes) {
+    outbox->overflowed |= outbox->bytes.count - start_of(outbox, outbox->done) > most_bytes;
     if (outbox->overflowed) return;
     tbx_bytes_append(&outbox->bytes, event.data, event.size);
     TBX_PUSH(&outbox->ends, (uint32_t)outbox->bytes.count);

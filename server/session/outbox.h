@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "wire/unpack.h"
 
-enum { TBX_MAX_OUTBOX_BYTES = 2 << 20 };
-
 typedef struct {
     tbx_bytes bytes;
     tbx_indices ends;
@@ -16,7 +14,7 @@ typedef struct {
     bool overflowed; // the client has fallen too far behind to be told everything
 } tbx_outbox;
 
-void tbx_outbox_add(tbx_outbox *outbox, tbx_span event);
+void tbx_outbox_add(tbx_outbox *outbox, tbx_span event, size_t most_bytes);
 void tbx_outbox_acknowledge(tbx_outbox *outbox, int64_t short_next);
 void tbx_outbox_free(tbx_outbox *outbox);
 

@@ -132,23 +132,24 @@ static void track(update *to, const tbx_match *match, const tbx_entity *entity) 
     copy->box = tbx_entity_box(entity);
 }
 
-static void update_match(tbx_replica *replica, const tbx_match *match, bool first) {
+static void update_match(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round,
+                         bool first) {
     update to = {&replica->copies.items[TBX_MATCH_HANDLE], replica->tick};
     if (first) replica->changed_at.items[TBX_MATCH_HANDLE] = TBX_NO_TICK;
     set_packed(&to, TBX_GROUP_VALUES, &to.copy->values, &to.copy->record.values,
                (tbx_span){match->values.items, match->values.count});
     if (to.changed) replica->changed_at.items[TBX_MATCH_HANDLE] = replica->tick;
-    if (first || memcmp(&replica->round, &match->round, sizeof match->round) != 0)
+    if (first || memcmp(&replica->round, round, sizeof *round) != 0)
         replica->round_changed_at = replica->tick;
-    replica->round = match->round;
+    replica->round = *round;
 }
 
-void tbx_replica_update(tbx_replica *replica, const tbx_match *match) {
+void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round) {
     bool first = replica->copies.count == 0, has_view = match->game->settings.view.w > 0;
     replica->tick = match->tick - 1;
     TBX_RESIZE(&replica->copies, match->world.entities.count + 1);
     TBX_RESIZE(&replica->changed_at, replica->copies.count);
-    update_match(replica, match, first);
+    update_match(replica, match, round, first);
 
     replica->seen.count = 0;
     tbx_grid_clear(&replica->grid);

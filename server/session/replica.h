@@ -29,8 +29,8 @@ typedef struct {
     int64_t round_changed_at;
 } tbx_replica;
 
-// Brings it up to the tick that the match has just run.
-void tbx_replica_update(tbx_replica *replica, const tbx_match *match);
+// Brings it up to the tick that the match has just run. `round` is what clients are to see of that.
+void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round);
 void tbx_replica_free(tbx_replica *replica);
 
 // The groups to send to a client that has the handle as it was at `base`, or TBX_NO_TICK for not at all.

@@ -3,58 +3,40 @@
 #include "game/hooks.h"
 #include "rules/rules.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-void tbx_edition_release(tbx_edition *edition) {
-    if (--edition->users > 0) return;
-    tbx_game_free(&edition->game);
-    free(edition);
-}
-
-tbx_room *tbx_find_room(const tbx_server *server, tbx_span code) {
-    char wanted[TBX_CODE_LENGTH];
-    if (code.size != TBX_CODE_LENGTH) return NULL;
-    for (size_t index = 0; index < TBX_CODE_LENGTH; index++) wanted[index] = (char)toupper(code.data[index]);
+tbx_room *tbx_find_room(const tbx_server *server, const char *code) {
     TBX_EACH (tbx_room *, room, &server->rooms)
-        if (memcmp((*room)->code, wanted, TBX_CODE_LENGTH) == 0) return *room;
+        if (memcmp((*room)->code, code, TBX_CODE_LENGTH) == 0) return *room;
     return NULL;
 }
 
-static void choose_code(tbx_room *room) {
-    static const char letters[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"; // none that passes for another
-    const tbx_server_options *options = &room->server->options;
-    do {
-        uint8_t bytes[TBX_CODE_LENGTH];
-        options->random(options->context, bytes, sizeof bytes);
-        for (size_t index = 0; index < sizeof bytes; index++) room->code[index] = letters[bytes[index] % 32];
-    } while (tbx_find_room(room->server, tbx_span_of(room->code)));
-}
-
 static void print_for_rules(void *room, const char *line) {
-    tbx_room_log(room, "print: %s", line);
+    tbx_room_log(room, TBX_LOG_PRINT, "print: %s", line);
 }
 
 static void start_match(tbx_room *room, int64_t first_tick) {
-    const tbx_server_options *server = &room->server->options;
     tbx_match_options options = {.first_tick = first_tick, .print = print_for_rules, .context = room};
-    server->random(server->context, &options.seed, sizeof options.seed);
-    room->edition = room->server->edition;
-    room->edition->users++;
+    tbx_hub_random(room->server->hub, &options.seed, sizeof options.seed);
+    room->edition = tbx_hub_edition(room->server->hub);
     room->match = tbx_match_start(&room->edition->game, &options);
     room->match->contacts.only_effective = !(room->edition->game.hooks >> TBX_HOOK_contact & 1);
     room->briefed_level = room->match->level;
+    room->script_ns_reported = 0;
 }
 
-tbx_room *tbx_room_open(tbx_server *server, bool is_private) {
+tbx_room *tbx_room_open(tbx_server *server, const tbx_posting *posting) {
     tbx_room *room = tbx_alloc(1, sizeof *room);
     room->server = server;
-    room->is_private = is_private;
-    choose_code(room);
+    room->is_private = posting->is_private;
+    memcpy(room->code, posting->code, sizeof room->code);
     TBX_PUSH(&server->rooms, room);
-    tbx_room_log(room, "opened");
-    start_match(room, server->options.first_tick);
+    tbx_meter_add(&server->meters->matches, 1);
+    tbx_room_log(room, TBX_LOG_MATCH, "opened");
+    start_match(room, server->hub->options.first_tick);
+    tbx_verdict_update(room);
+    tbx_room_report(room);
     return room;
 }
 
@@ -72,16 +54,20 @@ static tbx_error told_to_players(const tbx_room *room, const char *reason) {
 
 void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     tbx_server *server = room->server;
-    tbx_room_log(room, "closed: %s", reason);
+    tbx_directory_withdraw(server->hub, room->code, false);
+    tbx_meter_add(&server->meters->matches, -1);
+    tbx_meter_add(&server->meters->bots, -room->posted.bots);
+    tbx_room_log(room, room->match->failure ? TBX_LOG_ERROR : TBX_LOG_MATCH, "closed: %s", reason);
     tbx_error told = told_to_players(room, reason);
     TBX_EACH (tbx_seat *, seat, &room->seats) {
-        if ((*seat)->connection) tbx_say_bye(server, (*seat)->connection, code, "%s", told.text);
+        if ((*seat)->connection) tbx_say_bye(server, (*seat)->connection, code, told.text);
         tbx_seat_free(*seat);
     }
     size_t index = 0;
     while (server->rooms.items[index] != room) index++;
     TBX_ERASE(&server->rooms, index, 1);
     free(room->seats.items);
+    tbx_result_release(room->verdict.result);
     tbx_replica_free(&room->replica);
     tbx_match_free(room->match);
     tbx_edition_release(room->edition);
@@ -91,7 +77,7 @@ void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
 void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
     tbx_match *match = room->match;
     int64_t free_seats = match->game->settings.players.max - (int64_t)(room->people + people_to_come);
-    int64_t wanted = tbx_clamp(free_seats, 0, room->server->options.bots),
+    int64_t wanted = tbx_clamp(free_seats, 0, room->server->hub->options.bots),
             bots = (int64_t)(match->players.count - room->people);
     for (size_t index = match->players.count; bots > wanted && index-- > 0;) {
         if (!match->players.items[index]->is_bot) continue;
@@ -128,11 +114,12 @@ static void change_edition(tbx_room *room) {
     }
     tbx_events_clear(&room->match->events); // nobody has really joined
     if (!room->match->failure) tbx_room_balance_bots(room, 0);
+    tbx_verdict_update(room);
     room->briefed_level = NULL;
     tbx_replica_free(&room->replica);
     tbx_match_free(old_match);
     tbx_edition_release(old_edition);
-    tbx_room_log(room, "now runs the saved game");
+    tbx_room_log(room, TBX_LOG_MATCH, "now runs the saved game");
 }
 
 static void expire_seats(tbx_room *room) {
@@ -141,8 +128,8 @@ static void expire_seats(tbx_room *room) {
         tbx_seat *seat = room->seats.items[index];
         if (seat->feed.events.overflowed) {
             if (seat->connection)
-                tbx_say_bye(room->server, seat->connection, "too_slow",
-                            "the connection cannot keep up with the match's events");
+                tbx_refuse(room->server, seat->connection, TBX_REFUSED_QUEUED,
+                           "the connection cannot keep up with the match's events");
             tbx_seat_leave(seat, "fell too far behind");
         } else if (!seat->connection && room->server->ticks - seat->away_since >= grace) {
             tbx_seat_leave(seat, "timed out");
@@ -152,7 +139,7 @@ static void expire_seats(tbx_room *room) {
 
 static void send_snapshots(tbx_room *room) {
     const tbx_match *match = room->match;
-    tbx_replica_update(&room->replica, match);
+    tbx_replica_update(&room->replica, match, &room->verdict.shown);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
@@ -175,6 +162,12 @@ static void brief_seats(tbx_room *room) {
     }
 }
 
+// It stays for a player who is on the way from another worker.
+static bool is_deserted(const tbx_room *room) {
+    return room->people == 0 && room->server->ticks >= room->waits_until &&
+           tbx_directory_withdraw(room->server->hub, room->code, true);
+}
+
 void tbx_room_tick(tbx_room *room) {
     expire_seats(room);
     TBX_EACH (tbx_seat *, seat, &room->seats)
@@ -182,16 +175,21 @@ void tbx_room_tick(tbx_room *room) {
             (*seat)->player->input = tbx_input_buffer_take(&(*seat)->inputs, room->match->tick);
     int64_t round = room->match->round.number;
     tbx_match_tick(room->match);
+    tbx_verdict_update(room);
     tbx_room_announce_events(room);
+    tbx_room_report(room);
     // Rules may go from round to round without passing through the lobby.
-    bool between_rounds = tbx_match_state(room->match) == TBX_LOBBY || room->match->round.number != round;
-    if (room->edition != room->server->edition && between_rounds && !room->match->failure)
+    bool round_changed = room->match->round.number != round;
+    bool between_rounds = tbx_match_state(room->match) == TBX_LOBBY || round_changed;
+    if (room->edition != room->server->hub->edition && between_rounds && !room->match->failure)
         change_edition(room);
 
     if (room->match->failure) {
         tbx_room_close(room, "match_failed", room->match->failure->text);
-    } else if (room->people == 0) {
+    } else if (is_deserted(room)) {
         tbx_room_close(room, "match_closed", "every player has left");
+    } else if (tbx_room_has_drained(room)) {
+        tbx_room_close(room, "shutdown", TBX_SHUTTING_DOWN);
     } else {
         brief_seats(room);
         if (room->match->tick % tbx_snapshot_interval(room->match->game) == 0) send_snapshots(room);

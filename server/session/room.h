@@ -5,69 +5,83 @@
 #include "session/briefing.h"
 #include "session/feed.h"
 #include "session/input_buffer.h"
-
-// One version of the game, kept while the server or any room has it.
-typedef struct {
-    tbx_game game;
-    size_t users;
-} tbx_edition;
-
-typedef struct tbx_room tbx_room;
+#include "session/verdict.h"
 
 typedef struct {
     tbx_room *room;
     tbx_connection *connection; // NULL while it is away
     tbx_player *player;         // NULL for a spectator
     tbx_ref followed;           // by a spectator
-    char name[TBX_MAX_NAME + 1];
-    uint8_t resume_key[TBX_RESUME_KEY_SIZE];
-    int64_t away_since; // on the server's tick count
-    int64_t epoch;      // counts its briefings
-    bool streaming;     // the client has the latest
+    int64_t away_since;         // on the server's tick count
+    int64_t epoch;              // counts its briefings
+    bool streaming;             // the client has the latest
+    bool is_spectator;
     tbx_briefing briefing;
     tbx_input_buffer inputs;
     tbx_feed feed;
+    int64_t late_reported;
+    char name[TBX_MAX_NAME + 1];
+    char account[TBX_MAX_LABEL + 1]; // who its token said it is; or empty
+    uint8_t resume_key[TBX_RESUME_KEY_SIZE];
 } tbx_seat;
 
 struct tbx_room {
     tbx_server *server;
-    char code[TBX_CODE_LENGTH + 1];
-    bool is_private;
     tbx_edition *edition;
     tbx_match *match;
     const tbx_level *briefed_level;
     tbx_replica replica;
     TBX_ARRAY(tbx_seat *) seats;
     size_t people, spectators; // `people` are the seats with a player
+    tbx_outlook posted;
+    int64_t script_ns_reported;
+    int64_t waits_until; // for players, on the server's tick count, where it was opened without one
+    int64_t last_round, drained_at; // when draining: the round that may finish, and a tick to close at
+    bool is_held;                   // paused by the host, so that no player may resume it
+    char code[TBX_CODE_LENGTH + 1];
+    bool is_private;
+    tbx_verdict verdict;
+    char round_id[TBX_ROUND_ID_SIZE]; // unique, unguessable, and fit for a file's name
 };
+
+// Messages of one sort: in messages times ticks a second, as of a tick.
+typedef struct {
+    int64_t owed, as_of;
+} tbx_debt;
 
 struct tbx_connection {
     tbx_link *link;
     tbx_seat *seat; // NULL before it joins
     size_t index;   // among the server's
     int64_t opened_at, heard_at;
-    int64_t message_debt, credited_at;
+    tbx_debt inputs, controls;
+    tbx_source source;
+    bool is_private; // its link is, or it is sealed
 };
 
 struct tbx_server {
-    tbx_server_options options;
-    tbx_edition *edition;
+    tbx_hub *hub;
+    const tbx_limits *limits;
+    tbx_meters *meters;
+    size_t worker;
     int64_t ticks;
+    size_t messages;
+    bool draining;
+    int64_t closes_at; // all that is left, when draining
     TBX_ARRAY(tbx_room *) rooms;
     TBX_ARRAY(tbx_connection *) connections;
     tbx_feed_scratch scratch;
 };
 
 // room.c
-tbx_room *tbx_room_open(tbx_server *server, bool is_private);
+tbx_room *tbx_room_open(tbx_server *server, const tbx_posting *posting);
 void tbx_room_close(tbx_room *room, const char *code, const char *reason);
-tbx_room *tbx_find_room(const tbx_server *server, tbx_span code); // in any letter case
+tbx_room *tbx_find_room(const tbx_server *server, const char *code);
 void tbx_room_tick(tbx_room *room);
 void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
-void tbx_edition_release(tbx_edition *edition);
 
 // seat.c. Taking one gives NULL when the world has no room for another entity.
-tbx_seat *tbx_seat_take(tbx_room *room, const char *name, tbx_span options, bool spectator);
+tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application);
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection);
 void tbx_seat_detach(tbx_seat *seat);
 void tbx_seat_brief(tbx_seat *seat);
@@ -78,13 +92,36 @@ tbx_vec tbx_seat_centre(const tbx_seat *seat);
 // announce.c
 void tbx_room_announce_events(tbx_room *room);
 
+// admission.c. Gives false after refusing the client.
+bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control *join,
+               tbx_application *application);
+
 // joining.c
 void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_control *join);
 void tbx_send_match_list(const tbx_server *server, tbx_link *link);
 
-// server.c. Saying goodbye closes the connection; its seat, if it has one, is then away.
+// messages.c. Expelling is a refusal that also costs the client its seat.
+void tbx_take_message(tbx_server *server, tbx_connection *connection, tbx_span message);
+void tbx_expel(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *reason);
+
+// manage.c: what the host may do to matches
+tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_posting *posting, int64_t wait_s);
+bool tbx_room_pause(tbx_room *room, bool paused); // fails outside a round
+void tbx_seat_kick(tbx_seat *seat, const char *reason);
+// Each match closes as its round ends, and at the latest after `timeout_s`. Set the hub's `draining` first.
+void tbx_server_drain(tbx_server *server, int64_t timeout_s);
+void tbx_seat_warn_of_drain(const tbx_seat *seat);
+bool tbx_room_has_drained(tbx_room *room);
+
+// report.c: keeping the directory and the meters up to date
+void tbx_room_report(tbx_room *room);
+void tbx_seat_report(tbx_seat *seat);
+
+// server.c. These close the connection; its seat, if it has one, is then away. A refusal is also counted.
+void tbx_send_off(tbx_server *server, tbx_connection *connection, const tbx_control *last_word);
+void tbx_say_bye(tbx_server *server, tbx_connection *connection, const char *code, const char *reason);
 TBX_PRINTF(4)
-void tbx_say_bye(tbx_server *server, tbx_connection *connection, const char *code, const char *format, ...);
-TBX_PRINTF(2) void tbx_room_log(const tbx_room *room, const char *format, ...);
+void tbx_refuse(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *format, ...);
+TBX_PRINTF(3) void tbx_room_log(const tbx_room *room, tbx_log_topic topic, const char *format, ...);
 
 #endif

@@ -1,13 +1,22 @@
 // A seat's life: taken, attached to one connection after another, and left.
 #include "session/room.h"
 
-#include <stdio.h>
+#include <string.h>
 
-tbx_seat *tbx_seat_take(tbx_room *room, const char *name, tbx_span options, bool spectator) {
+static tbx_meter *meter_of(const tbx_seat *seat) {
+    tbx_meters *meters = seat->room->server->meters;
+    return seat->is_spectator ? &meters->spectators : &meters->players;
+}
+
+tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application) {
+    bool spectator = application->purpose == TBX_TO_WATCH;
     tbx_player *player = NULL;
     if (!spectator) {
+        tbx_joiner joiner = {application->name,
+                             {application->options, application->options_size},
+                             .team = tbx_find_text(&room->match->game->teams, application->team) + 1};
         tbx_room_balance_bots(room, 1);
-        player = tbx_match_join(room->match, &(tbx_joiner){name, options});
+        player = tbx_match_join(room->match, &joiner);
         room->people += player != NULL;
         tbx_room_balance_bots(room, 0);
         if (!player) return NULL;
@@ -15,11 +24,16 @@ tbx_seat *tbx_seat_take(tbx_room *room, const char *name, tbx_span options, bool
     tbx_seat *seat = tbx_alloc(1, sizeof *seat);
     seat->room = room;
     seat->player = player;
-    snprintf(seat->name, sizeof seat->name, "%s", name);
-    room->server->options.random(room->server->options.context, seat->resume_key, sizeof seat->resume_key);
+    seat->is_spectator = spectator;
+    memcpy(seat->name, application->name, sizeof seat->name);
+    memcpy(seat->account, application->player, sizeof seat->account);
+    tbx_hub_random(room->server->hub, seat->resume_key, sizeof seat->resume_key);
     room->spectators += spectator;
     TBX_PUSH(&room->seats, seat);
-    tbx_room_log(room, "\"%s\" joined%s", name, spectator ? " to watch" : "");
+    tbx_meter_add(meter_of(seat), 1);
+    tbx_meter_add(&room->server->meters->joins, 1);
+    tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" joined%s", seat->name, spectator ? " to watch" : "");
+    tbx_room_report(room);
     return seat;
 }
 
@@ -43,6 +57,7 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection) {
                                     .resume = {seat->resume_key, sizeof seat->resume_key},
                                     .grace_ms = settings->players.grace * 1000 / settings->tick_rate});
     tbx_seat_brief(seat);
+    tbx_seat_warn_of_drain(seat);
 }
 
 void tbx_seat_detach(tbx_seat *seat) {
@@ -57,7 +72,8 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
     size_t index = 0;
     while (room->seats.items[index] != seat) index++;
     TBX_ERASE(&room->seats, index, 1);
-    tbx_room_log(room, "\"%s\" %s", seat->name, why);
+    tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" %s", seat->name, why);
+    tbx_directory_vacate(room->server->hub, room->code, seat->is_spectator ? TBX_TO_WATCH : TBX_TO_PLAY);
     if (seat->player) {
         tbx_match_leave(room->match, seat->player);
         room->people--;
@@ -69,6 +85,8 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
 }
 
 void tbx_seat_free(tbx_seat *seat) {
+    tbx_seat_report(seat);
+    tbx_meter_add(meter_of(seat), -1);
     tbx_input_buffer_free(&seat->inputs);
     tbx_feed_free(&seat->feed);
     free(seat);

@@ -1,10 +1,9 @@
-// The server without its I/O: connections, the matches that they join, and what each is sent. Its owner
-// brings the packets, the ticks and the randomness.
+// One worker's part of the server, without its I/O: connections, the matches that they join, and what each
+// is sent. Its owner brings the packets and the ticks, from one thread at a time.
 #ifndef TBX_SESSION_SERVER_H
 #define TBX_SESSION_SERVER_H
 
-#include "game/game.h"
-#include "wire/unpack.h"
+#include "hub/hub.h"
 
 typedef struct tbx_server tbx_server;
 typedef struct tbx_connection tbx_connection;
@@ -15,27 +14,18 @@ struct tbx_link {
     void (*send)(tbx_link *link, tbx_channel channel, tbx_span message);
     size_t (*backlog)(tbx_link *link); // bytes of control messages not yet delivered
     void (*close)(tbx_link *link);     // deliver what is queued, then hang up: the connection is gone
+    // In place of `close`, takes the client to another worker unseen. If NULL, the client is told to go.
+    void (*move)(tbx_link *link, size_t worker, tbx_span ticket);
+    tbx_source source;
+    bool is_private; // nobody else can read or alter its traffic, so it needs no sealing
 };
 
-typedef struct {
-    int64_t bots; // in each match, while no person needs the seat
-    int64_t max_matches;
-    int64_t first_tick;                                      // of each match
-    void (*random)(void *context, void *bytes, size_t size); // unguessable
-    void (*log)(void *context, const char *text);
-    void *context;
-    int64_t max_clients; // players and spectators, over all matches; 0 for any number
-} tbx_server_options;
-
-// The server takes what `game` holds, here and on a reload that succeeds.
-tbx_server *tbx_server_new(tbx_game *game, const tbx_server_options *options);
-
-// New matches get this version at once, and running ones at their next round.
-bool tbx_server_reload(tbx_server *server, tbx_game *game, tbx_error *error);
+tbx_server *tbx_server_new(tbx_hub *hub, size_t worker);
 
 // Tells every client, and closes its link.
 void tbx_server_free(tbx_server *server);
 
+// Gives NULL after refusing the client, and closing its link.
 tbx_connection *tbx_server_accept(tbx_server *server, tbx_link *link);
 void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span message);
 
@@ -44,5 +34,8 @@ void tbx_server_hang_up(tbx_server *server, tbx_connection *connection, bool del
 
 // Runs one tick of every match, and sends the snapshots.
 void tbx_server_tick(tbx_server *server);
+
+// Messages that came from clients who were in their rights, since the last call.
+size_t tbx_server_take_message_count(tbx_server *server);
 
 #endif

@@ -48,7 +48,7 @@ def test_the_sdk_gives_the_reason_for_each_refusal(tmp_path):
     with hosted(tmp_path, FIELD | {"players": {"max": 1}}, "--max-matches", 1) as crowd:
         code = crowd.join().welcome["match"]
         assert crowd.closing_of(crowd.connect_sdk(match=code)) == ("full", "the match is full")
-        assert crowd.closing_of(crowd.connect_sdk()) == ("full", "the server is full")
+        assert crowd.closing_of(crowd.connect_sdk()) == ("full", "the server is full: it is at its limit of matches")
         assert crowd.closing_of(crowd.connect_sdk(match="000000")) == (
             "no_such_match", "no such match: none has that code")
         with Relay(crowd.server.port, lambda datagram: datagram.replace(b"version\x01", b"version\x09")) as relay:
@@ -108,7 +108,7 @@ def test_a_world_and_its_walls_arrive_in_datagrams_under_the_mtu(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_tells_every_client_and_exits_with_0(tmp_path, number):
-    with hosted(tmp_path, FIELD) as crowd:
+    with hosted(tmp_path, FIELD, "--drain-timeout", 0) as crowd:
         sdk, plain, unseated = crowd.join_sdk(), crowd.join(), crowd.connect("list")
         crowd.until(lambda: unseated.matches)
         crowd.server.process.send_signal(number)

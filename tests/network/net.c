@@ -112,9 +112,13 @@ static void fill_random(void *context, void *bytes, size_t size) {
         ((uint8_t *)bytes)[index] = (uint8_t)tbx_random_next(&((net *)context)->random);
 }
 
-static void write_log(void *context, const char *text) {
-    if (getenv("TICKBOX_TEST_LOG") || strstr(text, "game.lua"))
-        print_message("%.3f %s\n", ((net *)context)->now, text);
+static int64_t clock_ms(void *context) {
+    return (int64_t)(((net *)context)->now * 1000);
+}
+
+static void write_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
+    if (getenv("TICKBOX_TEST_LOG") || topic == TBX_LOG_ERROR)
+        print_message("%.3f %s %s\n", ((net *)context)->now, match ? match : "", text);
 }
 
 net *net_open(const char *game, uint64_t seed, int64_t first_tick) {
@@ -128,17 +132,17 @@ net *net_open(const char *game, uint64_t seed, int64_t first_tick) {
     if (!tbx_game_load(folder, &loaded, &error)) fail_msg("%s", error.text);
 
     net *self = tbx_clone(&(net){seed, {seed}, .tick_rate = tbx_tick_rate(&loaded)}, sizeof *self);
-    self->server = tbx_server_new(&loaded, &(tbx_server_options){.max_matches = 64,
-                                                                 .first_tick = first_tick,
-                                                                 .random = fill_random,
-                                                                 .log = write_log,
-                                                                 .context = self});
+    tbx_outside outside = {fill_random, clock_ms, clock_ms, write_log, .context = self};
+    self->hub = tbx_hub_new(&loaded, &(tbx_hub_options){1, .first_tick = first_tick,
+                                                        .limits = TBX_DEFAULT_LIMITS, .outside = outside});
+    self->server = tbx_server_new(self->hub, 0);
     return self;
 }
 
 void net_close(net *self) {
     TBX_EACH (peer *, each, &self->peers) tbx_client_free((*each)->client);
     tbx_server_free(self->server);
+    tbx_hub_free(self->hub);
     TBX_EACH (peer *, each, &self->peers) free(*each);
     TBX_EACH (net_pipe *, pipe, &self->pipes) {
         empty(*pipe);

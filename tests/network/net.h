@@ -30,6 +30,7 @@ struct peer {
 struct net {
     uint64_t seed;
     tbx_random random;
+    tbx_hub *hub;
     tbx_server *server;
     double now, next_tick, tick_rate;
     void (*after_tick)(net *self);

@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SLOTS = 2 + 64, MAX_CLIENTS = 4, PATIENCE_MS = 30000 };
+enum { MAX_CLIENTS = 4, SLOTS = MAX_CLIENTS + 255, PATIENCE_MS = 30000 };
 
 typedef struct {
     ENetHost *host;
@@ -23,6 +23,8 @@ typedef struct {
 } client;
 
 static struct {
+    tbx_hub *hub;
+    tbx_addresses *addresses;
     tbx_udp *udp;
     tbx_server *server;
     ENetAddress address;
@@ -46,9 +48,13 @@ static void fill_random(void *context, void *bytes, size_t size) {
     randombytes_buf_deterministic(bytes, size, seed);
 }
 
-static void ignore_log(void *context, const char *text) {
+static int64_t clock_ms(void *context) {
     (void)context;
-    (void)text;
+    return enet_time_get();
+}
+
+static void ignore_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
+    (void)context, (void)topic, (void)match, (void)text;
 }
 
 static int open_rig(void **state) {
@@ -58,9 +64,13 @@ static int open_rig(void **state) {
     scratch_write("game.lua", "return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } } }");
     memset(&rig, 0, sizeof rig);
     assert_true(tbx_game_load(scratch_folder(), &game, &error));
-    rig.server = tbx_server_new(
-        &game, &(tbx_server_options){.max_matches = 1, .random = fill_random, .log = ignore_log});
-    rig.udp = tbx_udp_open("127.0.0.1", 0, 2, &error);
+    tbx_hub_options options = {1, .limits = TBX_DEFAULT_LIMITS,
+                               .outside = {fill_random, clock_ms, clock_ms, ignore_log}};
+    options.limits.clients = MAX_CLIENTS;
+    rig.hub = tbx_hub_new(&game, &options);
+    rig.server = tbx_server_new(rig.hub, 0);
+    rig.addresses = tbx_addresses_new(rig.hub->sources, &error);
+    rig.udp = tbx_udp_open("127.0.0.1", 0, rig.hub, 0, rig.addresses, &error);
     assert_non_null(rig.udp);
     rig.address.port = (enet_uint16)tbx_udp_port(rig.udp);
     return enet_address_set_host_ip(&rig.address, "127.0.0.1");
@@ -71,6 +81,8 @@ static int close_rig(void **state) {
     while (rig.count > 0) enet_host_destroy(rig.clients[--rig.count].host);
     tbx_server_free(rig.server);
     tbx_udp_close(rig.udp);
+    tbx_addresses_free(rig.addresses);
+    tbx_hub_free(rig.hub);
     return 0;
 }
 

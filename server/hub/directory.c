@@ -1,0 +1,265 @@
+#include "hub/hub.h"
+
+#include <ctype.h>
+#include <sodium.h>
+#include <string.h>
+
+enum { TICKET_LIFE_MS = 10000, LOAD_STEP_PPM = 100000 };
+
+struct tbx_ticket {
+    uint8_t secret[TBX_TICKET_SIZE];
+    char code[TBX_CODE_LENGTH + 1];
+    size_t worker;
+    int64_t expires_at_ms;
+    tbx_application application;
+};
+
+void tbx_directory_free(tbx_directory *directory) {
+    TBX_EACH (tbx_ticket *, ticket, &directory->tickets) free(*ticket);
+    free(directory->tickets.items);
+    free(directory->postings.items);
+    free(directory->spent.slots.items);
+}
+
+bool tbx_read_code(tbx_span text, char code[TBX_CODE_LENGTH + 1]) {
+    if (text.size != TBX_CODE_LENGTH || memchr(text.data, 0, text.size)) return false;
+    for (size_t index = 0; index < TBX_CODE_LENGTH; index++) code[index] = (char)toupper(text.data[index]);
+    code[TBX_CODE_LENGTH] = 0;
+    return true;
+}
+
+static tbx_posting *find(const tbx_directory *directory, const char *code) {
+    TBX_EACH (tbx_posting, posting, &directory->postings)
+        if (memcmp(posting->code, code, TBX_CODE_LENGTH) == 0) return posting;
+    return NULL;
+}
+
+static void withdraw(tbx_directory *directory, const tbx_posting *posting) {
+    directory->seated[posting->worker] -= posting->taken[TBX_TO_PLAY] + posting->taken[TBX_TO_WATCH];
+    TBX_ERASE(&directory->postings, (size_t)(posting - directory->postings.items), 1);
+}
+
+static void count_seat(tbx_directory *directory, tbx_posting *posting, tbx_purpose purpose, int change) {
+    posting->taken[purpose] += change;
+    directory->seated[posting->worker] += change;
+}
+
+static tbx_placement refused(tbx_refusal refusal, const char *reason) {
+    return (tbx_placement){false, refusal, reason};
+}
+
+static tbx_placement granted(const tbx_posting *posting) {
+    return (tbx_placement){true, .match = *posting};
+}
+
+// Load decides, but in coarse steps: it lags, and a burst of new matches must not all go one way.
+static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overloaded) {
+    int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * 10000;
+    for (size_t worker = 0; worker < hub->options.workers; worker++) {
+        int64_t load_ppm = tbx_meter_read(&hub->meters[worker].load_ppm),
+                seated = hub->directory.seated[worker];
+        int64_t burden = load_ppm / LOAD_STEP_PPM * 2 * TBX_CLIENTS_A_WORKER + seated;
+        TBX_EACH (tbx_posting, posting, &hub->directory.postings)
+            burden += posting->worker == worker && posting->taken[TBX_TO_PLAY] == 0;
+        *any_overloaded |= load_ppm > most_ppm;
+        if (load_ppm > most_ppm || seated >= TBX_CLIENTS_A_WORKER || burden >= best) continue;
+        best = burden;
+        *chosen = worker;
+    }
+    return best != INT64_MAX;
+}
+
+static tbx_placement post_new(tbx_hub *hub, bool is_private) {
+    static const char letters[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"; // none that passes for another
+    const tbx_settings *settings = &atomic_load(&hub->edition)->game.settings;
+    tbx_posting posting = {.is_private = is_private,
+                           .opened_at_ms = tbx_hub_date_ms(hub),
+                           .outlook.seats = {settings->players.max, settings->players.spectators}};
+    bool overloaded = false;
+    if ((int64_t)hub->directory.postings.count >= hub->options.limits.matches)
+        return refused(TBX_REFUSED_MATCHES, "the server is full: it is at its limit of matches");
+    if (!choose_worker(hub, &posting.worker, &overloaded))
+        return overloaded ? refused(TBX_REFUSED_LOAD, "the server is full: it is too busy for another match")
+                          : refused(TBX_REFUSED_CLIENTS, "the server is full");
+    do {
+        uint8_t bytes[TBX_CODE_LENGTH];
+        tbx_hub_random(hub, bytes, sizeof bytes);
+        for (size_t index = 0; index < sizeof bytes; index++)
+            posting.code[index] = letters[bytes[index] % 32];
+    } while (find(&hub->directory, posting.code));
+    TBX_PUSH(&hub->directory.postings, posting);
+    return granted(&posting);
+}
+
+static bool has_seat(const tbx_directory *directory, const tbx_posting *posting, tbx_purpose purpose) {
+    return posting->taken[purpose] < posting->outlook.seats[purpose] &&
+           directory->seated[posting->worker] < TBX_CLIENTS_A_WORKER;
+}
+
+static tbx_placement choose_match(tbx_hub *hub, const tbx_application *application) {
+    const tbx_directory *directory = &hub->directory;
+    tbx_purpose purpose = application->purpose;
+    int64_t seated = 0;
+    for (size_t worker = 0; worker < hub->options.workers; worker++) seated += directory->seated[worker];
+    if (hub->draining) return refused(TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);
+    if (seated >= hub->options.limits.clients) return refused(TBX_REFUSED_CLIENTS, "the server is full");
+    if (application->code[0]) {
+        const tbx_posting *posting = find(directory, application->code);
+        if (!posting) return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: none has that code");
+        if (has_seat(directory, posting, purpose)) return granted(posting);
+        return refused(TBX_REFUSED_MATCH_FULL,
+                       purpose == TBX_TO_WATCH ? "the match is full of spectators" : "the match is full");
+    }
+    TBX_EACH (tbx_posting, posting, &directory->postings)
+        if (!application->creates && !posting->is_private && has_seat(directory, posting, purpose))
+            return granted(posting);
+    if (purpose == TBX_TO_WATCH)
+        return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: there is none to watch");
+    return post_new(hub, application->creates);
+}
+
+// A token is spent only on a seat, so a player who finds the match full can try again with it.
+static tbx_placement claim_seat(tbx_hub *hub, const tbx_application *application) {
+    tbx_directory *directory = &hub->directory;
+    bool has_token = application->token.expires_at != 0;
+    if (has_token && tbx_spent_has(&directory->spent, application->token.mark))
+        return refused(TBX_REFUSED_TOKEN_REUSED, "the token has been used already");
+    if (has_token && !tbx_spent_make_room(&directory->spent, tbx_hub_date_ms(hub) / 1000))
+        return refused(TBX_REFUSED_CLIENTS, "the server is full: it cannot remember another token");
+    tbx_placement placement = choose_match(hub, application);
+    if (!placement.granted) return placement;
+    count_seat(directory, find(directory, placement.match.code), application->purpose, 1);
+    if (has_token) tbx_spent_add(&directory->spent, application->token);
+    return placement;
+}
+
+static tbx_placement find_way_back(const tbx_hub *hub, const tbx_application *application) {
+    const tbx_posting *posting = find(&hub->directory, application->code);
+    if (posting) return granted(posting);
+    return refused(TBX_REFUSED_CANNOT_RESUME, TBX_CANNOT_RESUME);
+}
+
+static void drop_ticket(tbx_directory *directory, size_t index) {
+    free(directory->tickets.items[index]);
+    TBX_ERASE(&directory->tickets, index, 1);
+}
+
+static void void_oldest_ticket(tbx_directory *directory) {
+    const tbx_ticket *ticket = directory->tickets.items[0];
+    tbx_posting *posting = ticket->application.resumes ? NULL : find(directory, ticket->code);
+    if (posting) count_seat(directory, posting, ticket->application.purpose, -1);
+    if (posting && !posting->is_running && posting->taken[TBX_TO_PLAY] == 0) withdraw(directory, posting);
+    drop_ticket(directory, 0);
+}
+
+static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_application *application) {
+    tbx_directory *directory = &hub->directory;
+    // Those for a seat are bounded by the seats, but those for a resume are not.
+    if ((int64_t)directory->tickets.count >= 2 * hub->options.limits.clients) void_oldest_ticket(directory);
+    tbx_placement placement =
+        application->resumes ? find_way_back(hub, application) : claim_seat(hub, application);
+    if (!placement.granted) return placement;
+    if (placement.match.worker == worker) {
+        find(directory, placement.match.code)->is_running |= !application->resumes;
+        return placement;
+    }
+    tbx_ticket ticket = {.worker = placement.match.worker,
+                         .expires_at_ms = tbx_hub_steady_ms(hub) + TICKET_LIFE_MS,
+                         .application = *application};
+    ticket.application.token = (tbx_spent_token){0};
+    tbx_hub_random(hub, ticket.secret, sizeof ticket.secret);
+    memcpy(ticket.code, placement.match.code, sizeof ticket.code);
+    memcpy(placement.ticket, ticket.secret, sizeof ticket.secret);
+    TBX_PUSH(&directory->tickets, tbx_clone(&ticket, sizeof ticket));
+    return placement;
+}
+
+tbx_placement tbx_directory_place(tbx_hub *hub, size_t worker, const tbx_application *application) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_placement placement = place(hub, worker, application);
+    pthread_mutex_unlock(&hub->lock);
+    return placement;
+}
+
+static tbx_placement redeem(tbx_hub *hub, size_t worker, tbx_span secret, tbx_application *application) {
+    tbx_directory *directory = &hub->directory;
+    for (size_t index = 0; secret.size == TBX_TICKET_SIZE && index < directory->tickets.count; index++) {
+        const tbx_ticket *ticket = directory->tickets.items[index];
+        if (ticket->worker != worker || crypto_verify_16(ticket->secret, secret.data) != 0) continue;
+        tbx_posting *posting = find(directory, ticket->code);
+        *application = ticket->application;
+        drop_ticket(directory, index);
+        if (!posting) return place(hub, worker, application);
+        posting->is_running |= !application->resumes;
+        return granted(posting);
+    }
+    return refused(TBX_REFUSED_TICKET, "the ticket has expired, has been used, or is for another port");
+}
+
+tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket,
+                                   tbx_application *application) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_placement placement = redeem(hub, worker, ticket, application);
+    pthread_mutex_unlock(&hub->lock);
+    return placement;
+}
+
+tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_placement placement =
+        hub->draining ? refused(TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN) : post_new(hub, is_private);
+    pthread_mutex_unlock(&hub->lock);
+    return placement;
+}
+
+void tbx_directory_vacate(tbx_hub *hub, const char *code, tbx_purpose purpose) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_posting *posting = find(&hub->directory, code);
+    if (posting) count_seat(&hub->directory, posting, purpose, -1);
+    pthread_mutex_unlock(&hub->lock);
+}
+
+void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_outlook *outlook) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_posting *posting = find(&hub->directory, code);
+    if (posting) {
+        posting->outlook = *outlook;
+        posting->is_running = true;
+    }
+    pthread_mutex_unlock(&hub->lock);
+}
+
+bool tbx_directory_withdraw(tbx_hub *hub, const char *code, bool if_empty) {
+    pthread_mutex_lock(&hub->lock);
+    const tbx_posting *posting = find(&hub->directory, code);
+    bool stays = posting && if_empty && posting->taken[TBX_TO_PLAY] > 0;
+    if (posting && !stays) withdraw(&hub->directory, posting);
+    pthread_mutex_unlock(&hub->lock);
+    return !stays;
+}
+
+void tbx_directory_expire(tbx_hub *hub) {
+    tbx_directory *directory = &hub->directory;
+    int64_t now_ms = tbx_hub_steady_ms(hub);
+    pthread_mutex_lock(&hub->lock);
+    while (directory->tickets.count && directory->tickets.items[0]->expires_at_ms <= now_ms)
+        void_oldest_ticket(directory);
+    if (directory->spent.used) tbx_spent_make_room(&directory->spent, tbx_hub_date_ms(hub) / 1000);
+    pthread_mutex_unlock(&hub->lock);
+}
+
+bool tbx_directory_find(tbx_hub *hub, const char *code, tbx_posting *posting) {
+    pthread_mutex_lock(&hub->lock);
+    const tbx_posting *found = find(&hub->directory, code);
+    if (found) *posting = *found;
+    pthread_mutex_unlock(&hub->lock);
+    return found != NULL;
+}
+
+tbx_postings tbx_directory_list(tbx_hub *hub) {
+    tbx_postings list = {0};
+    pthread_mutex_lock(&hub->lock);
+    TBX_EACH (tbx_posting, posting, &hub->directory.postings) TBX_PUSH(&list, *posting);
+    pthread_mutex_unlock(&hub->lock);
+    return list;
+}

@@ -1,0 +1,87 @@
+#include "hub/hub.h"
+
+static tbx_edition *edition_of(tbx_game *game) {
+    tbx_edition *edition = tbx_clone(&(tbx_edition){*game, 1}, sizeof *edition);
+    *game = (tbx_game){0};
+    return edition;
+}
+
+tbx_hub *tbx_hub_new(tbx_game *game, const tbx_hub_options *options) {
+    tbx_hub *hub = tbx_alloc(1, sizeof *hub);
+    hub->options = *options;
+    if (!options->limits.clients)
+        hub->options.limits.clients = (int64_t)options->workers * TBX_DEFAULT_CLIENTS_A_WORKER;
+    hub->tick_rate = tbx_tick_rate(game);
+    uint8_t key[TBX_SOURCES_KEY_SIZE];
+    tbx_hub_random(hub, key, sizeof key);
+    hub->sources = tbx_sources_new(key);
+    hub->meters = tbx_alloc(options->workers + 1, sizeof *hub->meters);
+    hub->edition = edition_of(game);
+    pthread_mutex_init(&hub->lock, NULL);
+    return hub;
+}
+
+void tbx_hub_free(tbx_hub *hub) {
+    tbx_directory_free(&hub->directory);
+    tbx_texts_free(&hub->secrets);
+    pthread_mutex_destroy(&hub->lock);
+    tbx_edition_release(hub->edition);
+    tbx_sources_free(hub->sources);
+    free(hub->meters);
+    free(hub);
+}
+
+bool tbx_hub_reload(tbx_hub *hub, tbx_game *game, tbx_error *error) {
+    if (tbx_tick_rate(game) != hub->tick_rate)
+        return TBX_FAIL(error, "%s: tick_rate: a change needs a restart, since all matches tick together",
+                        game->file);
+    pthread_mutex_lock(&hub->lock);
+    tbx_edition *old = atomic_exchange(&hub->edition, edition_of(game));
+    pthread_mutex_unlock(&hub->lock);
+    tbx_edition_release(old);
+    return true;
+}
+
+tbx_edition *tbx_hub_edition(tbx_hub *hub) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_edition *edition = hub->edition;
+    edition->users++;
+    pthread_mutex_unlock(&hub->lock);
+    return edition;
+}
+
+void tbx_edition_release(tbx_edition *edition) {
+    if (atomic_fetch_sub(&edition->users, 1) > 1) return;
+    tbx_game_free(&edition->game);
+    free(edition);
+}
+
+void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_texts_free(&hub->secrets);
+    hub->secrets = *secrets;
+    pthread_mutex_unlock(&hub->lock);
+    *secrets = (tbx_texts){0};
+}
+
+bool tbx_hub_needs_tokens(tbx_hub *hub) {
+    pthread_mutex_lock(&hub->lock);
+    bool needs = hub->secrets.count > 0;
+    pthread_mutex_unlock(&hub->lock);
+    return needs;
+}
+
+tbx_token_verdict tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason) {
+    int64_t now = tbx_hub_date_ms(hub) / 1000;
+    pthread_mutex_lock(&hub->lock);
+    tbx_token_verdict verdict = tbx_token_read(token, &hub->secrets, now, claims, reason);
+    pthread_mutex_unlock(&hub->lock);
+    return verdict;
+}
+
+char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims) {
+    pthread_mutex_lock(&hub->lock);
+    char *token = hub->secrets.count ? tbx_token_mint(claims, hub->secrets.items[0]) : NULL;
+    pthread_mutex_unlock(&hub->lock);
+    return token;
+}

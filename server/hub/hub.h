@@ -1,0 +1,96 @@
+// What a server's workers share: the game, who may get in, and which worker has which match. It is used as
+// clients come and go, and not by a tick in which nobody does. Any thread may call these.
+#ifndef TBX_HUB_HUB_H
+#define TBX_HUB_HUB_H
+
+#include "game/game.h"
+#include "hub/directory.h"
+#include "hub/limits.h"
+#include "hub/meters.h"
+#include "hub/result.h"
+#include "hub/sources.h"
+#include "secure/token/token.h"
+
+// Each has its own share of the log, so that a flood of one hides no other.
+typedef enum {
+    TBX_LOG_SERVER,
+    TBX_LOG_MATCH,
+    TBX_LOG_PRINT,
+    TBX_LOG_REFUSAL,
+    TBX_LOG_WARNING,
+    TBX_LOG_ERROR,
+    TBX_LOG_TOPIC_COUNT
+} tbx_log_topic;
+
+// The outside, as the server sees it. Any worker calls these, and none may block.
+typedef struct {
+    void (*random)(void *context, void *bytes, size_t size); // unguessable
+    int64_t (*steady_ms)(void *context);
+    int64_t (*date_ms)(void *context);                                                    // since 1970
+    void (*log)(void *context, tbx_log_topic topic, const char *match, const char *text); // `match` or NULL
+    void (*store)(void *context, tbx_result *result); // must release it; NULL to keep no results
+    void *context;
+} tbx_outside;
+
+typedef struct {
+    size_t workers;
+    int64_t bots;       // in each match, while no person needs the seat
+    int64_t first_tick; // of each match
+    bool requires_encryption;
+    tbx_limits limits;
+    tbx_outside outside;
+} tbx_hub_options;
+
+// One version of the game, kept while the hub or any match has it.
+typedef struct {
+    tbx_game game;
+    atomic_size_t users;
+} tbx_edition;
+
+struct tbx_hub {
+    tbx_hub_options options;
+    int tick_rate;
+    tbx_sources *sources;
+    tbx_meters *meters;                       // a set for each worker, then one for the main thread
+    atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
+    atomic_bool draining;
+    _Atomic(tbx_edition *) edition; // to compare with; tbx_hub_edition gives one to use
+
+    pthread_mutex_t lock; // for what follows, and for changing `edition`
+    tbx_texts secrets;
+    tbx_directory directory;
+};
+
+// The hub takes what `game` holds, here and on a reload that succeeds.
+tbx_hub *tbx_hub_new(tbx_game *game, const tbx_hub_options *options);
+void tbx_hub_free(tbx_hub *hub);
+
+// New matches get this version at once, and running ones at their next round.
+bool tbx_hub_reload(tbx_hub *hub, tbx_game *game, tbx_error *error);
+
+tbx_edition *tbx_hub_edition(tbx_hub *hub); // the newest; release it
+void tbx_edition_release(tbx_edition *edition);
+
+// Takes them. With any, only those with a token get in.
+void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets);
+bool tbx_hub_needs_tokens(tbx_hub *hub);
+tbx_token_verdict tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason);
+char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims); // NULL where none is needed
+
+static inline void tbx_hub_random(const tbx_hub *hub, void *bytes, size_t size) {
+    hub->options.outside.random(hub->options.outside.context, bytes, size);
+}
+
+static inline int64_t tbx_hub_steady_ms(const tbx_hub *hub) {
+    return hub->options.outside.steady_ms(hub->options.outside.context);
+}
+
+static inline int64_t tbx_hub_date_ms(const tbx_hub *hub) {
+    return hub->options.outside.date_ms(hub->options.outside.context);
+}
+
+static inline tbx_meters *tbx_hub_main_meters(const tbx_hub *hub) {
+    return &hub->meters[hub->options.workers];
+}
+
+#endif

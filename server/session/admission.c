@@ -1,0 +1,84 @@
+// Who gets in: checking a join, its sender's address and its token.
+#include "session/room.h"
+
+#include "game/words.h"
+
+#include <string.h>
+
+#define REFUSE(...) (tbx_refuse(server, connection, __VA_ARGS__), false)
+
+static bool within_join_rate(tbx_server *server, tbx_connection *connection) {
+    int64_t most = server->limits->address_joins, now_ms = tbx_hub_steady_ms(server->hub);
+    if (!tbx_source_may(server->hub->sources, connection->source, TBX_DEED_JOIN, most, now_ms))
+        return REFUSE(TBX_REFUSED_ADDRESS_JOINS, "past the limit of %lld joins a minute from one address",
+                      (long long)most);
+    tbx_source_charge(server->hub->sources, connection->source, TBX_DEED_JOIN, most, now_ms);
+    return true;
+}
+
+// What cannot be a code becomes one that no match has.
+static void ask_for_match(tbx_application *application, tbx_span code) {
+    if (!tbx_read_code(code, application->code)) memset(application->code, '?', TBX_CODE_LENGTH);
+}
+
+static bool has_team(tbx_hub *hub, const char *team) {
+    tbx_edition *edition = tbx_hub_edition(hub);
+    bool has = tbx_find_text(&edition->game.teams, team) >= 0;
+    tbx_edition_release(edition);
+    return has;
+}
+
+// What the token says overrules what the client asks for.
+static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span token,
+                        tbx_application *application) {
+    tbx_claims claims;
+    const char *reason;
+    if (!token.size) return REFUSE(TBX_REFUSED_TOKEN_MISSING, "this server admits only those with a token");
+    tbx_token_verdict verdict = tbx_hub_read_token(server->hub, token, &claims, &reason);
+    if (verdict != TBX_TOKEN_SOUND)
+        return REFUSE(verdict == TBX_TOKEN_EXPIRED ? TBX_REFUSED_TOKEN_EXPIRED : TBX_REFUSED_TOKEN_INVALID,
+                      "%s", reason);
+    // A spectator sees what a player may not.
+    if (application->purpose == TBX_TO_WATCH && !claims.spectate)
+        return REFUSE(TBX_REFUSED_TOKEN_INVALID, "the token is for playing, not for watching");
+    if (claims.team[0] && !has_team(server->hub, claims.team))
+        return REFUSE(TBX_REFUSED_TOKEN_INVALID, "the token names the team \"%s\", which the game lacks",
+                      claims.team);
+    tbx_span_copy(application->name, (size_t)server->limits->name_size + 1,
+                  tbx_span_of(claims.name[0] ? claims.name : claims.player));
+    memcpy(application->player, claims.player, sizeof application->player);
+    memcpy(application->team, claims.team, sizeof application->team);
+    if (claims.match[0]) ask_for_match(application, tbx_span_of(claims.match));
+    application->purpose = claims.spectate ? TBX_TO_WATCH : TBX_TO_PLAY;
+    application->token = (tbx_spent_token){claims.mark, claims.expires_at};
+    return true;
+}
+
+bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control *join,
+               tbx_application *application) {
+    *application = (tbx_application){.purpose = join->spectate ? TBX_TO_WATCH : TBX_TO_PLAY,
+                                     .creates = join->create,
+                                     .resumes = join->resume.size > 0};
+    if (server->hub->options.requires_encryption && !connection->is_private)
+        return REFUSE(TBX_REFUSED_PLAINTEXT, "this server requires encryption: use the SDK, or wss://");
+    if (join->ticket.size) return true; // it was checked where it got that
+    if (!within_join_rate(server, connection)) return false;
+    if (join->match.size || application->resumes) ask_for_match(application, join->match);
+    if (application->resumes) {
+        if (join->resume.size == TBX_RESUME_KEY_SIZE)
+            memcpy(application->resume_key, join->resume.data, TBX_RESUME_KEY_SIZE);
+        return true;
+    }
+    if ((int64_t)join->name.size > server->limits->name_size ||
+        !tbx_is_printable((const char *)join->name.data, join->name.size))
+        return REFUSE(TBX_REFUSED_NAME, "a name is printable UTF-8 of at most %lld bytes",
+                      (long long)server->limits->name_size);
+    if (join->options.size > TBX_MAX_CLIENT_DATA)
+        return REFUSE(TBX_REFUSED_MESSAGE_SIZE, "join options are past the limit of %d bytes",
+                      TBX_MAX_CLIENT_DATA);
+    tbx_span_copy(application->name, sizeof application->name,
+                  join->name.size ? join->name : tbx_span_of("Player"));
+    application->options_size = join->options.size;
+    if (join->options.size) memcpy(application->options, join->options.data, join->options.size);
+    return !tbx_hub_needs_tokens(server->hub) || apply_token(server, connection, join->token, application);
+}

@@ -1,0 +1,52 @@
+// What the host may do to its matches: open, pause, kick from and drain them.
+#include "session/room.h"
+
+tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_posting *posting, int64_t wait_s) {
+    tbx_room *room = tbx_find_room(server, posting->code); // a player may have come first
+    if (!room) room = tbx_room_open(server, posting);
+    room->waits_until = server->ticks + wait_s * server->hub->tick_rate;
+    return room;
+}
+
+bool tbx_room_pause(tbx_room *room, bool paused) {
+    tbx_state state = tbx_match_state(room->match);
+    if (state != TBX_PLAYING && state != TBX_PAUSED) return false;
+    room->is_held = paused;
+    tbx_match_request(room->match, paused ? TBX_PAUSED : TBX_PLAYING);
+    return true;
+}
+
+void tbx_seat_kick(tbx_seat *seat, const char *reason) {
+    if (seat->connection) tbx_say_bye(seat->room->server, seat->connection, "kicked", reason);
+    tbx_seat_leave(seat, "was kicked");
+}
+
+void tbx_seat_warn_of_drain(const tbx_seat *seat) {
+    const tbx_server *server = seat->room->server;
+    if (!server->draining || !seat->connection) return;
+    int64_t left_ms = tbx_max(server->closes_at - server->ticks, 0) * 1000 / server->hub->tick_rate;
+    tbx_send_control(seat->connection->link,
+                     &(tbx_control){TBX_MSG_NOTICE, .code = tbx_span_of("draining"), .grace_ms = left_ms,
+                                    .reason = tbx_span_of("the server will shut down after this round")});
+}
+
+void tbx_server_drain(tbx_server *server, int64_t timeout_s) {
+    if (server->draining) return;
+    server->draining = true;
+    server->closes_at = server->ticks + timeout_s * server->hub->tick_rate;
+    TBX_EACH (tbx_room *, each, &server->rooms) {
+        tbx_room *room = *each;
+        if (tbx_match_state(room->match) >= TBX_PLAYING) room->last_round = room->match->round.number;
+        TBX_EACH (tbx_seat *, seat, &room->seats) tbx_seat_warn_of_drain(*seat);
+    }
+}
+
+bool tbx_room_has_drained(tbx_room *room) {
+    const tbx_server *server = room->server;
+    const tbx_round_state *shown = &room->verdict.shown;
+    if (!server->draining) return false;
+    if (server->ticks >= server->closes_at || room->people == 0 || !room->last_round) return true;
+    if (!room->drained_at && (shown->number != room->last_round || shown->state == TBX_GAME_OVER))
+        room->drained_at = server->ticks + server->hub->tick_rate; // for the result to reach them
+    return room->drained_at && server->ticks >= room->drained_at;
+}
