@@ -1,22 +1,15 @@
 #include "motion/grid.h"
 
+#include <string.h>
+
 enum {
-    COARSE_SHIFT = 22, // a coarse unit is a little over a pixel
-    COARSE_ORIGIN = 1 << 22,
     // Far from any simple fraction of a power of two, so that neighbouring rows fall far apart in any table.
     ROW_STRIDE = 0x61c88647,
     SCAN_BELOW = 12, // so few boxes are quicker to scan than to look up
     THIN_FROM = 3,   // sizes between a box's sides; more layers would slow every query
+    BLOCK = 4,       // boxes tested at a time. Few runs are longer, so the loop over a run is predictable.
+    MOST_RUNS = 64,
 };
-
-static uint32_t coarse(tbx_fixed length) {
-    const int64_t limit = (int64_t)COARSE_ORIGIN << COARSE_SHIFT;
-    return (uint32_t)((tbx_clamp(length, -limit, limit - 1) + limit) >> COARSE_SHIFT);
-}
-
-static tbx_grid_item coarse_box(tbx_box box, uint32_t value) {
-    return (tbx_grid_item){coarse(box.min.x), coarse(box.min.y), coarse(box.max.x), coarse(box.max.y), value};
-}
 
 static int cell_shift(int size) {
     return 3 + 2 * size;
@@ -53,13 +46,20 @@ void tbx_grid_clear(tbx_grid *grid) {
     TBX_EACH (tbx_grid_layer, layer, &grid->layers) layer->added.count = layer->widest = layer->tallest = 0;
 }
 
+void tbx_grid_add_all(tbx_grid *grid, const tbx_grid_item *items, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        uint32_t width = items[index].right - items[index].left,
+                 height = items[index].bottom - items[index].top;
+        tbx_grid_layer *layer = layer_for(grid, width, height);
+        TBX_PUSH(&layer->added, items[index]);
+        if (width > layer->widest) layer->widest = width;
+        if (height > layer->tallest) layer->tallest = height;
+    }
+}
+
 void tbx_grid_add(tbx_grid *grid, tbx_box box, uint32_t value) {
-    tbx_grid_item item = coarse_box(box, value);
-    uint32_t width = item.right - item.left, height = item.bottom - item.top;
-    tbx_grid_layer *layer = layer_for(grid, width, height);
-    TBX_PUSH(&layer->added, item);
-    if (width > layer->widest) layer->widest = width;
-    if (height > layer->tallest) layer->tallest = height;
+    tbx_grid_item item = tbx_grid_item_of(box, value);
+    tbx_grid_add_all(grid, &item, 1);
 }
 
 static void sort_layer(tbx_grid_layer *layer) {
@@ -68,17 +68,30 @@ static void sort_layer(tbx_grid_layer *layer) {
     layer->mask = (uint32_t)buckets - 1;
     layer->starts.count = 0;
     TBX_RESIZE(&layer->starts, buckets + 1);
+    layer->sorted.count = layer->added.count;
     TBX_RESERVE(&layer->sorted, layer->added.count);
 
     uint32_t *starts = layer->starts.items;
-    TBX_EACH (tbx_grid_item, item, &layer->added) starts[home_of(layer, item)]++;
-    for (size_t bucket = 0; bucket < buckets; bucket++) starts[bucket + 1] += starts[bucket];
-    TBX_EACH (tbx_grid_item, item, &layer->added) layer->sorted.items[--starts[home_of(layer, item)]] = *item;
+    const tbx_grid_layer cells = *layer; // a copy, which the stores below cannot be taken to change
+    TBX_EACH (tbx_grid_item, item, &cells.added) starts[home_of(&cells, item)]++;
+    for (uint32_t bucket = 0, total = 0; bucket <= buckets; bucket++)
+        starts[bucket] = total += starts[bucket];
+    TBX_EACH (tbx_grid_item, item, &cells.added) cells.sorted.items[--starts[home_of(&cells, item)]] = *item;
+}
+
+// A query reads up to a block past the end.
+static void pad(tbx_grid_items *items) {
+    TBX_RESERVE(items, items->count + BLOCK);
+    memset(items->items + items->count, 0, BLOCK * sizeof *items->items);
 }
 
 void tbx_grid_finish(tbx_grid *grid) {
-    TBX_EACH (tbx_grid_layer, layer, &grid->layers)
-        if (layer->added.count >= SCAN_BELOW) sort_layer(layer);
+    TBX_EACH (tbx_grid_layer, layer, &grid->layers) {
+        pad(&layer->added);
+        if (layer->added.count < SCAN_BELOW) continue;
+        sort_layer(layer);
+        pad(&layer->sorted);
+    }
 }
 
 void tbx_grid_free(tbx_grid *grid) {
@@ -91,50 +104,104 @@ void tbx_grid_free(tbx_grid *grid) {
     *grid = (tbx_grid){0};
 }
 
-// Keeps the boxes that touch `area` and whose row is `row`: other rows share these buckets, and have their
-// own turn. No branch depends on a box, since none could be predicted.
-static size_t collect(const tbx_grid_item *items, size_t count, const tbx_grid_item *area, int shift,
-                      uint32_t row, tbx_indices *found) {
-    TBX_RESERVE(found, found->count + count);
-    uint32_t *next = found->items + found->count;
-    for (const tbx_grid_item *item = items; item < items + count; item++) {
-        *next = item->value;
-        next += (item->left <= area->right) & (area->left <= item->right) & (item->top <= area->bottom) &
-                (area->top <= item->bottom) & (item->top >> shift == row);
-    }
-    found->count = (size_t)(next - found->items);
-    return count + 1;
+// Two coordinates in a word, so that one subtraction compares both.
+static uint64_t corner_of(uint32_t x, uint32_t y) {
+    return (uint64_t)y << 32 | x;
 }
 
-static size_t query_layer(const tbx_grid_layer *layer, const tbx_grid_item *area, tbx_indices *found) {
+static inline bool touches(const tbx_grid_item *a, const tbx_grid_item *b) {
+    uint64_t gaps = (corner_of(a->right, a->bottom) - corner_of(b->left, b->top)) |
+                    (corner_of(b->right, b->bottom) - corner_of(a->left, a->top));
+    return (gaps & corner_of(1U << 31, 1U << 31)) == 0;
+}
+
+// Boxes that lie together in a layer's table, and may touch an area.
+typedef struct {
+    const tbx_grid_item *area, *items;
+    uint32_t count;
+    uint32_t row_top, row_height; // other rows share these buckets, and have their own turn
+} run;
+
+// Runs are listed first and read afterwards, so that no load from the table waits for the one before.
+typedef struct {
+    tbx_indices *found, *askers;
+    size_t run_count, work;
+    run runs[MOST_RUNS];
+} search;
+
+static inline size_t read_run(const run *boxes, uint32_t *found, uint32_t *askers, size_t kept) {
+    const tbx_grid_item area = *boxes->area, *item = boxes->items, *end = item + boxes->count;
+    do {
+        for (int step = 0; step < BLOCK; step++, item++) {
+            if (!(touches(item, &area) & (item->value != area.value))) continue;
+            if (item >= end || item->top - boxes->row_top >= boxes->row_height) continue;
+            if (askers) askers[kept] = area.value;
+            found[kept++] = item->value;
+        }
+    } while (item < end);
+    return kept;
+}
+
+static void read_runs(search *self) {
+    size_t kept = self->found->count, boxes = 0;
+    for (size_t index = 0; index < self->run_count; index++) boxes += self->runs[index].count;
+    TBX_RESERVE(self->found, kept + boxes + 1);
+    if (self->askers) TBX_RESERVE(self->askers, kept + boxes + 1);
+    uint32_t *found = self->found->items, *askers = self->askers ? self->askers->items : NULL;
+    for (size_t index = 0; index < self->run_count; index++)
+        kept = read_run(&self->runs[index], found, askers, kept);
+    self->found->count = kept;
+    self->work += boxes + self->run_count;
+    self->run_count = 0;
+}
+
+static inline void add_run(search *self, run boxes) {
+    if (self->run_count == MOST_RUNS) read_runs(self);
+    self->runs[self->run_count++] = boxes;
+}
+
+static inline void list_runs(search *self, const tbx_grid_layer *layer, const tbx_grid_item *area) {
     int shift = layer->row_shift;
     uint32_t first_column =
         (area->left > layer->widest ? area->left - layer->widest : 0) >> layer->column_shift;
     uint32_t first_row = (area->top > layer->tallest ? area->top - layer->tallest : 0) >> shift;
     uint32_t columns = (area->right >> layer->column_shift) - first_column + 1;
     uint32_t rows = (area->bottom >> shift) - first_row + 1;
-    size_t count = layer->added.count, work = 0;
-    if (count < SCAN_BELOW || (uint64_t)columns * rows > count)
-        return collect(layer->added.items, count, area, 31, 0, found);
+    uint32_t count = (uint32_t)layer->added.count;
+    if (count < SCAN_BELOW || (uint64_t)columns * rows > count) {
+        add_run(self, (run){area, layer->added.items, count, 0, UINT32_MAX});
+        return;
+    }
 
+    const tbx_grid_item *sorted = layer->sorted.items;
     const uint32_t *starts = layer->starts.items, buckets = layer->mask + 1;
     for (uint32_t row = first_row; row < first_row + rows; row++) {
         uint32_t first = bucket_of(layer, first_column, row), end = first + columns;
         if (end > buckets) {
-            work += collect(layer->sorted.items, starts[end - buckets], area, shift, row, found);
+            add_run(self, (run){area, sorted, starts[end - buckets], row << shift, 1U << shift});
             end = buckets;
         }
-        work += collect(layer->sorted.items + starts[first], starts[end] - starts[first], area, shift, row,
-                        found);
+        add_run(self,
+                (run){area, sorted + starts[first], starts[end] - starts[first], row << shift, 1U << shift});
     }
-    return work;
+}
+
+size_t tbx_grid_query_all(const tbx_grid *grid, const tbx_grid_item *areas, size_t count, tbx_indices *found,
+                          tbx_indices *askers) {
+    search self; // its runs are too many to zero each time
+    self.found = found;
+    self.askers = askers;
+    self.run_count = self.work = 0;
+    for (size_t index = 0; index < count; index++)
+        TBX_EACH (const tbx_grid_layer, layer, &grid->layers)
+            if (layer->added.count > 0) list_runs(&self, layer, &areas[index]);
+    read_runs(&self);
+    if (askers) askers->count = found->count;
+    return self.work;
 }
 
 size_t tbx_grid_query(const tbx_grid *grid, tbx_box area, tbx_indices *found) {
-    tbx_grid_item coarse_area = coarse_box(area, 0);
-    size_t work = 0;
+    tbx_grid_item asker = tbx_grid_item_of(area, UINT32_MAX);
     found->count = 0;
-    TBX_EACH (const tbx_grid_layer, layer, &grid->layers)
-        if (layer->added.count > 0) work += query_layer(layer, &coarse_area, found);
-    return work;
+    return tbx_grid_query_all(grid, &asker, 1, found, NULL);
 }

@@ -197,7 +197,7 @@ static void find_footing(mover *self) {
         pulled_down && self->body->velocity.y >= 0 && measure(self, TBX_Y, 1, false).cut_short;
 }
 
-static tbx_vec take_lent_motion(tbx_body *body) {
+static inline tbx_vec take_lent_motion(tbx_body *body) {
     tbx_vec lent = tbx_add(body->drift, body->push);
     body->drift = tbx_xy(0, 0);
     if (body->push_ticks > 0) {
@@ -207,10 +207,21 @@ static tbx_vec take_lent_motion(tbx_body *body) {
     return lent;
 }
 
-static void move(mover *self, const tbx_input *input, tbx_vec *start) {
+static bool keeps_velocity(const tbx_body *body, const tbx_traits *traits, tbx_fixed max_speed) {
+    return !(traits->control | traits->gravity | traits->friction | traits->facing | traits->max_fall) &&
+           tbx_max(tbx_abs(body->velocity.x), tbx_abs(body->velocity.y)) <= max_speed;
+}
+
+// Sets the velocity, and returns the motion that it is lent besides.
+static inline tbx_vec drive(tbx_body *body, const tbx_traits *traits, const tbx_input *input,
+                            const tbx_scene *scene) {
+    if (!keeps_velocity(body, traits, scene->max_speed)) tbx_steer(body, traits, input, scene->max_speed);
+    return take_lent_motion(body);
+}
+
+static void move(mover *self, tbx_vec lent, tbx_vec *start) {
     tbx_body *body = self->body;
-    tbx_steer(body, self->traits, input, self->scene->max_speed);
-    tbx_vec lent = take_lent_motion(body), motion = tbx_add(body->velocity, lent);
+    tbx_vec motion = tbx_add(body->velocity, lent);
     gather(self, motion);
     if (is_misplaced(self)) {
         if (!make_room(self)) {
@@ -238,14 +249,32 @@ static tbx_motion patrol(tbx_body *body, const tbx_traits *traits, const tbx_sce
     return (tbx_motion){.moved = moved, .pace = moved};
 }
 
+static bool is_in_the_open(const tbx_scene *scene, const tbx_box *way) {
+    const tbx_box *bounds = &scene->bounds;
+    return way->min.x > bounds->min.x && way->min.y > bounds->min.y && way->max.x < bounds->max.x &&
+           way->max.y < bounds->max.y && tbx_scene_is_clear(scene, way);
+}
+
 tbx_motion tbx_step(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_scene *scene) {
     if (traits->path) return patrol(body, traits, scene);
+    tbx_vec start = body->at, lent = tbx_xy(0, 0);
+    bool solids_move = scene->solids.moving;
+    if (!solids_move) {
+        // Most steps meet nothing, and this is all that the rest would come to.
+        lent = drive(body, traits, input, scene);
+        tbx_vec motion = tbx_add(body->velocity, lent);
+        tbx_box way = tbx_box_swept(tbx_box_at(start, tbx_size_of(traits)), motion);
+        if (is_in_the_open(scene, &way)) {
+            body->at = tbx_add(start, motion);
+            body->grounded = false;
+            return (tbx_motion){.moved = motion, .pace = motion};
+        }
+    }
+
     mover self = mover_of(body, traits, scene);
     self.dropping = traits->drop_through && input->move_y > TBX_ONE / 2;
-    tbx_vec start = body->at;
-
-    if (self.meets_solids && scene->solids.moving) yield_to_solids(&self);
-    if (!self.motion.fate) move(&self, input, &start);
+    if (solids_move && self.meets_solids) yield_to_solids(&self);
+    if (!self.motion.fate) move(&self, solids_move ? drive(body, traits, input, scene) : lent, &start);
     tbx_vec end = body->at;
     if (!self.motion.fate && self.on_edge == TBX_WRAP) wrap(&self);
     if (tbx_same(end, body->at)) self.motion.moved = tbx_sub(end, start);

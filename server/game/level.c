@@ -122,6 +122,7 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
         place(game, level, copy);
     }
     tbx_solids_finish(&level->walls);
+    tbx_solids_survey(&level->walls, level->bounds);
     if (level->walls.count > TBX_MAX_WALLS_SENT)
         return TBX_FAIL(error, "%s: past the limit of %d walls", file, TBX_MAX_WALLS_SENT);
     if (level->objects.count >= TBX_MAX_ENTITIES)

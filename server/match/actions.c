@@ -29,7 +29,7 @@ static void retire(tbx_match *match, tbx_entity *entity) {
     int64_t respawn = entity->traits->respawn;
     tbx_world_set_life(&match->world, entity,
                        respawn != TBX_NONE || entity->player ? TBX_LIFE_DEAD : TBX_LIFE_REMOVED);
-    if (respawn != TBX_NONE) entity->respawn_at = tbx_match_clock(match) + respawn;
+    if (respawn != TBX_NONE) tbx_world_respawn_at(&match->world, entity, tbx_match_clock(match) + respawn);
     if (entity->player) entity->body = (tbx_body){.at = entity->body.at, .held = entity->body.held};
 }
 

@@ -1,15 +1,26 @@
 // Stepping the world's entities: respawns, then solids, then everything that they can stop.
 #include "match/steps.h"
 
+static void respawn(tbx_match *match, int64_t clock, bool solids) {
+    TBX_EACH (tbx_entity, entity, &match->world.entities) {
+        if (entity->life != TBX_LIFE_DEAD || !entity->traits->solid == solids) continue;
+        if (entity->respawn_at > clock)
+            tbx_world_respawn_at(&match->world, entity, entity->respawn_at);
+        else if (tbx_within_work_limit(match))
+            tbx_spawn(match, entity);
+    }
+}
+
 void tbx_respawn_due(tbx_match *match) {
+    tbx_world *world = &match->world;
     // The clock has yet to count this tick, so a path's follower appears where this tick's step begins.
     int64_t clock = tbx_match_clock(match) + 1;
-    for (int solids = 1; solids >= 0; solids--)
-        TBX_EACH (tbx_entity, entity, &match->world.entities)
-            if (entity->life == TBX_LIFE_DEAD && entity->respawn_at <= clock &&
-                !entity->traits->solid == !solids && tbx_within_work_limit(match))
-                tbx_spawn(match, entity);
-    match->world.scene.clock = clock;
+    if (world->first_respawn_at <= clock) {
+        world->first_respawn_at = TBX_NEVER;
+        if (world->any_solid) respawn(match, clock, true);
+        respawn(match, clock, false);
+    }
+    world->scene.clock = clock;
 }
 
 static void emit_bumps(tbx_match *match, const tbx_entity *entity, const tbx_motion *motion) {
@@ -22,25 +33,30 @@ static void emit_bumps(tbx_match *match, const tbx_entity *entity, const tbx_mot
     }
 }
 
-static void step(tbx_match *match, tbx_entity *entity) {
+static inline void step(tbx_match *match, tbx_entity *entity) {
     tbx_motion motion =
         tbx_step(&entity->body, entity->traits, tbx_entity_input(entity), &match->world.scene);
     entity->moved = motion.moved;
     entity->pace = motion.pace;
     entity->warps += motion.warped;
     entity->doomed = motion.fate == TBX_FATE_DESPAWNED;
+    if (entity->doomed) match->world.first_expiry_at = 0;
     emit_bumps(match, entity, &motion);
     entity->stopped = motion.stopped;
     if (motion.fate == TBX_FATE_CRUSHED) tbx_kill(match, entity, NULL);
 }
 
-void tbx_move_solids(tbx_match *match) {
+static void step_solids(tbx_match *match) {
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
         if (!entity->mover || !tbx_is_alive(entity) || !entity->traits->solid) continue;
         tbx_vec start = entity->body.at;
         step(match, entity);
         match->world.solids_stale |= !tbx_same(start, entity->body.at);
     }
+}
+
+void tbx_move_solids(tbx_match *match) {
+    if (match->world.any_solid) step_solids(match);
     tbx_world_refresh_solids(&match->world, true);
 }
 

@@ -60,7 +60,14 @@ void tbx_react(tbx_match *match) {
 }
 
 void tbx_despawn_spent(tbx_match *match) {
-    TBX_EACH (tbx_entity, entity, &match->world.entities)
-        if (tbx_is_alive(entity) && (entity->doomed || entity->expires_at <= tbx_match_clock(match)))
+    tbx_world *world = &match->world;
+    if (world->first_expiry_at > tbx_match_clock(match)) return;
+    world->first_expiry_at = TBX_NEVER;
+    TBX_EACH (tbx_entity, entity, &world->entities) {
+        if (!tbx_is_alive(entity)) continue;
+        if (entity->doomed || entity->expires_at <= tbx_match_clock(match))
             tbx_despawn(match, entity);
+        else
+            tbx_world_expire_at(world, entity, entity->expires_at);
+    }
 }

@@ -77,7 +77,7 @@ extern const tbx_property tbx_entity_properties[];
 void tbx_get_trait(lua_State *lua, const tbx_entity *entity, int field);
 void tbx_set_trait(lua_State *lua, tbx_traits *traits, int field, int value);
 void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *traits);
-void tbx_restart_timer(const tbx_match *match, tbx_entity *entity, int changed_field);
+void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field);
 void tbx_settle_placed(lua_State *lua);
 
 // entity_data.c

@@ -30,11 +30,12 @@ void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *tra
     tbx_world_copy_traits(&tbx_match_of(lua)->world, entity, traits);
 }
 
-void tbx_restart_timer(const tbx_match *match, tbx_entity *entity, int changed_field) {
+void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field) {
     int64_t ticks = entity->traits->values[changed_field],
             due = ticks == TBX_NONE ? TBX_NEVER : tbx_match_clock(match) + ticks;
-    if (changed_field == TBX_TRAIT_lifetime) entity->expires_at = due;
-    if (changed_field == TBX_TRAIT_respawn && entity->life == TBX_LIFE_DEAD) entity->respawn_at = due;
+    if (changed_field == TBX_TRAIT_lifetime) tbx_world_expire_at(&match->world, entity, due);
+    if (changed_field == TBX_TRAIT_respawn && entity->life == TBX_LIFE_DEAD)
+        tbx_world_respawn_at(&match->world, entity, due);
 }
 
 #define GETTER(name, ...)                                        \

@@ -1,11 +1,18 @@
 #include "world/contacts.h"
 
-static tbx_shape shape_of(const tbx_entity *entity) {
+// Looking up many colliders, and then testing many pairs, keeps the grid in the cache. These bound the pairs.
+enum { COLLIDERS_AT_ONCE = 32, PAIRS_AT_ONCE = 1 << 16 };
+
+static inline tbx_shape shape_of(const tbx_entity *entity) {
     return tbx_shape_of(&entity->body, entity->traits, entity->moved);
 }
 
 static int64_t rank_of(const tbx_entity *entity) {
     return entity->traits->priority * (INT64_C(1) << 32) + entity->id;
+}
+
+static uint32_t id_of(int64_t rank) {
+    return (uint32_t)rank;
 }
 
 static int by_rank(const void *first, const void *second) {
@@ -26,62 +33,106 @@ static void add_kinds(tbx_kind_set *set, const tbx_kind_set *more) {
     for (size_t index = 0; index < sizeof set->bits; index++) set->bits[index] |= more->bits[index];
 }
 
-// Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
-static void index_targets(tbx_contacts *contacts, const tbx_world *world) {
-    tbx_kind_set wanted = {0}, wanted_even_inert = {0};
+static void list_wanted(tbx_contacts *contacts, const tbx_world *world) {
+    contacts->wanted = contacts->wanted_even_inert = (tbx_kind_set){0};
+    contacts->collider_changes = world->collider_changes;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         if (!entity->collider) continue;
         const tbx_traits *traits = entity->traits;
-        add_kinds(&wanted, &traits->detects);
+        add_kinds(&contacts->wanted, &traits->detects);
         if (!contacts->only_effective || traits->damage || traits->on_hit ||
             traits->contacts == TBX_CONTACTS_FIRST)
-            add_kinds(&wanted_even_inert, &traits->detects);
+            add_kinds(&contacts->wanted_even_inert, &traits->detects);
     }
-    tbx_grid_clear(&contacts->grid);
-    TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!tbx_is_detectable(entity)) continue;
-        const tbx_traits *traits = entity->traits;
-        bool acts = traits->damage || traits->on_hit || traits->carries || traits->pickup != TBX_NO_PICKUP;
-        if (!tbx_kind_set_has(acts ? &wanted : &wanted_even_inert, entity->kind)) continue;
+}
+
+// Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
+static bool is_target(const tbx_contacts *contacts, const tbx_entity *entity) {
+    const tbx_traits *traits = entity->traits;
+    bool acts = traits->damage || traits->on_hit || traits->carries || traits->pickup != TBX_NO_PICKUP;
+    return traits->collidable &&
+           tbx_kind_set_has(acts ? &contacts->wanted : &contacts->wanted_even_inert, entity->kind);
+}
+
+static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
+    if (contacts->collider_changes != world->collider_changes) list_wanted(contacts, world);
+    TBX_RESERVE(&contacts->colliders, world->entities.count);
+    TBX_RESERVE(&contacts->targets, world->entities.count);
+    size_t colliders = 0, targets = 0;
+    // Ids mostly rise with slots, so from the top the contacts mostly come out in order.
+    for (size_t slot = world->entities.count; slot-- > 0;) {
+        const tbx_entity *entity = &world->entities.items[slot];
+        if (!tbx_is_alive(entity) || entity->traits->solid) continue;
         tbx_shape shape = shape_of(entity);
-        tbx_grid_add(&contacts->grid, tbx_shape_reach(&shape), tbx_world_ref(world, entity).slot);
+        tbx_grid_item reach = tbx_grid_item_of(tbx_shape_reach(&shape), (uint32_t)slot);
+        if (is_target(contacts, entity)) contacts->targets.items[targets++] = reach;
+        if (entity->collider) contacts->colliders.items[colliders++] = reach;
     }
+    contacts->colliders.count = colliders;
+    contacts->targets.count = targets;
+    tbx_grid_clear(&contacts->grid);
+    tbx_grid_add_all(&contacts->grid, contacts->targets.items, targets);
     tbx_grid_finish(&contacts->grid);
 }
 
-static void find_for(tbx_contacts *contacts, tbx_world *world, uint32_t slot) {
-    const tbx_entity *collider = &world->entities.items[slot];
-    tbx_shape shape = shape_of(collider);
-    size_t first = contacts->list.count;
-    world->scene.work += tbx_grid_query(&contacts->grid, tbx_shape_reach(&shape), &contacts->found);
-    TBX_EACH (uint32_t, found, &contacts->found) {
-        const tbx_entity *other = &world->entities.items[*found];
-        if (other == collider || !tbx_kind_set_has(&collider->traits->detects, other->kind)) continue;
-        if (spares(collider, other) || spares(other, collider)) continue;
-        tbx_shape other_shape = shape_of(other);
-        world->scene.work += 8;
-        if (!tbx_shapes_meet(&shape, &other_shape)) continue;
-        TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, *found});
-        contacts->counted += !(collider->player && other->player);
+static void test_pair(tbx_contacts *contacts, tbx_world *world, uint32_t slot, uint32_t other_slot) {
+    const tbx_entity *collider = &world->entities.items[slot], *other = &world->entities.items[other_slot];
+    if (spares(collider, other) || spares(other, collider)) return;
+    tbx_shape shape = shape_of(collider), other_shape = shape_of(other);
+    world->scene.work += 8;
+    if (!tbx_shapes_meet(&shape, &other_shape)) return;
+    TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, other_slot});
+    contacts->counted += !(collider->player && other->player);
+}
+
+// Apart from the exact test, and with no branch, so that the entities come from memory together.
+static void keep_detected(tbx_contacts *contacts, const tbx_world *world) {
+    const tbx_entity *entities = world->entities.items;
+    uint32_t *askers = contacts->askers.items, *found = contacts->found.items;
+    size_t kept = 0;
+    for (size_t index = 0; index < contacts->found.count; index++) {
+        uint32_t collider = askers[kept] = askers[index], other = found[kept] = found[index];
+        kept += tbx_kind_set_has(&entities[collider].traits->detects, entities[other].kind);
     }
-    size_t count = contacts->list.count - first;
-    if (count > 1) qsort(contacts->list.items + first, count, sizeof(tbx_contact), by_rank);
+    contacts->found.count = kept;
+}
+
+static void test_found(tbx_contacts *contacts, tbx_world *world) {
+    keep_detected(contacts, world);
+    for (size_t index = 0; index < contacts->found.count && contacts->counted <= TBX_MAX_CONTACTS; index++)
+        test_pair(contacts, world, contacts->askers.items[index], contacts->found.items[index]);
+    contacts->found.count = 0;
+}
+
+// Each collider's contacts are together already, and are mostly one or two.
+static void sort_by_rank(tbx_contacts *contacts) {
+    tbx_contact *list = contacts->list.items;
+    bool colliders_in_order = true;
+    for (size_t first = 0, end; first < contacts->list.count; first = end) {
+        for (end = first + 1; end < contacts->list.count && list[end].collider == list[first].collider;)
+            end++;
+        if (end - first == 2 && list[first].other_rank < list[first + 1].other_rank) {
+            tbx_contact second = list[first];
+            list[first] = list[first + 1];
+            list[first + 1] = second;
+        }
+        if (end - first > 2) qsort(list + first, end - first, sizeof *list, by_rank);
+        colliders_in_order &= first == 0 || list[first - 1].collider_rank > list[first].collider_rank;
+    }
+    if (!colliders_in_order) TBX_SORT(&contacts->list, by_rank);
 }
 
 static bool find_all(tbx_contacts *contacts, tbx_world *world) {
-    contacts->list.count = contacts->counted = 0;
-    // Ids mostly rise with slots, so from the top the list mostly comes out in order.
-    for (size_t slot = world->entities.count; slot-- > 0;) {
-        const tbx_entity *entity = &world->entities.items[slot];
-        if (!entity->collider || !tbx_is_alive(entity) || entity->traits->solid) continue;
-        find_for(contacts, world, (uint32_t)slot);
+    contacts->list.count = contacts->counted = contacts->found.count = 0;
+    for (size_t first = 0; first < contacts->colliders.count; first += COLLIDERS_AT_ONCE) {
+        size_t count = (size_t)tbx_min(COLLIDERS_AT_ONCE, (int64_t)(contacts->colliders.count - first));
+        world->scene.work += tbx_grid_query_all(&contacts->grid, contacts->colliders.items + first, count,
+                                                &contacts->found, &contacts->askers);
+        if (contacts->found.count > PAIRS_AT_ONCE || first + count == contacts->colliders.count)
+            test_found(contacts, world);
         if (contacts->counted > TBX_MAX_CONTACTS || world->scene.work > TBX_MAX_WORK) return false;
     }
-    for (size_t index = 1; index < contacts->list.count; index++) {
-        if (by_rank(&contacts->list.items[index - 1], &contacts->list.items[index]) < 0) continue;
-        TBX_SORT(&contacts->list, by_rank);
-        break;
-    }
+    sort_by_rank(contacts);
     return true;
 }
 
@@ -135,17 +186,18 @@ static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
         const tbx_entity *collider = &world->entities.items[contact->collider];
         bool has_one = kept > 0 && list[kept - 1].collider == contact->collider;
         if (contact->dropped || (has_one && collider->traits->contacts == TBX_CONTACTS_FIRST)) continue;
-        const tbx_entity *other = &world->entities.items[contact->other];
-        contact->mirrored = !tbx_pairs_add(&contacts->now, collider->id, other->id);
-        contact->begins = !contact->mirrored && (collider->fresh || other->fresh ||
-                                                 !tbx_pairs_has(&contacts->before, collider->id, other->id));
-        list[kept++] = *contact;
+        uint32_t a = id_of(contact->collider_rank), b = id_of(contact->other_rank);
+        bool fresh = world->any_fresh && (collider->fresh || world->entities.items[contact->other].fresh);
+        tbx_contact *marked = &list[kept++];
+        *marked = *contact;
+        marked->mirrored = !tbx_pairs_add(&contacts->now, a, b);
+        marked->begins = !marked->mirrored && (fresh || !tbx_pairs_has(&contacts->before, a, b));
     }
     contacts->list.count = kept;
 }
 
 bool tbx_contacts_detect(tbx_contacts *contacts, tbx_world *world) {
-    index_targets(contacts, world);
+    index_entities(contacts, world);
     if (!find_all(contacts, world) || !drop_unreached(contacts, world)) return false;
     keep_and_mark(contacts, world);
     if (world->any_fresh)
@@ -160,6 +212,9 @@ void tbx_contacts_forget(tbx_contacts *contacts) {
 
 void tbx_contacts_free(tbx_contacts *contacts) {
     free(contacts->list.items);
+    free(contacts->colliders.items);
+    free(contacts->targets.items);
+    free(contacts->askers.items);
     tbx_grid_free(&contacts->grid);
     free(contacts->found.items);
     free(contacts->ended_by.items);

@@ -26,10 +26,15 @@ typedef struct {
 typedef struct {
     TBX_ARRAY(tbx_contact) list; // colliders by rank, highest first; each one's contacts likewise
 
-    bool only_effective; // nobody reads `contact` events, so contacts that do nothing else need not be found
-    size_t counted;      // against the limit
+    // Nobody reads `contact` events, so contacts that do nothing else need not be found. Set it before any
+    // tick.
+    bool only_effective;
+    size_t counted;                         // against the limit
+    tbx_kind_set wanted, wanted_even_inert; // by any collider
+    uint64_t collider_changes;              // the world's count, when those were worked out
+    tbx_grid_items colliders, targets;      // their reach in this tick, and slots
     tbx_grid grid;
-    tbx_indices found, ended_by;
+    tbx_indices found, askers, ended_by;
     TBX_ARRAY(tbx_impact) impacts;
     tbx_pairs now, before;
 } tbx_contacts;

@@ -33,6 +33,7 @@ void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
     entity->doomed = false;
     entity->moved = entity->pace = tbx_xy(0, 0);
     entity->respawn_at = TBX_NEVER;
+    world->any_removed |= life == TBX_LIFE_REMOVED;
     world->solids_stale |= entity->traits->solid != TBX_SOLID_NO;
 }
 
@@ -46,7 +47,8 @@ void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     entity->health = traits->health;
     entity->stopped = 0;
     entity->safe_until = entity->bounced_at = 0;
-    entity->expires_at = traits->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + traits->lifetime;
+    tbx_world_expire_at(world, entity,
+                        traits->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + traits->lifetime);
     entity->warps++;
     entity->fresh = world->any_fresh = true;
     if (traits->path) tbx_settle(&entity->body, traits, &world->scene);
@@ -63,7 +65,10 @@ static void adopt(tbx_world *world, tbx_entity *entity, const tbx_traits *traits
     if (entity->owns_traits) free((tbx_traits *)entity->traits);
     entity->traits = traits;
     entity->owns_traits = owned;
-    entity->collider = memcmp(&traits->detects, &(tbx_kind_set){0}, sizeof traits->detects) != 0;
+    bool collider = memcmp(&traits->detects, &(tbx_kind_set){0}, sizeof traits->detects) != 0;
+    world->collider_changes += collider || entity->collider;
+    world->any_solid |= traits->solid != TBX_SOLID_NO;
+    entity->collider = collider;
     entity->mover |= tbx_is_driven(traits);
     entity->revision++;
 }
@@ -77,9 +82,12 @@ void tbx_world_copy_traits(tbx_world *world, tbx_entity *entity, const tbx_trait
 }
 
 void tbx_world_sweep(tbx_world *world) {
+    if (!world->any_removed) return;
+    world->any_removed = false;
     // From the top, so that the lowest slots, which have the shortest handles, are reused first.
     for (size_t slot = world->entities.count; slot-- > 0;) {
         if (world->entities.items[slot].life != TBX_LIFE_REMOVED) continue;
+        world->collider_changes += world->entities.items[slot].collider;
         release(&world->entities.items[slot]);
         TBX_PUSH(&world->free_slots, (uint32_t)slot);
     }

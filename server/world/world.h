@@ -21,6 +21,7 @@ typedef enum {
 
 typedef struct tbx_player tbx_player;
 
+// What detection reads comes first, and then what a step does, so that each touches few cache lines.
 typedef struct {
     uint32_t id;
     uint16_t kind;
@@ -34,14 +35,15 @@ typedef struct {
     bool owns_traits;
     const tbx_traits *traits;
     tbx_player *player;
-    int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
-    tbx_vec moved, pace;                                    // as in tbx_motion
-    tbx_body body;
-
-    int64_t health, score;
     tbx_ref owner;
+    tbx_vec moved; // as in tbx_motion
+    tbx_body body;
+    tbx_vec pace;      // likewise
     uint32_t warps;    // counts its jumps from place to place
     uint32_t revision; // counts changes to its kind, name, traits and values
+
+    int64_t health, score;
+    int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
     tbx_vec home, home_velocity;
     const tbx_object *origin; // NULL for players and what rules spawn
     char *name;               // or NULL
@@ -53,7 +55,12 @@ typedef struct {
     tbx_indices free_slots;
     uint32_t last_id;
     tbx_scene scene;
-    bool solids_stale, any_fresh;
+    bool solids_stale;
+
+    // These let a tick skip its passes over the entities. Each may ask for one that finds nothing.
+    bool any_fresh, any_removed, any_solid;
+    int64_t first_respawn_at, first_expiry_at; // none is due sooner
+    uint64_t collider_changes;                 // counts changes to the colliders and their traits
 } tbx_world;
 
 void tbx_world_free(tbx_world *world);
@@ -86,6 +93,16 @@ static inline tbx_entity *tbx_world_find(const tbx_world *world, tbx_ref ref) {
 
 static inline tbx_ref tbx_world_ref(const tbx_world *world, const tbx_entity *entity) {
     return entity ? (tbx_ref){(uint32_t)(entity - world->entities.items), entity->id} : (tbx_ref){0};
+}
+
+static inline void tbx_world_respawn_at(tbx_world *world, tbx_entity *entity, int64_t clock) {
+    entity->respawn_at = clock;
+    world->first_respawn_at = tbx_min(world->first_respawn_at, clock);
+}
+
+static inline void tbx_world_expire_at(tbx_world *world, tbx_entity *entity, int64_t clock) {
+    entity->expires_at = clock;
+    world->first_expiry_at = tbx_min(world->first_expiry_at, clock);
 }
 
 static inline bool tbx_is_alive(const tbx_entity *entity) {

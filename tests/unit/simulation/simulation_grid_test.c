@@ -53,6 +53,38 @@ TEST(a_query_finds_each_box_that_touches_it_once_and_none_far_off) {
     tbx_grid_free(&grid);
 }
 
+TEST(asking_for_many_boxes_at_once_finds_for_each_in_turn_all_but_itself) {
+    static tbx_box boxes[MOST_BOXES];
+    static tbx_grid_item items[MOST_BOXES];
+    tbx_grid grid = {0};
+    tbx_indices found = {0}, askers = {0}, alone = {0};
+    FOR_EACH_SEED(40) {
+        scatter shape = {.spread_bits = (int)roll(24, 33)};
+        shape.size_bits = (int)roll(20, 28);
+        size_t count = (size_t)roll(1, MOST_BOXES), next = found.count = 0;
+        for (uint32_t index = 0; index < count; index++)
+            items[index] = tbx_grid_item_of(boxes[index] = roll_box(&shape), index);
+        tbx_grid_clear(&grid);
+        tbx_grid_add_all(&grid, items, count);
+        tbx_grid_finish(&grid);
+        tbx_grid_query_all(&grid, items, count / 2, &found, &askers);
+        tbx_grid_query_all(&grid, items + count / 2, count - count / 2, &found, &askers);
+        for (uint32_t index = 0; index < count; index++) {
+            tbx_grid_query(&grid, boxes[index], &alone);
+            TBX_EACH (uint32_t, value, &alone) {
+                if (*value == index) continue;
+                HOLDS(next < found.count && askers.items[next] == index && found.items[next] == *value);
+                next++;
+            }
+        }
+        HOLDS(next == found.count);
+    }
+    free(found.items);
+    free(askers.items);
+    free(alone.items);
+    tbx_grid_free(&grid);
+}
+
 // The work of asking after each of `count` boxes, laid `across` in a row.
 static size_t work_for(int count, int across, tbx_vec size_px) {
     tbx_grid grid = {0};
@@ -85,6 +117,7 @@ TEST(the_work_for_a_box_is_small_among_tiles_lanes_and_columns) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_query_finds_each_box_that_touches_it_once_and_none_far_off),
+        cmocka_unit_test(asking_for_many_boxes_at_once_finds_for_each_in_turn_all_but_itself),
         cmocka_unit_test(the_work_for_a_box_is_small_among_tiles_lanes_and_columns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

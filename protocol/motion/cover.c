@@ -1,0 +1,42 @@
+#include "motion/cover.h"
+
+#include "base/memory.h"
+
+enum {
+    FINEST_SHIFT = 25, // 9 px
+    MOST_CELLS = 1 << 21,
+    MOST_WORK = 1 << 24, // words written
+};
+
+void tbx_cover_start(tbx_cover *cover, tbx_box bounds) {
+    tbx_vec size = tbx_sub(bounds.max, bounds.min);
+    int shift = FINEST_SHIFT;
+    while (((size.x >> shift) + 1) * ((size.y >> shift) + 1) > MOST_CELLS) shift++;
+    uint64_t columns = (uint64_t)(size.x >> shift) + 1, rows = (uint64_t)(size.y >> shift) + 1;
+    uint64_t *strips = tbx_alloc((size_t)((columns / TBX_COVER_SPAN + 1) * rows), sizeof *strips);
+    *cover = (tbx_cover){strips, bounds.min, columns, rows, shift, MOST_WORK};
+}
+
+static int64_t cell_of(const tbx_cover *cover, tbx_vec point, tbx_axis axis) {
+    int64_t cells = (int64_t)(axis == TBX_X ? cover->columns : cover->rows);
+    return tbx_min(tbx_max(point.on[axis] - cover->origin.on[axis], 0) >> cover->shift, cells - 1);
+}
+
+void tbx_cover_mark(tbx_cover *cover, tbx_box wall) {
+    if (!cover->strips) return;
+    int64_t left = cell_of(cover, wall.min, TBX_X), right = cell_of(cover, wall.max, TBX_X),
+            top = cell_of(cover, wall.min, TBX_Y), bottom = cell_of(cover, wall.max, TBX_Y);
+    for (int64_t strip = tbx_max(left / TBX_COVER_SPAN - 1, 0); strip <= right / TBX_COVER_SPAN; strip++) {
+        int64_t first = tbx_max(left - strip * TBX_COVER_SPAN, 0),
+                last = tbx_min(right - strip * TBX_COVER_SPAN, 63);
+        uint64_t bits = UINT64_MAX << first & UINT64_MAX >> (63 - last);
+        for (int64_t row = top; row <= bottom; row++) cover->strips[strip * cover->rows + row] |= bits;
+        cover->work_left -= bottom - top + 1;
+    }
+    if (cover->work_left < 0) tbx_cover_free(cover);
+}
+
+void tbx_cover_free(tbx_cover *cover) {
+    free(cover->strips);
+    *cover = (tbx_cover){0};
+}
