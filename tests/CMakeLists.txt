@@ -24,6 +24,7 @@ tbx_tests(unit/wire tbx_wire)
 tbx_tests(unit/secure tbx_secure)
 tbx_tests(unit/token tbx_token)
 tbx_tests(unit/host tbx_host)
+tbx_tests(unit/load tbx_load)
 add_subdirectory(unit/simulation)
 
 add_library(tbx_network_tests INTERFACE)

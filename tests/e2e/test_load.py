@@ -1,49 +1,30 @@
 """`tickbox-load`: what it prints and how it exits. Nothing here depends on how fast the machine is."""
 
-import json
 import re
+import resource
 import signal
-import subprocess
-from contextlib import contextmanager
-from types import SimpleNamespace
+import time
 
 import pytest
 
-from crowd import FIELD, Crowd, hosted
-from programs import BUILD, run
+from crowd import FIELD, hosted
+from loading import all_playing, load, loading, wait_for_progress
+from programs import run
 from relay import loopback_socket
-from serving import PATIENCE, Server
+from serving import PATIENCE, Server, wait_until
 
-
-@contextmanager
-def loading(crowd, *flags):
-    """Runs it until the block ends, and then stops it as Ctrl-C does."""
-    command = [BUILD / "tickbox-load", crowd.server.address, "--seconds", str(PATIENCE), *map(str, flags)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as process:
-        load = SimpleNamespace(process=process)
-        try:
-            yield load
-        finally:
-            process.send_signal(signal.SIGINT)
-            load.output, load.messages = process.communicate(timeout=PATIENCE)
-
-
-def wait_for_progress(load, pattern):
-    assert any(re.fullmatch(pattern, line.strip()) for line in load.process.stderr), f"no line like {pattern}"
-
-
-def all_playing(players):
-    return rf"\d+ s  {players}/{players} connected  delivered [\d.]+  [1-9]\d* B/s a player  input [1-9]\d* ms"
+KEYS = {"players", "connected", "disconnects", "refused", "resumes", "joins", "leaves", "websockets", "seconds",
+        "delivered", "bytes_per_player_s", "upstream_per_player_s", "corrections", "late_inputs", "input_latency_ms",
+        "tester", "reasons", "broken", "passed"}
 
 
 @pytest.mark.parametrize("game", ["coins", "crossing", "platformer", "shooter"])
 def test_it_plays_each_bundled_game(game):
-    with Server(game) as server, loading(Crowd(server), "--players", 6, "--json") as load:
-        wait_for_progress(load, all_playing(6))
-    report = json.loads(load.output)
-    assert load.process.returncode == 0, load.messages
-    assert set(report) >= {"players", "connected", "disconnects", "refused", "resumes", "seconds", "delivered",
-                           "bytes_per_player_s", "corrections", "late_inputs", "input_latency_ms"}
+    with Server(game) as server, loading(server.address, "--players", 6, "--json") as tester:
+        wait_for_progress(tester, all_playing(6))
+    report = tester.report
+    assert tester.process.returncode == 0, tester.messages
+    assert set(report) == KEYS
     assert (report["players"], report["connected"], report["disconnects"], report["refused"]) == (6, 6, 0, 0)
     assert 0 < report["delivered"] <= 1 and 0 <= report["corrections"] <= 1 and report["bytes_per_player_s"] > 0
     assert 0 < report["input_latency_ms"]["p50"] <= report["input_latency_ms"]["p99"]
@@ -53,40 +34,122 @@ def test_it_plays_each_bundled_game(game):
 def test_its_players_get_ready_move_and_feel_the_added_latency(tmp_path):
     with hosted(tmp_path, FIELD | {"players": {"ready": True}}) as crowd:
         host = crowd.join(create=True)
-        with loading(crowd, "--players", 2, "--match", host.welcome["match"], "--latency", 80, "--json") as load:
+        with loading(crowd.server.address, "--players", 2, "--match", host.welcome["match"], "--latency", 80,
+                     "--json") as tester:
             crowd.until(lambda: host.round.players == 3)
             host.send("ready", on=True)
             crowd.until(lambda: sum(player.place != (100, 100) for player in host.all_of("player")) == 2)
-            wait_for_progress(load, all_playing(2))
-    assert json.loads(load.output)["input_latency_ms"]["p50"] >= 80
+            wait_for_progress(tester, all_playing(2))
+    assert tester.report["input_latency_ms"]["p50"] >= 80
 
 
 def test_refused_players_are_counted_with_their_reason(tmp_path):
-    with hosted(tmp_path, FIELD, "--max-clients", 2) as crowd, loading(crowd, "--players", 3) as load:
-        wait_for_progress(load, r".* 2/3 connected .* input [1-9]\d* ms")
-    assert load.process.returncode == 1
-    assert "2 of 3 (1 refused, 0 disconnected" in load.output
-    assert "1 of the players: the server is full" in load.messages
+    with hosted(tmp_path, FIELD, "--max-clients", 2) as crowd, loading(crowd.server.address, "--players", 3) as tester:
+        wait_for_progress(tester, r".* 2/3 connected .* input [1-9]\d* ms")
+    assert tester.process.returncode == 1
+    assert "2 of 3 (1 refused, 0 disconnected" in tester.output
+    assert "1 of the players: the server is full" in tester.messages
 
 
 def test_it_ends_early_when_the_server_stops(tmp_path):
-    with hosted(tmp_path, FIELD) as crowd, loading(crowd, "--players", 2, "--json") as load:
-        wait_for_progress(load, all_playing(2))
+    with hosted(tmp_path, FIELD) as crowd, loading(crowd.server.address, "--players", 2, "--json") as tester:
+        wait_for_progress(tester, all_playing(2))
         crowd.server.stop()
-        assert load.process.wait(PATIENCE) == 1
-    report = json.loads(load.output)
+        assert tester.process.wait(PATIENCE) == 1
+    report = tester.report
     assert (report["connected"], report["disconnects"]) == (0, 2) and report["seconds"] < PATIENCE
-    assert "2 of the players: the server is shutting down" in load.messages
+    assert "2 of the players: the server is shutting down" in tester.messages
 
 
 def test_a_server_that_does_not_answer_is_a_failure():
     with loopback_socket() as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
-        done = run("tickbox-load", address, "--players", 2, "--seconds", 0.1, "--json", status=1)
-    assert json.loads(done.stdout)["connected"] == 0
-    assert f"2 of the players: no answer from {address}" in done.stderr
+        report, messages = load(address, "--players", 2, "--seconds", 0.1, status=1)
+    assert report["connected"] == 0
+    assert f"2 of the players: no answer from {address}" in messages
 
 
-@pytest.mark.parametrize("arguments", [[], ["--players", 0], ["--loss", 101], ["--seconds", "nan"], ["--fast"]])
-def test_wrong_usage_exits_with_2(arguments):
-    assert "See 'tickbox-load --help'" in run("tickbox-load", *arguments, status=2).stderr
+def test_a_ramp_spreads_the_joins():
+    with Server("coins") as server:
+        started = time.monotonic()
+        with loading(server.address, "--players", 4, "--ramp", 1.2):
+            server.wait_for_log('"load-4" joined')
+            assert time.monotonic() - started >= 0.9
+
+
+def test_threads_share_the_players_and_add_up_their_figures():
+    with Server("coins") as server, loading(server.address, "--players", 7, "--threads", 3, "--json") as tester:
+        wait_for_progress(tester, all_playing(7))
+    assert sorted(re.findall(r'"load-(\d)" joined', server.log)) == list("1234567")
+    assert (tester.report["connected"], tester.report["joins"], server.log.count('" left')) == (7, 7, 7)
+
+
+def test_churn_replaces_players_and_ends_with_all_of_them_there():
+    with Server("coins") as server, loading(server.address, "--players", 5, "--churn", 30000, "--json") as tester:
+        wait_until(lambda: server.log.count('" left') >= 20)
+    report = tester.report
+    assert tester.process.returncode == 0 and report["connected"] == 5
+    assert report["leaves"] >= 20
+    assert report["joins"] == report["leaves"] + 5 == server.log.count('" joined') == server.log.count('" left')
+
+
+def test_a_reconnect_gets_the_same_seat_back():
+    with Server("coins") as server, loading(server.address, "--players", 3, "--reconnects", 60000, "--json") as tester:
+        wait_for_progress(tester, r".* 0/3 connected .*")
+    assert tester.process.returncode == 0 and tester.report["resumes"] >= 3
+    assert tester.report["joins"] == server.log.count('" joined') == 3
+
+
+def test_a_reconnect_that_the_game_does_not_allow_is_a_disconnect(tmp_path):
+    with hosted(tmp_path, FIELD | {"players": {"grace": 0}}) as crowd:
+        report, _ = load(crowd.server.address, "--players", 2, "--reconnects", 60000, "--seconds", PATIENCE, status=1)
+    assert (report["disconnects"], report["resumes"]) == (2, 0)
+
+
+def test_spectators_are_counted_apart_and_move_on_when_their_match_closes(tmp_path):
+    with hosted(tmp_path, FIELD) as crowd:
+        with loading(crowd.server.address, "--players", 1, "--spectators", 2, "--churn", 20000, "--json") as tester:
+            crowd.until_logged('"watch-2" joined to watch', times=3)
+    watchers = tester.report["spectators"]
+    assert tester.process.returncode == 0 and tester.report["connected"] == 1
+    assert (watchers["asked"], watchers["connected"]) == (2, 2) and watchers["bytes_per_s"] > 0
+
+
+def test_a_spectator_that_is_turned_away_fails_the_run(tmp_path):
+    with hosted(tmp_path, FIELD | {"players": {"spectators": 0}}) as crowd:
+        code = crowd.join().welcome["match"]
+        with loading(crowd.server.address, "--players", 1, "--spectators", 1, "--match", code, "--json") as tester:
+            wait_for_progress(tester, all_playing(1))
+    assert tester.process.returncode == 1
+    assert (tester.report["connected"], tester.report["spectators"]["refused"]) == (1, 1)
+
+
+def test_it_says_when_it_is_itself_the_bottleneck(tmp_path):
+    page = tmp_path / "report.html"
+    with Server("coins") as server, loading(server.address, "--players", 1, "--html", page) as tester:
+        server.wait_for_log("joined")
+        tester.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.5)
+        tester.process.send_signal(signal.SIGCONT)
+        wait_for_progress(tester, r".* connected .*")
+    assert "warning: this tester missed its own pace" in tester.messages
+    for told in tester.output, page.read_text():
+        assert "The tester was itself the bottleneck" in told
+
+
+def test_too_few_sockets_are_named_before_any_player_joins():
+    with loopback_socket() as silent:
+        done = run("tickbox-load", f"127.0.0.1:{silent.getsockname()[1]}", "--players", 500, status=1,
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
+    assert "500 clients need 568 open files, and the limit is 256" in done.stderr
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    ("--players 0", "--players"), ("--loss 101", "--loss"), ("--seconds nan", "--seconds"), ("--fast", "--fast"),
+    ("another", "expected HOST:PORT"), ("--ramp 10", "shorter than --seconds"), ("--max-tick 5", "needs --metrics"),
+    ("--metrics 127.0.0.1", "http://"), ("--websocket 127.0.0.1", "ws://"), ("--min-delivered 99", "from 0 to 1"),
+    ("--plaintext --server-key k", "--plaintext"), ("--find-capacity --max-players 4", "past --max-players")])
+def test_wrong_usage_exits_with_2(arguments, complaint):
+    with loopback_socket() as silent:
+        done = run("tickbox-load", f"127.0.0.1:{silent.getsockname()[1]}", *arguments.split(), status=2)
+    assert complaint in done.stderr and "See 'tickbox-load --help'" in done.stderr
