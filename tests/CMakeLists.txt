@@ -28,7 +28,7 @@ tbx_tests(unit/load tbx_load)
 add_subdirectory(unit/simulation)
 
 add_library(tbx_network_tests INTERFACE)
-target_link_libraries(tbx_network_tests INTERFACE tbx_core tbx_session m)
+target_link_libraries(tbx_network_tests INTERFACE tbx_native tbx_session m)
 target_compile_definitions(tbx_network_tests INTERFACE TBX_BUNDLED_GAMES="${PROJECT_SOURCE_DIR}/server/games")
 tbx_tests(network tbx_network_tests)
 add_subdirectory(e2e/puppet)

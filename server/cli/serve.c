@@ -27,6 +27,8 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
          .on = &options->watch},
         {"secret-file", "FILE", "Admit only tokens signed with a secret in it; or set TICKBOX_SECRET",
          .text = &options->secret_file},
+        {"key-file", "FILE", "A lasting key from `tickbox keygen`, for clients to pin",
+         .text = &options->key_file},
         {"require-encryption", NULL, "Refuse clients that do not encrypt, as a secret does",
          .on = &options->requires_encryption},
         {"data", "DIR", "Keep results and replays in this folder", .text = &options->data},
@@ -71,7 +73,8 @@ int tbx_serve_command(int argc, char **argv) {
     tbx_error error;
     bool sound = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
-    sound = sound && tbx_host_run(&game, &options, &error);
+    sound = sound && tbx_open_key(options.key_file, &options.key, &error) &&
+            tbx_host_run(&game, &options, &error);
     tbx_game_free(&game);
     free(share);
     return sound ? TBX_EXIT_DONE : tbx_print_error(&error);

@@ -96,6 +96,9 @@ static void announce(const tbx_host *self, const char *game) {
     printf("Play in a browser: http://%s:%d/\n",
            strcmp(options->host, "0.0.0.0") ? options->host : "127.0.0.1", tbx_http_port(self->http));
     printf("To fill it with players: tickbox-load %s:%d --players 8\n", options->host, self->ports[0]);
+    char key[TBX_KEY_TEXT_SIZE];
+    printf("Its public key%s: %s\n", options->key_file ? "" : ", until it stops",
+           tbx_key_to_text(options->key.public_key, key));
     fflush(stdout);
 }
 
@@ -135,6 +138,7 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
         game, &(tbx_hub_options){.workers = (size_t)options->threads,
                                  .bots = options->bots,
                                  .requires_encryption = options->requires_encryption || secrets.count > 0,
+                                 .key = options->key,
                                  .limits = options->limits,
                                  .outside = tbx_real_outside(self)});
     tbx_hub_set_secrets(self->hub, &secrets);

@@ -9,10 +9,11 @@ typedef struct {
     const char *host;
     const char *share;        // the folder with the page and the web SDK
     const char *public_ports; // a list with commas, or NULL
-    const char *secret_file, *data;
+    const char *secret_file, *key_file, *data;
     int64_t port, http_port, threads, bots, drain_timeout_s;
     bool http_port_may_move; // to a free one, if it is in use
     bool watch, requires_encryption;
+    tbx_key_pair key;
     tbx_limits limits;
     tbx_log_options log;
 } tbx_host_options;

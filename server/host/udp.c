@@ -2,6 +2,7 @@
 
 #include "host/udp_gate.h"
 #include "host/udp_link.h"
+#include "secure/seal.h"
 
 #include <errno.h>
 #include <string.h>
@@ -65,7 +66,7 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
     for (size_t index = 0; index < max_peers; index++)
         udp->links[index] = tbx_udp_link_of(&host->peers[index]);
     host->intercept = screen_datagram;
-    host->maximumPacketSize = TBX_MAX_CONTROL;
+    host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     host->maximumWaitingData = MAX_WAITING_BYTES;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
@@ -94,7 +95,8 @@ static void take_event(tbx_udp *udp, tbx_server *server, const ENetEvent *event)
         enet_packet_destroy(event->packet);
         return;
     }
-    if (self->connection) tbx_server_hang_up(server, self->connection, true);
+    if (self->connection)
+        tbx_server_hang_up(server, self->connection, tbx_server_is_farewell(self->connection, event->data));
     self->connection = NULL;
     self->waiting = false;
     if (event->type == ENET_EVENT_TYPE_CONNECT)

@@ -9,6 +9,7 @@
 #include "hub/meters.h"
 #include "hub/result.h"
 #include "hub/sources.h"
+#include "secure/keys.h"
 #include "secure/token/token.h"
 
 // Each has its own share of the log, so that a flood of one hides no other.
@@ -37,6 +38,7 @@ typedef struct {
     int64_t bots;       // in each match, while no person needs the seat
     int64_t first_tick; // of each match
     bool requires_encryption;
+    tbx_key_pair key; // that clients may pin
     tbx_limits limits;
     tbx_outside outside;
 } tbx_hub_options;

@@ -82,8 +82,9 @@ static void take_control(tbx_server *server, tbx_connection *connection, tbx_spa
     int64_t most_unread = tbx_min(limits->queued_bytes, MAX_UNREAD_ANSWERS);
     tbx_control message;
     tbx_seat *seat = connection->seat;
-    bool sound = tbx_read_control(bytes, &message),
-         opens = message.type == TBX_MSG_JOIN || message.type == TBX_MSG_LIST;
+    bool sound = tbx_read_control(bytes, &message), opens = message.type == TBX_MSG_JOIN ||
+                                                            message.type == TBX_MSG_LIST ||
+                                                            message.type == TBX_MSG_HELLO;
     // Another version's join may differ in anything else.
     if (!seat && opens && message.version != TBX_PROTOCOL_VERSION) {
         tbx_refuse(server, connection, TBX_REFUSED_WRONG_VERSION,

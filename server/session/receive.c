@@ -1,6 +1,36 @@
-// Where every message from a client comes in.
+// Where every message from a client comes in, and a sealed one is opened.
 #include "session/room.h"
 
+static void take_sealed(tbx_server *server, tbx_connection *connection, tbx_span sealed) {
+    tbx_sealing *sealing = connection->sealing;
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_unsealed message;
+    tbx_unsealing result = sealing->hello.count > 0
+                               ? TBX_SEAL_REJECTED
+                               : tbx_unseal(&sealing->seals, sealed, buffer, sizeof buffer, &message);
+    if (result == TBX_UNSEALED) {
+        tbx_take_message(server, connection, message.bytes);
+        return;
+    }
+    // Anyone on the path may have sent it, so it must not cost the client its seat.
+    tbx_meter_add(&server->meters->refusals[TBX_REFUSED_FORGED], 1);
+    if (result == TBX_SEAL_SKIPPED)
+        tbx_say_bye(server, connection, "timed_out", "a message was lost on its way");
+}
+
+// A link that can move is a WebSocket, whose encryption is TLS.
+static bool asks_to_seal(const tbx_connection *connection, tbx_span bytes) {
+    tbx_control message;
+    return !connection->seat && !connection->link->move && bytes.size <= TBX_MAX_PACKET &&
+           tbx_read_control(bytes, &message) && message.type == TBX_MSG_HELLO &&
+           message.version == TBX_PROTOCOL_VERSION;
+}
+
 void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span message) {
-    tbx_take_message(server, connection, message);
+    if (connection->sealing)
+        take_sealed(server, connection, message);
+    else if (asks_to_seal(connection, message))
+        tbx_sealing_begin(server, connection, message);
+    else
+        tbx_take_message(server, connection, message);
 }

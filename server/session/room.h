@@ -5,6 +5,7 @@
 #include "session/briefing.h"
 #include "session/feed.h"
 #include "session/input_buffer.h"
+#include "session/sealing.h"
 #include "session/verdict.h"
 
 typedef struct {
@@ -51,8 +52,9 @@ typedef struct {
 
 struct tbx_connection {
     tbx_link *link;
-    tbx_seat *seat; // NULL before it joins
-    size_t index;   // among the server's
+    tbx_sealing *sealing; // NULL unless it has said hello
+    tbx_seat *seat;       // NULL before it joins
+    size_t index;         // among the server's
     int64_t opened_at, heard_at;
     tbx_debt inputs, controls;
     tbx_source source;
@@ -70,6 +72,7 @@ struct tbx_server {
     int64_t closes_at; // all that is left, when draining
     TBX_ARRAY(tbx_room *) rooms;
     TBX_ARRAY(tbx_connection *) connections;
+    tbx_handshakes handshakes;
     tbx_feed_scratch scratch;
 };
 

@@ -32,6 +32,9 @@ void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span
 // The link has gone, and its connection goes too. Unless the client meant it, its player may still resume.
 void tbx_server_hang_up(tbx_server *server, tbx_connection *connection, bool deliberate);
 
+// Whether a disconnect that came with this number is the client's own, and not forged on the way.
+bool tbx_server_is_farewell(const tbx_connection *connection, uint32_t said);
+
 // Runs one tick of every match, and sends the snapshots.
 void tbx_server_tick(tbx_server *server);
 

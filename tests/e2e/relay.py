@@ -12,14 +12,15 @@ def loopback_socket():
 
 
 class Relay:
-    """`rewrite` may change each datagram on its way to the server. `sizes` are those of the server's datagrams."""
+    """`rewrite` may change each datagram on its way to the server. `sizes` are those of the server's datagrams.
+    `carried` has the client's datagrams, and the server's."""
 
     def __init__(self, server_port, rewrite=lambda datagram: datagram):
         self.server, self.rewrite, self.sizes = ("127.0.0.1", server_port), rewrite, []
         self.front, self.backs = loopback_socket(), [loopback_socket()]
         self.port = self.front.getsockname()[1]
         self.address = f"127.0.0.1:{self.port}"
-        self.client, self.stopping = None, False
+        self.client, self.stopping, self.carried = None, False, ([], [])
         self.thread = threading.Thread(target=self.carry)
 
     def __enter__(self):
@@ -39,6 +40,7 @@ class Relay:
         while not self.stopping:
             for ready in select.select([self.front, self.backs[-1]], [], [], 0.02)[0]:
                 datagram, sender = ready.recvfrom(65536)
+                self.carried[ready is not self.front].append(datagram)
                 if ready is self.front:
                     self.client = sender
                     self.backs[-1].sendto(self.rewrite(datagram), self.server)

@@ -12,7 +12,7 @@ from selenium.webdriver.common.keys import Keys
 
 from browser import Tab, chromium, page_address, take_console_errors, take_requested_addresses
 from crowd import FIELD, PLAYER, field_with, hosted
-from programs import Lua
+from programs import Lua, tickbox
 from sdk import luajit_environment
 from serving import PATIENCE, wait_until
 
@@ -340,3 +340,32 @@ def test_a_row_of_specks_is_joined_into_a_beam(site):
                 })()""")
     page.tap("j")
     wait_until(lambda: page.run("return lit") >= 1000, "more of the colour than three specks have")
+
+
+def test_a_token_in_the_link_joins_once_and_leaves_the_address_bar(site):
+    (site.folder / "secret").write_text("0123456789abcdef" * 2)
+    site.host(FIELD, "--secret-file", site.folder / "secret")
+    page = site.open()
+    page.type("#name", Keys.ENTER)
+    assert "by invitation" in page.text("#refusal")
+
+    token = tickbox("token", "--secret-file", site.folder / "secret", "--player", "Ada").stdout.strip()
+    page.driver.get(f"{site.address}#token={token}")
+    wait_until(lambda: page.driver.current_url == site.address)
+    page.join("Anyone")
+    page.wait_for("#scores .you", "Ada 0")
+
+    second = site.open(f"?lag=0&token={token}")
+    second.type("#name", Keys.ENTER)
+    assert "works only once" in second.text("#refusal")
+    assert second.driver.current_url == f"{site.address}?lag=0"
+
+
+def test_the_page_and_the_sdk_hear_that_the_server_is_draining(site):
+    crowd = site.host(FIELD)
+    page, in_c = site.open(), crowd.join_sdk()
+    page.join("Ada")
+    assert (page.texts("#notice"), in_c.notice_code) == ([], "")
+    crowd.server.process.send_signal(signal.SIGTERM)
+    assert "server" in page.text("#notice")
+    crowd.until(lambda: in_c.notice_code == "draining")

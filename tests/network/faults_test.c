@@ -50,6 +50,7 @@ static int64_t play(uint64_t seed) {
                                         CARNIVAL("snapshot_rate = 20"),
                                         CARNIVAL("tick_rate = 30, bandwidth = 20000")};
     net *sim = net_open(games[seed % TBX_COUNT(games)], seed, 65536 - (int64_t)seed % 400);
+    sim->sealed = seed % 3 == 0;
     hearing heard[PLAYERS] = {0};
     truth_start(sim);
     for (int index = 0; index < PLAYERS; index++) {

@@ -1,5 +1,6 @@
 #include "net.h"
 
+#include "native/sealed.h"
 #include "support/scratch.h"
 
 #include <stdio.h>
@@ -81,7 +82,7 @@ static void close_pipe(tbx_transport *transport, bool tell_server) {
 
 static void send_up(tbx_transport *transport, tbx_channel channel, tbx_span message) {
     peer *self = (peer *)transport;
-    check(self->net, channel < TBX_CHANNEL_COUNT && message.size <= TBX_MAX_PACKET);
+    check(self->net, channel < TBX_CHANNEL_COUNT && message.size <= TBX_MAX_PACKET + TBX_SEAL_OVERHEAD);
     if (!self->pipe->connection || self->pipe->severed) return;
     tbx_span copy = copy_of(self, message, self->garbled_up);
     tbx_server_receive(self->net->server, self->pipe->connection, copy);
@@ -134,6 +135,7 @@ net *net_open(const char *game, uint64_t seed, int64_t first_tick) {
     net *self = tbx_clone(&(net){seed, {seed}, .tick_rate = tbx_tick_rate(&loaded)}, sizeof *self);
     tbx_outside outside = {fill_random, clock_ms, clock_ms, write_log, .context = self};
     self->hub = tbx_hub_new(&loaded, &(tbx_hub_options){1, .first_tick = first_tick,
+                                                        .key = tbx_key_pair_from((uint8_t[TBX_KEY_SIZE]){1}),
                                                         .limits = TBX_DEFAULT_LIMITS, .outside = outside});
     self->server = tbx_server_new(self->hub, 0);
     return self;
@@ -164,7 +166,9 @@ peer *net_join(net *self, const tbx_client_options *options, tbx_impairment faul
     joiner->next_frame = self->now + (double)tbx_random_between(&self->random, 1, 16666) / 1e6;
     joiner->impaired = tbx_impair(&joiner->transport, faults, tbx_random_next(&self->random));
     joiner->faults = tbx_impairment_of(joiner->impaired);
-    joiner->client = tbx_client_over(joiner->impaired, options ? options : &(tbx_client_options){0});
+    tbx_transport *transport = joiner->impaired;
+    if (self->sealed) transport = tbx_sealed_over(transport, &(tbx_sealed_options){NULL, fill_random, self});
+    joiner->client = tbx_client_over(transport, options ? options : &(tbx_client_options){0});
     TBX_PUSH(&self->peers, joiner);
     return joiner;
 }

@@ -33,6 +33,7 @@ struct net {
     tbx_hub *hub;
     tbx_server *server;
     double now, next_tick, tick_rate;
+    bool sealed; // whether those who join next encrypt
     void (*after_tick)(net *self);
     void *context;
     TBX_ARRAY(peer *) peers;

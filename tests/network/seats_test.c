@@ -29,6 +29,7 @@ static void refuse_leaves(peer *self) {
 // `partition` is in seconds, or 0 for a change of port.
 static void resumes(uint64_t seed, double partition) {
     net *sim = net_open(TREASURE(""), seed, 0);
+    sim->sealed = seed % 4 >= 2;
     peer *player = net_join(sim, NULL, seed % 2 ? bad_network : (tbx_impairment){0.05});
     net_settle(sim);
     peer *other = net_join(sim, NULL, (tbx_impairment){0.05});

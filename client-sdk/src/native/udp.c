@@ -1,7 +1,7 @@
-// The native client's transport: ENet, and the system's steady clock.
+#include "native/udp.h"
+
 #include "base/error.h"
 #include "base/memory.h"
-#include "core/transport.h"
 #include "native/lookup.h"
 #include "secure/seal.h"
 #include "wire/control.h"
@@ -152,7 +152,7 @@ static void free_transport(tbx_transport *transport) {
     free(self);
 }
 
-static tbx_transport *udp_to(const char *address) {
+tbx_transport *tbx_udp_to(const char *address) {
     enet_initialize(); // counted on Windows, and nothing elsewhere
     udp *self = tbx_alloc(1, sizeof *self);
     self->transport =
@@ -166,11 +166,4 @@ static tbx_transport *udp_to(const char *address) {
     self->address.port = (enet_uint16)port;
     self->lookup = tbx_lookup_start(self->name);
     return &self->transport;
-}
-
-tbx_client *tbx_client_connect_sized(const tbx_client_options *given, size_t size) {
-    tbx_client_options options = {0};
-    if (given) memcpy(&options, given, size < sizeof options ? size : sizeof options);
-    if (!options.address) options.address = "127.0.0.1:7777";
-    return tbx_client_over(udp_to(options.address), &options);
 }

@@ -27,10 +27,10 @@ static json_t *describe_entities(tbx_client *client) {
     json_t *list = json_array();
     const tbx_entity_info *entity;
     for (size_t index = 0; (entity = tbx_client_entity(client, index)); index++)
-        json_array_append_new(list,
-                              json_pack("{si ss ss sf sf sf sb}", "id", (int)entity->id, "kind", entity->kind,
-                                        "name", entity->name, "x", entity->server_x, "y", entity->server_y,
-                                        "score", entity->score, "is_you", entity->is_you));
+        json_array_append_new(list, json_pack("{si ss ss sf sf sf sb si}", "id", (int)entity->id, "kind",
+                                              entity->kind, "name", entity->name, "x", entity->server_x, "y",
+                                              entity->server_y, "score", entity->score, "is_you",
+                                              entity->is_you, "team", entity->team));
     return list;
 }
 
@@ -77,6 +77,8 @@ int main(int argc, char **argv) {
     const tbx_flag flags[] = {
         {"name", "NAME", "The player's", .text = &options.name},
         {"match", "CODE", "The match to join", .text = &options.match},
+        {"create", NULL, "Open a private match", .on = &options.create},
+        {"spectate", NULL, "Watch", .on = &options.spectate},
         {"token", "JWT", "To join with", .text = &options.token},
         {"server-key", "KEY", "To pin", .text = &options.server_key},
         {"plaintext", NULL, "Do not encrypt", .on = &options.plaintext},

@@ -1,6 +1,7 @@
 // The guards round ENet, against bare ENet clients on loopback. The test runs each drain and tick itself.
 #define _GNU_SOURCE
 #include "host/udp.h"
+#include "secure/seal.h"
 #include "support/scratch.h"
 #include "support/test.h"
 #include "wire/control.h"
@@ -233,7 +234,7 @@ TEST(a_goodbye_that_nobody_hears_gives_its_slot_back) {
 
 // Whether ENet at the server takes the first message of a connection, whole or in part, and acknowledges it.
 static bool is_taken(client *self, size_t size, enet_uint32 claimed_fragments) {
-    static const uint8_t zeros[TBX_MAX_CONTROL + 1];
+    static const uint8_t zeros[2 * TBX_MAX_CONTROL];
     enet_peer_send(self->peer, TBX_CHANNEL_CONTROL,
                    enet_packet_create(zeros, size, ENET_PACKET_FLAG_RELIABLE));
     ENetList *queue = &self->peer->outgoingCommands;
@@ -248,7 +249,7 @@ static bool is_taken(client *self, size_t size, enet_uint32 claimed_fragments) {
 TEST(enet_holds_no_memory_for_a_message_past_the_limits) {
     assert_true(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 2000, 0));
     assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 2000, 1 << 20));
-    assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), TBX_MAX_CONTROL + 1, 0));
+    assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD + 1, 0));
     assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 0, 0));
 }
 
