@@ -132,6 +132,8 @@ static bool open_udp(tbx_host *self, tbx_udp **udps, tbx_error *error) {
 
 static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
     const tbx_host_options *options = self->options;
+    tbx_outside outside = tbx_real_outside(self);
+    if (options->data && !(self->store = tbx_store_open(options->data, &outside, error))) return false;
     tbx_texts secrets = {0};
     if (!tbx_secrets_load(options->secret_file, &secrets, error)) return false;
     self->hub = tbx_hub_new(
@@ -140,7 +142,7 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
                                  .requires_encryption = options->requires_encryption || secrets.count > 0,
                                  .key = options->key,
                                  .limits = options->limits,
-                                 .outside = tbx_real_outside(self)});
+                                 .outside = outside});
     tbx_hub_set_secrets(self->hub, &secrets);
     if (options->secret_file) self->secrets = tbx_secret_watch_new(options->secret_file);
     return (self->addresses = tbx_addresses_new(self->hub->sources, error)) != NULL;
@@ -177,6 +179,7 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     if (sodium_init() < 0) return TBX_FAIL(error, "the system has no source of randomness");
     if (uv_loop_init(&self.loop) != 0) abort();
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // a file at its limit is a full disk, to be reported and retried
     self.log = tbx_log_open(&options->log);
     bool opened = open_hub(&self, game, error) && open_udp(&self, udps, error) &&
                   (self.http = tbx_http_open(&self, error));
@@ -187,6 +190,7 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     uv_loop_close(&self.loop);
     tbx_addresses_free(self.addresses);
     tbx_secret_watch_free(self.secrets);
+    tbx_store_close(self.store);
     if (self.hub) tbx_hub_free(self.hub);
     tbx_log_close(self.log);
     return opened;

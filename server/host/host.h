@@ -4,6 +4,7 @@
 
 #include "host/addresses.h"
 #include "host/worker.h"
+#include "store/store.h"
 
 typedef struct {
     const char *host;
@@ -27,6 +28,7 @@ typedef struct {
     uv_loop_t loop;
     tbx_log *log;
     tbx_hub *hub;
+    tbx_store *store; // NULL without --data
     tbx_addresses *addresses;
     tbx_worker *workers[TBX_MAX_WORKERS];
     int ports[TBX_MAX_WORKERS];

@@ -25,6 +25,11 @@ static void write_log(void *host, tbx_log_topic topic, const char *match, const 
     tbx_log_entry(((tbx_host *)host)->log, topic, match, text);
 }
 
+static void store(void *host, tbx_result *result) {
+    tbx_store_add(((tbx_host *)host)->store, result);
+}
+
 tbx_outside tbx_real_outside(tbx_host *host) {
-    return (tbx_outside){fill_random, steady_ms, date_ms, write_log, .context = host};
+    return (tbx_outside){fill_random, steady_ms, date_ms, write_log, host->options->data ? store : NULL,
+                         host};
 }

@@ -1,4 +1,4 @@
-// The real clocks, randomness and log, as the hub takes them.
+// The real clocks, randomness, log and store, as the hub takes them.
 #ifndef TBX_HOST_OUTSIDE_H
 #define TBX_HOST_OUTSIDE_H
 

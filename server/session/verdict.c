@@ -1,5 +1,7 @@
 #include "session/room.h"
 
+#include "game/words.h"
+
 #include <sodium.h>
 #include <stdio.h>
 #include <time.h>
@@ -48,6 +50,7 @@ static tbx_result *result_of(const tbx_room *room) {
     COPY_TEXT(result->id, room->round_id);
     COPY_TEXT(result->game, match->game->name);
     COPY_TEXT(result->level, match->level->name);
+    tbx_make_printable(result->level); // a file's name
     COPY_TEXT(result->match, room->code);
     TBX_EACH (tbx_player *, player, &match->players) {
         tbx_standing standing = standing_of(room, *player);

@@ -59,3 +59,14 @@ bool tbx_path_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
+
+bool tbx_make_folders(const char *path, tbx_error *error) {
+    char *above = tbx_clone_text(path);
+    for (char *slash = above; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        mkdir(above, 0777); // only the last one's failure matters
+    }
+    free(above);
+    if (mkdir(path, 0777) == 0 || (errno == EEXIST && tbx_path_is_folder(path))) return true;
+    return TBX_FAIL(error, "%s: cannot make the folder: %s", path, strerror(errno));
+}

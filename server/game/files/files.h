@@ -20,4 +20,7 @@ char *tbx_path_join(const char *folder, const char *name);
 
 bool tbx_path_is_folder(const char *path);
 
+// Makes the folder, and those above it, where they are missing.
+bool tbx_make_folders(const char *path, tbx_error *error);
+
 #endif
