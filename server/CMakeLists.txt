@@ -21,6 +21,8 @@ tbx_module(hub tbx_game tbx_secure tbx_token PkgConfig::sodium Threads::Threads)
 tbx_module(session tbx_hub tbx_rules)
 tbx_module(store tbx_hub PkgConfig::jansson PkgConfig::sqlite PkgConfig::uv)
 tbx_module(host tbx_store tbx_session PkgConfig::enet PkgConfig::uv PkgConfig::websockets)
+file(GLOB admin CONFIGURE_DEPENDS host/admin/*.c)
+target_sources(tbx_host PRIVATE ${admin})
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(tickbox ${commands})

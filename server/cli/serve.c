@@ -31,6 +31,10 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
          .text = &options->key_file},
         {"require-encryption", NULL, "Refuse clients that do not encrypt, as a secret does",
          .on = &options->requires_encryption},
+        {"admin-token-file", "FILE", "Turn on the admin API, for the token in it; or set TICKBOX_ADMIN_TOKEN",
+         .text = &options->admin_token_file},
+        {"public-metrics", NULL, "Let anyone read /metrics, as on a private network",
+         .on = &options->public_metrics},
         {"data", "DIR", "Keep results and replays in this folder", .text = &options->data},
         {"drain-timeout", "S", "How long rounds may go on after SIGTERM", .whole = &options->drain_timeout_s,
          .highest = 86400},
@@ -68,6 +72,7 @@ int tbx_serve_command(int argc, char **argv) {
     if (options.http_port_may_move) options.http_port = TBX_DEFAULT_HTTP_PORT;
     char *share = tbx_share_folder();
     options.share = share;
+    options.version = TBX_VERSION;
 
     tbx_game game;
     tbx_error error;

@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "host/admin/access.h"
 #include "host/http.h"
 #include "host/outside.h"
 #include "host/schedule.h"
@@ -144,6 +145,8 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
                                  .limits = options->limits,
                                  .outside = outside});
     tbx_hub_set_secrets(self->hub, &secrets);
+    self->started_at_ms = tbx_hub_date_ms(self->hub);
+    if (!tbx_admin_tokens_load(options->admin_token_file, &self->admin_tokens, error)) return false;
     if (options->secret_file) self->secrets = tbx_secret_watch_new(options->secret_file);
     return (self->addresses = tbx_addresses_new(self->hub->sources, error)) != NULL;
 }
@@ -189,6 +192,7 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
         if (udps[index]) tbx_udp_close(udps[index]);
     uv_loop_close(&self.loop);
     tbx_addresses_free(self.addresses);
+    tbx_texts_free(&self.admin_tokens);
     tbx_secret_watch_free(self.secrets);
     tbx_store_close(self.store);
     if (self.hub) tbx_hub_free(self.hub);

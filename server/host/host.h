@@ -15,6 +15,8 @@ typedef struct {
     bool http_port_may_move; // to a free one, if it is in use
     bool watch, requires_encryption;
     tbx_key_pair key;
+    const char *version, *admin_token_file;
+    bool public_metrics;
     tbx_limits limits;
     tbx_log_options log;
 } tbx_host_options;
@@ -32,6 +34,8 @@ typedef struct {
     tbx_addresses *addresses;
     tbx_worker *workers[TBX_MAX_WORKERS];
     int ports[TBX_MAX_WORKERS];
+    tbx_texts admin_tokens;
+    int64_t started_at_ms; // since 1970
     struct tbx_http *http;
     struct tbx_watch *watch;
     struct tbx_secret_watch *secrets;

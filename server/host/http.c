@@ -1,5 +1,6 @@
 #include "host/http.h"
 
+#include "host/exchange.h"
 #include "host/listener.h"
 #include "host/routes.h"
 #include "host/site.h"
@@ -37,6 +38,11 @@ static int confirm_upgrade(struct lws *socket, const char *protocol) {
 static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     switch (reason) {
     case LWS_CALLBACK_HTTP: return tbx_route(http_of(socket)->host, socket, in);
+    case LWS_CALLBACK_HTTP_BODY:
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP: return tbx_exchange_handle(socket, reason, (tbx_span){in, size});
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(socket, in);
     case LWS_CALLBACK_ESTABLISHED:
     case LWS_CALLBACK_RECEIVE:
@@ -66,7 +72,7 @@ static bool open_port(tbx_listener *listener, const tbx_host *host, tbx_error *e
 }
 
 static bool start_library(tbx_http *http, uv_loop_t *loop) {
-    static const struct lws_protocols protocols[] = {{"tickbox", route}, {0}};
+    static const struct lws_protocols protocols[] = {{"tickbox", route, sizeof(tbx_exchange *)}, {0}};
     struct lws_context_creation_info settings = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                    LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,

@@ -1,23 +1,29 @@
 #include "host/routes.h"
 
+#include "host/admin/health.h"
+#include "host/admin/metrics.h"
 #include "host/site.h"
 
 #include <string.h>
 
-static int serve_site(tbx_host *host, struct lws *socket, const char *path) {
-    return tbx_site_serve(socket, host->options->share, path);
-}
-
-// The first whose prefix the path has.
+// A path that ends in a slash stands for everything under it. The site has what no row does.
 static const struct {
-    const char *prefix;
-    int (*answer)(tbx_host *host, struct lws *socket, const char *path);
+    const char *path;
+    tbx_responder *respond;
 } ROUTES[] = {
-    {"", serve_site},
+    {"/healthz", tbx_answer_health},
+    {"/readyz", tbx_answer_readiness},
+    {"/metrics", tbx_answer_metrics},
 };
 
+static bool covers(const char *route, const char *path) {
+    size_t size = strlen(route);
+    return strncmp(path, route, size) == 0 && (!path[size] || route[size - 1] == '/');
+}
+
 int tbx_route(tbx_host *host, struct lws *socket, const char *path) {
-    size_t index = 0;
-    while (strncmp(path, ROUTES[index].prefix, strlen(ROUTES[index].prefix)) != 0) index++;
-    return ROUTES[index].answer(host, socket, path);
+    for (size_t index = 0; index < TBX_COUNT(ROUTES); index++)
+        if (covers(ROUTES[index].path, path))
+            return tbx_exchange_begin(host, socket, path, ROUTES[index].respond);
+    return tbx_site_serve(socket, host->options->share, path);
 }

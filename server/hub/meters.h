@@ -35,6 +35,8 @@
     ROW(PLAINTEXT, "plaintext", "encryption_required")                                                  \
     /* These are dropped, or refused over HTTP, with no `bye`. */                                       \
     ROW(INPUT_RATE, "input_rate", "")                                                                   \
+    ROW(ADMIN_TOKEN, "admin_token", "")                                                                 \
+    ROW(ADMIN_GUESSES, "admin_guesses", "")                                                             \
     ROW(FORGED, "forged", "")                                                                           \
     ROW(JUNK, "junk", "")
 // clang-format on

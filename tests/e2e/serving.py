@@ -1,5 +1,8 @@
 """Runs `tickbox serve` on a free loopback port for the length of a `with` block."""
 
+import contextlib
+import http.client
+import json
 import re
 import signal
 import subprocess
@@ -19,6 +22,15 @@ def wait_until(condition, what="the condition", step=lambda: time.sleep(0.005)):
         assert time.monotonic() < deadline, f"gave up waiting for {what() if callable(what) else what}"
         step()
     return value
+
+
+class Response:
+    def __init__(self, response):
+        self.status, self.headers, self.text = response.status, response.headers, response.read().decode()
+
+    @property
+    def json(self):
+        return json.loads(self.text)
 
 
 class Server:
@@ -57,6 +69,26 @@ class Server:
     @property
     def log(self):
         return self.read("log")
+
+    @property
+    def http_port(self):
+        return int(self.wait_for_output(r"\nPlay in a browser: http://[\d.]+:(\d+)/\n")[1])
+
+    def request(self, method, path, body=None, token=None, headers=(), source="127.0.0.1"):
+        """A body that is not bytes goes as JSON. `source` is the loopback address to come from."""
+        headers = {**({"Authorization": f"Bearer {token}"} if token else {}), **dict(headers)}
+        connection = http.client.HTTPConnection("127.0.0.1", self.http_port, PATIENCE, (source, 0))
+        with contextlib.closing(connection):
+            content = body if body is None or isinstance(body, bytes) else json.dumps(body)
+            connection.request(method, path, content, headers)
+            return Response(connection.getresponse())
+
+    def metrics(self):
+        """Each sample's value, by its name and labels as written: 'tickbox_refusals_total{reason="junk"}'."""
+        response = self.request("GET", "/metrics")
+        assert response.status == 200, response.text
+        samples = (line.rsplit(" ", 1) for line in response.text.splitlines() if not line.startswith("#"))
+        return {name: float(value) for name, value in samples}
 
     def wait_for_output(self, pattern):
         """Returns the regular expression's match."""

@@ -1,0 +1,69 @@
+#include "host/admin/access.h"
+
+#include "host/admin/answer.h"
+
+#include <ctype.h>
+#include <sodium.h>
+#include <string.h>
+
+enum { MIN_TOKEN = 32, TOO_MANY_REQUESTS = 429 };
+
+bool tbx_admin_tokens_load(const char *file, tbx_texts *tokens, tbx_error *error) {
+    if (file) return tbx_secrets_load(file, tokens, error);
+    const char *variable = getenv("TICKBOX_ADMIN_TOKEN");
+    if (!variable) return true;
+    variable += strspn(variable, " \t");
+    size_t size = strlen(variable);
+    while (size > 0 && isspace((unsigned char)variable[size - 1])) size--;
+    if (size < MIN_TOKEN)
+        return TBX_FAIL(error,
+                        "TICKBOX_ADMIN_TOKEN: it is too short: it needs at least %d bytes, such as those of "
+                        "`openssl rand -hex 32`",
+                        MIN_TOKEN);
+    TBX_PUSH(tokens, memcpy(tbx_alloc(size + 1, 1), variable, size));
+    return true;
+}
+
+// By their hashes, so that the time taken tells nothing of a token, not even its length.
+static bool is_among(const char *offered, const tbx_texts *tokens) {
+    uint8_t theirs[crypto_generichash_BYTES], ours[crypto_generichash_BYTES];
+    crypto_generichash(theirs, sizeof theirs, (const uint8_t *)offered, strlen(offered), NULL, 0);
+    bool found = false;
+    TBX_EACH (char *, token, tokens) {
+        crypto_generichash(ours, sizeof ours, (const uint8_t *)*token, strlen(*token), NULL, 0);
+        found |= sodium_memcmp(theirs, ours, sizeof ours) == 0;
+    }
+    return found;
+}
+
+static bool challenge(tbx_exchange *exchange, const char *code, const char *message) {
+    tbx_reply_header(exchange, "www-authenticate", "Bearer");
+    tbx_answer_error(exchange, HTTP_STATUS_UNAUTHORIZED, code, "%s", message);
+    return false;
+}
+
+bool tbx_require_admin(tbx_exchange *exchange) {
+    static const char scheme[] = "Bearer ";
+    tbx_host *host = exchange->host;
+    if (strncasecmp(exchange->authorization, scheme, strlen(scheme)) != 0)
+        return challenge(exchange, "token_required", "expected the header Authorization: Bearer ADMIN_TOKEN");
+
+    // Past the limit even the right token is refused, or guessing could go on at full speed.
+    tbx_hub *hub = host->hub;
+    tbx_meter *refusals = tbx_hub_main_meters(hub)->refusals;
+    int64_t most = hub->options.limits.address_guesses, now_ms = tbx_hub_steady_ms(hub);
+    if (!tbx_source_may(hub->sources, exchange->source, TBX_DEED_ADMIN_GUESS, most, now_ms)) {
+        tbx_meter_add(&refusals[TBX_REFUSED_ADMIN_GUESSES], 1);
+        tbx_reply_header(exchange, "retry-after", "60");
+        tbx_answer_error(exchange, TOO_MANY_REQUESTS, "rate_limited",
+                         "past the limit of %lld wrong admin tokens a minute from one address",
+                         (long long)most);
+        return false;
+    }
+    const char *offered = exchange->authorization + strlen(scheme);
+    if (is_among(offered + strspn(offered, " "), &host->admin_tokens)) return true;
+    tbx_source_charge(hub->sources, exchange->source, TBX_DEED_ADMIN_GUESS, most, now_ms);
+    tbx_meter_add(&refusals[TBX_REFUSED_ADMIN_TOKEN], 1);
+    tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a request: its admin token is wrong");
+    return challenge(exchange, "token_invalid", "that is not this server's admin token");
+}

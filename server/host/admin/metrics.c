@@ -1,0 +1,166 @@
+#include "host/admin/metrics.h"
+
+#include "host/admin/access.h"
+#include "host/admin/answer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Everything that one scrape reports. To add a metric, read it into here and give it a row below.
+typedef struct {
+    const tbx_host *host;
+    tbx_meters meters;
+    tbx_meter draining, tick_rate, max_matches, max_clients, log_dropped;
+    tbx_meter cpu_ns, resident_bytes, started_at_ns;
+} reading;
+
+static int64_t ns_of(uv_timeval_t time) {
+    return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
+}
+
+static void take_reading(reading *now, const tbx_host *host) {
+    const tbx_hub *hub = host->hub;
+    uv_rusage_t usage = {0};
+    size_t resident_bytes = 0;
+    uv_getrusage(&usage);
+    uv_resident_set_memory(&resident_bytes);
+    now->host = host;
+    tbx_meters_sum(&now->meters, hub->meters, hub->options.workers + 1);
+    now->draining = host->phase != TBX_SERVING;
+    now->tick_rate = hub->tick_rate;
+    now->max_matches = hub->options.limits.matches;
+    now->max_clients = hub->options.limits.clients;
+    now->log_dropped = tbx_log_dropped(host->log);
+    now->cpu_ns = ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
+    now->resident_bytes = (int64_t)resident_bytes;
+    now->started_at_ns = host->started_at_ms * 1000000;
+}
+
+// Each writes a metric's samples from a member of the reading.
+typedef void sampler(FILE *out, const char *name, const void *member);
+
+static double seconds_of(int64_t time_ns) {
+    return (double)time_ns / 1e9;
+}
+
+static void as_count(FILE *out, const char *name, const void *meter) {
+    fprintf(out, "%s %lld\n", name, (long long)tbx_meter_read(meter));
+}
+
+static void as_seconds(FILE *out, const char *name, const void *meter) {
+    fprintf(out, "%s %.6f\n", name, seconds_of(tbx_meter_read(meter)));
+}
+
+static void as_buckets(FILE *out, const char *name, const void *member) {
+    const tbx_histogram *histogram = member;
+    long long count = 0;
+    for (size_t bucket = 0; bucket < TBX_BUCKETS; bucket++) {
+        count += histogram->counts[bucket];
+        fprintf(out, "%s_bucket{le=\"%g\"} %lld\n", name, seconds_of(tbx_bucket_tops_ns[bucket]), count);
+    }
+    count += histogram->counts[TBX_BUCKETS];
+    fprintf(out, "%s_bucket{le=\"+Inf\"} %lld\n", name, count);
+    fprintf(out, "%s_sum %.6f\n%s_count %lld\n", name, seconds_of(histogram->sum_ns), name, count);
+}
+
+static void by_reason(FILE *out, const char *name, const void *member) {
+    const tbx_meter *refusals = member;
+    for (size_t reason = 0; reason < TBX_REFUSAL_COUNT; reason++)
+        fprintf(out, "%s{reason=\"%s\"} %lld\n", name, tbx_refusal_labels[reason],
+                (long long)refusals[reason]);
+}
+
+static void loads(FILE *out, const char *name, const void *host) {
+    const tbx_hub *hub = (*(const tbx_host *const *)host)->hub;
+    for (size_t worker = 0; worker < hub->options.workers; worker++)
+        fprintf(out, "%s{worker=\"%zu\"} %.6f\n", name, worker,
+                (double)tbx_meter_read(&hub->meters[worker].load_ppm) / 1e6);
+}
+
+static void write_label_value(FILE *out, const char *text) {
+    for (; *text; text++) {
+        if (strchr("\\\"\n", *text)) fputc('\\', out);
+        fputc(*text == '\n' ? 'n' : *text, out);
+    }
+}
+
+static void build(FILE *out, const char *name, const void *member) {
+    const tbx_host *host = *(const tbx_host *const *)member;
+    tbx_edition *edition = tbx_hub_edition(host->hub);
+    fprintf(out, "%s{version=\"%s\",game=\"", name, host->options->version);
+    write_label_value(out, edition->game.name);
+    fputs("\"} 1\n", out);
+    tbx_edition_release(edition);
+}
+
+#define COUNTER(name, member, write, help) \
+    { name, "counter", help, offsetof(reading, member), write }
+#define GAUGE(name, member, write, help) \
+    { name, "gauge", help, offsetof(reading, member), write }
+#define HISTOGRAM(name, member, help) \
+    { name, "histogram", help, offsetof(reading, member), as_buckets }
+
+static const struct {
+    const char *name, *type, *help;
+    size_t member;
+    sampler *write;
+} METRICS[] = {
+    HISTOGRAM("tickbox_tick_seconds", meters.tick, "Time a thread took to tick all its matches and send."),
+    HISTOGRAM("tickbox_tick_lateness_seconds", meters.lateness, "How long after it was due a tick began."),
+    HISTOGRAM("tickbox_round_trip_seconds", meters.round_trip, "Clients' round trips."),
+    COUNTER("tickbox_tick_overruns_total", meters.overruns, as_count, "Ticks that took longer than a tick."),
+    COUNTER("tickbox_ticks_skipped_total", meters.skipped, as_count, "Ticks given up after a stall."),
+    COUNTER("tickbox_script_seconds_total", meters.script_ns, as_seconds, "Time spent in the game's rules."),
+    COUNTER("tickbox_sent_bytes_total", meters.sent_bytes, as_count, "Bytes sent to clients."),
+    COUNTER("tickbox_received_bytes_total", meters.received_bytes, as_count, "Bytes received from clients."),
+    COUNTER("tickbox_snapshots_sent_total", meters.snapshots_sent, as_count, "Snapshots sent."),
+    COUNTER("tickbox_snapshots_lost_total", meters.snapshots_lost, as_count, "Snapshots never acknowledged."),
+    COUNTER("tickbox_inputs_total", meters.inputs, as_count, "Players' inputs, one a tick."),
+    COUNTER("tickbox_late_inputs_total", meters.late_inputs, as_count, "Inputs that missed their tick."),
+    COUNTER("tickbox_joins_total", meters.joins, as_count, "Players and spectators who were seated."),
+    COUNTER("tickbox_refusals_total", meters.refusals, by_reason,
+            "Clients, packets and requests turned away."),
+    COUNTER("tickbox_log_dropped_total", log_dropped, as_count, "Log entries that came too fast to write."),
+    GAUGE("tickbox_players", meters.players, as_count, "People with a seat, those away included."),
+    GAUGE("tickbox_spectators", meters.spectators, as_count, "Spectators."),
+    GAUGE("tickbox_bots", meters.bots, as_count, "Bots."),
+    GAUGE("tickbox_matches", meters.matches, as_count, "Matches."),
+    GAUGE("tickbox_max_clients", max_clients, as_count, "The limit on players and spectators."),
+    GAUGE("tickbox_max_matches", max_matches, as_count, "The limit on matches."),
+    GAUGE("tickbox_tick_rate_hertz", tick_rate, as_count, "Ticks a second that the game asks for."),
+    GAUGE("tickbox_worker_load", host, loads, "The share of recent time that a thread's matches took."),
+    GAUGE("tickbox_draining", draining, as_count, "1 once the server takes no new players."),
+    GAUGE("tickbox_build_info", host, build, "Always 1, with the server's version and the game's name."),
+    COUNTER("process_cpu_seconds_total", cpu_ns, as_seconds, "User and system CPU time."),
+    GAUGE("process_resident_memory_bytes", resident_bytes, as_count, "Resident memory."),
+    GAUGE("process_start_time_seconds", started_at_ns, as_seconds, "When the server started, since 1970."),
+};
+
+static bool may_read(tbx_exchange *exchange) {
+    const tbx_host *host = exchange->host;
+    if (exchange->is_local || host->options->public_metrics) return true;
+    if (host->admin_tokens.count > 0) return tbx_require_admin(exchange);
+    tbx_answer_error(exchange, HTTP_STATUS_FORBIDDEN, "local_only",
+                     "only the server's own machine may read the metrics: " TBX_HOW_TO_ENABLE_ADMIN
+                     ", or with --public-metrics");
+    return false;
+}
+
+void tbx_answer_metrics(tbx_exchange *exchange) {
+    if (!tbx_require_get(exchange) || !may_read(exchange)) return;
+    reading now;
+    take_reading(&now, exchange->host);
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) abort();
+    for (size_t index = 0; index < TBX_COUNT(METRICS); index++) {
+        const char *name = METRICS[index].name;
+        fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, METRICS[index].help, name, METRICS[index].type);
+        METRICS[index].write(out, name, (const char *)&now + METRICS[index].member);
+    }
+    if (fclose(out) != 0) abort();
+    tbx_reply(exchange, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
+              (tbx_span){(uint8_t *)text, size});
+    free(text);
+}

@@ -1,0 +1,9 @@
+// /metrics, in Prometheus' text format. It takes nothing from a worker, so it answers while one is stuck.
+#ifndef TBX_ADMIN_METRICS_H
+#define TBX_ADMIN_METRICS_H
+
+#include "host/exchange.h"
+
+tbx_responder tbx_answer_metrics;
+
+#endif
