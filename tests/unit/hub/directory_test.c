@@ -1,0 +1,171 @@
+// Placing joins on workers, with a fake clock and made-up loads.
+#include "base/random.h"
+#include "hub/hub.h"
+#include "support/scratch.h"
+#include "support/test.h"
+
+#include <string.h>
+
+enum { WORKERS = 3, SEATS = 4 };
+
+static tbx_hub *hub;
+static int64_t now_ms;
+
+static void fill_random(void *random, void *bytes, size_t size) {
+    for (size_t index = 0; index < size; index++)
+        ((uint8_t *)bytes)[index] = (uint8_t)tbx_random_next(random);
+}
+
+static int64_t clock_ms(void *context) {
+    (void)context;
+    return now_ms;
+}
+
+static int open_hub(void **state) {
+    (void)state;
+    static tbx_random random;
+    tbx_game game;
+    tbx_error error;
+    scratch_write("game.lua", "return { world = { w = 99, h = 99 }, players = { max = 4 },"
+                              "  kinds = { player = { w = 9, h = 9 } } }");
+    assert_true(tbx_game_load(scratch_folder(), &game, &error));
+    tbx_hub_options options = {WORKERS, .limits = TBX_DEFAULT_LIMITS,
+                               .outside = {fill_random, clock_ms, clock_ms, .context = &random}};
+    options.limits.clients = 100000;
+    options.limits.matches = 65536;
+    now_ms = 1000000;
+    hub = tbx_hub_new(&game, &options);
+    return 0;
+}
+
+static int close_hub(void **state) {
+    (void)state;
+    tbx_hub_free(hub);
+    return 0;
+}
+
+static tbx_placement join(tbx_application application) {
+    return tbx_directory_place(hub, 0, &application);
+}
+
+static tbx_placement join_match(const tbx_posting *match) {
+    tbx_application application = {0};
+    memcpy(application.code, match->code, sizeof match->code);
+    return join(application);
+}
+
+static tbx_placement redeem(size_t worker, const tbx_placement *placement, tbx_application *application) {
+    return tbx_directory_redeem(hub, worker, (tbx_span){placement->ticket, TBX_TICKET_SIZE}, application);
+}
+
+static void assert_refused(tbx_placement placement, tbx_refusal refusal) {
+    assert_false(placement.granted);
+    assert_int_equal(placement.refusal, refusal);
+}
+
+static void set_loads(int64_t first, int64_t second, int64_t third) {
+    const int64_t percents[WORKERS] = {first, second, third};
+    for (size_t worker = 0; worker < WORKERS; worker++)
+        hub->meters[worker].load_ppm = percents[worker] * 10000;
+}
+
+TEST(a_rush_is_spread_evenly_and_past_what_one_enet_host_holds) {
+    for (int count = 0; count < WORKERS * TBX_CLIENTS_A_WORKER; count++) {
+        assert_true(join((tbx_application){0}).granted);
+        if (count + 1 != 2 * WORKERS * SEATS) continue;
+        for (size_t worker = 0; worker < WORKERS; worker++)
+            assert_int_equal(hub->directory.seated[worker], 2 * SEATS);
+    }
+    assert_refused(join((tbx_application){0}), TBX_REFUSED_CLIENTS);
+}
+
+TEST(a_new_match_goes_to_the_least_busy_worker) {
+    set_loads(50, 70, 20);
+    for (int count = 0; count < 5; count++)
+        assert_int_equal(join((tbx_application){.creates = true}).match.worker, 2);
+}
+
+TEST(an_overloaded_server_opens_no_match_but_fills_those_it_has) {
+    tbx_placement first = join((tbx_application){0});
+    set_loads(90, 86, 99);
+    assert_refused(join((tbx_application){.creates = true}), TBX_REFUSED_LOAD);
+    assert_refused(tbx_directory_open(hub, false), TBX_REFUSED_LOAD);
+    assert_string_equal(join((tbx_application){0}).match.code, first.match.code);
+    set_loads(90, 84, 99);
+    assert_int_equal(join((tbx_application){.creates = true}).match.worker, 1);
+}
+
+TEST(a_ticket_works_once_and_only_where_it_is_for) {
+    set_loads(50, 0, 50);
+    tbx_placement placement = join((tbx_application){.name = "Ann"});
+    tbx_application back;
+    assert_refused(redeem(2, &placement, &back), TBX_REFUSED_TICKET);
+    assert_true(redeem(1, &placement, &back).granted);
+    assert_string_equal(back.name, "Ann");
+    assert_refused(redeem(1, &placement, &back), TBX_REFUSED_TICKET);
+}
+
+TEST(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it) {
+    set_loads(50, 0, 50);
+    tbx_placement first = join((tbx_application){0}), last;
+    tbx_application back;
+    redeem(1, &first, &back);
+    for (int count = 1; count < SEATS; count++) last = join_match(&first.match);
+    tbx_placement abandoned = join((tbx_application){.creates = true});
+    assert_refused(join_match(&first.match), TBX_REFUSED_MATCH_FULL);
+    tbx_directory_vacate(hub, first.match.code, TBX_TO_PLAY);
+    assert_false(tbx_directory_withdraw(hub, first.match.code, true));
+
+    now_ms += 10000;
+    tbx_directory_expire(hub);
+    assert_refused(redeem(1, &last, &back), TBX_REFUSED_TICKET);
+    assert_refused(join_match(&abandoned.match), TBX_REFUSED_NO_SUCH_MATCH);
+    assert_true(tbx_directory_withdraw(hub, first.match.code, true));
+    assert_int_equal(hub->directory.seated[1], 0);
+}
+
+TEST(a_ticket_for_a_match_that_has_ended_finds_another) {
+    set_loads(50, 0, 50);
+    tbx_placement placement = join((tbx_application){.token = {7, 2000}});
+    tbx_directory_withdraw(hub, placement.match.code, false);
+    tbx_placement again = redeem(1, &placement, &(tbx_application){0});
+    assert_true(again.granted);
+    assert_string_not_equal(again.match.code, placement.match.code);
+}
+
+TEST(a_token_is_spent_only_on_a_seat) {
+    assert_refused(join((tbx_application){.code = "??????", .token = {7, 2000}}), TBX_REFUSED_NO_SUCH_MATCH);
+    assert_true(join((tbx_application){.token = {7, 2000}}).granted);
+    assert_refused(join((tbx_application){.token = {7, 2000}}), TBX_REFUSED_TOKEN_REUSED);
+}
+
+TEST(spent_tokens_are_kept_until_they_expire_and_no_longer) {
+    tbx_spent *spent = &hub->directory.spent;
+    for (uint64_t count = 0; count < 50000; count++) {
+        assert_true(tbx_spent_make_room(spent, now_ms / 1000));
+        tbx_spent_add(spent, (tbx_spent_token){tbx_hash(0, count), now_ms / 1000 + (count < 10 ? 1000 : 10)});
+    }
+    for (uint64_t count = 0; count < 50100; count++)
+        assert_int_equal(tbx_spent_has(spent, tbx_hash(0, count)), count < 50000);
+    now_ms += 100000;
+    tbx_directory_expire(hub);
+    for (uint64_t count = 0; count < 100; count++)
+        assert_int_equal(tbx_spent_has(spent, tbx_hash(0, count)), count < 10);
+    assert_in_range(spent->slots.count, 1, 256);
+}
+
+#define WITH_HUB(test) cmocka_unit_test_setup_teardown(test, open_hub, close_hub)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_HUB(a_rush_is_spread_evenly_and_past_what_one_enet_host_holds),
+        WITH_HUB(a_new_match_goes_to_the_least_busy_worker),
+        WITH_HUB(an_overloaded_server_opens_no_match_but_fills_those_it_has),
+        WITH_HUB(a_ticket_works_once_and_only_where_it_is_for),
+        WITH_HUB(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it),
+        WITH_HUB(a_ticket_for_a_match_that_has_ended_finds_another),
+        WITH_HUB(a_token_is_spent_only_on_a_seat),
+        WITH_HUB(spent_tokens_are_kept_until_they_expire_and_no_longer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
