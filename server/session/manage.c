@@ -41,12 +41,19 @@ void tbx_server_drain(tbx_server *server, int64_t timeout_s) {
     }
 }
 
+static bool all_have_heard(const tbx_room *room) {
+    TBX_EACH (tbx_seat *, seat, &room->seats)
+        if ((*seat)->connection && tbx_outbox_waiting(&(*seat)->feed.events) > 0) return false;
+    return true;
+}
+
 bool tbx_room_has_drained(tbx_room *room) {
     const tbx_server *server = room->server;
     const tbx_round_state *shown = &room->verdict.shown;
     if (!server->draining) return false;
     if (server->ticks >= server->closes_at || room->people == 0 || !room->last_round) return true;
     if (!room->drained_at && (shown->number != room->last_round || shown->state == TBX_GAME_OVER))
-        room->drained_at = server->ticks + server->hub->tick_rate; // for the result to reach them
-    return room->drained_at && server->ticks >= room->drained_at;
+        room->drained_at = server->ticks + server->hub->tick_rate; // to look at the result
+    if (!room->drained_at) return false;
+    return server->ticks >= room->drained_at || (shown->number != room->last_round && all_have_heard(room));
 }

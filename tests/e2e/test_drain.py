@@ -34,14 +34,20 @@ def test_a_round_is_played_to_its_end_and_no_other_starts(tmp_path, restart):
         notice = begin_drain(crowd, first)
         assert notice["code"] == "draining" and 119_000 < notice["grace_ms"] <= 120_000
         assert crowd.refusal() == crowd.refusal(match=first.welcome["match"]) == SHUTDOWN
-        second = crowd.join(match=second.welcome["match"], resume=second.welcome["resume"])
-        assert second.notice["code"] == "draining"
         for client in first, second:
             assert crowd.server.process.poll() is None
             client.move = (1, 0)
             assert crowd.bye_of(client) == SHUTDOWN
             assert [event.value for event in client.events_of("state")].count(4) == 1
         assert_exits_with_0(crowd)
+
+
+def test_a_player_can_resume_meanwhile_and_is_warned_again(tmp_path):
+    with hosted(tmp_path, FIELD) as crowd:
+        client = playing(crowd)
+        begin_drain(crowd, client)
+        again = crowd.join(match=client.welcome["match"], resume=client.welcome["resume"])
+        assert again.notice["code"] == "draining"
 
 
 def test_a_lobby_does_not_hold_it_up(tmp_path):

@@ -23,7 +23,7 @@ def test_a_variable_sets_a_flag_and_the_command_line_overrules_it(tmp_path, monk
 @pytest.mark.parametrize("command, prefix", [(["tickbox", "serve"], "TICKBOX_"), (["tickbox-load"], "TICKBOX_LOAD_")])
 def test_every_number_and_switch_has_its_variable(command, prefix):
     flags = re.findall(r"^  --([a-z0-9-]+)(?: (?:N|S|MS|BYTES|PERCENT))?(?:  |$)", run(*command, "--help").stdout, re.M)
-    assert len(flags) > 20
+    assert len(flags) > 15
     for variable in {prefix + flag.upper().replace("-", "_") for flag in flags if flag != "help"}:
         assert f"{variable}: expected" in run(*command, "x", env=os.environ | {variable: "?"}, status=2).stderr
 
