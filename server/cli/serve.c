@@ -38,6 +38,9 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
         {"data", "DIR", "Keep results and replays in this folder", .text = &options->data},
         {"drain-timeout", "S", "How long rounds may go on after SIGTERM", .whole = &options->drain_timeout_s,
          .highest = 86400},
+        {"allocation-timeout", "S",
+         "Under Agones, how long an allocation or an empty server waits for a match",
+         .whole = &options->allocation_timeout_s, .lowest = 1, .highest = 86400},
         {"log-format", "FORMAT", "text, or json for a line of JSON an entry", .text = &log_format},
         {"max-log-rate", "N", "Entries a second, of each topic", .whole = &options->log.entries_a_second,
          .lowest = 1, .highest = 1000000},
@@ -63,6 +66,7 @@ int tbx_serve_command(int argc, char **argv) {
                                 .http_port = NOT_GIVEN,
                                 .threads = 1,
                                 .drain_timeout_s = 120,
+                                .allocation_timeout_s = 60,
                                 .limits = TBX_DEFAULT_LIMITS,
                                 .log.entries_a_second = 200};
     int status;

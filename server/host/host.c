@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "host/admin/access.h"
+#include "host/agones.h"
 #include "host/http.h"
 #include "host/outside.h"
 #include "host/schedule.h"
@@ -171,6 +172,7 @@ static void run(tbx_host *self, tbx_udp **udps) {
         self->watch = tbx_watch_start(&self->loop, &edition->game, self->hub, self->log);
     announce(self, edition->game.name);
     tbx_edition_release(edition);
+    tbx_agones_start(self->agones);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     tbx_http_free(self->http);
     for (size_t index = 0; index < self->hub->options.workers; index++) tbx_worker_free(self->workers[index]);
@@ -184,8 +186,8 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a file at its limit is a full disk, to be reported and retried
     self.log = tbx_log_open(&options->log);
-    bool opened = open_hub(&self, game, error) && open_udp(&self, udps, error) &&
-                  (self.http = tbx_http_open(&self, error));
+    bool opened = tbx_agones_open(&self, error) && open_hub(&self, game, error) &&
+                  open_udp(&self, udps, error) && (self.http = tbx_http_open(&self, error));
     if (opened) run(&self, udps);
 
     for (size_t index = 0; index < TBX_COUNT(udps); index++)
@@ -195,6 +197,7 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     tbx_texts_free(&self.admin_tokens);
     tbx_secret_watch_free(self.secrets);
     tbx_store_close(self.store);
+    tbx_agones_close(self.agones);
     if (self.hub) tbx_hub_free(self.hub);
     tbx_log_close(self.log);
     return opened;

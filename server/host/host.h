@@ -12,6 +12,7 @@ typedef struct {
     const char *public_ports; // a list with commas, or NULL
     const char *secret_file, *key_file, *data;
     int64_t port, http_port, threads, bots, drain_timeout_s;
+    int64_t allocation_timeout_s;
     bool http_port_may_move; // to a free one, if it is in use
     bool watch, requires_encryption;
     tbx_key_pair key;
@@ -38,6 +39,7 @@ typedef struct {
     int64_t started_at_ms; // since 1970
     struct tbx_http *http;
     struct tbx_watch *watch;
+    struct tbx_agones *agones;
     struct tbx_secret_watch *secrets;
 
     enum { TBX_SERVING, TBX_DRAINING, TBX_STOPPING } phase;
