@@ -9,6 +9,7 @@
 int tbx_serve_command(int argc, char **argv);
 int tbx_simulate_command(int argc, char **argv);
 int tbx_check_command(int argc, char **argv);
+int tbx_replay_command(int argc, char **argv);
 int tbx_new_command(int argc, char **argv);
 int tbx_token_command(int argc, char **argv);
 int tbx_keygen_command(int argc, char **argv);

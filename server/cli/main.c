@@ -14,6 +14,7 @@ static const struct {
     {"simulate", "Play a script with no network or clock, and print the outcome", tbx_simulate_command},
     {"token", "Mint a token that admits a player", tbx_token_command},
     {"keygen", "Make a lasting key for a server, which clients can pin", tbx_keygen_command},
+    {"replay", "Summarise a recorded round, or verify it", tbx_replay_command},
 };
 
 static void print_help(FILE *out) {

@@ -36,6 +36,8 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
         {"public-metrics", NULL, "Let anyone read /metrics, as on a private network",
          .on = &options->public_metrics},
         {"data", "DIR", "Keep results and replays in this folder", .text = &options->data},
+        {"max-replay-mb", "N", "MiB of replays to keep, dropping the oldest; 0 records none",
+         .whole = &options->max_replay_mb, .highest = 1 << 30},
         {"drain-timeout", "S", "How long rounds may go on after SIGTERM", .whole = &options->drain_timeout_s,
          .highest = 86400},
         {"allocation-timeout", "S",
@@ -67,6 +69,7 @@ int tbx_serve_command(int argc, char **argv) {
                                 .threads = 1,
                                 .drain_timeout_s = 120,
                                 .allocation_timeout_s = 60,
+                                .max_replay_mb = 1024,
                                 .limits = TBX_DEFAULT_LIMITS,
                                 .log.entries_a_second = 200};
     int status;

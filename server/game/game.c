@@ -137,8 +137,10 @@ static bool load_source(tbx_game *game, const char *only_level, tbx_error *error
 bool tbx_game_load(const char *folder, tbx_game *game, tbx_error *error) {
     *game = (tbx_game){.file = tbx_path_join(folder, "game.lua")};
     TBX_PUSH(&game->files, tbx_clone_text(game->file));
-    return tbx_file_read(game->file, MAX_SOURCE_BYTES, &game->source, error) &&
-           load_source(game, NULL, error);
+    bool loaded =
+        tbx_file_read(game->file, MAX_SOURCE_BYTES, &game->source, error) && load_source(game, NULL, error);
+    if (loaded) tbx_game_identify(game, folder);
+    return loaded;
 }
 
 bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error) {
@@ -154,6 +156,7 @@ void tbx_game_free(tbx_game *game) {
     TBX_EACH (tbx_level, level, &game->levels) tbx_level_free(level);
     free(game->name);
     free(game->file);
+    free(game->folder);
     free(game->source.items);
     free(game->kinds.items);
     free(game->levels.items);

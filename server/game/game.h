@@ -70,6 +70,8 @@ typedef struct {
     size_t waypoints; // over all paths
     tbx_texts warnings;
     tbx_texts files; // all that were read, or tried
+    char *folder;    // from the root; or NULL
+    char digest[33]; // of what its files hold, in hex
 } tbx_game;
 
 // Free the game also after a failure.

@@ -13,4 +13,7 @@ bool tbx_read_objects(tbx_reading *reading, tbx_objects *objects);
 // Checks the names in `on`. The functions themselves belong to each match's own Lua state.
 bool tbx_check_rules(tbx_reading *reading);
 
+// Sets the folder and the digest of a game that has loaded.
+void tbx_game_identify(tbx_game *game, const char *folder);
+
 #endif

@@ -1,9 +1,11 @@
 #include "host/host.h"
 
+#include "game/files/files.h"
 #include "host/admin/access.h"
 #include "host/agones.h"
 #include "host/http.h"
 #include "host/outside.h"
+#include "host/replay_writer.h"
 #include "host/schedule.h"
 #include "host/secrets.h"
 #include "host/watch.h"
@@ -152,6 +154,14 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
     return (self->addresses = tbx_addresses_new(self->hub->sources, error)) != NULL;
 }
 
+static bool open_replays(tbx_host *self, tbx_error *error) {
+    const tbx_host_options *options = self->options;
+    if (options->data) self->replays = tbx_path_join(options->data, "replays");
+    if (!options->data || options->max_replay_mb == 0) return true;
+    tbx_replay_options replays = {self->replays, options->max_replay_mb << 20};
+    return (self->hub->recorder = tbx_replay_writer_open(self->hub, &replays, error)) != NULL;
+}
+
 static void run(tbx_host *self, tbx_udp **udps) {
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
         uv_signal_init(&self->loop, &self->signals[index]);
@@ -187,7 +197,8 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     signal(SIGXFSZ, SIG_IGN); // a file at its limit is a full disk, to be reported and retried
     self.log = tbx_log_open(&options->log);
     bool opened = tbx_agones_open(&self, error) && open_hub(&self, game, error) &&
-                  open_udp(&self, udps, error) && (self.http = tbx_http_open(&self, error));
+                  open_udp(&self, udps, error) && open_replays(&self, error) &&
+                  (self.http = tbx_http_open(&self, error));
     if (opened) run(&self, udps);
 
     for (size_t index = 0; index < TBX_COUNT(udps); index++)
@@ -197,6 +208,8 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     tbx_texts_free(&self.admin_tokens);
     tbx_secret_watch_free(self.secrets);
     tbx_store_close(self.store);
+    if (self.hub) tbx_replay_writer_close(self.hub->recorder);
+    free(self.replays);
     tbx_agones_close(self.agones);
     if (self.hub) tbx_hub_free(self.hub);
     tbx_log_close(self.log);

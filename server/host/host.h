@@ -12,7 +12,7 @@ typedef struct {
     const char *public_ports; // a list with commas, or NULL
     const char *secret_file, *key_file, *data;
     int64_t port, http_port, threads, bots, drain_timeout_s;
-    int64_t allocation_timeout_s;
+    int64_t allocation_timeout_s, max_replay_mb;
     bool http_port_may_move; // to a free one, if it is in use
     bool watch, requires_encryption;
     tbx_key_pair key;
@@ -41,6 +41,7 @@ typedef struct {
     struct tbx_watch *watch;
     struct tbx_agones *agones;
     struct tbx_secret_watch *secrets;
+    char *replays; // their folder, or NULL without --data
 
     enum { TBX_SERVING, TBX_DRAINING, TBX_STOPPING } phase;
     uv_signal_t signals[2];

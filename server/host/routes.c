@@ -2,6 +2,7 @@
 
 #include "host/admin/health.h"
 #include "host/admin/metrics.h"
+#include "host/replay_route.h"
 #include "host/site.h"
 
 #include <string.h>
@@ -25,5 +26,6 @@ int tbx_route(tbx_host *host, struct lws *socket, const char *path) {
     for (size_t index = 0; index < TBX_COUNT(ROUTES); index++)
         if (covers(ROUTES[index].path, path))
             return tbx_exchange_begin(host, socket, path, ROUTES[index].respond);
+    if (covers(TBX_REPLAYS_PATH, path)) return tbx_serve_replay(host, socket, path);
     return tbx_site_serve(socket, host->options->share, path);
 }

@@ -46,9 +46,7 @@ static bool is_plain(const char *path) {
 
 static bool find_file(const char *share, const char *path, char file[PATH_MAX]) {
     const char *folder = strncmp(path, "/sdk/", strlen("/sdk/")) == 0 ? "" : "/page";
-    struct stat facts;
-    return is_plain(path) && snprintf(file, PATH_MAX, "%s%s%s", share, folder, path) < PATH_MAX &&
-           stat(file, &facts) == 0 && S_ISREG(facts.st_mode);
+    return is_plain(path) && snprintf(file, PATH_MAX, "%s%s%s", share, folder, path) < PATH_MAX;
 }
 
 static int refuse(struct lws *socket, unsigned status) {
@@ -56,15 +54,21 @@ static int refuse(struct lws *socket, unsigned status) {
     return -1;
 }
 
-int tbx_site_serve(struct lws *socket, const char *share, const char *path) {
+int tbx_site_serve_file(struct lws *socket, const char *file, const char *type) {
     if (!lws_hdr_total_length(socket, WSI_TOKEN_GET_URI) && !lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI))
         return refuse(socket, HTTP_STATUS_METHOD_NOT_ALLOWED);
-    if (strcmp(path, "/") == 0) path = "/index.html";
-    const char *type = type_of(path);
-    char file[PATH_MAX];
-    if (!type || !find_file(share, path, file)) return refuse(socket, HTTP_STATUS_NOT_FOUND);
+    struct stat facts;
+    if (!file || stat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return refuse(socket, HTTP_STATUS_NOT_FOUND);
 
     // It goes out as "no-store", so a page never meets the core of another version.
     int outcome = lws_serve_http_file(socket, file, type, NULL, 0);
     return outcome < 0 || (outcome > 0 && lws_http_transaction_completed(socket)) ? -1 : 0;
+}
+
+int tbx_site_serve(struct lws *socket, const char *share, const char *path) {
+    if (strcmp(path, "/") == 0) path = "/index.html";
+    const char *type = type_of(path);
+    char file[PATH_MAX];
+    return tbx_site_serve_file(socket, type && find_file(share, path, file) ? file : NULL, type);
 }

@@ -10,4 +10,7 @@ extern const struct lws_protocol_vhost_options *const tbx_site_headers;
 // Answers a request from the folder `share`. Returns what libwebsockets' callback should.
 int tbx_site_serve(struct lws *socket, const char *share, const char *path);
 
+// Likewise, with one file; or with 404, if that is NULL or no regular file.
+int tbx_site_serve_file(struct lws *socket, const char *file, const char *type);
+
 #endif

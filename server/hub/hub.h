@@ -53,6 +53,7 @@ struct tbx_hub {
     tbx_hub_options options;
     int tick_rate;
     tbx_sources *sources;
+    struct tbx_recorder *recorder;            // of replays, or NULL; set before any match opens
     tbx_meters *meters;                       // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;

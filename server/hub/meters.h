@@ -63,6 +63,8 @@ typedef struct {
     tbx_meter sent_bytes, received_bytes;
     tbx_meter snapshots_sent, snapshots_lost, inputs, late_inputs;
     tbx_meter joins, script_ns;
+    tbx_meter replays, replays_cut, replay_write_errors; // finished files; those cut short; failed tries
+    tbx_meter replay_bytes;                              // in their folder now
     tbx_meter refusals[TBX_REFUSAL_COUNT];
     tbx_meter players, spectators, bots, matches; // now
     tbx_meter load_ppm;                           // the share of recent time that its matches took

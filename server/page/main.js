@@ -1,10 +1,21 @@
-// The page's whole life: the menu, a match, and the menu again.
+// The page's whole life: the menu, a match or a replay, and the menu again.
+/** @import { Choice } from "./menu.js" */
+/** @import { ReplayChoice } from "./replay/sources.js" */
 import { Menu } from "./menu.js";
+import { FileChooser, linkedReplay } from "./replay/sources.js";
+import { watch } from "./replay/watch.js";
 import { visit } from "./visit.js";
 
 const menu = new Menu();
-let choice = await menu.ask("");
+const files = new FileChooser();
+
+/** @param {string} trouble */
+const ask = (trouble) => Promise.race([menu.ask(trouble), files.ask()]);
+
+/** @type {Choice | ReplayChoice} */
+let choice = linkedReplay() ?? (await ask(""));
 for (;;) {
-  const { trouble, next } = await visit(choice);
-  choice = next ?? (await menu.ask(trouble ?? ""));
+  /** @type {{ trouble?: string, next?: Choice | ReplayChoice }} */
+  const { trouble, next } = await ("replay" in choice ? watch(choice.replay, files) : visit(choice));
+  choice = next ?? (await ask(trouble ?? ""));
 }

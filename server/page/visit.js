@@ -18,7 +18,8 @@ import { explain } from "./words.js";
  * @property {Choice} [next] where to go in place of the menu
  */
 
-const LONGEST_FRAME = 0.1; // seconds; after a hidden tab, effects and the camera carry on from where they were
+/** Seconds: after a hidden tab, effects and the camera carry on from where they were. */
+export const LONGEST_FRAME = 0.1;
 
 /**
  * @param {Client} client
@@ -46,7 +47,7 @@ async function runFrames(client, signal) {
 }
 
 /** @returns {Promise<number>} the frame's time, in seconds */
-function nextFrame() {
+export function nextFrame() {
   return new Promise((resolve) => requestAnimationFrame((ms) => resolve(ms / 1000)));
 }
 

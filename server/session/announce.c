@@ -6,12 +6,16 @@ static bool has_place(const tbx_event *event) {
     return event->entity.id && event->type != TBX_ON_JOIN && event->type != TBX_ON_LEAVE;
 }
 
+static bool is_public(const tbx_event *event) {
+    return event->type < TBX_ON_CONTACT && !event->audience && (!has_place(event) || event->entity_seen);
+}
+
 static bool may_see(const tbx_seat *seat, const tbx_event *event) {
     const tbx_game *game = seat->room->match->game;
     uint32_t id = seat->player ? seat->player->entity.id : 0;
     if (event->audience) return event->audience == id;
     if (!event->entity.id || event->entity.id == id) return true;
-    if (has_place(event) && !event->entity_seen) return false;
+    if (!is_public(event)) return false;
     // Joins too: telling a thousand players of a thousand joins would swamp them as the match fills.
     if (!game->settings.view.w || (id && event->other.id == id)) return true;
     tbx_box view = tbx_view_at(game, tbx_seat_centre(seat));
@@ -26,8 +30,22 @@ static void write_event(tbx_writer *writer, const tbx_events *events, const tbx_
                                               tbx_event_name(events, event), tbx_event_data(events, event)});
 }
 
+static void record_events(tbx_room *room) {
+    const tbx_events *events = &room->match->events;
+    for (; room->events_recorded < events->list.count; room->events_recorded++) {
+        const tbx_event *event = &events->list.items[room->events_recorded];
+        if (!is_public(event)) continue;
+        uint8_t buffer[TBX_MAX_PACKET];
+        tbx_writer writer = TBX_WRITER(buffer);
+        write_event(&writer, events, event);
+        tbx_recording_event(room->recording, tbx_written(&writer));
+    }
+}
+
 void tbx_room_announce_events(tbx_room *room) {
     tbx_events *events = &room->match->events;
+    if (room->recording) record_events(room);
+    events->read_by_rules = events->list.count; // so that holding them back cannot change the match
     if (tbx_verdict_is_awaited(&room->verdict)) return;
     TBX_EACH (tbx_event, event, &events->list) {
         if (event->type >= TBX_ON_CONTACT) continue;
@@ -40,4 +58,5 @@ void tbx_room_announce_events(tbx_room *room) {
                                (size_t)room->server->limits->queued_bytes);
     }
     tbx_events_clear(events);
+    room->events_recorded = 0;
 }

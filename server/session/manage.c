@@ -12,7 +12,7 @@ bool tbx_room_pause(tbx_room *room, bool paused) {
     tbx_state state = tbx_match_state(room->match);
     if (state != TBX_PLAYING && state != TBX_PAUSED) return false;
     room->is_held = paused;
-    tbx_match_request(room->match, paused ? TBX_PAUSED : TBX_PLAYING);
+    tbx_journal_request(&room->journal, paused ? TBX_PAUSED : TBX_PLAYING);
     return true;
 }
 

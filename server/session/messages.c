@@ -49,7 +49,7 @@ static void pause_or_resume(const tbx_seat *seat, bool pause) {
     tbx_match *match = seat->room->match;
     if (seat->player->entity.id == match->round.leader && !seat->room->is_held &&
         tbx_match_state(match) == (pause ? TBX_PLAYING : TBX_PAUSED))
-        tbx_match_request(match, pause ? TBX_PAUSED : TBX_PLAYING);
+        tbx_journal_request(&seat->room->journal, pause ? TBX_PAUSED : TBX_PLAYING);
 }
 
 static void follow(tbx_seat *seat, int64_t id) {
@@ -68,10 +68,10 @@ static void take_seated(tbx_server *server, tbx_seat *seat, const tbx_control *m
     if (message->type == TBX_MSG_FOLLOW) follow(seat, message->id);
     if (!seat->player) return;
     if (message->type == TBX_MSG_PAUSE) pause_or_resume(seat, message->on);
-    if (message->type == TBX_MSG_READY) seat->player->ready = message->on;
+    if (message->type == TBX_MSG_READY) tbx_journal_ready(&seat->room->journal, seat->player, message->on);
     if (message->type != TBX_MSG_MESSAGE) return;
     if (is_fit_for_rules(message))
-        tbx_match_message(seat->room->match, seat->player, message->name, message->data);
+        tbx_journal_message(&seat->room->journal, seat->player, message->name, message->data);
     else
         tbx_expel(server, seat->connection, TBX_REFUSED_MALFORMED,
                   "a message has a printable name of 1 to 32 bytes, and at most 256 bytes of data");

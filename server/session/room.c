@@ -16,12 +16,17 @@ static void print_for_rules(void *room, const char *line) {
     tbx_room_log(room, TBX_LOG_PRINT, "print: %s", line);
 }
 
-static void start_match(tbx_room *room, int64_t first_tick) {
-    tbx_match_options options = {.first_tick = first_tick, .print = print_for_rules, .context = room};
-    tbx_hub_random(room->server->hub, &options.seed, sizeof options.seed);
-    room->edition = tbx_hub_edition(room->server->hub);
-    room->match = tbx_match_start(&room->edition->game, &options);
-    room->match->contacts.only_effective = !(room->edition->game.hooks >> TBX_HOOK_contact & 1);
+static void start_match(tbx_room *room, int64_t first_tick, int64_t round) {
+    tbx_hub *hub = room->server->hub;
+    room->edition = tbx_hub_edition(hub);
+    tbx_match_origin origin = {{.first_tick = first_tick, .print = print_for_rules, .context = room},
+                               round,
+                               .only_effective = !(room->edition->game.hooks >> TBX_HOOK_contact & 1)};
+    tbx_hub_random(hub, &origin.options.seed, sizeof origin.options.seed);
+    tbx_recording_close(room->recording);
+    room->recording = tbx_recording_open(hub->recorder, &room->journal);
+    room->match = tbx_journal_start(&room->journal, &room->edition->game, &origin);
+    room->events_recorded = 0;
     room->briefed_level = room->match->level;
     room->script_ns_reported = 0;
 }
@@ -34,7 +39,7 @@ tbx_room *tbx_room_open(tbx_server *server, const tbx_posting *posting) {
     TBX_PUSH(&server->rooms, room);
     tbx_meter_add(&server->meters->matches, 1);
     tbx_room_log(room, TBX_LOG_MATCH, "opened");
-    start_match(room, server->hub->options.first_tick);
+    start_match(room, server->hub->options.first_tick, 0);
     tbx_verdict_update(room);
     tbx_room_report(room);
     return room;
@@ -67,6 +72,7 @@ void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     while (server->rooms.items[index] != room) index++;
     TBX_ERASE(&server->rooms, index, 1);
     free(room->seats.items);
+    tbx_recording_close(room->recording);
     tbx_result_release(room->verdict.result);
     tbx_replica_free(&room->replica);
     tbx_match_free(room->match);
@@ -81,13 +87,13 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
             bots = (int64_t)(match->players.count - room->people);
     for (size_t index = match->players.count; bots > wanted && index-- > 0;) {
         if (!match->players.items[index]->is_bot) continue;
-        tbx_match_leave(match, match->players.items[index]);
+        tbx_journal_leave(&room->journal, match->players.items[index]);
         bots--;
     }
     while (people_to_come == 0 && room->people > 0 && bots < wanted) {
         char name[TBX_MAX_NAME];
         snprintf(name, sizeof name, "Bot %d", (int)++bots);
-        if (!tbx_match_join(match, &(tbx_joiner){.name = name, .is_bot = true})) break;
+        if (!tbx_journal_join(&room->journal, &(tbx_joiner){.name = name, .is_bot = true})) break;
     }
 }
 
@@ -95,8 +101,7 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
 static void change_edition(tbx_room *room) {
     tbx_match *old_match = room->match;
     tbx_edition *old_edition = room->edition;
-    start_match(room, old_match->tick);
-    room->match->round.number = old_match->round.number;
+    start_match(room, old_match->tick, old_match->round.number);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         const tbx_player *old = seat->player;
@@ -106,13 +111,13 @@ static void change_edition(tbx_room *room) {
                              {old->options.items, old->options.count},
                              false,
                              tbx_player_entity(old_match, old)->team};
-        seat->player = tbx_match_join(room->match, &joiner);
+        seat->player = tbx_journal_join(&room->journal, &joiner);
         if (seat->player)
-            seat->player->away = !seat->connection;
+            tbx_journal_away(&room->journal, seat->player, !seat->connection);
         else
             tbx_match_fail(room->match, "the level and the players are past the limit of 65536 entities");
     }
-    tbx_events_clear(&room->match->events); // nobody has really joined
+    tbx_journal_forget_events(&room->journal); // nobody has really joined
     if (!room->match->failure) tbx_room_balance_bots(room, 0);
     tbx_verdict_update(room);
     room->briefed_level = NULL;
@@ -139,7 +144,11 @@ static void expire_seats(tbx_room *room) {
 
 static void send_snapshots(tbx_room *room) {
     const tbx_match *match = room->match;
+    bool is_due = match->tick % tbx_snapshot_interval(match->game) == 0;
+    if (!is_due && !tbx_recording_wants_look(room->recording)) return;
     tbx_replica_update(&room->replica, match, &room->verdict.shown);
+    tbx_recording_show(room->recording, &room->replica);
+    if (!is_due) return;
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
@@ -172,10 +181,12 @@ void tbx_room_tick(tbx_room *room) {
     expire_seats(room);
     TBX_EACH (tbx_seat *, seat, &room->seats)
         if ((*seat)->player)
-            (*seat)->player->input = tbx_input_buffer_take(&(*seat)->inputs, room->match->tick);
+            tbx_journal_input(&room->journal, (*seat)->player,
+                              tbx_input_buffer_take(&(*seat)->inputs, room->match->tick));
     int64_t round = room->match->round.number;
     tbx_match_tick(room->match);
     tbx_verdict_update(room);
+    tbx_recording_tick(room->recording, room->round_id, room->code);
     tbx_room_announce_events(room);
     tbx_room_report(room);
     // Rules may go from round to round without passing through the lobby.
@@ -192,6 +203,6 @@ void tbx_room_tick(tbx_room *room) {
         tbx_room_close(room, "shutdown", TBX_SHUTTING_DOWN);
     } else {
         brief_seats(room);
-        if (room->match->tick % tbx_snapshot_interval(room->match->game) == 0) send_snapshots(room);
+        send_snapshots(room);
     }
 }

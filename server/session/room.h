@@ -5,6 +5,7 @@
 #include "session/briefing.h"
 #include "session/feed.h"
 #include "session/input_buffer.h"
+#include "session/recording.h"
 #include "session/sealing.h"
 #include "session/verdict.h"
 
@@ -30,6 +31,9 @@ struct tbx_room {
     tbx_server *server;
     tbx_edition *edition;
     tbx_match *match;
+    tbx_journal journal;
+    tbx_recording *recording; // or NULL
+    size_t events_recorded;   // of those that the match holds
     const tbx_level *briefed_level;
     tbx_replica replica;
     TBX_ARRAY(tbx_seat *) seats;

@@ -16,7 +16,7 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application) {
                              {application->options, application->options_size},
                              .team = tbx_find_text(&room->match->game->teams, application->team) + 1};
         tbx_room_balance_bots(room, 1);
-        player = tbx_match_join(room->match, &joiner);
+        player = tbx_journal_join(&room->journal, &joiner);
         room->people += player != NULL;
         tbx_room_balance_bots(room, 0);
         if (!player) return NULL;
@@ -50,7 +50,7 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection) {
     const tbx_settings *settings = &room->match->game->settings;
     seat->connection = connection;
     connection->seat = seat;
-    if (seat->player) seat->player->away = false;
+    if (seat->player) tbx_journal_away(&seat->room->journal, seat->player, false);
     tbx_send_control(connection->link,
                      &(tbx_control){TBX_MSG_WELCOME, .version = TBX_PROTOCOL_VERSION,
                                     .match = tbx_span_of(room->code),
@@ -64,7 +64,7 @@ void tbx_seat_detach(tbx_seat *seat) {
     seat->connection->seat = NULL;
     seat->connection = NULL;
     seat->away_since = seat->room->server->ticks;
-    if (seat->player) seat->player->away = true;
+    if (seat->player) tbx_journal_away(&seat->room->journal, seat->player, true);
 }
 
 void tbx_seat_leave(tbx_seat *seat, const char *why) {
@@ -75,7 +75,7 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
     tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" %s", seat->name, why);
     tbx_directory_vacate(room->server->hub, room->code, seat->is_spectator ? TBX_TO_WATCH : TBX_TO_PLAY);
     if (seat->player) {
-        tbx_match_leave(room->match, seat->player);
+        tbx_journal_leave(&room->journal, seat->player);
         room->people--;
         tbx_room_balance_bots(room, 0);
     } else {

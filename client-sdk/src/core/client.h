@@ -85,6 +85,7 @@ TBX_PRINTF(3) void tbx_connection_close(tbx_client *client, const char *code, co
 
 // stream.c
 bool tbx_stream_receive(tbx_client *client, tbx_span packet); // fails on a malformed one
+void tbx_hold_event(tbx_client *client, const tbx_wire_event *event);
 void tbx_stream_advance(tbx_client *client, double elapsed);
 
 #endif

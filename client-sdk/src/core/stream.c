@@ -34,7 +34,7 @@ static void acknowledge(tbx_client *client, int64_t short_sequence) {
     if (ahead > -32) client->ack_bits |= 1U << tbx_max(-ahead, 0);
 }
 
-static void hold_event(tbx_client *client, const tbx_wire_event *event) {
+void tbx_hold_event(tbx_client *client, const tbx_wire_event *event) {
     TBX_RESERVE(&client->events, client->events.count + 1);
     tbx_held_event *held = &client->events.items[client->events.count++];
     size_t size = event->data.size <= sizeof held->data ? event->data.size : 0;
@@ -59,7 +59,7 @@ static bool take_run(tbx_client *client, int64_t first, size_t count, tbx_span p
         tbx_read_event(&reader, &event);
         if (reader.failed) return false;
         if (number != client->next_event) continue;
-        hold_event(client, &event);
+        tbx_hold_event(client, &event);
         client->next_event++;
     }
     return true;

@@ -21,6 +21,32 @@ function defaultUrl() {
   return page?.host ? `${page.protocol === "https:" ? "wss" : "ws"}://${page.host}/play` : "ws://127.0.0.1:7780/play";
 }
 
+/**
+ * The addresses in one of the header's lists.
+ * @param {Core} core
+ * @param {number} client
+ * @param {string} getter
+ */
+export function listAddresses(core, client, getter) {
+  const addresses = [];
+  for (let at; (at = core.c[getter](client, addresses.length)); ) addresses.push(at);
+  return addresses;
+}
+
+/**
+ * @param {Core} core
+ * @param {number} client
+ * @returns {GameEvent[]}
+ */
+export function readEvents(core, client) {
+  return listAddresses(core, client, "tbx_client_event").flatMap((at) => {
+    const event = core.read("tbx_event_info", at);
+    event.type = EVENT_TYPES[event.type];
+    if (event.type === "state") Object.assign(event, { from: STATES[event.other], to: STATES[event.value] });
+    return event.type ? [event] : [];
+  });
+}
+
 export class Session {
   /** Counts the core's updates: what was read from it is good until this changes. */
   steps = 0;
@@ -77,29 +103,15 @@ export class Session {
     this.core.c.tbx_client_impair(this.client, latencyMs, jitterMs, lossPercent);
   }
 
-  /**
-   * The addresses in one of the header's lists.
-   * @param {string} getter
-   */
+  /** @param {string} getter */
   list(getter) {
-    const addresses = [];
-    for (let at; (at = this.core.c[getter](this.client, addresses.length)); ) addresses.push(at);
-    return addresses;
-  }
-
-  #holdEvents() {
-    for (const at of this.list("tbx_client_event")) {
-      const event = this.core.read("tbx_event_info", at);
-      event.type = EVENT_TYPES[event.type];
-      if (event.type === "state") Object.assign(event, { from: STATES[event.other], to: STATES[event.value] });
-      if (event.type) this.#events.push(event);
-    }
+    return listAddresses(this.core, this.client, getter);
   }
 
   #step() {
     this.core.c.tbx_client_update(this.client);
     this.steps++;
-    this.#holdEvents();
+    for (const event of readEvents(this.core, this.client)) this.#events.push(event);
     if (this.status === "closed") clearInterval(this.#timer);
     for (const check of this.#waiters) check();
   }

@@ -33,6 +33,14 @@ TBX_API double tbx_web_stage(const tbx_client *client);
 TBX_API void tbx_web_describe(void);
 TBX_IMPORT("field") void tbx_js_field(const char *record, const char *name, const char *type, size_t offset);
 
+// ---- playback.c: core/playback.h, for the server's page
+
+TBX_API tbx_client *tbx_web_playback(const char *code);
+TBX_API bool tbx_web_playback_brief(const uint8_t *messages, size_t size);
+TBX_API bool tbx_web_playback_rewind(double tick);
+TBX_API void tbx_web_playback_load(const uint8_t *snapshots, size_t size);
+TBX_API int tbx_web_playback_show(double time);
+
 // ---- values.c
 
 // Room for a string on its way in. It lasts until the next call.

@@ -15,6 +15,8 @@ const WORLD_CORNER = 10;
 
 export class Painter {
   camera = new Camera();
+  /** How fast the match's time passes, which a replay may change. The camera keeps to the viewer's. */
+  pace = 1;
   #client;
   #canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
   #pen = /** @type {Pen} */ (this.#canvas.getContext("2d", { alpha: false }));
@@ -37,9 +39,9 @@ export class Painter {
     const { match, entities } = this.#client;
     const size = this.#measure();
     if (!size.w || !size.h) return;
-    if (match.state !== "paused" && !this.#reducedMotion.matches) this.#time += elapsed;
+    if (match.state !== "paused" && !this.#reducedMotion.matches) this.#time += elapsed * this.pace;
     this.camera.follow(match, size, centreOf(focus ?? match), elapsed);
-    this.#effects.update(this.#client, elapsed);
+    this.#effects.update(this.#client, elapsed * this.pace);
 
     const { x, y, w, h } = this.camera.box;
     const near = { x: x - OVERHANG, y: y - OVERHANG, w: w + 2 * OVERHANG, h: h + 2 * OVERHANG };

@@ -1,0 +1,100 @@
+#include "core/playback.h"
+
+#include "core/trail.h"
+
+enum { MAX_EVENTS = 4096 }; // more at once than can be shown
+
+static bool take_control(tbx_client *client, tbx_span bytes) {
+    tbx_control message;
+    if (bytes.size > TBX_MAX_CONTROL || !tbx_read_control(bytes, &message)) return false;
+    switch (message.type) {
+    case TBX_MSG_SETUP:
+        if (client->stage || !(client->stage = tbx_stage_begin(&message))) return false;
+        client->stage->you = 0;
+        client->stage->view = tbx_xy(0, 0);
+        return true;
+    case TBX_MSG_KIND:
+    case TBX_MSG_PATH:
+    case TBX_MSG_WALLS:
+    case TBX_MSG_START: return client->stage && tbx_stage_add(client->stage, &message);
+    default: return true;
+    }
+}
+
+bool tbx_playback_brief(tbx_playback *playback, tbx_span messages) {
+    for (tbx_reader reader = tbx_reader_of(messages); reader.rest.size > 0;) {
+        tbx_span message = tbx_read_packed(&reader, 1);
+        if (reader.failed || !take_control(&playback->client, message)) return false;
+    }
+    return true;
+}
+
+bool tbx_playback_rewind(tbx_playback *playback, int64_t tick) {
+    tbx_client *client = &playback->client;
+    if (!client->stage || !client->stage->complete) return false;
+    client->status = TBX_CONNECTED;
+    tbx_mirror_reset(&client->mirror, client->stage);
+    client->mirror.tick = tick;
+    playback->snapshots.count = playback->shown = 0;
+    return true;
+}
+
+void tbx_playback_load(tbx_playback *playback, tbx_span snapshots) {
+    tbx_bytes_assign(&playback->snapshots, snapshots.data, snapshots.size);
+    playback->shown = 0;
+}
+
+static bool apply(tbx_client *client, const tbx_snapshot *snapshot, int64_t tick) {
+    if (client->events.count >= MAX_EVENTS) client->events.count = 0;
+    tbx_mirror_draw_from(&client->mirror, tbx_min(client->mirror.tick, tbx_floor(client->drawn_time)));
+    tbx_reader events = tbx_reader_of(snapshot->events);
+    for (size_t index = 0; index < snapshot->event_count && !events.failed; index++) {
+        tbx_wire_event event;
+        tbx_read_event(&events, &event);
+        tbx_hold_event(client, &event);
+    }
+    return !events.failed && tbx_mirror_apply(&client->mirror, snapshot, tick);
+}
+
+// The newest snapshot is the first at or past the time drawn, so that everything has a place to move toward.
+static tbx_playback_result catch_up(tbx_playback *playback) {
+    tbx_client *client = &playback->client;
+    const tbx_mirror *mirror = &client->mirror;
+    while (playback->shown < playback->snapshots.count) {
+        tbx_reader reader = tbx_reader_of((tbx_span){playback->snapshots.items + playback->shown,
+                                                     playback->snapshots.count - playback->shown});
+        tbx_span message = tbx_read_packed(&reader, 1);
+        tbx_snapshot snapshot;
+        if (reader.failed || message.size > TBX_MAX_CONTROL || !tbx_read_snapshot(message, &snapshot))
+            return TBX_PLAYBACK_MALFORMED;
+        int64_t tick = tbx_lengthen(snapshot.tick, mirror->tick);
+        if (tick > mirror->tick && (double)mirror->tick >= client->drawn_time) return TBX_PLAYBACK_SHOWN;
+        if (tick < mirror->tick || !apply(client, &snapshot, tick)) return TBX_PLAYBACK_MALFORMED;
+        playback->shown += message.size;
+    }
+    return TBX_PLAYBACK_WANTS_MORE;
+}
+
+tbx_playback_result tbx_playback_show(tbx_playback *playback, double time) {
+    tbx_client *client = &playback->client;
+    client->events.count = 0;
+    client->view.entities_fresh = false;
+    client->drawn_time = time;
+    tbx_playback_result result = catch_up(playback);
+    tbx_mirror_draw_from(&client->mirror, tbx_min(client->mirror.tick, tbx_floor(time)));
+    TBX_EACH (tbx_held_event, event, &client->events) {
+        event->info.name = event->name;
+        event->info.data.bytes = event->data;
+    }
+    return result;
+}
+
+void tbx_playback_free(tbx_playback *playback) {
+    tbx_client *client = &playback->client;
+    tbx_mirror_reset(&client->mirror, NULL);
+    tbx_stage_free(client->stage);
+    free(client->events.items);
+    free(client->view.entities.items);
+    free(client->view.walls.items);
+    free(playback->snapshots.items);
+}

@@ -1,0 +1,101 @@
+// Finding the blocks of a replay file, and unpacking them. The messages inside are for the client's core to read.
+
+/** @typedef {{ tick: number, size: number, packed: Uint8Array<ArrayBuffer> }} Block */
+/** `nextView` is the place in `views` of the block that follows it. */
+/** @typedef {{ tick: number, blocks: Block[], nextView: number }} Keyframe */
+/** @typedef {{ match: string, first_tick: number, tick_rate: number, protocol: number }} Head */
+
+const MAGIC = "TBXRPLAY";
+const VERSION = 1;
+const PROTOCOL = 1;
+const SIGNATURE_BYTES = 12;
+const HEADER_BYTES = 17;
+const MAX_FILE_BYTES = 256 << 20;
+const MAX_BLOCK_BYTES = 4 << 20;
+const MAX_BLOCKS = 1 << 22;
+
+const decoder = new TextDecoder();
+
+/** @param {Block} block */
+export async function unpack({ packed, size }) {
+  const bytes = new Uint8Array(size);
+  let filled = 0;
+  try {
+    const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+    // `set` throws on more than the block says it has, which bounds what a hostile one can take.
+    for (let part; (part = (await reader.read()).value); filled += part.length) bytes.set(part, filled);
+  } catch {
+    filled = -1;
+  }
+  if (filled !== size) throw new Error("damaged: a block does not unpack");
+  return bytes;
+}
+
+/** @param {DataView<ArrayBuffer>} file */
+function checkSignature(file) {
+  const isReplay = file.byteLength >= SIGNATURE_BYTES && decoder.decode(file.buffer.slice(0, MAGIC.length)) === MAGIC;
+  const version = isReplay ? file.getUint32(MAGIC.length, true) : 0;
+  if (!version) throw new Error("not a Tickbox replay");
+  if (version > VERSION) {
+    throw new Error(`a replay of format version ${version}, and this page plays up to version ${VERSION}`);
+  }
+}
+
+/**
+ * Up to the end of the file, or to a block that is cut short.
+ * @param {DataView<ArrayBuffer>} file
+ * @returns {Generator<[string, Block]>}
+ */
+function* blocksOf(file) {
+  for (let at = SIGNATURE_BYTES, count = 0; at + HEADER_BYTES <= file.byteLength; count++) {
+    const type = String.fromCharCode(file.getUint8(at));
+    const [tick, size, packedSize] = [1, 5, 9].map((offset) => file.getUint32(at + offset, true));
+    if (size > MAX_BLOCK_BYTES || count > MAX_BLOCKS) throw new Error(`damaged at byte ${at}`);
+    at += HEADER_BYTES + packedSize;
+    if (at > file.byteLength) return;
+    yield [type, { tick, size, packed: new Uint8Array(file.buffer, at - packedSize, packedSize) }];
+  }
+}
+
+/**
+ * @param {Block} block
+ * @returns {Promise<Head>}
+ */
+async function readHead(block) {
+  const head = await new Response(await unpack(block)).json().catch(() => null);
+  const isSound = typeof head?.match === "string" && head.first_tick >= 0 && head.first_tick <= 2 ** 52;
+  if (!isSound) throw new Error("damaged: it does not begin with a head that can be read");
+  if (head.protocol > PROTOCOL) {
+    throw new Error(`a replay of protocol version ${head.protocol}, and this page plays up to version ${PROTOCOL}`);
+  }
+  return head;
+}
+
+/** @param {DataView<ArrayBuffer>} file */
+function sortBlocks(file) {
+  /** @type {Record<string, Block[]>} */
+  const byType = { H: [], S: [], K: [], V: [], E: [] };
+  /** @type {Keyframe[]} */
+  const keyframes = [];
+  for (const [type, block] of blocksOf(file)) {
+    // A keyframe may take several blocks, and is known to be whole once a view follows it.
+    if (type === "V" && byType.K.length) {
+      keyframes.push({ tick: byType.K[0].tick, blocks: byType.K.splice(0), nextView: byType.V.length });
+    }
+    byType[type]?.push(block);
+  }
+  return { heads: byType.H, stage: byType.S, views: byType.V, end: byType.E.at(0), keyframes };
+}
+
+/** @param {Blob} blob */
+export async function readReplay(blob) {
+  if (blob.size > MAX_FILE_BYTES) throw new Error("past the limit of 256 MiB for a replay");
+  const file = new DataView(await blob.arrayBuffer());
+  checkSignature(file);
+  const { heads, stage, views, end, keyframes } = sortBlocks(file);
+  if (!heads.length || !keyframes.length) throw new Error("cut off before it shows anything");
+  const ending = end ? decoder.decode(await unpack(end)) : "cut";
+  return { head: await readHead(heads[0]), stage, keyframes, views, ending };
+}
+
+/** @typedef {Awaited<ReturnType<typeof readReplay>>} ReplayFile */

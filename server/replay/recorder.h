@@ -1,0 +1,18 @@
+// Where a match's blocks go. Any worker calls these, and none may block.
+#ifndef TBX_REPLAY_RECORDER_H
+#define TBX_REPLAY_RECORDER_H
+
+#include "replay/format.h"
+
+// The blocks of one match. A head begins a file, and an end finishes it. The journal's also come between
+// files, and each file gets all of those before it.
+typedef struct tbx_tape tbx_tape;
+
+typedef struct tbx_recorder tbx_recorder;
+struct tbx_recorder {
+    tbx_tape *(*open_tape)(tbx_recorder *recorder);
+    void (*put)(tbx_recorder *recorder, tbx_tape *tape, const tbx_block *block); // copies it
+    void (*close_tape)(tbx_recorder *recorder, tbx_tape *tape);
+};
+
+#endif
