@@ -36,6 +36,7 @@ typedef struct {
     tbx_worker *workers[TBX_MAX_WORKERS];
     int ports[TBX_MAX_WORKERS];
     tbx_texts admin_tokens;
+    size_t admin_queries;  // waiting for the disk
     int64_t started_at_ms; // since 1970
     struct tbx_http *http;
     struct tbx_watch *watch;

@@ -1,5 +1,6 @@
 #include "host/routes.h"
 
+#include "host/admin/api.h"
 #include "host/admin/health.h"
 #include "host/admin/metrics.h"
 #include "host/replay_route.h"
@@ -12,6 +13,7 @@ static const struct {
     const char *path;
     tbx_responder *respond;
 } ROUTES[] = {
+    {"/api/", tbx_answer_api},
     {"/healthz", tbx_answer_health},
     {"/readyz", tbx_answer_readiness},
     {"/metrics", tbx_answer_metrics},

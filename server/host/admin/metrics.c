@@ -11,6 +11,7 @@ typedef struct {
     const tbx_host *host;
     tbx_meters meters;
     tbx_meter draining, tick_rate, max_matches, max_clients, log_dropped;
+    tbx_meter results_stored, results_waiting, results_dropped, store_failures;
     tbx_meter cpu_ns, resident_bytes, started_at_ns;
 } reading;
 
@@ -31,6 +32,11 @@ static void take_reading(reading *now, const tbx_host *host) {
     now->max_matches = hub->options.limits.matches;
     now->max_clients = hub->options.limits.clients;
     now->log_dropped = tbx_log_dropped(host->log);
+    tbx_store_counts store = host->store ? tbx_store_figures(host->store) : (tbx_store_counts){0};
+    now->results_stored = store.stored;
+    now->results_waiting = store.waiting;
+    now->results_dropped = store.dropped;
+    now->store_failures = store.failures;
     now->cpu_ns = ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
     now->resident_bytes = (int64_t)resident_bytes;
     now->started_at_ns = host->started_at_ms * 1000000;
@@ -121,6 +127,11 @@ static const struct {
     COUNTER("tickbox_refusals_total", meters.refusals, by_reason,
             "Clients, packets and requests turned away."),
     COUNTER("tickbox_log_dropped_total", log_dropped, as_count, "Log entries that came too fast to write."),
+    COUNTER("tickbox_results_stored_total", results_stored, as_count, "Rounds written to the database."),
+    COUNTER("tickbox_results_dropped_total", results_dropped, as_count,
+            "Rounds lost: too many were waiting."),
+    COUNTER("tickbox_store_failures_total", store_failures, as_count, "Writes to the database that failed."),
+    GAUGE("tickbox_results_waiting", results_waiting, as_count, "Rounds not yet written to the database."),
     GAUGE("tickbox_players", meters.players, as_count, "People with a seat, those away included."),
     GAUGE("tickbox_spectators", meters.spectators, as_count, "Spectators."),
     GAUGE("tickbox_bots", meters.bots, as_count, "Bots."),

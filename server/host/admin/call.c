@@ -1,0 +1,41 @@
+#include "host/admin/call.h"
+
+#include "host/schedule.h"
+
+#include <stdarg.h>
+#include <time.h>
+
+json_t *tbx_call_fail(tbx_call *call, unsigned status, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(call->error_message, sizeof call->error_message, format, arguments);
+    va_end(arguments);
+    call->status = status;
+    call->error_code = code;
+    return NULL;
+}
+
+tbx_server *tbx_call_enter(tbx_call *call, size_t worker) {
+    // Waiting for one that is known to be stuck would hold up the other workers' WebSockets.
+    int64_t silent_ns = tbx_now_ns() - tbx_meter_read(&call->host->hub->meters[worker].ticked_at_ns);
+    tbx_server *server = silent_ns < 2 * TBX_SECOND_NS ? tbx_worker_enter(call->host->workers[worker]) : NULL;
+    if (!server)
+        tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "stalled", "the match's thread is not ticking");
+    return server;
+}
+
+bool tbx_call_find_match(tbx_call *call) {
+    const char *given = tbx_text_argument(call, "code");
+    char code[TBX_CODE_LENGTH + 1];
+    if (tbx_read_code(tbx_span_of(given), code) && tbx_directory_find(call->host->hub, code, &call->posting))
+        return true;
+    tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_match", "no match has the code \"%.40s\"", given);
+    return false;
+}
+
+json_t *tbx_json_date(int64_t date_ms) {
+    char date[32];
+    struct tm utc;
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S", gmtime_r(&(time_t){date_ms / 1000}, &utc));
+    return json_sprintf("%s.%03dZ", date, (int)(date_ms % 1000));
+}

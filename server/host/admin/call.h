@@ -1,0 +1,57 @@
+// One call of the admin API, as its handler sees it, and the handlers themselves.
+#ifndef TBX_ADMIN_CALL_H
+#define TBX_ADMIN_CALL_H
+
+#include "host/admin/answer.h"
+#include "session/room.h"
+
+typedef struct {
+    tbx_host *host;
+    json_t *arguments; // from the path, and the query or the body: checked, and with their defaults
+
+    // For an operation on a match. `room` is NULL while its first player is still on the way.
+    tbx_posting posting;
+    tbx_room *room;
+    int64_t asked_at; // for a handler that waits: a tick, or TBX_NONE
+
+    unsigned status;
+    const char *error_code;
+    char error_message[512];
+} tbx_call;
+
+// Gives the answer. Gives NULL after tbx_call_fail; or without it, to be called again in a tick.
+typedef json_t *tbx_handler(tbx_call *call);
+
+// Gives NULL.
+TBX_PRINTF(4)
+json_t *tbx_call_fail(tbx_call *call, unsigned status, const char *code, const char *format, ...);
+
+// Gives NULL after failing the call. Otherwise, tbx_worker_leave must follow.
+tbx_server *tbx_call_enter(tbx_call *call, size_t worker);
+
+// Sets `posting` to that of the match that the path names, or fails the call.
+bool tbx_call_find_match(tbx_call *call);
+
+// NULL where it was not given and has no default.
+static inline const char *tbx_text_argument(const tbx_call *call, const char *name) {
+    return json_string_value(json_object_get(call->arguments, name));
+}
+
+static inline int64_t tbx_whole_argument(const tbx_call *call, const char *name) {
+    return json_integer_value(json_object_get(call->arguments, name));
+}
+
+// RFC 3339, in UTC.
+json_t *tbx_json_date(int64_t date_ms);
+
+// server.c
+tbx_handler tbx_api_status, tbx_api_drain;
+
+// matches.c
+tbx_handler tbx_api_list_matches, tbx_api_create_match, tbx_api_show_match, tbx_api_watch_match;
+tbx_handler tbx_api_pause_match, tbx_api_resume_match, tbx_api_end_match, tbx_api_kick_player;
+
+// records.c
+tbx_handler tbx_api_list_results, tbx_api_show_result, tbx_api_leaderboard;
+
+#endif

@@ -1,0 +1,177 @@
+// The admin API's operations on matches and their players.
+#include "host/admin/call.h"
+
+#include <string.h>
+
+enum { CREATED = 201, WATCH_TOKEN_LIFE_S = 300 };
+
+// From the directory alone, so that a list holds up no worker.
+static json_t *summarise(const tbx_host *host, const tbx_posting *posting) {
+    const tbx_outlook *outlook = &posting->outlook;
+    // clang-format off
+    return json_pack("{ss sb ss sI so sI si sI sI sI sI}",
+        "code", posting->code,
+        "private", posting->is_private,
+        "state", tbx_state_names[outlook->state],
+        "round", (json_int_t)outlook->round,
+        "opened_at", tbx_json_date(posting->opened_at_ms),
+        "worker", (json_int_t)posting->worker,
+        "port", (int)host->hub->public_ports[posting->worker],
+        "people", (json_int_t)posting->taken[TBX_TO_PLAY],
+        "max_players", (json_int_t)outlook->seats[TBX_TO_PLAY],
+        "bots", (json_int_t)outlook->bots,
+        "spectators", (json_int_t)posting->taken[TBX_TO_WATCH]);
+    // clang-format on
+}
+
+static json_t *describe_player(const tbx_match *match, const tbx_player *player, const char *account) {
+    const tbx_entity *entity = tbx_player_entity(match, player);
+    // clang-format off
+    return json_pack("{sI ss ss? ss? sI sb sb}",
+        "id", (json_int_t)entity->id,
+        "name", entity->name,
+        "account", *account ? account : NULL,
+        "team", entity->team ? match->game->teams.items[entity->team - 1] : NULL,
+        "score", (json_int_t)entity->score,
+        "away", player->away,
+        "bot", player->is_bot);
+    // clang-format on
+}
+
+// People in the order of joining, then bots.
+static json_t *describe_players(const tbx_room *room) {
+    json_t *players = json_array();
+    if (!room) return players;
+    TBX_EACH (tbx_seat *, seat, &room->seats)
+        if ((*seat)->player)
+            json_array_append_new(players, describe_player(room->match, (*seat)->player, (*seat)->account));
+    TBX_EACH (tbx_player *, player, &room->match->players)
+        if ((*player)->is_bot) json_array_append_new(players, describe_player(room->match, *player, ""));
+    return players;
+}
+
+json_t *tbx_api_show_match(tbx_call *call) {
+    const tbx_room *room = call->room;
+    int64_t played_ms = room ? tbx_match_clock(room->match) * 1000 / call->host->hub->tick_rate : 0;
+    json_t *match = summarise(call->host, &call->posting);
+    json_object_update_new(match, json_pack("{sb sI so}", "held", room && room->is_held, "played_ms",
+                                            (json_int_t)played_ms, "players", describe_players(room)));
+    return match;
+}
+
+static int by_code(const void *a, const void *b) {
+    return strcmp(((const tbx_posting *)a)->code, ((const tbx_posting *)b)->code);
+}
+
+// In the order of their codes, so that a page's last code marks a place even once that match has closed.
+json_t *tbx_api_list_matches(tbx_call *call) {
+    const char *after = tbx_text_argument(call, "after"), *last = NULL, *next = NULL;
+    size_t limit = (size_t)tbx_whole_argument(call, "limit");
+    tbx_postings postings = tbx_directory_list(call->host->hub);
+    TBX_SORT(&postings, by_code);
+    json_t *matches = json_array();
+    TBX_EACH (tbx_posting, posting, &postings) {
+        if (after && strcasecmp(posting->code, after) <= 0) continue;
+        if (json_array_size(matches) == limit) {
+            next = last;
+            break;
+        }
+        json_array_append_new(matches, summarise(call->host, posting));
+        last = posting->code;
+    }
+    json_t *page = json_pack("{so ss?}", "matches", matches, "next", next);
+    free(postings.items);
+    return page;
+}
+
+json_t *tbx_api_create_match(tbx_call *call) {
+    tbx_hub *hub = call->host->hub;
+    tbx_placement placement =
+        tbx_directory_open(hub, json_is_true(json_object_get(call->arguments, "private")));
+    if (!placement.granted) {
+        tbx_meter_add(&tbx_hub_main_meters(hub)->refusals[placement.refusal], 1);
+        return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE,
+                             placement.refusal == TBX_REFUSED_DRAINING ? "draining" : "full", "%s",
+                             placement.reason);
+    }
+    json_object_set_new(call->arguments, "code", json_string(placement.match.code));
+    tbx_server *server = tbx_call_enter(call, placement.match.worker);
+    if (!server) {
+        tbx_directory_withdraw(hub, placement.match.code, true);
+        return NULL;
+    }
+    json_t *match = NULL;
+    if (tbx_call_find_match(call)) { // unless a player has come and gone already
+        call->room = tbx_server_open_empty(server, &call->posting, tbx_whole_argument(call, "wait_s"));
+        call->status = CREATED;
+        if (tbx_call_find_match(call)) match = tbx_api_show_match(call);
+    }
+    tbx_worker_leave(call->host->workers[placement.match.worker]);
+    return match;
+}
+
+json_t *tbx_api_watch_match(tbx_call *call) {
+    if (!tbx_call_find_match(call)) return NULL;
+    tbx_hub *hub = call->host->hub;
+    const char *code = call->posting.code;
+    tbx_claims claims = {
+        .player = "admin", .spectate = true, .expires_at = tbx_hub_date_ms(hub) / 1000 + WATCH_TOKEN_LIFE_S};
+    memcpy(claims.match, code, sizeof call->posting.code);
+    char *token = tbx_hub_mint_token(hub, &claims);
+    json_t *link = json_sprintf("/?match=%s&spectate%s%s", code, token ? "#token=" : "", token ? token : "");
+    json_t *answer = json_pack("{so ss? so?}", "link", link, "token", token, "expires_at",
+                               token ? tbx_json_date(claims.expires_at * 1000) : NULL);
+    free(token);
+    return answer;
+}
+
+// A state changes at the start of a tick. The answer waits for that, so the caller's next request sees it.
+static json_t *set_paused(tbx_call *call, bool paused) {
+    tbx_room *room = call->room;
+    if (call->asked_at != TBX_NONE)
+        return room->server->ticks > call->asked_at ? tbx_api_show_match(call) : NULL;
+    if (!tbx_room_pause(room, paused))
+        return tbx_call_fail(call, HTTP_STATUS_CONFLICT, "not_in_round",
+                             "no round is running: the state is %s",
+                             tbx_state_names[tbx_match_state(room->match)]);
+    tbx_room_log(room, TBX_LOG_MATCH, "%s by the host", paused ? "paused" : "resumed");
+    call->asked_at = room->server->ticks;
+    return NULL;
+}
+
+json_t *tbx_api_pause_match(tbx_call *call) {
+    return set_paused(call, true);
+}
+
+json_t *tbx_api_resume_match(tbx_call *call) {
+    return set_paused(call, false);
+}
+
+json_t *tbx_api_end_match(tbx_call *call) {
+    const char *reason = tbx_text_argument(call, "reason");
+    json_t *match = tbx_api_show_match(call);
+    tbx_room_close(call->room, "match_closed", reason ? reason : "the host ended the match");
+    return match;
+}
+
+static bool has_id(const tbx_player *player, const char *id) {
+    char own[24];
+    snprintf(own, sizeof own, "%lld", (long long)player->entity.id);
+    return strcmp(own, id) == 0;
+}
+
+json_t *tbx_api_kick_player(tbx_call *call) {
+    const char *id = tbx_text_argument(call, "id"), *reason = tbx_text_argument(call, "reason");
+    const tbx_room *room = call->room;
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        if (!(*seat)->player || !has_id((*seat)->player, id)) continue;
+        json_t *player = describe_player(room->match, (*seat)->player, (*seat)->account);
+        tbx_seat_kick(*seat, reason ? reason : "the host removed you from the match");
+        return player;
+    }
+    TBX_EACH (tbx_player *, player, &room->match->players)
+        if (has_id(*player, id))
+            return tbx_call_fail(call, HTTP_STATUS_CONFLICT, "is_bot",
+                                 "player %s is a bot, and would be back", id);
+    return tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_player", "the match has no player %.40s", id);
+}

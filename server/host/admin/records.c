@@ -1,0 +1,49 @@
+// The admin API's operations on what --data keeps. They wait for the disk, on a thread of the pool.
+#include "host/admin/call.h"
+
+#include "game/words.h"
+
+static json_t *fail_to_read(tbx_call *call, const tbx_error *error) {
+    return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "storage", "%.400s", error->text);
+}
+
+static json_t *find_results(tbx_call *call, const tbx_results_query *query) {
+    tbx_error error;
+    json_t *page = tbx_store_results(call->host->store, query, &error);
+    return page ? page : fail_to_read(call, &error);
+}
+
+json_t *tbx_api_list_results(tbx_call *call) {
+    return find_results(call, &(tbx_results_query){.limit = tbx_whole_argument(call, "limit"),
+                                                   .before = tbx_whole_argument(call, "before"),
+                                                   .match = tbx_text_argument(call, "match"),
+                                                   .player = tbx_text_argument(call, "player")});
+}
+
+json_t *tbx_api_show_result(tbx_call *call) {
+    const char *id = tbx_text_argument(call, "id");
+    json_t *page = find_results(call, &(tbx_results_query){.limit = 1, .id = id});
+    if (!page) return NULL;
+    json_t *result = json_incref(json_array_get(json_object_get(page, "results"), 0));
+    json_decref(page);
+    if (result) return result;
+    return tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_result", "no round has the id \"%.80s\"", id);
+}
+
+json_t *tbx_api_leaderboard(tbx_call *call) {
+    static const char *const orders[] = {
+        [TBX_BY_WINS] = "wins", [TBX_BY_SCORE] = "score", [TBX_BY_BEST] = "best"};
+    const char *game = tbx_text_argument(call, "game"), *order_name = tbx_text_argument(call, "order");
+    int order =
+        order_name ? tbx_guess_among(&(tbx_guess){order_name}, orders, TBX_COUNT(orders)) : TBX_BY_WINS;
+    if (order < 0)
+        return tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request",
+                             "order: expected wins, score or best");
+    tbx_edition *edition = tbx_hub_edition(call->host->hub);
+    tbx_leaderboard_query query = {game ? game : edition->game.name, order, tbx_whole_argument(call, "limit"),
+                                   tbx_whole_argument(call, "offset")};
+    tbx_error error;
+    json_t *board = tbx_store_leaderboard(call->host->store, &query, &error);
+    tbx_edition_release(edition);
+    return board ? board : fail_to_read(call, &error);
+}

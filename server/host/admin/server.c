@@ -1,0 +1,50 @@
+// The admin API's operations on the server as a whole.
+#include "host/admin/call.h"
+
+enum { ACCEPTED = 202 };
+
+static json_t *describe_workers(const tbx_hub *hub) {
+    json_t *workers = json_array();
+    for (size_t index = 0; index < hub->options.workers; index++) {
+        const tbx_meters *meters = &hub->meters[index];
+        json_array_append_new(workers,
+                              json_pack("{si sf sI sI}", "port", (int)hub->public_ports[index], "load",
+                                        (double)meters->load_ppm / 1e6, "matches",
+                                        (json_int_t)meters->matches, "players", (json_int_t)meters->players));
+    }
+    return workers;
+}
+
+json_t *tbx_api_status(tbx_call *call) {
+    const tbx_host *host = call->host;
+    tbx_hub *hub = host->hub;
+    tbx_meters total;
+    tbx_meters_sum(&total, hub->meters, hub->options.workers);
+    tbx_edition *edition = tbx_hub_edition(hub);
+    // clang-format off
+    json_t *status = json_pack("{ss ss si so sb sb sb sb sI sI sI sI sI sI so}",
+        "version", host->options->version,
+        "game", edition->game.name,
+        "tick_rate", hub->tick_rate,
+        "started_at", tbx_json_date(host->started_at_ms),
+        "ticking", tbx_host_is_ticking(host),
+        "draining", host->phase != TBX_SERVING,
+        "needs_tokens", tbx_hub_needs_tokens(hub),
+        "keeps_data", host->store != NULL,
+        "players", (json_int_t)total.players,
+        "spectators", (json_int_t)total.spectators,
+        "bots", (json_int_t)total.bots,
+        "matches", (json_int_t)total.matches,
+        "max_clients", (json_int_t)hub->options.limits.clients,
+        "max_matches", (json_int_t)hub->options.limits.matches,
+        "workers", describe_workers(hub));
+    // clang-format on
+    tbx_edition_release(edition);
+    return status;
+}
+
+json_t *tbx_api_drain(tbx_call *call) {
+    tbx_host_drain(call->host, "at the admin API's request");
+    call->status = ACCEPTED;
+    return tbx_api_status(call);
+}
