@@ -35,6 +35,12 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
          .text = &options->admin_token_file},
         {"public-metrics", NULL, "Let anyone read /metrics, as on a private network",
          .on = &options->public_metrics},
+        {"spare", "RANGES", "Addresses or CIDR ranges that no limit by address applies to, or none",
+         .text = &options->addresses.spared},
+        {"trusted-proxy", "RANGES", "Addresses or CIDR ranges of proxies whose X-Forwarded-For is believed",
+         .text = &options->addresses.trusted_proxies},
+        {"origins", "URLS", "Other sites whose pages may connect, or none (default any)",
+         .text = &options->origins},
         {"data", "DIR", "Keep results and replays in this folder", .text = &options->data},
         {"max-replay-mb", "N", "MiB of replays to keep, dropping the oldest; 0 records none",
          .whole = &options->max_replay_mb, .highest = 1 << 30},
@@ -70,6 +76,7 @@ int tbx_serve_command(int argc, char **argv) {
                                 .drain_timeout_s = 120,
                                 .allocation_timeout_s = 60,
                                 .max_replay_mb = 1024,
+                                .addresses.spared = "127.0.0.1",
                                 .limits = TBX_DEFAULT_LIMITS,
                                 .log.entries_a_second = 200};
     int status;

@@ -1,17 +1,27 @@
-// What a client's address means: which limits apply to it. Any thread may call these.
+// What a client's address means: which limits apply to it, and whether it is a proxy that speaks for others.
+// Any thread may call these.
 #ifndef TBX_HOST_ADDRESSES_H
 #define TBX_HOST_ADDRESSES_H
 
 #include "base/error.h"
 #include "hub/sources.h"
 
+// Each lists addresses and CIDR ranges, with commas between. NULL and "none" are empty.
+typedef struct {
+    const char *spared, *trusted_proxies;
+} tbx_address_options;
+
 typedef struct tbx_addresses tbx_addresses;
 
-tbx_addresses *tbx_addresses_new(tbx_sources *sources, tbx_error *error);
+tbx_addresses *tbx_addresses_new(tbx_sources *sources, const tbx_address_options *options, tbx_error *error);
 void tbx_addresses_free(tbx_addresses *addresses);
 
 // Addresses are in the network's byte order.
 tbx_source tbx_source_at(const tbx_addresses *addresses, uint32_t ipv4);
+bool tbx_is_trusted_proxy(const tbx_addresses *addresses, uint32_t ipv4);
 bool tbx_is_loopback(uint32_t ipv4);
+
+// The client that a trusted proxy's X-Forwarded-For names. All that cannot be read are one source.
+tbx_source tbx_source_forwarded(const tbx_addresses *addresses, const char *forwarded_for);
 
 #endif

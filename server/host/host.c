@@ -151,7 +151,7 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
     self->started_at_ms = tbx_hub_date_ms(self->hub);
     if (!tbx_admin_tokens_load(options->admin_token_file, &self->admin_tokens, error)) return false;
     if (options->secret_file) self->secrets = tbx_secret_watch_new(options->secret_file);
-    return (self->addresses = tbx_addresses_new(self->hub->sources, error)) != NULL;
+    return (self->addresses = tbx_addresses_new(self->hub->sources, &options->addresses, error)) != NULL;
 }
 
 static bool open_replays(tbx_host *self, tbx_error *error) {

@@ -18,6 +18,8 @@ typedef struct {
     tbx_key_pair key;
     const char *version, *admin_token_file;
     bool public_metrics;
+    const char *origins; // that may open a WebSocket: a list with commas, or NULL for any
+    tbx_address_options addresses;
     tbx_limits limits;
     tbx_log_options log;
 } tbx_host_options;

@@ -1,5 +1,6 @@
 #include "host/websocket.h"
 
+#include "host/request_origin.h"
 #include "wire/control.h"
 
 #include <netinet/tcp.h>
@@ -165,13 +166,11 @@ static void admit(tbx_websockets *all, struct lws *socket) {
     lws_set_opaque_user_data(socket, self);
     keep_kernel_queue_short(lws_get_socket_fd(socket));
     all->count++;
-    struct sockaddr_in from = {0};
-    getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&from, &(socklen_t){sizeof from});
+    tbx_request_origin origin = tbx_request_origin_of(all->host->addresses, socket);
     if (all->host->phase == TBX_STOPPING)
         turn_away(self, TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);
     else
-        open_tunnel(self, 0, tbx_source_at(all->host->addresses, from.sin_addr.s_addr),
-                    tbx_is_loopback(from.sin_addr.s_addr));
+        open_tunnel(self, 0, origin.source, origin.is_private);
 }
 
 // A message comes in pieces wherever TCP, a browser or a proxy has cut it.

@@ -70,7 +70,7 @@ static int open_rig(void **state) {
     options.limits.clients = MAX_CLIENTS;
     rig.hub = tbx_hub_new(&game, &options);
     rig.server = tbx_server_new(rig.hub, 0);
-    rig.addresses = tbx_addresses_new(rig.hub->sources, &error);
+    rig.addresses = tbx_addresses_new(rig.hub->sources, &(tbx_address_options){"127.0.0.1"}, &error);
     rig.udp = tbx_udp_open("127.0.0.1", 0, rig.hub, 0, rig.addresses, &error);
     assert_non_null(rig.udp);
     rig.address.port = (enet_uint16)tbx_udp_port(rig.udp);
