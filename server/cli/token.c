@@ -46,7 +46,8 @@ int tbx_token_command(int argc, char **argv) {
         {"team", "NAME", "The team to join", .text = &team},
         {"spectate", NULL, "Admit only to watch", .on = &claims.spectate},
         {"expires-in", "SECONDS", "Time to join in", .whole = &lifetime, .lowest = 1, .highest = 31622400},
-        {"secret-file", "FILE", "Sign with its first line, not TICKBOX_SECRET's", .text = &secret_file},
+        {"secret-file", "FILE", "Sign with its first line, not TICKBOX_SECRET's", .text = &secret_file,
+         .variable = "TICKBOX_SECRET_FILE"},
     };
     const tbx_command command = {
         COMMAND, "--player ID",

@@ -1,10 +1,16 @@
 #include "host/udp_link.h"
 
+#include "secure/seal.h"
+
 enum {
     MAX_QUEUED_SNAPSHOTS = 256,
     // The server's own, shorter time-out decides, so a disconnect from ENet is always the client's wish.
     ENET_TIMEOUT_MS = 30000,
 };
+
+_Static_assert(TBX_MAX_PACKET + TBX_SEAL_OVERHEAD <=
+                   ENET_HOST_DEFAULT_MTU - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment),
+               "ENet would send a sealed snapshot as reliable fragments");
 
 static void note_delivery(ENetPacket *packet) {
     tbx_udp_link *self = packet->userData;

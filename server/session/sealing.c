@@ -5,7 +5,7 @@
 #include <sodium.h>
 
 enum {
-    HANDSHAKES_A_SECOND = 1000, // about a fifth of a worker's time
+    HANDSHAKES_A_SECOND = 1000, // about an eighth of a worker's time
     HANDSHAKES_A_JOIN = 2,      // with a redirect
 };
 

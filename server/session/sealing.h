@@ -12,7 +12,7 @@ typedef struct {
     tbx_bytes hello; // until it is answered
 } tbx_sealing;
 
-// A handshake takes as long as a thousand sealed messages, so a rush of them is spread over the next ticks.
+// A handshake takes as long as hundreds of sealed messages, so a rush of them is spread over the next ticks.
 typedef struct {
     TBX_ARRAY(tbx_connection *) waiting; // oldest first
     int64_t answered;                    // since the last tick

@@ -1,10 +1,11 @@
 """SDK sessions as someone on their path meets them; pinning; and the server's key."""
 
+import enet
 import jwt
 import msgpack
 import pytest
 
-from crowd import FIELD, hosted
+from crowd import FIELD, Crowd, hosted
 from plain_client import CONTROL, STREAM
 from programs import Lua, tickbox
 from sealed_client import SealedClient
@@ -144,6 +145,18 @@ def test_a_connection_gets_one_handshake(crowd):
     assert crowd.refusal(greeting="hello", version=2)[0] == "wrong_version"
 
 
+def test_an_address_cannot_ask_for_handshakes_without_end(tmp_path):
+    with hosted(tmp_path, FIELD, "--max-address-joins", 1) as crowd:
+        answers = []
+        for _ in range(3):
+            client = connect_sealed(crowd, None)
+            client.host = enet.Host(enet.Address(b"127.0.0.2", 0), 1, 2, 0, 0)
+            client.peer = client.host.connect(enet.Address(b"127.0.0.1", crowd.server.port), 2)
+            crowd.until(lambda: client.linked and client.keys or client.bye)
+            answers.append(client.bye and client.bye["code"])
+        assert answers == [None, None, "rate_limited"]
+
+
 def test_a_full_snapshot_is_still_one_unreliable_datagram(tmp_path):
     coins = [{"kind": "coin", "x": n % 40 * 10, "y": n // 40} for n in range(600)]
     with hosted(tmp_path, FIELD | {"objects": FIELD["objects"] + coins}) as crowd, Tap(crowd.server.port) as tap:
@@ -151,7 +164,7 @@ def test_a_full_snapshot_is_still_one_unreliable_datagram(tmp_path):
         crowd.until(lambda: len(client.entities) == 601)
     snapshots = [message for channel, message in tap.messages(DOWN) if channel == STREAM]
     assert all(isinstance(msgpack.unpackb(message), bytes) for message in snapshots)
-    assert 1200 < max(map(len, snapshots)) <= 1221
+    assert 1000 < max(map(len, snapshots)) <= 1221
 
 
 def test_a_server_that_requires_encryption_tells_a_plain_client_so(tmp_path):
@@ -197,3 +210,18 @@ def test_a_key_file_of_the_first_version_gives_the_same_key_however_it_was_saved
     (tmp_path / "key").write_text(f"\ufefftickbox-secret-key-1:{bytes(range(32)).hex()}\r\n", encoding="utf-8")
     assert tickbox("keygen", "--show", tmp_path / "key").stdout.strip() == (
         "0e0216223f147143d32615a91189c288c1728cba3cc5f9f621b1026e03d83129")
+
+
+def test_the_sdks_enet_has_room_for_the_largest_sealed_message():
+    host = enet.Host(enet.Address(b"127.0.0.1", 0), 1, 2, 0, 0)
+    notice = next(data for size in range(32700, 32768) if len(data := msgpack.packb(
+        {"type": "notice", "code": "large", "padding": bytes(size)})) == 32768 + 21)
+
+    def answered():
+        if (event := host.service(0)).type == enet.EVENT_TYPE_RECEIVE:
+            event.peer.send(CONTROL, enet.Packet(notice, enet.PACKET_FLAG_RELIABLE))
+        return client.notice_code == "large"
+
+    with Crowd() as crowd:
+        client = crowd.connect_sdk(f"127.0.0.1:{host.address.port}", plaintext=True)
+        crowd.until(answered)

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import secrets
+import signal
 import time
 
 import jwt
@@ -11,6 +12,7 @@ import pytest
 
 from crowd import FIELD, Crowd
 from programs import tickbox, write_game
+from sdk import luajit
 from serving import wait_until
 from web import BareClient, WebServer
 
@@ -131,6 +133,17 @@ def test_the_secret_is_replaced_while_a_player_plays(tmp_path):
         assert answer_by_websocket(crowd, mint(NEXT_SECRET)) is None
         assert (player.status, player.resumes) == ("connected", 0)
     assert not any(secret in server.log + server.output for secret in (SECRET, NEXT_SECRET, "hunter2"))
+
+
+def test_the_lua_module_passes_a_token_and_a_pin_and_hears_a_notice(tmp_path):
+    with guarded_server(tmp_path) as server:
+        pin = server.wait_for_output(r"public key.*: (\w+)")[1]
+        assert luajit(f"""
+            local client = join {{ address = "{server.address}", token = "{mint()}", server_key = "{pin}" }}
+            print(client:you().name, client:notice())
+            wait_until(function() return client:match().state == "playing" end, client)
+            os.execute("kill -{signal.SIGTERM.value} {server.process.pid}")
+            print(wait_until(function() return (select(2, client:notice())) end, client))""") == "user-1\tnil\ndraining\n"
 
 
 def test_the_command_mints_what_the_library_and_the_server_accept(crowd):

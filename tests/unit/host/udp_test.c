@@ -247,7 +247,7 @@ static bool is_taken(client *self, size_t size, enet_uint32 claimed_fragments) {
 }
 
 TEST(enet_holds_no_memory_for_a_message_past_the_limits) {
-    assert_true(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 2000, 0));
+    assert_true(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD, 0));
     assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 2000, 1 << 20));
     assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD + 1, 0));
     assert_false(is_taken(playing_client(ENET_HOST_DEFAULT_MTU), 0, 0));
