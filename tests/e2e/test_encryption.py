@@ -1,5 +1,8 @@
 """SDK sessions as someone on their path meets them; pinning; and the server's key."""
 
+import re
+import urllib.request
+
 import enet
 import jwt
 import msgpack
@@ -9,6 +12,7 @@ from crowd import FIELD, Crowd, hosted
 from plain_client import CONTROL, STREAM
 from programs import Lua, tickbox
 from sealed_client import SealedClient
+from serving import PATIENCE
 from tap import DOWN, UP, Tap
 
 NAME, SECRET = "Wilhelmina Secretive", "5d0c7e19b3a84f62a1e8c4970b6d2f35"
@@ -19,6 +23,12 @@ ECHO = FIELD | {"on": {"message": Lua("function(match, event) event.player.score
 def crowd(tmp_path):
     with hosted(tmp_path, ECHO) as made:
         yield made
+
+
+def forged_count(server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(server.wait_for_output(r"browser: (http://\S+)")[1] + "metrics", timeout=PATIENCE) as response:
+        return int(re.search(r'^tickbox_refusals_total{reason="forged"} (\d+)', response.read().decode(), re.M)[1])
 
 
 def public_key(server):
@@ -58,7 +68,7 @@ def test_a_capture_of_plaintext_shows_the_name_and_the_resume_key(crowd):
     assert NAME.encode() in captured and b"resume" in captured
 
 
-def test_replayed_altered_and_forged_messages_change_nothing(crowd):
+def test_replayed_altered_and_forged_messages_are_counted_and_change_nothing(crowd):
     with Tap(crowd.server.port) as tap:
         client = crowd.join_sdk(tap.address, name=NAME)
         client.order("send", "score")
@@ -77,7 +87,7 @@ def test_replayed_altered_and_forged_messages_change_nothing(crowd):
                                      *((CONTROL, msgpack.packb(forgery)) for forgery in forgeries)]:
                 tap.inject(way, channel, message)
                 injected[way] += 1
-        crowd.until(lambda: client.rejected == injected[DOWN])
+        crowd.until(lambda: [forged_count(crowd.server), client.rejected] == injected)
         assert (client.status, client.resumes, client.me, client.walls) == ("connected", 0, *before)
 
         client.order("send", "score")

@@ -143,7 +143,8 @@ def test_the_lua_module_passes_a_token_and_a_pin_and_hears_a_notice(tmp_path):
             print(client:you().name, client:notice())
             wait_until(function() return client:match().state == "playing" end, client)
             os.execute("kill -{signal.SIGTERM.value} {server.process.pid}")
-            print(wait_until(function() return (select(2, client:notice())) end, client))""") == "user-1\tnil\ndraining\n"
+            wait_until(function() return client:notice() end, client)
+            print((select(2, client:notice())))""") == "user-1\tnil\ndraining\n"
 
 
 def test_the_command_mints_what_the_library_and_the_server_accept(crowd):
