@@ -1,8 +1,10 @@
 #include "host/udp.h"
 
 #include "host/udp_gate.h"
+#include "host/udp_junk.h"
 #include "host/udp_link.h"
 #include "secure/seal.h"
+#include "session/room.h"
 
 #include <errno.h>
 #include <string.h>
@@ -15,26 +17,78 @@ enum {
     // So that a full worker can still answer joins, and its players can resume.
     SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_A_WORKER,
     FAREWELL_MS = 3000,
-    HANDSHAKE_MS = 5000,
+    SLOTS_FREED_AT_ONCE = 32,
+    DATAGRAM_FOOTPRINT = 2304, // of a socket's buffer, that Linux charges for a full one
 };
 
 struct tbx_udp {
+    // ENet scans all of its `peerCount` slots in each call, so that is kept to those in use, of `slots`.
     ENetHost *host;
+    size_t slots;
     tbx_udp_link *links; // by peer
+    tbx_udp_gate *gate;
     tbx_meters *meters;
     const tbx_addresses *addresses;
+    tbx_server *server; // during a drain
     enet_uint32 swept_at;
 };
 
 // ENet's callback has no context of its own.
 static _Thread_local tbx_udp *being_drained;
 
+// Those that are leaving, and then those that have been longest about joining.
+static int compare_claims(const void *left, const void *right) {
+    const tbx_connection *a = (*(tbx_udp_link *const *)left)->connection,
+                         *b = (*(tbx_udp_link *const *)right)->connection;
+    return TBX_ORDER(a ? a->opened_at : -1, b ? b->opened_at : -1);
+}
+
+// Those with no seat give way to a newcomer. Several at once, since finding them takes a scan.
+static void free_some_slots(tbx_udp *udp) {
+    TBX_ARRAY(tbx_udp_link *) unseated = {0};
+    for (tbx_udp_link *self = udp->links; self < udp->links + udp->slots; self++)
+        if (!self->connection || !self->connection->seat) TBX_PUSH(&unseated, self);
+    TBX_SORT(&unseated, compare_claims);
+    bool some_are_leaving = unseated.count > 0 && !unseated.items[0]->connection;
+    for (size_t index = 0; index < unseated.count && index < SLOTS_FREED_AT_ONCE; index++) {
+        tbx_udp_link *self = unseated.items[index];
+        if (self->connection && some_are_leaving) break;
+        if (self->connection)
+            tbx_refuse(udp->server, self->connection, TBX_REFUSED_CROWDED_OUT,
+                       "no join yet, and others are waiting");
+        enet_peer_reset(self->peer);
+    }
+    free(unseated.items);
+}
+
+static ENetPeer *let_in(tbx_udp *udp) {
+    size_t in_use = udp->host->peerCount;
+    int before = errno; // which tells the drain when the socket is empty
+    udp->host->peerCount = udp->slots;
+    ENetPeer *peer = tbx_udp_gate_let_in(udp->gate);
+    if (!peer) {
+        free_some_slots(udp);
+        peer = tbx_udp_gate_let_in(udp->gate);
+    }
+    udp->host->peerCount = peer && peer->incomingPeerID >= in_use ? peer->incomingPeerID + 1U : in_use;
+    if (peer)
+        tbx_udp_link_admit(&udp->links[peer->incomingPeerID], udp->server,
+                           tbx_source_at(udp->addresses, peer->address.host));
+    errno = before;
+    return peer;
+}
+
 // Sees each datagram before ENet does, and returns 1 to drop it.
 static int screen_datagram(ENetHost *host, ENetEvent *event) {
-    (void)event;
-    if (tbx_udp_is_fair(host)) return 0;
-    tbx_meter_add(&being_drained->meters->refusals[TBX_REFUSED_JUNK], 1);
-    return 1;
+    (void)host, (void)event;
+    tbx_udp *udp = being_drained;
+    bool is_proof = false;
+    ENetPeer *peer = tbx_udp_gate_screen(udp->gate, &is_proof);
+    if (!peer) return !is_proof || !let_in(udp);
+    if (tbx_udp_is_hoarding(peer) && udp->links[peer->incomingPeerID].connection)
+        tbx_expel(udp->server, udp->links[peer->incomingPeerID].connection, TBX_REFUSED_MESSAGE_RATE,
+                  "too many messages came ahead of one that is missing");
+    return 0;
 }
 
 static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *error) {
@@ -60,11 +114,13 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         tbx_error_set(error, "cannot make a UDP socket: %s", strerror(errno));
         return NULL;
     }
-    tbx_udp *udp = tbx_clone(
-        &(tbx_udp){host, tbx_alloc(max_peers, sizeof(tbx_udp_link)), &hub->meters[worker], addresses},
-        sizeof *udp);
+    tbx_udp *udp =
+        tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
+                             tbx_udp_gate_new(host, hub, worker, addresses), &hub->meters[worker], addresses},
+                  sizeof *udp);
     for (size_t index = 0; index < max_peers; index++)
         udp->links[index] = tbx_udp_link_of(&host->peers[index]);
+    host->peerCount = 0;
     host->intercept = screen_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     host->maximumWaitingData = MAX_WAITING_BYTES;
@@ -76,6 +132,7 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
 }
 
 void tbx_udp_close(tbx_udp *udp) {
+    tbx_udp_gate_free(udp->gate);
     enet_host_destroy(udp->host);
     enet_deinitialize();
     free(udp->links);
@@ -98,26 +155,24 @@ static void take_event(tbx_udp *udp, tbx_server *server, const ENetEvent *event)
     if (self->connection)
         tbx_server_hang_up(server, self->connection, tbx_server_is_farewell(self->connection, event->data));
     self->connection = NULL;
-    self->waiting = false;
-    if (event->type == ENET_EVENT_TYPE_CONNECT)
-        tbx_udp_link_admit(self, server, tbx_source_at(udp->addresses, event->peer->address.host));
 }
 
-// A peer that never answers its handshake or its goodbye would hold a slot for half a minute.
+// A peer that never answers its goodbye would hold a slot for half a minute.
 static void reset_stale_peers(tbx_udp *udp) {
-    enet_uint32 now = udp->swept_at = udp->host->serviceTime;
-    for (tbx_udp_link *self = udp->links; self < udp->links + udp->host->peerCount; self++) {
-        bool half_open = self->peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
-        if (self->connection || self->peer->state == ENET_PEER_STATE_DISCONNECTED) {
-            self->waiting = false;
-        } else if (!self->waiting) {
-            self->waiting = true;
-            self->since = now;
-        } else if (now - self->since > (half_open ? HANDSHAKE_MS : FAREWELL_MS)) {
+    ENetHost *host = udp->host;
+    enet_uint32 now = udp->swept_at = host->serviceTime;
+    for (tbx_udp_link *self = udp->links; self < udp->links + host->peerCount; self++)
+        if (!self->connection && self->peer->state != ENET_PEER_STATE_DISCONNECTED &&
+            now - self->since > FAREWELL_MS)
             enet_peer_reset(self->peer);
-            self->waiting = false;
-        }
-    }
+    while (host->peerCount > 0 && host->peers[host->peerCount - 1].state == ENET_PEER_STATE_DISCONNECTED)
+        host->peerCount--;
+}
+
+size_t tbx_udp_capacity(const tbx_udp *udp) {
+    int bytes = 0;
+    getsockopt(udp->host->socket, SOL_SOCKET, SO_RCVBUF, &bytes, &(socklen_t){sizeof bytes});
+    return (size_t)bytes / DATAGRAM_FOOTPRINT;
 }
 
 size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
@@ -125,14 +180,15 @@ size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
     enet_uint32 before = host->totalReceivedPackets;
     bool emptied = false;
     being_drained = udp;
+    udp->server = server;
+    tbx_udp_gate_tend(udp->gate);
     for (int pass = 0;
          !emptied && pass < MAX_PASSES && host->totalReceivedPackets - before < MAX_DATAGRAMS_A_DRAIN;
          pass++) {
-        // Always with an event: without one, data that comes with a handshake's last packet is refused.
         ENetEvent event;
         errno = 0;
         int result = enet_host_service(host, &event, 0);
-        // It also stops after 256 datagrams, at an empty or oversized one, at a connect or a disconnect, and
+        // It also stops after 256 datagrams, at an empty or oversized one, at a disconnect, and
         // at a send that fails. Only errno tells these from an empty socket.
         emptied = errno == EWOULDBLOCK;
         if (result > 0) take_event(udp, server, &event);

@@ -13,6 +13,9 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
 void tbx_udp_close(tbx_udp *udp);
 int tbx_udp_port(const tbx_udp *udp);
 
+// How many datagrams of any size the socket holds. The system may allow far fewer than were asked for.
+size_t tbx_udp_capacity(const tbx_udp *udp);
+
 // Hands all that has arrived to the server, and resends what is due. Returns how many datagrams came.
 size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server);
 void tbx_udp_flush(tbx_udp *udp);

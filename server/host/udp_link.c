@@ -43,7 +43,6 @@ static size_t backlog_of(tbx_link *link) {
 static void close_link(tbx_link *link) {
     tbx_udp_link *self = (tbx_udp_link *)link;
     self->connection = NULL;
-    self->waiting = true;
     self->since = self->peer->host->serviceTime;
     enet_peer_disconnect_later(self->peer, 0);
 }
@@ -54,7 +53,6 @@ tbx_udp_link tbx_udp_link_of(ENetPeer *peer) {
 
 void tbx_udp_link_admit(tbx_udp_link *self, tbx_server *server, tbx_source source) {
     ENetPeer *peer = self->peer;
-    self->waiting = false;
     if (!server || peer->channelCount < TBX_CHANNEL_COUNT) {
         close_link(&self->link);
         return;

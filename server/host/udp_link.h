@@ -11,8 +11,7 @@ typedef struct {
     ENetPeer *peer;
     tbx_connection *connection;
     size_t backlog, queued_snapshots;
-    bool waiting; // on a handshake or a farewell, since:
-    enet_uint32 since;
+    enet_uint32 since; // when its farewell began
 } tbx_udp_link;
 
 tbx_udp_link tbx_udp_link_of(ENetPeer *peer);

@@ -19,7 +19,7 @@ struct tbx_worker {
     tbx_meters *meters;
     tbx_tunnels tunnels; // and the server
     tbx_schedule schedule;
-    size_t datagrams, drains_a_tick;
+    size_t datagrams, datagrams_a_drain, drains_a_tick;
     int64_t draining_ns; // spent on the socket and the mailbox since the last tick
     int64_t skips_reported, reported_at_ns;
     _Atomic int64_t drain_timeout_s;
@@ -49,7 +49,7 @@ static void measure_load(tbx_worker *self, int64_t ticking_ns, int64_t ticks) {
     int64_t before = tbx_meter_read(&self->meters->load_ppm);
     tbx_meter_set(&self->meters->load_ppm, before + (ppm - before) / LOAD_MEMORY_TICKS);
     self->drains_a_tick =
-        (size_t)tbx_min(1 + (int64_t)(self->datagrams / DATAGRAMS_A_DRAIN), MAX_DRAINS_A_TICK);
+        (size_t)tbx_min(1 + (int64_t)(self->datagrams / self->datagrams_a_drain), MAX_DRAINS_A_TICK);
     self->datagrams = 0;
     self->draining_ns = 0;
 }
@@ -139,6 +139,8 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
         TBX_SECOND_NS / hub->tick_rate * (int64_t)options->index / (int64_t)hub->options.workers;
     self->schedule = (tbx_schedule){tbx_now_ns() + turn_ns, hub->tick_rate};
     tbx_meter_set(&self->meters->ticked_at_ns, tbx_now_ns());
+    self->datagrams_a_drain =
+        (size_t)tbx_clamp((int64_t)tbx_udp_capacity(options->udp) / 2, 1, DATAGRAMS_A_DRAIN);
     self->drains_a_tick = 1;
     self->drain_timeout_s = NOT_DRAINING;
     // As much stack as a main thread has, on any system: Lua and the loaders are tested with that.

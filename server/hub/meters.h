@@ -21,6 +21,7 @@
     ROW(ADDRESS_JOINS, "address_joins", "rate_limited")                                                 \
     ROW(ADDRESS_GUESSES, "address_guesses", "rate_limited")                                             \
     ROW(CLIENTS, "clients", "full")                                                                     \
+    ROW(CROWDED_OUT, "crowded_out", "timed_out")                                                        \
     ROW(MATCHES, "matches", "full")                                                                     \
     ROW(LOAD, "load", "full")                                                                           \
     ROW(MATCH_FULL, "match_full", "full")                                                               \
@@ -34,6 +35,14 @@
     ROW(TOKEN_REUSED, "token_reused", "token_reused")                                                   \
     ROW(PLAINTEXT, "plaintext", "encryption_required")                                                  \
     /* These are dropped, or refused over HTTP, with no `bye`. */                                       \
+    ROW(HALF_OPEN, "half_open", "")                                                                     \
+    ROW(HALF_OPEN_TIMEOUT, "half_open_timeout", "")                                                     \
+    ROW(ADDRESS_HALF_OPEN, "address_half_open", "")                                                     \
+    ROW(SOCKETS, "sockets", "")                                                                         \
+    ROW(ADDRESS_SOCKETS, "address_sockets", "")                                                         \
+    ROW(HEADER_SIZE, "header_size", "")                                                                 \
+    ROW(HEADER_TIMEOUT, "header_timeout", "")                                                           \
+    ROW(ORIGIN, "origin", "")                                                                           \
     ROW(INPUT_RATE, "input_rate", "")                                                                   \
     ROW(ADMIN_TOKEN, "admin_token", "")                                                                 \
     ROW(ADMIN_GUESSES, "admin_guesses", "")                                                             \

@@ -163,15 +163,35 @@ static void let_seconds_pass(int seconds) {
     }
 }
 
+static int64_t refused(tbx_refusal refusal) {
+    return tbx_meter_read(&rig.hub->meters->refusals[refusal]);
+}
+
+// ENet stops at an empty datagram, at an oversized one, and after 256.
 TEST(one_drain_gets_past_empty_oversized_and_many_datagrams) {
-    static const uint8_t junk[5000];
+    static const uint8_t ping_for_nobody[5000] = {0, 0, ENET_PROTOCOL_COMMAND_PING, 0xff};
     ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
-    const size_t sizes[] = {0, sizeof junk, 0};
+    const size_t sizes[] = {0, sizeof ping_for_nobody, 0};
     for (size_t index = 0; index < 3 + 300; index++)
-        enet_socket_send(socket, &rig.address,
-                         &(ENetBuffer){.data = (void *)junk, .dataLength = index < 3 ? sizes[index] : 1}, 1);
+        enet_socket_send(
+            socket, &rig.address,
+            &(ENetBuffer){.data = (void *)ping_for_nobody, .dataLength = index < 3 ? sizes[index] : 6}, 1);
     enet_socket_destroy(socket);
     assert_int_equal(tbx_udp_drain(rig.udp, rig.server), 300);
+    assert_int_equal(refused(TBX_REFUSED_JUNK), 303);
+}
+
+TEST(snapshots_do_not_wait_behind_a_lost_control_message) {
+    static const char list[] = "\x81\xa4type\xa4list";
+    client *self = playing_client(ENET_HOST_DEFAULT_MTU);
+    say(self, list, sizeof list - 1);
+    tbx_udp_drain(rig.udp, rig.server);
+    tbx_udp_flush(rig.udp);
+    char lost[ENET_HOST_DEFAULT_MTU];
+    int count = 0;
+    while (recv(self->host->socket, lost, sizeof lost, 0) > 0) count++;
+    assert_true(count > 0);
+    tick_unflushed(self, 1); // a flush resends nothing
 }
 
 TEST(the_throttle_never_slows_down) {
@@ -218,11 +238,34 @@ TEST(a_client_with_one_channel_is_turned_away) {
     assert_false(self->started);
 }
 
-TEST(handshakes_that_nobody_finishes_give_their_slots_back) {
+TEST(handshakes_that_nobody_finishes_take_no_slot_and_are_forgotten) {
     dial(SLOTS, TBX_CHANNEL_COUNT, ENET_HOST_DEFAULT_MTU);
-    UNTIL(tbx_udp_is_busy(rig.udp), tbx_udp_drain(rig.udp, rig.server));
-    let_seconds_pass(8);
+    let_seconds_pass(1);
     assert_false(tbx_udp_is_busy(rig.udp));
+    let_seconds_pass((int)TBX_DEFAULT_LIMITS.half_open_timeout_s + 1);
+    assert_int_equal(refused(TBX_REFUSED_HALF_OPEN_TIMEOUT), SLOTS);
+}
+
+TEST(peers_that_never_join_give_way_and_players_do_not) {
+    client *player = playing_client(ENET_HOST_DEFAULT_MTU);
+    client *idlers = dial(SLOTS - 1, TBX_CHANNEL_COUNT, ENET_HOST_DEFAULT_MTU);
+    UNTIL(idlers->host->connectedPeers == SLOTS - 1, exchange(idlers));
+    assert_int_equal(refused(TBX_REFUSED_CROWDED_OUT), 0);
+    playing_client(ENET_HOST_DEFAULT_MTU);
+    assert_true(refused(TBX_REFUSED_CROWDED_OUT) > 0);
+    tick_unflushed(player, 1);
+}
+
+TEST(peers_that_are_leaving_give_way_first) {
+    client *undecided = linked_client(ENET_HOST_DEFAULT_MTU);
+    client *turned_away = dial(SLOTS - 1, 1, ENET_HOST_DEFAULT_MTU);
+    tbx_udp_drain(rig.udp, rig.server);
+    listen_on(turned_away);
+    assert_int_equal(turned_away->host->connectedPeers, SLOTS - 1);
+    playing_client(ENET_HOST_DEFAULT_MTU);
+    assert_int_equal(refused(TBX_REFUSED_CROWDED_OUT), 0);
+    say(undecided, "?", 1);
+    UNTIL(undecided->told_bye, exchange(undecided));
 }
 
 TEST(a_goodbye_that_nobody_hears_gives_its_slot_back) {
@@ -263,7 +306,10 @@ int main(void) {
         RIGGED(queued_snapshots_are_bounded),
         RIGGED(a_peer_that_cannot_be_sent_to_holds_up_nobody),
         RIGGED(a_client_with_one_channel_is_turned_away),
-        RIGGED(handshakes_that_nobody_finishes_give_their_slots_back),
+        RIGGED(handshakes_that_nobody_finishes_take_no_slot_and_are_forgotten),
+        RIGGED(peers_that_never_join_give_way_and_players_do_not),
+        RIGGED(peers_that_are_leaving_give_way_first),
+        RIGGED(snapshots_do_not_wait_behind_a_lost_control_message),
         RIGGED(a_goodbye_that_nobody_hears_gives_its_slot_back),
         RIGGED(enet_holds_no_memory_for_a_message_past_the_limits),
     };
