@@ -6,6 +6,12 @@
 #include <msgpack/unpack_define.h>
 #include <string.h>
 
+#ifdef __GNUC__
+#define TBX_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define TBX_ALWAYS_INLINE inline
+#endif
+
 enum { AT_CONTAINER = -100 }; // what a callback returns to stop the parser at a container's head
 
 static int whole(tbx_token *token, tbx_token_type type, int64_t value, int *unused) {
@@ -56,7 +62,7 @@ static int bytes(tbx_token *token, tbx_token_type type, const char *data, size_t
 #define MSGPACK_UNPACK_PARSE_ERROR (-1)
 #define MSGPACK_UNPACK_NOMEM_ERROR (-2)
 #define msgpack_unpack_struct(name) struct parser##name
-#define msgpack_unpack_func(type, name) static inline type parser##name
+#define msgpack_unpack_func(type, name) static TBX_ALWAYS_INLINE type parser##name
 #define msgpack_unpack_callback(name) on##name
 #define msgpack_unpack_object int
 #define msgpack_unpack_user tbx_token
@@ -68,7 +74,9 @@ static tbx_token fail(tbx_reader *reader) {
     return (tbx_token){0};
 }
 
-tbx_token tbx_read_token(tbx_reader *reader) {
+// Inlined into the readers of numbers and arrays, which are most of every packet, so that the parser's state
+// and the token stay in registers.
+static TBX_ALWAYS_INLINE tbx_token next_token(tbx_reader *reader) {
     if (reader->rest.size == 0) return fail(reader);
     struct parser_context parser;
     parser.user = (tbx_token){0};
@@ -84,8 +92,12 @@ tbx_token tbx_read_token(tbx_reader *reader) {
     return parser.user;
 }
 
-static tbx_token expect(tbx_reader *reader, tbx_token_type type) {
-    tbx_token token = tbx_read_token(reader);
+tbx_token tbx_read_token(tbx_reader *reader) {
+    return next_token(reader);
+}
+
+static TBX_ALWAYS_INLINE tbx_token expect(tbx_reader *reader, tbx_token_type type) {
+    tbx_token token = next_token(reader);
     return token.type == type ? token : fail(reader);
 }
 

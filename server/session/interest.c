@@ -3,7 +3,7 @@
 
 // A client's camera follows its predicted player, which is a little ahead of the server's.
 #define VIEW_MARGIN (96 * TBX_PX)
-enum { URGENCIES = 256 };
+enum { URGENCIES = 256, FEW = 24 };
 
 tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre) {
     tbx_vec half = tbx_xy(game->settings.view.w / 2 + VIEW_MARGIN, game->settings.view.h / 2 + VIEW_MARGIN);
@@ -16,17 +16,15 @@ static void mark(uint64_t *marks, uint32_t handle) {
 
 // Puts handles in order by marking them in a bit set, which is several times quicker than sorting a view's
 // worth.
-static void update_interest(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
-                            const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
-    bool has_view = game->settings.view.w > 0;
-    if (!has_view && feed->wanted_at >= replica->seen_changed_at) return;
+static void want_in_view(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
+                         const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
     tbx_indices *wanted = &scratch->wanted;
-    if (has_view) tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
+    tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
 
     scratch->marks.count = 0;
     TBX_RESIZE(&scratch->marks, replica->copies.count / 64 + 1);
     uint64_t *marks = scratch->marks.items;
-    TBX_EACH (uint32_t, handle, has_view ? wanted : &replica->seen) mark(marks, *handle);
+    TBX_EACH (uint32_t, handle, wanted) mark(marks, *handle);
     mark(marks, TBX_MATCH_HANDLE);
     mark(marks, viewer->own);
     wanted->count = 0;
@@ -34,6 +32,18 @@ static void update_interest(tbx_feed *feed, const tbx_replica *replica, const tb
         for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
             TBX_PUSH(wanted, word * 64 + __builtin_ctzll(bits));
     tbx_ledger_want(&feed->ledger, wanted, replica->tick, &scratch->known);
+}
+
+// Only what has changed is looked at, unless the feed has missed an update.
+static void want_all_seen(tbx_feed *feed, const tbx_replica *replica, const tbx_viewer *viewer) {
+    bool missed = feed->wanted_at == TBX_NO_TICK || feed->wanted_at != replica->previous_tick;
+    size_t count = missed ? replica->copies.count : replica->changed.count;
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t handle = missed ? index : replica->changed.items[index];
+        bool wanted =
+            handle == TBX_MATCH_HANDLE || handle == viewer->own || replica->copies.items[handle].seen;
+        tbx_ledger_unsettle(&feed->ledger, handle, wanted, replica->tick);
+    }
     feed->wanted_at = replica->tick;
 }
 
@@ -68,8 +78,17 @@ static uint8_t urgency_in_view(const tbx_feed *feed, const tbx_replica *replica,
     return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
 }
 
+static void rank_few(tbx_news *news, size_t count) {
+    for (size_t next = 1; next < count; next++) {
+        tbx_news moved = news[next];
+        size_t at = next;
+        for (; at > 0 && news[at - 1].urgency < moved.urgency; at--) news[at] = news[at - 1];
+        news[at] = moved;
+    }
+}
+
 // A counting sort: a client may lack a whole world, at every tick until it has it.
-static void rank(tbx_feed_scratch *scratch) {
+static void rank_many(tbx_feed_scratch *scratch) {
     size_t starts[URGENCIES + 1] = {0};
     TBX_EACH (tbx_news, news, &scratch->news) starts[URGENCIES - news->urgency]++;
     for (int step = 0; step < URGENCIES; step++) starts[step + 1] += starts[step];
@@ -80,26 +99,50 @@ static void rank(tbx_feed_scratch *scratch) {
         scratch->news.items[index] = scratch->ranked.items[index];
 }
 
+// Returns whether the client lacks anything of it.
+static bool gather(tbx_known *known, const tbx_replica *replica, const tbx_viewer *viewer,
+                   tbx_feed_scratch *scratch, tbx_news *own) {
+    tbx_news news = {known, 0, TBX_LEAST_NEEDED};
+    bool is_own = known->handle == viewer->own && viewer->own != TBX_MATCH_HANDLE;
+    if (known->standing == TBX_LEFT) return false;
+    if (known->standing == TBX_WANTED) {
+        if (replica->changed_at.items[known->handle] <= known->base) return false;
+        if (!(news.mask = tbx_replica_news(replica, known->handle, known->base, is_own))) return false;
+    }
+    if (is_own)
+        *own = news;
+    else
+        TBX_PUSH(&scratch->news, news);
+    return true;
+}
+
+static void gather_unsettled(tbx_ledger *ledger, const tbx_replica *replica, const tbx_viewer *viewer,
+                             tbx_feed_scratch *scratch, tbx_news *own) {
+    size_t kept = 0;
+    TBX_EACH (uint32_t, handle, &ledger->unsettled) {
+        tbx_known *known = &ledger->known.items[*handle];
+        known->is_unsettled = gather(known, replica, viewer, scratch, own);
+        if (known->is_unsettled) ledger->unsettled.items[kept++] = *handle;
+    }
+    ledger->unsettled.count = kept;
+}
+
 void tbx_feed_find_news(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
                         const tbx_viewer *viewer, tbx_feed_scratch *scratch, tbx_news *own) {
-    update_interest(feed, replica, game, viewer, scratch);
     *own = (tbx_news){0};
     scratch->news.count = 0;
-    TBX_EACH (tbx_known, known, &feed->ledger.known) {
-        if (known->standing == TBX_LEAVING) TBX_PUSH(&scratch->news, (tbx_news){known, 0, TBX_LEAST_NEEDED});
-        if (known->standing != TBX_WANTED || replica->changed_at.items[known->handle] <= known->base)
-            continue;
-        bool is_own = known->handle == viewer->own && viewer->own != TBX_MATCH_HANDLE;
-        tbx_news news = {known, tbx_replica_news(replica, known->handle, known->base, is_own),
-                         TBX_LEAST_NEEDED};
-        if (news.mask && is_own)
-            *own = news;
-        else if (news.mask)
-            TBX_PUSH(&scratch->news, news);
+    if (game->settings.view.w > 0) {
+        want_in_view(feed, replica, game, viewer, scratch);
+        TBX_EACH (tbx_known, known, &feed->ledger.known) gather(known, replica, viewer, scratch, own);
+        TBX_EACH (tbx_news, news, &scratch->news)
+            news->urgency = urgency_in_view(feed, replica, news->known, viewer);
+    } else {
+        want_all_seen(feed, replica, viewer);
+        gather_unsettled(&feed->ledger, replica, viewer, scratch, own);
+        TBX_EACH (tbx_news, news, &scratch->news) news->urgency = urgency_of(replica, news->known, viewer);
     }
-    bool has_view = game->settings.view.w > 0;
-    TBX_EACH (tbx_news, news, &scratch->news)
-        news->urgency = has_view ? urgency_in_view(feed, replica, news->known, viewer)
-                                 : urgency_of(replica, news->known, viewer);
-    if (scratch->news.count > 1) rank(scratch);
+    if (scratch->news.count > FEW)
+        rank_many(scratch);
+    else
+        rank_few(scratch->news.items, scratch->news.count);
 }

@@ -3,20 +3,22 @@
 enum { MAX_FLIGHTS = 2048, DROP_AT_ONCE = 8 };
 
 void tbx_ledger_reset(tbx_ledger *ledger) {
-    ledger->known.count = ledger->flights.count = ledger->carried.count = 0;
+    ledger->known.count = ledger->unsettled.count = ledger->flights.count = ledger->carried.count = 0;
     ledger->newest_acknowledged = TBX_NO_TICK;
     ledger->first_sequence = ledger->next_event = 0;
 }
 
 void tbx_ledger_free(tbx_ledger *ledger) {
     free(ledger->known.items);
+    free(ledger->unsettled.items);
     free(ledger->flights.items);
     free(ledger->carried.items);
 }
 
 static tbx_known with_standing(tbx_known known, bool wanted, int64_t tick) {
     if ((known.standing == TBX_WANTED) == wanted) return known;
-    return (tbx_known){known.handle, wanted ? TBX_WANTED : TBX_LEAVING, tick, TBX_NO_TICK, tick - 1};
+    return (tbx_known){known.handle, wanted ? TBX_WANTED : TBX_LEAVING, known.is_unsettled, tick, TBX_NO_TICK,
+                       tick - 1};
 }
 
 void tbx_ledger_want(tbx_ledger *ledger, const tbx_indices *wanted, int64_t tick, tbx_knowns *scratch) {
@@ -32,6 +34,16 @@ void tbx_ledger_want(tbx_ledger *ledger, const tbx_indices *wanted, int64_t tick
     tbx_knowns merged = *scratch;
     *scratch = ledger->known;
     ledger->known = merged;
+}
+
+void tbx_ledger_unsettle(tbx_ledger *ledger, uint32_t handle, bool wanted, int64_t tick) {
+    while (ledger->known.count <= handle)
+        TBX_PUSH(&ledger->known, (tbx_known){(uint32_t)ledger->known.count, TBX_LEFT});
+    tbx_known *known = &ledger->known.items[handle];
+    if (!wanted && known->standing == TBX_LEFT) return;
+    *known = with_standing(*known, wanted, tick);
+    if (!known->is_unsettled) TBX_PUSH(&ledger->unsettled, handle);
+    known->is_unsettled = true;
 }
 
 void tbx_ledger_carry(tbx_ledger *ledger, tbx_known *known, int64_t tick) {
@@ -59,6 +71,11 @@ static int by_handle(const void *handle, const void *known) {
     return TBX_ORDER(*(const uint32_t *)handle, ((const tbx_known *)known)->handle);
 }
 
+static tbx_known *find(const tbx_knowns *known, uint32_t handle) {
+    if (handle < known->count && known->items[handle].handle == handle) return &known->items[handle];
+    return bsearch(&handle, known->items, known->count, sizeof(tbx_known), by_handle);
+}
+
 static void land(tbx_ledger *ledger, tbx_flight *flight) {
     flight->acknowledged = true;
     if (flight->tick > ledger->newest_acknowledged) {
@@ -66,8 +83,7 @@ static void land(tbx_ledger *ledger, tbx_flight *flight) {
         ledger->next_event = flight->next_event;
     }
     for (size_t index = flight == ledger->flights.items ? 0 : flight[-1].end; index < flight->end; index++) {
-        tbx_known *known = bsearch(&ledger->carried.items[index], ledger->known.items, ledger->known.count,
-                                   sizeof *known, by_handle);
+        tbx_known *known = find(&ledger->known, ledger->carried.items[index]);
         if (!known || flight->tick < known->since) continue;
         if (known->standing == TBX_WANTED)
             known->base = tbx_max(known->base, flight->tick);

@@ -4,9 +4,12 @@
 
 #include "session/replica.h"
 
+enum { TBX_WANTED, TBX_LEAVING, TBX_LEFT };
+
 typedef struct {
     uint32_t handle;
-    enum { TBX_WANTED, TBX_LEAVING, TBX_LEFT } standing;
+    uint8_t standing;
+    bool is_unsettled;
     int64_t since;   // the tick that it took this standing at: older packets say nothing about it
     int64_t base;    // or TBX_NO_TICK
     int64_t sent_at; // the last tick that it was in a packet
@@ -23,6 +26,7 @@ typedef struct {
 
 typedef struct {
     tbx_knowns known;              // by handle, rising
+    tbx_indices unsettled;         // with no view, the handles that the client may lack something of
     int64_t newest_acknowledged;   // a tick, or TBX_NO_TICK
     int64_t next_event;            // of that flight
     int64_t first_sequence;        // of the first flight
@@ -37,6 +41,10 @@ void tbx_ledger_free(tbx_ledger *ledger);
 
 // Makes `wanted`, which rises, the client's interest. All else that it may have starts leaving.
 void tbx_ledger_want(tbx_ledger *ledger, const tbx_indices *wanted, int64_t tick, tbx_knowns *scratch);
+
+// For a game with no view, where interest changes a handle at a time: every handle has its entry, in its own
+// place. Call it for each that has changed.
+void tbx_ledger_unsettle(tbx_ledger *ledger, uint32_t handle, bool wanted, int64_t tick);
 
 // Note each entry of a packet, and then the packet, which gives its sequence number.
 void tbx_ledger_carry(tbx_ledger *ledger, tbx_known *known, int64_t tick);

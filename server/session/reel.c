@@ -29,13 +29,12 @@ static void add_entry(filling *next, const tbx_replica *replica, uint32_t handle
 }
 
 static void add_entries(filling *next, tbx_reel *reel, const tbx_replica *replica, int64_t base) {
-    bool any_came_or_went = replica->seen_changed_at > base;
     if (replica->changed_at.items[TBX_MATCH_HANDLE] > base)
         add_entry(next, replica, TBX_MATCH_HANDLE, TBX_BIT(TBX_GROUP_VALUES));
     TBX_RESIZE(&reel->shown, replica->copies.count);
     for (uint32_t handle = 1; handle < replica->copies.count; handle++) {
-        if (!any_came_or_went && replica->changed_at.items[handle] <= base) continue;
         bool seen = replica->copies.items[handle].seen, was_shown = reel->shown.items[handle];
+        if (seen == was_shown && replica->changed_at.items[handle] <= base) continue;
         uint32_t mask = seen ? tbx_replica_news(replica, handle, was_shown ? base : TBX_NO_TICK, false) : 0;
         if (mask || seen != was_shown) add_entry(next, replica, handle, mask);
         reel->shown.items[handle] = seen;

@@ -139,6 +139,7 @@ static void update_match(tbx_replica *replica, const tbx_match *match, const tbx
     set_packed(&to, TBX_GROUP_VALUES, &to.copy->values, &to.copy->record.values,
                (tbx_span){match->values.items, match->values.count});
     if (to.changed) replica->changed_at.items[TBX_MATCH_HANDLE] = replica->tick;
+    if (to.changed) TBX_PUSH(&replica->changed, TBX_MATCH_HANDLE);
     if (first || memcmp(&replica->round, round, sizeof *round) != 0)
         replica->round_changed_at = replica->tick;
     replica->round = *round;
@@ -146,25 +147,26 @@ static void update_match(tbx_replica *replica, const tbx_match *match, const tbx
 
 void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round) {
     bool first = replica->copies.count == 0, has_view = match->game->settings.view.w > 0;
+    replica->previous_tick = first ? TBX_NO_TICK : replica->tick;
     replica->tick = match->tick - 1;
+    replica->changed.count = 0;
     TBX_RESIZE(&replica->copies, match->world.entities.count + 1);
     TBX_RESIZE(&replica->changed_at, replica->copies.count);
     update_match(replica, match, round, first);
 
-    replica->seen.count = 0;
-    tbx_grid_clear(&replica->grid);
+    if (has_view) tbx_grid_clear(&replica->grid);
     for (uint32_t handle = 1; handle < replica->copies.count; handle++) {
         const tbx_entity *entity = &match->world.entities.items[handle - 1];
         update to = {&replica->copies.items[handle], replica->tick};
         bool seen = tbx_is_present(entity) && tbx_is_seen(entity);
-        if (seen != to.copy->seen) replica->seen_changed_at = replica->tick;
+        bool came_or_went = seen != to.copy->seen;
         to.copy->seen = seen;
         if (seen || entity->player) track(&to, match, entity);
         if (to.changed) replica->changed_at.items[handle] = replica->tick;
-        if (seen) TBX_PUSH(&replica->seen, handle);
+        if (to.changed || came_or_went) TBX_PUSH(&replica->changed, handle);
         if (seen && has_view) tbx_grid_add(&replica->grid, to.copy->box, handle);
     }
-    tbx_grid_finish(&replica->grid);
+    if (has_view) tbx_grid_finish(&replica->grid);
 }
 
 uint32_t tbx_replica_news(const tbx_replica *replica, uint32_t handle, int64_t base, bool is_own) {
@@ -189,7 +191,7 @@ void tbx_replica_free(tbx_replica *replica) {
     }
     free(replica->copies.items);
     free(replica->changed_at.items);
-    free(replica->seen.items);
+    free(replica->changed.items);
     tbx_grid_free(&replica->grid);
     *replica = (tbx_replica){0};
 }

@@ -22,9 +22,9 @@ typedef struct {
     int64_t tick;
     TBX_ARRAY(tbx_copy) copies;    // by handle, which is an entity's slot plus one
     TBX_ARRAY(int64_t) changed_at; // the latest of each copy's groups; apart, since every client scans it
-    tbx_indices seen;              // handles, rising
-    int64_t seen_changed_at;
-    tbx_grid grid; // of those, where the game has a view
+    int64_t previous_tick;
+    tbx_indices changed; // since then: handles, rising, those that came or went included
+    tbx_grid grid;       // of those that are seen, where the game has a view
     tbx_round_state round;
     int64_t round_changed_at;
 } tbx_replica;

@@ -261,7 +261,7 @@ TEST(equal_inputs_share_a_run) {
 
 TEST(what_a_later_version_adds_is_passed_over) {
     tbx_control message;
-    assert_true(tbx_read_control(BYTES("\x82\xa4type\xa8redirect\xa4name\x01"), &message));
+    assert_true(tbx_read_control(BYTES("\x82\xa4type\xa8teleport\xa4name\x01"), &message));
     assert_int_equal(message.type, TBX_MSG_UNKNOWN);
     assert_true(tbx_read_control(BYTES("\x83\xa1?\x91\x80\xa4type\xa5pause\xa2on\xc3"), &message));
     assert_true(message.type == TBX_MSG_PAUSE && message.on);
