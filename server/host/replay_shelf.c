@@ -22,11 +22,18 @@ static void log_line(const tbx_hub *hub, tbx_log_topic topic, const char *text) 
     hub->options.outside.log(hub->options.outside.context, topic, NULL, text);
 }
 
-void tbx_report_cut_replay(const tbx_hub *hub, const char *why) {
+void tbx_report_slow_disk(const tbx_shelf *shelf) {
+    tbx_error line;
+    tbx_error_set(&line, "replays are waiting for a slow disk at %s", shelf->folder);
+    log_line(shelf->hub, TBX_LOG_WARNING, line.text);
+    tbx_hub_main_meters(shelf->hub)->replay_write_errors++;
+}
+
+void tbx_report_cut_replay(const tbx_shelf *shelf, const char *why) {
     tbx_error line;
     tbx_error_set(&line, "a replay was cut short: %s", why);
-    log_line(hub, TBX_LOG_WARNING, line.text);
-    tbx_hub_main_meters(hub)->replays_cut++;
+    log_line(shelf->hub, TBX_LOG_WARNING, line.text);
+    tbx_hub_main_meters(shelf->hub)->replays_cut++;
 }
 
 // What a file takes of the disk, which also bounds how many there are.
@@ -101,7 +108,7 @@ static void end_file(tbx_shelf *shelf, tbx_replay_file *file, const tbx_block *e
 
 static void cut_file(tbx_shelf *shelf, tbx_replay_file *file, const char *ending, const char *why) {
     end_file(shelf, file, &(tbx_block){TBX_BLOCK_END, 0, tbx_span_of(ending)});
-    tbx_report_cut_replay(shelf->hub, why);
+    tbx_report_cut_replay(shelf, why);
 }
 
 void tbx_shelf_add(tbx_shelf *shelf, tbx_replay_file *file, tbx_span blocks) {
@@ -222,7 +229,7 @@ void tbx_shelf_close(tbx_shelf *shelf) {
     shelf->retry_at_ms = 0;
     tbx_shelf_write(shelf);
     TBX_EACH (tbx_replay_file *, file, &shelf->files) {
-        tbx_report_cut_replay(shelf->hub, "the server stopped while the disk was failing");
+        tbx_report_cut_replay(shelf, "the server stopped while the disk was failing");
         free((*file)->unwritten.items);
         free(*file);
     }

@@ -44,7 +44,8 @@ void tbx_shelf_release(tbx_shelf *shelf, tbx_replay_file *file, const tbx_block 
 // Writes what has been added. After a failure it waits a second, and tries again.
 void tbx_shelf_write(tbx_shelf *shelf);
 
-// Any thread may say so.
-void tbx_report_cut_replay(const tbx_hub *hub, const char *why);
+// Any thread may call these.
+void tbx_report_slow_disk(const tbx_shelf *shelf);
+void tbx_report_cut_replay(const tbx_shelf *shelf, const char *why);
 
 #endif

@@ -9,6 +9,7 @@
 
 enum { MAX_QUEUED = 64 << 20, MAX_UNWRITTEN = 64 << 20, MAX_PROLOGUE = 4 << 20, MAX_PROLOGUES = 64 << 20 };
 enum { LOOK_EVERY_NS = 100 * 1000 * 1000 }; // nothing wakes the thread, which spares each tick a system call
+enum { PATIENCE_MS = 5000 };
 enum { CLOSE_TAPE = 0 };                    // in place of a block's type
 
 struct tbx_tape {
@@ -38,6 +39,7 @@ typedef struct {
     uv_cond_t closed;
     chunk *first, **last;
     int64_t queued; // bytes
+    uint64_t slow_at_ns; // when the disk counts as slow, unless the writer has come back by then
     bool closing;
 
     tbx_shelf shelf;
@@ -62,7 +64,10 @@ static bool enqueue(writer *self, tbx_tape *tape, const tbx_block *block, bool f
         *self->last = next;
         self->last = &next->next;
     }
+    bool is_slow = uv_hrtime() >= self->slow_at_ns;
+    if (is_slow) self->slow_at_ns = UINT64_MAX;
     uv_mutex_unlock(&self->lock);
+    if (is_slow) tbx_report_slow_disk(&self->shelf);
     if (!fits) free(next);
     return fits;
 }
@@ -86,7 +91,7 @@ static void put(tbx_recorder *recorder, tbx_tape *tape, const tbx_block *block) 
     if (tape->in_file)
         enqueue(self, tape, &(tbx_block){TBX_BLOCK_END, 0, tbx_span_of(TBX_ENDING_DISK)}, true);
     if (tape->in_file || begins)
-        tbx_report_cut_replay(self->shelf.hub, "too much is waiting for a slow disk");
+        tbx_report_cut_replay(&self->shelf, "too much is waiting for a slow disk");
     tape->in_file = false;
     tape->lost_journal |= is_journal;
 }
@@ -179,6 +184,7 @@ static void write_replays(void *context) {
         uv_mutex_lock(&self->lock);
         if (!self->closing) uv_cond_timedwait(&self->closed, &self->lock, LOOK_EVERY_NS);
         closing = self->closing;
+        self->slow_at_ns = uv_hrtime() + (uint64_t)self->options.patience_ms * 1000000;
         chunk *first = self->first;
         self->first = NULL;
         self->last = &self->first;
@@ -208,9 +214,10 @@ tbx_recorder *tbx_replay_writer_open(const tbx_hub *hub, const tbx_replay_option
                              given_or(options->max_queued, MAX_QUEUED),
                              given_or(options->max_unwritten, MAX_UNWRITTEN),
                              given_or(options->max_prologue, tbx_min(MAX_PROLOGUE, options->max_bytes / 8)),
-                             given_or(options->max_prologues, MAX_PROLOGUES)};
+                             given_or(options->max_prologues, MAX_PROLOGUES), given_or(options->patience_ms, PATIENCE_MS)};
     self->shelf = (tbx_shelf){hub, self->options.folder, options->max_bytes, self->options.max_unwritten};
     self->last = &self->first;
+    self->slow_at_ns = UINT64_MAX;
     if (!tbx_shelf_open(&self->shelf, error)) {
         free((char *)self->options.folder);
         free(self);

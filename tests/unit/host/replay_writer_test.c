@@ -1,0 +1,265 @@
+// The replay writer's bounds, on a real folder. A pipe in a file's place is a disk that hangs, and a file in the
+// folder's place is one that fails.
+#include "base/random.h"
+#include "host/replay_folder.h"
+#include "host/replay_writer.h"
+#include "replay/head.h"
+#include "support/scratch.h"
+#include "support/test.h"
+#include "wire/control.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { KB = 1024, PATIENCE_MS = 30000 };
+
+static struct {
+    tbx_meters meters;
+    tbx_hub hub;
+    tbx_recorder *recorder;
+    char folder[1024];
+    tbx_random random;
+} rig;
+
+#define wait_until(condition)                           \
+    for (int waited = 0; !(condition); waited += 2) {   \
+        if (waited > PATIENCE_MS) fail_msg(#condition); \
+        uv_sleep(2);                                    \
+    }
+
+static void ignore_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
+    (void)context, (void)topic, (void)match, (void)text;
+}
+
+static void open_writer(tbx_replay_options options) {
+    static int opened;
+    memset(&rig, 0, sizeof rig);
+    rig.hub.meters = &rig.meters;
+    rig.hub.options.outside.log = ignore_log;
+    snprintf(rig.folder, sizeof rig.folder, "%s/%d", scratch_folder(), opened++);
+    options.folder = rig.folder;
+    if (!options.max_bytes) options.max_bytes = 1 << 30;
+    tbx_error error;
+    assert_non_null(rig.recorder = tbx_replay_writer_open(&rig.hub, &options, &error));
+}
+
+static void put(tbx_tape *tape, tbx_block_type type, tbx_span bytes) {
+    rig.recorder->put(rig.recorder, tape, &(tbx_block){type, 0, bytes});
+}
+
+// Of bytes that do not compress.
+static void put_noise(tbx_tape *tape, tbx_block_type type, size_t kilobytes) {
+    uint8_t *noise = tbx_alloc(kilobytes, KB);
+    for (size_t index = 0; index < kilobytes * KB; index++) noise[index] = (uint8_t)tbx_random_next(&rig.random);
+    put(tape, type, (tbx_span){noise, kilobytes * KB});
+    free(noise);
+}
+
+static tbx_tape *begin(tbx_tape *tape, const char *id) {
+    if (!tape) tape = rig.recorder->open_tape(rig.recorder);
+    tbx_replay_head head = {.tick_rate = 60};
+    snprintf(head.id, sizeof head.id, "%s", id);
+    char *text = tbx_head_write(&head);
+    put(tape, TBX_BLOCK_HEAD, tbx_span_of(text));
+    free(text);
+    return tape;
+}
+
+static void end(tbx_tape *tape) {
+    put(tape, TBX_BLOCK_END, tbx_span_of(TBX_ENDING_FINISHED));
+}
+
+static void end_and_close(tbx_tape *tape) {
+    end(tape);
+    rig.recorder->close_tape(rig.recorder, tape);
+}
+
+static size_t read_bytes(void *file, void *bytes, size_t size) {
+    return fread(bytes, 1, size, file);
+}
+
+// Its blocks' types and its ending, such as "HJVE finished"; or "" if it is not there.
+static const char *outline(const char *id) {
+    static char text[256];
+    char path[PATH_MAX];
+    assert_true(tbx_replay_path(rig.folder, id, path));
+    FILE *file = fopen(path, "rb");
+    size_t used = text[0] = 0;
+    if (!file) return text;
+    tbx_replay_reader reader = {read_bytes, file};
+    tbx_block block;
+    tbx_error error;
+    tbx_read_result result;
+    while ((result = tbx_replay_read(&reader, &block, &error)) == TBX_READ_BLOCK)
+        used += (size_t)snprintf(text + used, sizeof text - used, block.type == TBX_BLOCK_END ? "%c %.*s" : "%c",
+                                 block.type, (int)block.bytes.size, block.bytes.data);
+    assert_int_equal(result, TBX_READ_NO_MORE);
+    tbx_replay_reader_free(&reader);
+    fclose(file);
+    return text;
+}
+
+static bool is(const char *id, const char *wanted) {
+    return strcmp(outline(id), wanted) == 0;
+}
+
+static void record_round(tbx_tape *tape, const char *id, size_t journal_kilobytes) {
+    begin(tape, id);
+    put_noise(tape, TBX_BLOCK_HASHES, 1);
+    put_noise(tape, TBX_BLOCK_JOURNAL, journal_kilobytes);
+    put_noise(tape, TBX_BLOCK_VIEW, 1);
+    end(tape);
+}
+
+TEST(each_file_has_the_earlier_journal_up_to_a_limit) {
+    open_writer((tbx_replay_options){.max_prologue = 10 * KB});
+    tbx_tape *tape = rig.recorder->open_tape(rig.recorder);
+    put_noise(tape, TBX_BLOCK_JOURNAL, 1);
+    record_round(tape, "first", 5);
+    record_round(tape, "second", 5);
+    record_round(tape, "third", 5);
+    rig.recorder->close_tape(rig.recorder, tape);
+    tbx_replay_writer_close(rig.recorder);
+    assert_string_equal(outline("first"), "HJCJVE finished");
+    assert_string_equal(outline("second"), "HJJCJVE finished");
+    assert_string_equal(outline("third"), "HNVE finished");
+    assert_int_equal(rig.meters.replays, 3);
+}
+
+TEST(all_matches_share_a_limit_on_the_journal_which_a_closed_one_frees) {
+    open_writer((tbx_replay_options){.max_prologues = 10 * KB});
+    tbx_tape *tapes[3];
+    for (int index = 0; index < 3; index++) {
+        if (index == 2) rig.recorder->close_tape(rig.recorder, tapes[0]);
+        put_noise(tapes[index] = rig.recorder->open_tape(rig.recorder), TBX_BLOCK_JOURNAL, 6);
+    }
+    for (int index = 1; index < 3; index++) {
+        record_round(tapes[index], index == 1 ? "crowded" : "later", 1);
+        rig.recorder->close_tape(rig.recorder, tapes[index]);
+    }
+    tbx_replay_writer_close(rig.recorder);
+    assert_string_equal(outline("crowded"), "HNVE finished");
+    assert_string_equal(outline("later"), "HJCJVE finished");
+}
+
+TEST(the_cap_takes_the_oldest_finished_file_and_never_one_being_written) {
+    open_writer((tbx_replay_options){.max_bytes = 100 * KB});
+    tbx_tape *longest = begin(NULL, "longest");
+    put_noise(longest, TBX_BLOCK_VIEW, 30);
+    const char *ids[] = {"a", "b", "c"};
+    for (int index = 0; index < 3; index++) {
+        tbx_tape *tape = begin(NULL, ids[index]);
+        put_noise(tape, TBX_BLOCK_VIEW, 30);
+        end_and_close(tape);
+        wait_until(rig.meters.replays == index + 1);
+    }
+    assert_true(is("longest", "HV") && is("a", "") && is("b", "HVE finished") && is("c", "HVE finished"));
+
+    put_noise(longest, TBX_BLOCK_VIEW, 30);
+    put_noise(longest, TBX_BLOCK_VIEW, 50);
+    put_noise(longest, TBX_BLOCK_VIEW, 1);
+    end_and_close(longest);
+    tbx_replay_writer_close(rig.recorder);
+    assert_true(is("longest", "HVVE too_large") && is("b", "") && is("c", "HVE finished"));
+    assert_int_equal(rig.meters.replays_cut, 1);
+
+    tbx_replay_entries listed = tbx_list_replays(rig.folder);
+    assert_int_equal(listed.count, 2);
+    assert_in_range(rig.meters.replay_bytes, listed.items[0].bytes + listed.items[1].bytes, 100 * KB);
+    free(listed.items);
+}
+
+TEST(a_round_that_shows_nothing_leaves_no_file) {
+    open_writer((tbx_replay_options){0});
+    tbx_tape *tape = begin(NULL, "brief");
+    put_noise(tape, TBX_BLOCK_STAGE, 1);
+    end_and_close(tape);
+    tbx_replay_writer_close(rig.recorder);
+    assert_int_equal(rmdir(rig.folder), 0);
+}
+
+static bool is_reported_to_a_new_match(void) {
+    tbx_tape *tape = rig.recorder->open_tape(rig.recorder);
+    put_noise(tape, TBX_BLOCK_JOURNAL, 21); // more than the queue takes
+    rig.recorder->close_tape(rig.recorder, tape);
+    return rig.meters.replay_write_errors > 0;
+}
+
+TEST(a_disk_that_hangs_holds_up_no_match_and_cuts_its_replay_cleanly) {
+    open_writer((tbx_replay_options){.max_queued = 20 * KB, .patience_ms = 300});
+    char pipe[PATH_MAX];
+    assert_true(tbx_replay_draft_path(rig.folder, "stuck", pipe));
+    assert_int_equal(mkfifo(pipe, 0600), 0);
+    tbx_tape *stuck = begin(NULL, "stuck");
+    put_noise(stuck, TBX_BLOCK_VIEW, 1);
+    tbx_tape *tape = begin(NULL, "cut");
+    put_noise(tape, TBX_BLOCK_VIEW, 1);
+    for (int blocks = 0; blocks < 50; blocks++) put_noise(tape, TBX_BLOCK_JOURNAL, 12);
+    assert_int_equal(rig.meters.replays_cut, 1);
+    end(tape);
+    wait_until(is_reported_to_a_new_match());
+
+    int reader = open(pipe, O_RDONLY | O_NONBLOCK);
+    wait_until(rig.meters.replay_write_errors > 1); // a pipe cannot be written at a place
+    unlink(pipe);
+    close(reader);
+    record_round(tape, "next", 1);
+    rig.recorder->close_tape(rig.recorder, tape);
+    end_and_close(stuck);
+    tbx_replay_writer_close(rig.recorder);
+    assert_contains(outline("cut"), "JE disk");
+    assert_string_equal(outline("next"), "HNVE finished");
+    assert_string_equal(outline("stuck"), "HVE finished");
+}
+
+TEST(a_disk_that_fails_for_long_cuts_a_replay_and_later_ones_still_have_their_journal) {
+    open_writer((tbx_replay_options){.max_unwritten = 20 * KB});
+    assert_int_equal(rmdir(rig.folder), 0);
+    fclose(fopen(rig.folder, "w"));
+    tbx_tape *tape = begin(NULL, "cut");
+    put_noise(tape, TBX_BLOCK_VIEW, 12);
+    wait_until(rig.meters.replay_write_errors > 0);
+    put_noise(tape, TBX_BLOCK_VIEW, 12);
+    put_noise(tape, TBX_BLOCK_JOURNAL, 1);
+    end(tape);
+    wait_until(rig.meters.replays_cut == 1);
+
+    unlink(rig.folder);
+    wait_until(rig.meters.replays == 1);
+    record_round(tape, "next", 1);
+    rig.recorder->close_tape(rig.recorder, tape);
+    tbx_replay_writer_close(rig.recorder);
+    assert_string_equal(outline("cut"), "HVE disk");
+    assert_string_equal(outline("next"), "HJCJVE finished");
+}
+
+TEST(a_file_that_someone_deletes_is_not_begun_again_in_its_middle) {
+    open_writer((tbx_replay_options){0});
+    tbx_tape *tape = begin(NULL, "deleted");
+    put_noise(tape, TBX_BLOCK_VIEW, 1);
+    wait_until(is("deleted", "HV"));
+    char path[PATH_MAX];
+    assert_true(tbx_replay_path(rig.folder, "deleted", path) && unlink(path) == 0);
+    put_noise(tape, TBX_BLOCK_VIEW, 1);
+    end_and_close(tape);
+    tbx_replay_writer_close(rig.recorder);
+    assert_int_equal(rmdir(rig.folder), 0);
+    assert_int_equal(rig.meters.replay_write_errors, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_file_has_the_earlier_journal_up_to_a_limit),
+        cmocka_unit_test(all_matches_share_a_limit_on_the_journal_which_a_closed_one_frees),
+        cmocka_unit_test(the_cap_takes_the_oldest_finished_file_and_never_one_being_written),
+        cmocka_unit_test(a_round_that_shows_nothing_leaves_no_file),
+        cmocka_unit_test(a_disk_that_hangs_holds_up_no_match_and_cuts_its_replay_cleanly),
+        cmocka_unit_test(a_disk_that_fails_for_long_cuts_a_replay_and_later_ones_still_have_their_journal),
+        cmocka_unit_test(a_file_that_someone_deletes_is_not_begun_again_in_its_middle),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
