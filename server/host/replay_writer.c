@@ -44,7 +44,7 @@ typedef struct {
 
     tbx_shelf shelf;
     tbx_bytes packed;
-    int64_t prologues; // bytes
+    int64_t prologue_count, prologue_bytes;
 } writer;
 
 static int64_t size_of(const tbx_block *block) {
@@ -111,7 +111,8 @@ static tbx_span pack(writer *self, const tbx_block *block) {
 }
 
 static void drop_prologue(writer *self, tbx_tape *tape, const char *why) {
-    self->prologues -= (int64_t)tape->prologue.count;
+    self->prologue_count -= tape->prologue.count > 0;
+    self->prologue_bytes -= (int64_t)tape->prologue.count;
     free(tape->prologue.items);
     tape->prologue = (tbx_bytes){0};
     if (!tape->no_journal) tape->no_journal = why;
@@ -123,12 +124,15 @@ static void take_journal(writer *self, tbx_tape *tape, const tbx_block *block) {
     tbx_span packed = pack(self, block);
     if (for_file) tbx_shelf_add(&self->shelf, tape->file, packed);
     if (tape->no_journal) return;
+    self->prologue_count += tape->prologue.count == 0;
+    self->prologue_bytes += (int64_t)packed.size;
     tbx_bytes_append(&tape->prologue, packed.data, packed.size);
-    self->prologues += (int64_t)packed.size;
-    if ((int64_t)tape->prologue.count > self->options.max_prologue)
+    int64_t size = (int64_t)tape->prologue.count;
+    bool is_among_largest = size >= self->prologue_bytes / self->prologue_count;
+    if (size > self->options.max_prologue)
         drop_prologue(self, tape,
                       "the inputs of its match's earlier rounds were past the limit for one match");
-    else if (self->prologues > self->options.max_prologues)
+    else if (self->prologue_bytes > self->options.max_prologues && is_among_largest)
         drop_prologue(self, tape,
                       "the inputs of earlier rounds were past the limit for all matches together");
 }

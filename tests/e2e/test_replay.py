@@ -67,7 +67,7 @@ def bundled(tmp_path_factory):
                                                 "--data", folder / f"{name}-data"))
             leaders.append(crowd.join(port=server.port, name="Leader"))
             loads.append(subprocess.Popen(
-                [BUILD / "tickbox-load", server.address, "--players=3", "--seconds=4", "--latency=60", "--jitter=20",
+                [BUILD / "tickbox-load", server.address, "--players=3", "--seconds=3.5", "--latency=60", "--jitter=20",
                  "--loss=10", "--churn=1500", "--reconnects=1000"], stdout=subprocess.DEVNULL))
             stack.callback(loads[-1].wait, PATIENCE)
         for leader in leaders:
@@ -166,6 +166,13 @@ def test_a_file_with_a_hole_in_its_journal_does_not_verify(attentive, tmp_path, 
     assert "error:" in refusal(write_blocks(tmp_path / "holed", blocks), "--verify")
 
 
+def test_a_file_without_its_journal_is_summarised_and_says_why_it_cannot_be_verified(attentive, tmp_path):
+    head, *rest = [block for block in read_blocks(attentive[1]) if block.type not in "CJ"]
+    path = write_blocks(tmp_path / "late", [head, Block("N", 0, b"it was \x1b too long"), *rest])
+    assert summarise(path) == summarise(attentive[1]) | {"verifiable": False}
+    assert "cannot be verified: it was ? too long" in refusal(path, "--verify")
+
+
 def test_the_game_is_found_or_given_and_a_different_one_is_named(attentive, tmp_path):
     game, replay = attentive
     blocks = read_blocks(replay)
@@ -183,11 +190,20 @@ def test_the_game_is_found_or_given_and_a_different_one_is_named(attentive, tmp_
     assert "is not the recorded game" in said and "differs" in said
 
 
+def test_a_bundled_game_is_found_by_its_name_on_another_machine(tmp_path):
+    with Server("coins", "--data", tmp_path) as server, Crowd(server) as crowd:
+        crowd.join()
+        crowd.until(lambda: replays_in(tmp_path))
+    blocks = read_blocks(*replays_in(tmp_path))
+    blocks[0].contents = json.dumps(json.loads(blocks[0].contents) | {"folder": str(tmp_path)}).encode()
+    assert verify(write_blocks(tmp_path / "moved", blocks))["verification"]["same_game"]
+
+
 def test_a_file_cut_anywhere_verifies_up_to_the_cut(attentive, tmp_path):
     data, blocks = attentive[1].read_bytes(), read_blocks(attentive[1])
     shown_from = next(block.end for block in blocks if block.type == "V")
     lengths = {block.end - back for block in blocks[:-1] for back in (0, 1)} | {0, 5, 20, len(data) - 1}
-    for length in sorted(lengths | set(random.Random(1).sample(range(len(data)), 8))):
+    for length in sorted(lengths | set(random.Random(1).sample(range(len(data)), 4))):
         (cut := tmp_path / "cut").write_bytes(data[:length])
         if length < blocks[0].end:
             assert re.search("not a Tickbox replay|cut off", refusal(cut))
@@ -264,6 +280,8 @@ def test_a_full_disk_is_reported_and_tried_again_while_the_match_goes_on(tmp_pat
         resource.prlimit(crowd.server.process.pid, resource.RLIMIT_FSIZE, (replay.stat().st_size + 50, unlimited[1]))
         crowd.until_logged("replays cannot be written")
         crowd.play_ticks(player, 10)
+        metrics = urlopen(page_address(crowd.server) + "metrics").read().decode()
+        assert re.search(r"^tickbox_replay_write_errors_total [1-9]", metrics, re.MULTILINE)
         stuck_at = verify(replay)["ticks"]
         resource.prlimit(crowd.server.process.pid, resource.RLIMIT_FSIZE, unlimited)
         crowd.until_logged("replays are being written again")

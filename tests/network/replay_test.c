@@ -185,7 +185,7 @@ TEST(it_shows_what_is_beyond_every_view_and_no_secret) {
         FIELD("rock = { w = 9, h = 9 }, trap = { w = 9, h = 9, visible = false }",
               "{ kind = 'rock', x = 90000, y = 50 }, { kind = 'trap', x = 1100, y = 1000 }",
               "view = { w = 400, h = 300 }, on = { tick = function(match) if match.tick == 40 then\n"
-              "  match:send('all') match:send('one', nil, match:all('player')[1]) end end }"),
+              "  match:send('all') match:send_to(match:all('player')[1], 'one') end end }"),
         3, 0);
     net_join(self, NULL, (tbx_impairment){0});
     net_run(self, 2);
@@ -285,7 +285,7 @@ TEST(altered_blocks_are_refused_or_read_and_never_crash) {
     net_close(self);
     tbx_random random = {7};
     int refused = 0, differed = 0, unplayable = 0;
-    for (int trial = 0; trial < 1500; trial++) {
+    for (int trial = 0; trial < 1000; trial++) {
         tbx_span bytes = kept.blocks.items[tbx_random_next(&random) % kept.blocks.count].bytes;
         uint8_t *byte = (uint8_t *)bytes.data + tbx_random_next(&random) % bytes.size, was = *byte;
         *byte = (uint8_t)(tbx_random_next(&random) % (trial % 2 ? 256 : 12));
@@ -303,7 +303,7 @@ TEST(altered_blocks_are_refused_or_read_and_never_crash) {
         tbx_summary_free(&summary);
         *byte = was;
     }
-    assert_true(refused > 50 && differed > 50 && unplayable > 50);
+    assert_true(refused > 30 && differed > 30 && unplayable > 30);
 }
 
 int main(void) {

@@ -130,20 +130,23 @@ TEST(each_file_has_the_earlier_journal_up_to_a_limit) {
     assert_int_equal(rig.meters.replays, 3);
 }
 
-TEST(all_matches_share_a_limit_on_the_journal_which_a_closed_one_frees) {
+TEST(past_the_limit_for_all_matches_a_long_journal_goes_and_a_short_one_stays) {
     open_writer((tbx_replay_options){.max_prologues = 10 * KB});
-    tbx_tape *tapes[3];
-    for (int index = 0; index < 3; index++) {
-        if (index == 2) rig.recorder->close_tape(rig.recorder, tapes[0]);
-        put_noise(tapes[index] = rig.recorder->open_tape(rig.recorder), TBX_BLOCK_JOURNAL, 6);
-    }
-    for (int index = 1; index < 3; index++) {
-        record_round(tapes[index], index == 1 ? "crowded" : "later", 1);
-        rig.recorder->close_tape(rig.recorder, tapes[index]);
-    }
+    tbx_tape *closed = rig.recorder->open_tape(rig.recorder), *old = rig.recorder->open_tape(rig.recorder),
+             *young = rig.recorder->open_tape(rig.recorder);
+    put_noise(closed, TBX_BLOCK_JOURNAL, 9);
+    rig.recorder->close_tape(rig.recorder, closed);
+    put_noise(old, TBX_BLOCK_JOURNAL, 9);
+    put_noise(young, TBX_BLOCK_JOURNAL, 2);
+    record_round(old, "before", 1);
+    record_round(old, "after", 1);
+    record_round(young, "young", 1);
+    rig.recorder->close_tape(rig.recorder, old);
+    rig.recorder->close_tape(rig.recorder, young);
     tbx_replay_writer_close(rig.recorder);
-    assert_string_equal(outline("crowded"), "HNVE finished");
-    assert_string_equal(outline("later"), "HJCJVE finished");
+    assert_string_equal(outline("before"), "HJCJVE finished");
+    assert_string_equal(outline("after"), "HNVE finished");
+    assert_string_equal(outline("young"), "HJCJVE finished");
 }
 
 TEST(the_cap_takes_the_oldest_finished_file_and_never_one_being_written) {
@@ -254,7 +257,7 @@ TEST(a_file_that_someone_deletes_is_not_begun_again_in_its_middle) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_file_has_the_earlier_journal_up_to_a_limit),
-        cmocka_unit_test(all_matches_share_a_limit_on_the_journal_which_a_closed_one_frees),
+        cmocka_unit_test(past_the_limit_for_all_matches_a_long_journal_goes_and_a_short_one_stays),
         cmocka_unit_test(the_cap_takes_the_oldest_finished_file_and_never_one_being_written),
         cmocka_unit_test(a_round_that_shows_nothing_leaves_no_file),
         cmocka_unit_test(a_disk_that_hangs_holds_up_no_match_and_cuts_its_replay_cleanly),
