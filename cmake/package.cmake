@@ -1,6 +1,7 @@
 # Installs the SDK, with a CMake package and pkg-config files. No path in them is absolute, so a prefix can move.
 
 include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME sdk)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tickbox)
 
 foreach(library tickbox_client tickbox_client_static)
@@ -33,3 +34,5 @@ set(archive "\${libdir}/${CMAKE_STATIC_LIBRARY_PREFIX}${static_name}${CMAKE_STAT
 install_pc(tickbox "-L\${libdir} -ltickbox" "${dependencies}")
 # With both libraries in one folder, -ltickbox takes the shared one even after `pkg-config --static`.
 install_pc(tickbox-static "${archive} ${dependencies}" "")
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)

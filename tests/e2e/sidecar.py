@@ -6,6 +6,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 COUNTER = "/v1beta1/counters/matches"
+STATES = {"/ready": "Ready", "/allocate": "Allocated", "/shutdown": "Shutdown"}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -80,8 +81,8 @@ class Sidecar:
     def take(self, method, path, body):
         with self.lock:
             self.calls.append(path)
-            if method == "POST" and body == {} and path in ("/ready", "/health", "/allocate", "/shutdown"):
-                self.state = {"/ready": "Ready", "/allocate": "Allocated", "/shutdown": "Shutdown"}.get(path, self.state)
+            if method == "POST" and body == {} and path in ("/health", *STATES):
+                self.state = STATES.get(path, self.state)
                 self.allocations += path == "/allocate"
                 if path == "/shutdown":
                     self.on_shutdown()

@@ -1,13 +1,19 @@
 """The server under Agones, as tests/e2e/sidecar.py plays it, and behind mapped ports."""
 
+import json
 import os
 import signal
+import sys
 from contextlib import contextmanager
 
 import pytest
+
 from crowd import FIELD, hosted
+from deploying import ADMIN_TOKEN, DEPLOY, SECRET
+from loading import http_address
 from programs import Lua, tickbox
 from relay import Relay
+from sdk import output_of
 from sidecar import Sidecar
 
 
@@ -189,6 +195,23 @@ def test_sdk_clients_reach_each_thread_through_mapped_ports(sidecar, tmp_path, s
             player = crowd.join_sdk((first if owner.port == second.port else second).address, match=code)
             crowd.until(lambda: player.me)
             assert player.code == code and first.sizes and second.sizes and not wrong.client
+
+
+def test_the_example_backend_leads_from_an_allocation_to_connected_players(ready, sidecar, tmp_path, monkeypatch):
+    monkeypatch.setenv("TICKBOX_SECRET", SECRET)
+    monkeypatch.setenv("TICKBOX_ADMIN_TOKEN", ADMIN_TOKEN)
+    with ready() as crowd:
+        assert sidecar.allocate()
+        status = {"state": "Allocated", "address": "127.0.0.1", "ports": [{"name": "udp-0", "port": crowd.server.port}],
+                  "addresses": [{"type": "Hostname", "address": ""}, {"type": "PodIP", "address": "127.0.0.1"}]}
+        (tmp_path / "kubectl").write_text(f"#!/bin/sh\necho '{json.dumps({'status': status})}'\n")
+        (tmp_path / "kubectl").chmod(0o755)
+        http_port = http_address(crowd.server).split(":")[1]
+        environment = os.environ | {"PATH": str(tmp_path), "TICKBOX_HTTP_PORT": http_port}
+        lines = output_of(sys.executable, DEPLOY / "agones" / "backend.py", "ada", "bob", env=environment).splitlines()
+        ada, bob = (crowd.join_sdk(each["address"], token=each["token"]) for each in map(json.loads, lines))
+        let_rounds_pass(crowd, sidecar)
+        assert ada.code == bob.code and (sidecar.count, sidecar.counts) == (1, [])
 
 
 def test_a_port_that_is_no_number_is_an_error():

@@ -1,0 +1,17 @@
+# Keeps two empty servers ready. It counts servers, not free matches, since a retiring server's are of no use.
+apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata:
+  name: tickbox
+spec:
+  fleetName: tickbox
+  policy:
+    type: Buffer
+    buffer:
+      bufferSize: 2
+      minReplicas: 2
+      maxReplicas: 20
+  sync:
+    type: FixedInterval
+    fixedInterval:
+      seconds: 10
