@@ -97,8 +97,9 @@ static void announce(const tbx_host *self, const char *game) {
              ? "Only those with a join token get in."
              : "It is open to anyone who can reach it. With a secret, it admits only join tokens.");
     // A browser will not open 0.0.0.0.
-    printf("Play in a browser: http://%s:%d/\n",
-           strcmp(options->host, "0.0.0.0") ? options->host : "127.0.0.1", tbx_http_port(self->http));
+    const char *address = strcmp(options->host, "0.0.0.0") ? options->host : "127.0.0.1";
+    printf("Play in a browser: http://%s:%d/\n", address, tbx_http_port(self->http));
+    printf("See how it runs: http://%s:%d/status\n", address, tbx_http_port(self->http));
     printf("To fill it with players: tickbox-load %s:%d --players 8\n", options->host, self->ports[0]);
     char key[TBX_KEY_TEXT_SIZE];
     printf("Its public key%s: %s\n", options->key_file ? "" : ", until it stops",

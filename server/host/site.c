@@ -68,6 +68,7 @@ int tbx_site_serve_file(struct lws *socket, const char *file, const char *type) 
 
 int tbx_site_serve(struct lws *socket, const char *share, const char *path) {
     if (strcmp(path, "/") == 0) path = "/index.html";
+    if (strcmp(path, "/status") == 0) path = "/status.html";
     const char *type = type_of(path);
     char file[PATH_MAX];
     return tbx_site_serve_file(socket, type && find_file(share, path, file) ? file : NULL, type);

@@ -1,4 +1,4 @@
-// The files that the HTTP port serves: the page at /, and the web SDK at /sdk/.
+// The files that the HTTP port serves: the page at /, the status page at /status, and the web SDK at /sdk/.
 #ifndef TBX_HOST_SITE_H
 #define TBX_HOST_SITE_H
 

@@ -38,6 +38,7 @@ static const operation OPERATIONS[] = {
     {"GET", "/api/v1/results/{id}", tbx_api_show_result, ON_DISK},
     {"GET", "/api/v1/leaderboard", tbx_api_leaderboard, ON_DISK,
      {LIMIT, {"offset", TBX_TAKES_WHOLE, 0, 0, INT32_MAX}, {"order"}, {"game"}}},
+    {"GET", "/api/v1/replays", tbx_api_list_replays, ON_DISK, {LIMIT, {"before"}}},
 };
 // clang-format on
 

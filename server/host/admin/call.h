@@ -52,6 +52,6 @@ tbx_handler tbx_api_list_matches, tbx_api_create_match, tbx_api_show_match, tbx_
 tbx_handler tbx_api_pause_match, tbx_api_resume_match, tbx_api_end_match, tbx_api_kick_player;
 
 // records.c
-tbx_handler tbx_api_list_results, tbx_api_show_result, tbx_api_leaderboard;
+tbx_handler tbx_api_list_results, tbx_api_show_result, tbx_api_leaderboard, tbx_api_list_replays;
 
 #endif

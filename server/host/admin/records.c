@@ -2,6 +2,11 @@
 #include "host/admin/call.h"
 
 #include "game/words.h"
+#include "host/replay_folder.h"
+#include "host/replay_route.h"
+#include "replay/format.h"
+
+#include <string.h>
 
 static json_t *fail_to_read(tbx_call *call, const tbx_error *error) {
     return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "storage", "%.400s", error->text);
@@ -46,4 +51,40 @@ json_t *tbx_api_leaderboard(tbx_call *call) {
     json_t *board = tbx_store_leaderboard(call->host->store, &query, &error);
     tbx_edition_release(edition);
     return board ? board : fail_to_read(call, &error);
+}
+
+// An id begins with its round's date. Unlike the time of the last write, it never changes a file's place.
+static int newest_first(const void *a, const void *b) {
+    return strcmp(((const tbx_replay_entry *)b)->id, ((const tbx_replay_entry *)a)->id);
+}
+
+static json_t *describe_replay(const tbx_replay_entry *replay) {
+    // clang-format off
+    return json_pack("{ss sI so ss++ ss+}",
+        "id", replay->id,
+        "bytes", (json_int_t)replay->bytes,
+        "written_at", tbx_json_date(replay->written_at_ms),
+        "file", TBX_REPLAYS_PATH, replay->id, TBX_REPLAY_SUFFIX,
+        "link", "/?replay=", replay->id);
+    // clang-format on
+}
+
+json_t *tbx_api_list_replays(tbx_call *call) {
+    const char *before = tbx_text_argument(call, "before"), *last = NULL, *next = NULL;
+    size_t limit = (size_t)tbx_whole_argument(call, "limit");
+    tbx_replay_entries entries = tbx_list_replays(call->host->replays);
+    TBX_SORT(&entries, newest_first);
+    json_t *replays = json_array();
+    TBX_EACH (tbx_replay_entry, entry, &entries) {
+        if (before && strcmp(entry->id, before) >= 0) continue;
+        if (json_array_size(replays) == limit) {
+            next = last;
+            break;
+        }
+        json_array_append_new(replays, describe_replay(entry));
+        last = entry->id;
+    }
+    json_t *page = json_pack("{so ss?}", "replays", replays, "next", next);
+    free(entries.items);
+    return page;
 }

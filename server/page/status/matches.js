@@ -1,0 +1,90 @@
+// The table of matches. Rows are changed in place, so a refresh never takes a click or the keyboard's place.
+/** @import { MatchState } from "../sdk/index.js" */
+import { byId, make, setText } from "../dom.js";
+import { listMatches } from "../sdk/index.js";
+import { STATE_NAMES } from "../words.js";
+import { callApi, hasToken } from "./api.js";
+import { openRoster } from "./roster.js";
+
+const MOST = 1000;
+
+/**
+ * The API's summary of a match. The public list lacks the last three.
+ * @typedef {{ code: string, state: MatchState, people: number, max_players: number, bots: number,
+ *             spectators: number, private?: boolean, round?: number, worker?: number }} Match
+ */
+
+/** @type {Map<string, HTMLElement>} */
+const rows = new Map();
+
+/**
+ * The link may need a token, which is good once and not for long; so it is fetched on the click.
+ * @param {MouseEvent} click
+ * @param {string} code
+ * @param {string} plainLink
+ */
+async function watchAsAdmin(click, code, plainLink) {
+  if (!hasToken() || click.button > 1) return;
+  click.preventDefault();
+  const tab = open(); // now, while the click still allows it
+  if (!tab) return;
+  tab.opener = null;
+  const { link } = await callApi(`matches/${code}/watch`, "POST").catch(() => ({ link: plainLink }));
+  tab.location.href = new URL(link.replace(/^\//, "./"), location.href).href;
+}
+
+/** @param {Match} match */
+function makeRow({ code, private: isPrivate }) {
+  const [players, watch, link] = [make("button", "", "Who"), make("a", "button", "Watch"), `/?match=${code}&spectate`];
+  players.setAttribute("aria-label", `Who is in ${code}`);
+  players.addEventListener("click", () => openRoster(code));
+  Object.assign(watch, { href: `.${link}`, target: "_blank", ariaLabel: `Watch ${code}` });
+  watch.onclick = watch.onauxclick = (click) => watchAsAdmin(click, code, link);
+  const name = make("td", "", make("span", "code", code), ...(isPrivate ? [make("small", "", " private")] : []));
+  const cells = ["", "", "extra", "extra", "extra", "extra"].map((className) => make("td", className));
+  return make("tr", "", name, ...cells, make("td", "", players, watch));
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {Match} match
+ */
+function fill(row, { state, people, max_players: most, bots, spectators, round, worker }) {
+  const cells = [...row.querySelectorAll("td")].slice(1);
+  const texts = [STATE_NAMES[state], `${people} of ${most}`, bots, spectators, round, worker];
+  texts.forEach((text, index) => setText(cells[index], String(text ?? "–")));
+  cells[0].dataset.state = state;
+  row.querySelector("button")?.toggleAttribute("hidden", !hasToken());
+}
+
+/**
+ * @param {Match[]} matches
+ * @param {string} note
+ */
+function show(matches, note) {
+  const codes = new Set(matches.map((match) => match.code));
+  for (const [code, row] of rows) {
+    if (!codes.has(code) && rows.delete(code)) row.remove();
+  }
+  for (const match of matches) {
+    const row = rows.get(match.code) ?? byId("matches").appendChild(makeRow(match));
+    rows.set(match.code, row);
+    fill(row, match);
+  }
+  byId("match-table").hidden = matches.length === 0;
+  setText(byId("matches-note"), note);
+}
+
+export async function showAllMatches() {
+  /** @type {{ matches: Match[], next: string? }} */
+  const { matches, next } = await callApi(`matches?limit=${MOST}`);
+  setText(byId("matches-title"), "Matches");
+  show(matches, next ? `These are the first ${MOST}.` : matches.length ? "" : "None is open.");
+}
+
+export async function showPublicMatches() {
+  const listings = await listMatches().catch(() => undefined);
+  const matches = (listings ?? []).map((each) => ({ ...each, people: each.players, max_players: each.maxPlayers }));
+  setText(byId("matches-title"), "Public matches");
+  show(matches, !listings ? "The server gives no public list." : matches.length ? "" : "None is open.");
+}
