@@ -30,6 +30,10 @@ static bool has_failed(const tbx_actor *actor) {
     return actor->client && tbx_client_status(actor->client) == TBX_CLOSED;
 }
 
+static bool closed_with(const tbx_actor *actor, const char *code) {
+    return strcmp(tbx_client_reason_code(actor->client), code) == 0;
+}
+
 void tbx_actor_call(tbx_actor *actor, double join_at) {
     actor->wanted = true;
     if (actor->client && !has_failed(actor)) return;
@@ -150,9 +154,8 @@ static void churn(tbx_actor *actor, tbx_troupe *troupe, double now) {
 
 // Spectators can come before the first match has opened, and outstay the one that they watch.
 static bool should_watch_another(const tbx_actor *actor) {
-    const char *code = tbx_client_reason_code(actor->client);
     return actor->is_spectator && actor->tries < SPECTATOR_TRIES &&
-           (strcmp(code, "no_such_match") == 0 || strcmp(code, "match_closed") == 0);
+           (closed_with(actor, "no_such_match") || closed_with(actor, "match_closed"));
 }
 
 void tbx_actor_update(tbx_actor *actor, tbx_troupe *troupe, double now) {
@@ -180,6 +183,7 @@ void tbx_actor_update(tbx_actor *actor, tbx_troupe *troupe, double now) {
 }
 
 void tbx_actor_count(const tbx_actor *actor, tbx_census *census) {
+    census->departing += !actor->wanted && actor->client;
     if (!actor->wanted) return;
     tbx_headcount *count = actor->is_spectator ? &census->spectators : &census->players;
     bool has_played = actor->state == TBX_ACTOR_PLAYING || actor->state == TBX_ACTOR_DROPPED;
@@ -190,6 +194,8 @@ void tbx_actor_count(const tbx_actor *actor, tbx_census *census) {
     } else if (has_failed(actor)) {
         ++*(has_played ? &count->disconnects : &count->refused);
         census->closed++;
+        census->turned_away +=
+            !has_played && !closed_with(actor, "timed_out") && !closed_with(actor, "unreachable");
         tbx_census_note_reason(census, tbx_client_reason(actor->client));
     } else if (has_played) {
         count->disconnects++;

@@ -7,9 +7,8 @@ enum { TRIES_WHEN_BEHIND = 3, PRECISION_PERCENT = 5 };
 // A refusal is the server's own word, however late the tester was to hear it.
 static tbx_step_result judge(const tbx_plan *plan, const tbx_outcome *outcome) {
     const tbx_figures *figures = &outcome->figures;
-    if (tbx_tester_fell_behind(figures) &&
-        !tbx_threshold_broke(TBX_THRESHOLD_REFUSED, plan->thresholds, figures))
-        return TBX_TESTER_BEHIND;
+    if ((double)outcome->census.turned_away > plan->thresholds[TBX_THRESHOLD_REFUSED]) return TBX_BROKE;
+    if (tbx_tester_fell_behind(figures)) return TBX_TESTER_BEHIND;
     return tbx_any_threshold_broke(plan->thresholds, figures) ? TBX_BROKE : TBX_HELD;
 }
 
@@ -20,6 +19,7 @@ static tbx_load_step try_load(tbx_trial *trial, int64_t players) {
         step.outcome = tbx_trial_step(trial, players);
         step.result = judge(trial->plan, &step.outcome);
         if (*trial->interrupted) break;
+        if (step.result != TBX_HELD) tbx_trial_empty(trial);
     }
     return step;
 }

@@ -52,7 +52,7 @@ tbx_figures tbx_figures_of(const tbx_tally *tally, const tbx_census *census, con
         [TBX_FIGURE_SERVER_CPU] = work.cores,
         [TBX_FIGURE_SERVER_MB] = work.memory_bytes / MB,
         [TBX_FIGURE_TESTER_CPU] = share(tally->seconds_busy, tally->seconds),
-        [TBX_FIGURE_TESTER_BEHIND] = share(tally->seconds_behind, tally->seconds),
+        [TBX_FIGURE_TESTER_BEHIND] = fmin(share(tally->seconds_behind, tally->seconds), 1),
         [TBX_FIGURE_TESTER_MB] = own_peak_mb(),
     }};
 }

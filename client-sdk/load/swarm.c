@@ -162,18 +162,14 @@ static void fill(crew *self, void *argument) {
         TBX_PUSH(&self->actors,
                  tbx_actor_of(plan, (int)(watches ? place : place - plan->spectators), watches));
     }
-    TBX_EACH (tbx_actor, actor, &self->actors) {
+    TBX_EACH (tbx_actor, actor, &self->actors)
         if (actor->is_spectator || actor->number < order->players)
             tbx_actor_call(actor, join_time(actor, order));
-        else
-            tbx_actor_dismiss(actor);
-    }
 }
 
 double tbx_swarm_fill(tbx_swarm *swarm, int64_t players) {
-    filling order = {players, players > swarm->players ? players - swarm->players : 0, tbx_steady_seconds()};
-    if (order.newcomers > 0)
-        order.seconds = fmax(swarm->plan->ramp_seconds, (double)order.newcomers / JOINS_A_SECOND);
+    filling order = {players, players - swarm->players, tbx_steady_seconds()};
+    order.seconds = fmax(swarm->plan->ramp_seconds, (double)order.newcomers / JOINS_A_SECOND);
     ask_each(swarm, fill, &order);
     swarm->players = players;
     return order.seconds + (double)(players - order.newcomers + swarm->plan->spectators) / JOINS_A_SECOND;
@@ -215,11 +211,20 @@ void tbx_swarm_collect(tbx_swarm *swarm, tbx_tally *tally, tbx_census *census) {
 static void dismiss_all(crew *self, void *unused) {
     (void)unused;
     TBX_EACH (tbx_actor, actor, &self->actors) tbx_actor_dismiss(actor);
+}
+
+void tbx_swarm_empty(tbx_swarm *swarm) {
+    ask_each(swarm, dismiss_all, NULL);
+    swarm->players = 0;
+}
+
+static void wind_down(crew *self, void *unused) {
+    dismiss_all(self, unused);
     self->stop_at = tbx_steady_seconds() + LEAVING_SECONDS;
 }
 
 void tbx_swarm_stop(tbx_swarm *swarm) {
-    ask_each(swarm, dismiss_all, NULL);
+    ask_each(swarm, wind_down, NULL);
     TBX_EACH (crew *, each, &swarm->crews) pthread_join((*each)->thread, NULL);
     TBX_EACH (crew *, each, &swarm->crews) free_crew(*each);
     free(swarm->crews.items);

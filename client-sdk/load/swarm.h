@@ -9,9 +9,10 @@ typedef struct tbx_swarm tbx_swarm;
 
 tbx_swarm *tbx_swarm_start(const tbx_plan *plan, tbx_error *error);
 
-// Brings in the spectators and this many players, over the plan's ramp, and sends any others away. Returns
-// the seconds until the last of them will have asked to join.
+// Brings the players up to this many, over the plan's ramp, and then the spectators. Returns the seconds
+// until the last of them will have asked to join.
 double tbx_swarm_fill(tbx_swarm *swarm, int64_t players);
+void tbx_swarm_empty(tbx_swarm *swarm);
 void tbx_swarm_allow_churn(tbx_swarm *swarm, bool allowed);
 
 // Gives what has happened since the last call, and who is there now.

@@ -46,7 +46,9 @@ typedef struct {
     int64_t over_websocket;
     int64_t arriving;  // yet to get an answer to their first join
     int64_t returning; // in the middle of a leave, a replacement's join or a reconnect
+    int64_t departing; // no longer wanted, and not yet gone
     int64_t closed;
+    int64_t turned_away;                 // of the refused, those whom the server itself told so
     tbx_reason reasons[TBX_MAX_REASONS]; // for which clients are not connected; printable UTF-8
 } tbx_census;
 

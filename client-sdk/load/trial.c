@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 // In seconds.
-static const double SAMPLE_EVERY = 1, WARM_UP = 2, GLANCE_EVERY = 0.05, JOINING_PATIENCE = 10;
+static const double SAMPLE_EVERY = 1, WARM_UP = 2, GLANCE_EVERY = 0.05, PATIENCE = 10;
 
 void tbx_clear_progress(void) {
     if (isatty(STDERR_FILENO)) fputs("\033[K", stderr);
@@ -76,18 +76,19 @@ static void play(tbx_trial *trial, double start, double seconds) {
     } while (played < seconds && !*trial->interrupted && !all_closed(&trial->census));
 }
 
-// Players whom the tester itself took away get the time to come back before they are counted.
-static void await_returns(tbx_trial *trial) {
-    tbx_swarm_allow_churn(trial->swarm, false);
-    double give_up_at = tbx_steady_seconds() + JOINING_PATIENCE;
-    for (collect(trial); trial->census.returning > 0 && tbx_steady_seconds() < give_up_at; collect(trial))
+// Until one of the census's counts is zero, or it has waited long enough.
+static void await_none(tbx_trial *trial, const int64_t *count) {
+    double give_up_at = tbx_steady_seconds() + PATIENCE;
+    for (collect(trial); *count > 0 && tbx_steady_seconds() < give_up_at; collect(trial))
         tbx_nap(GLANCE_EVERY);
 }
 
 static tbx_outcome measure(tbx_trial *trial, double start) {
     play(trial, start, trial->plan->seconds);
     double seconds = trial->stretch.seconds;
-    await_returns(trial);
+    // Those whom the tester itself took away get the time to come back before they are counted.
+    tbx_swarm_allow_churn(trial->swarm, false);
+    await_none(trial, &trial->census.returning);
     return (tbx_outcome){
         seconds, trial->stretch.seconds_behind, trial->stretch.players, trial->census,
         tbx_figures_of(&trial->stretch, &trial->census, &trial->first_reading, &trial->last_reading)};
@@ -101,20 +102,18 @@ tbx_outcome tbx_trial_run(tbx_trial *trial) {
     return measure(trial, start);
 }
 
-static void await_arrivals(tbx_trial *trial, double seconds) {
-    double give_up_at = tbx_steady_seconds() + seconds + JOINING_PATIENCE;
-    if (seconds > SAMPLE_EVERY / 4) play(trial, tbx_steady_seconds(), seconds);
-    for (collect(trial);
-         trial->census.arriving > 0 && tbx_steady_seconds() < give_up_at && !*trial->interrupted;
-         collect(trial))
-        tbx_nap(GLANCE_EVERY);
-}
-
 tbx_outcome tbx_trial_step(tbx_trial *trial, int64_t players) {
-    await_arrivals(trial, tbx_swarm_fill(trial->swarm, players));
+    double joining = tbx_swarm_fill(trial->swarm, players);
+    if (joining > GLANCE_EVERY) play(trial, tbx_steady_seconds(), joining);
+    if (!*trial->interrupted) await_none(trial, &trial->census.arriving);
     tbx_swarm_allow_churn(trial->swarm, true);
     play(trial, tbx_steady_seconds(), fmin(WARM_UP, trial->plan->seconds));
     double start = tbx_steady_seconds();
     begin_stretch(trial);
     return measure(trial, start);
+}
+
+void tbx_trial_empty(tbx_trial *trial) {
+    tbx_swarm_empty(trial->swarm);
+    await_none(trial, &trial->census.departing);
 }

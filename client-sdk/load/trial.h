@@ -36,6 +36,9 @@ tbx_outcome tbx_trial_run(tbx_trial *trial);
 // Changes the load, lets it settle, and then measures it for the plan's seconds.
 tbx_outcome tbx_trial_step(tbx_trial *trial, int64_t players);
 
+// Sends everyone away, so that the next step inherits no backlog from one that overloaded either end.
+void tbx_trial_empty(tbx_trial *trial);
+
 // Takes the progress line off a terminal.
 void tbx_clear_progress(void);
 
