@@ -63,6 +63,7 @@ struct tbx_client {
     int64_t ack, next_event;
     uint32_t ack_bits;
     bool ack_pending;
+    int changes_this_update; // to the mirror, that prediction has to be checked against
     tbx_mirror mirror;
     tbx_margin delay;
     double drawn_time;       // in ticks

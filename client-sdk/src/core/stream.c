@@ -8,7 +8,12 @@
 static const double KEEP_ALIVE = 0.05; // seconds between packets, when there is no input to send
 static const double LONGEST_DELAY = 1; // behind the newest snapshot
 static const double DELAY_HASTE = 4;
-enum { MAX_EARLY_RUNS = 512 };
+enum {
+    MAX_EARLY_RUNS = 512,
+    // The rest of a backlog is reconciled as one. A replay for each would make a slow frame cause a slower
+    // one.
+    RECONCILED_AT_ONCE = 4,
+};
 
 static void change_stage(tbx_client *client) {
     tbx_stage *old = client->stage;
@@ -90,6 +95,13 @@ static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
     return sound;
 }
 
+static void reconcile(tbx_client *client) {
+    // The server steered by late inputs until the clocks met, so what follows from that is no misprediction.
+    bool counts = client->pilot.on_time_from && client->mirror.previous_tick >= client->pilot.on_time_from;
+    client->stats.corrections +=
+        tbx_predictor_reconcile(&client->predictor, &client->mirror, &client->pilot) && counts;
+}
+
 bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     tbx_snapshot snapshot;
     if (!tbx_read_snapshot(packet, &snapshot)) return false;
@@ -112,11 +124,8 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
         client->stats.snapshots++;
         tbx_pilot_hear(&client->pilot, client->now, tick, snapshot.lead, &client->stats);
     }
-    // The server steered by late inputs until the clocks met, so what follows from that is no misprediction.
-    bool counts = client->pilot.on_time_from && mirror->previous_tick >= client->pilot.on_time_from;
-    if (is_new || mirror->scene_changed)
-        client->stats.corrections +=
-            tbx_predictor_reconcile(&client->predictor, mirror, &client->pilot) && counts;
+    if ((is_new || mirror->scene_changed) && ++client->changes_this_update <= RECONCILED_AT_ONCE)
+        reconcile(client);
     return sound;
 }
 
@@ -163,6 +172,8 @@ static bool send_packet(tbx_client *client) {
 }
 
 void tbx_stream_advance(tbx_client *client, double elapsed) {
+    if (client->changes_this_update > RECONCILED_AT_ONCE) reconcile(client);
+    client->changes_this_update = 0;
     bool has_input = false;
     if (client->streaming) {
         // The input was made while the last frame was on the screen.
