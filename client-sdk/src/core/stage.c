@@ -62,6 +62,7 @@ bool tbx_stage_add(tbx_stage *stage, const tbx_control *part) {
     if (part->type == TBX_MSG_PATH) return add_path(stage, part);
     if (part->type == TBX_MSG_WALLS) return tbx_read_walls(part->items, &stage->walls);
     tbx_solids_finish(&stage->walls);
+    tbx_solids_survey(&stage->walls, stage->bounds);
     return stage->complete = true;
 }
 
