@@ -47,7 +47,7 @@ def all_playing(players):
 
 
 def http_address(server):
-    return server.wait_for_output(r"Play in a browser: http://([\d.:]+)")[1]
+    return f"{server.host}:{server.http_port}"
 
 
 @contextmanager

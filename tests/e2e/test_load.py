@@ -8,8 +8,8 @@ import time
 import pytest
 
 from crowd import FIELD, hosted
-from loading import all_playing, load, loading, wait_for_progress
-from programs import run
+from loading import all_playing, http_address, load, loading, wait_for_progress
+from programs import run, tickbox
 from relay import loopback_socket
 from serving import PATIENCE, Server, wait_until
 
@@ -122,6 +122,29 @@ def test_a_spectator_that_is_turned_away_fails_the_run(tmp_path):
             wait_for_progress(tester, all_playing(1))
     assert tester.process.returncode == 1
     assert (tester.report["connected"], tester.report["spectators"]["refused"]) == (1, 1)
+
+
+def test_it_gets_into_a_server_with_a_secret_and_a_pinned_key(tmp_path):
+    secret, key = tmp_path / "secret", tmp_path / "key"
+    secret.write_text("a secret of at least thirty-two bytes\n")
+    public_key = re.search(r"[0-9a-f]{64}", tickbox("keygen", key).stdout)[0]
+    with Server("coins", "--secret-file", secret, "--key-file", key, "--threads", 2) as server:
+        with loading(server.address, "--players", 4, "--spectators", 1, "--churn", 30000, "--secret-file", secret,
+                     "--server-key", public_key, "--websocket", f"ws://{http_address(server)}") as tester:
+            wait_until(lambda: server.log.count('" left') >= 12)
+        assert tester.process.returncode == 0, tester.messages
+        for flags, complaint in ([], "token"), (["--secret-file", secret, "--server-key", "1" * 64], "pins"):
+            with loading(server.address, "--players", 1, *flags) as tester:
+                assert tester.process.wait(PATIENCE) == 1
+            assert complaint in tester.messages
+
+
+def test_it_encrypts_unless_it_is_told_not_to():
+    with Server("coins", "--require-encryption") as server:
+        with loading(server.address, "--players", 1) as tester:
+            wait_for_progress(tester, all_playing(1))
+        report, messages = load(server.address, "--players", 1, "--plaintext", "--seconds", PATIENCE, status=1)
+    assert report["refused"] == 1 and "encrypt" in messages
 
 
 def test_it_says_when_it_is_itself_the_bottleneck(tmp_path):

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from browser import Tab, chromium, take_console_errors, take_requested_addresses
-from loading import all_playing, load, loading, mock_site, refusing, wait_for_progress
+from loading import all_playing, http_address, load, loading, mock_site, refusing, wait_for_progress
 from serving import PATIENCE, Server
 
 MARKUP = "<img src=x onerror='alert(1)'>&amp;</li>"
@@ -38,6 +38,15 @@ def test_the_servers_figures_are_of_the_run_alone():
     assert report["server"] == {"tick_ms": {"mean": 0.75, "p99": 4.6}, "cpu": None, "memory_mb": 12}
     assert report["broken"] == [{"threshold": "max-tick", "bound": 4, "found": 4.6}]
     assert "Authorization" not in site.requests[0].headers
+
+
+def test_it_reads_a_real_servers_metrics():
+    with Server("coins") as server:
+        with loading(server.address, "--players", 2, "--metrics", f"http://{http_address(server)}/metrics",
+                     "--json") as tester:
+            wait_for_progress(tester, all_playing(2))
+    figures = tester.report["server"]
+    assert min(*figures["tick_ms"].values(), figures["cpu"], figures["memory_mb"]) > 0
 
 
 def test_the_admin_token_comes_from_the_environment_or_a_file(tmp_path):
