@@ -165,6 +165,8 @@ typedef struct {
     int32_t winner_team; // or a team, from 1,
     bool all_won;        // or everyone; or none of the three
     tbx_data shared;     // what the rules put in `match.shared`
+    bool result_pending; // in game over: the server has yet to store the result, and names no winner until
+                         // then
 } tbx_match_info;
 
 typedef struct {

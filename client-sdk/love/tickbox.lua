@@ -30,7 +30,7 @@ typedef struct {
   const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate, snapshot_rate;
   int64_t tick; tbx_match_phase state; int32_t round, players; double time; double time_left; uint32_t you;
   uint32_t leader; bool waits_for_ready; double score; uint32_t winner; int32_t winner_team; bool all_won;
-  tbx_data shared;
+  tbx_data shared; bool result_pending;
 } tbx_match_info;
 typedef struct {
   uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w, h;
@@ -235,6 +235,7 @@ local function to_match(c)
     waits_for_ready = c.waits_for_ready,
     score = c.score, ---@type number Shared by all.
     winner = unless_zero(c.winner), winner_team = unless_zero(c.winner_team), all_won = c.all_won,
+    result_pending = c.result_pending,
     shared = unpack_data(c.shared) or {}, ---@type table What the rules put in `match.shared`.
   }
   return match

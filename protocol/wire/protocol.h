@@ -7,6 +7,8 @@
 enum {
     TBX_PROTOCOL_VERSION = 1,
     TBX_DEFAULT_PORT = 7777,
+    TBX_PING_MS =
+        5000, // for ENet's own pings, which the stream makes needless: its 500 costs 7% more datagrams
 
     TBX_MAX_PACKET = 1200, // a snapshot, or anything that a client sends: one datagram, with room to seal it
     TBX_MAX_CONTROL = 32768, // a control message from the server

@@ -2,7 +2,7 @@
 
 #include "host/udp_gate.h"
 #include "host/udp_junk.h"
-#include "host/udp_link.h"
+#include "host/udp_stream.h"
 #include "secure/seal.h"
 #include "session/room.h"
 
@@ -16,6 +16,7 @@ enum {
     MAX_PASSES = 1024,             // over all peers, in one drain or flush
     // So that a full worker can still answer joins, and its players can resume.
     SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_A_WORKER,
+    MAX_HELD_BYTES = 64 << 10,
     FAREWELL_MS = 3000,
     SLOTS_FREED_AT_ONCE = 32,
     DATAGRAM_FOOTPRINT = 2304, // of a socket's buffer, that Linux charges for a full one
@@ -31,6 +32,7 @@ struct tbx_udp {
     const tbx_addresses *addresses;
     tbx_server *server; // during a drain
     enet_uint32 swept_at;
+    tbx_udp_stream stream;
 };
 
 // ENet's callback has no context of its own.
@@ -85,8 +87,10 @@ static int screen_datagram(ENetHost *host, ENetEvent *event) {
     bool is_proof = false;
     ENetPeer *peer = tbx_udp_gate_screen(udp->gate, &is_proof);
     if (!peer) return !is_proof || !let_in(udp);
-    if (tbx_udp_is_hoarding(peer) && udp->links[peer->incomingPeerID].connection)
-        tbx_expel(udp->server, udp->links[peer->incomingPeerID].connection, TBX_REFUSED_MESSAGE_RATE,
+    tbx_udp_link *link = &udp->links[peer - udp->host->peers];
+    if (tbx_udp_stream_take(&udp->stream, link)) return 1;
+    if (tbx_udp_is_hoarding(peer) && link->connection)
+        tbx_expel(udp->server, link->connection, TBX_REFUSED_MESSAGE_RATE,
                   "too many messages came ahead of one that is missing");
     return 0;
 }
@@ -119,7 +123,8 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
                              tbx_udp_gate_new(host, hub, worker, addresses), &hub->meters[worker], addresses},
                   sizeof *udp);
     for (size_t index = 0; index < max_peers; index++)
-        udp->links[index] = tbx_udp_link_of(&host->peers[index]);
+        udp->links[index] = tbx_udp_link_of(&host->peers[index], &udp->stream);
+    udp->stream.host = host;
     host->peerCount = 0;
     host->intercept = screen_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
@@ -135,6 +140,7 @@ void tbx_udp_close(tbx_udp *udp) {
     tbx_udp_gate_free(udp->gate);
     enet_host_destroy(udp->host);
     enet_deinitialize();
+    tbx_udp_stream_free(&udp->stream);
     free(udp->links);
     free(udp);
 }
@@ -193,12 +199,15 @@ size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
         emptied = errno == EWOULDBLOCK;
         if (result > 0) take_event(udp, server, &event);
         while (enet_host_check_events(host, &event) > 0) take_event(udp, server, &event);
+        if (udp->stream.arrived.count > MAX_HELD_BYTES) tbx_udp_stream_deliver(&udp->stream, server);
     }
+    tbx_udp_stream_deliver(&udp->stream, server);
     if (host->serviceTime - udp->swept_at >= 1000) reset_stale_peers(udp);
     return host->totalReceivedPackets - before;
 }
 
 void tbx_udp_flush(tbx_udp *udp) {
+    tbx_udp_stream_flush(&udp->stream);
     // A send that fails ends the pass for the peers after it. Its own packet is spent, so the next gets
     // further.
     int pass = 0;

@@ -1,5 +1,6 @@
 #include "session/input_buffer.h"
 
+#include "session/prefetch.h"
 #include "wire/snapshot.h"
 
 enum { MAX_OWED_PRESSES = 3 };
@@ -43,6 +44,11 @@ static void salvage(tbx_input_buffer *buffer, const tbx_timed_input *late, int64
     buffer->last = late->input;
     buffer->repeat_until = next_tick + repeat_ticks(buffer);
     if (next_tick - late->tick <= (int64_t)buffer->ring.count) owe(buffer, late->presses);
+}
+
+void tbx_input_buffer_prefetch(const tbx_input_buffer *buffer) {
+    for (int64_t tick = tbx_max(buffer->newest.tick - 1, 0); tick <= buffer->newest.tick + 1; tick += 2)
+        tbx_prefetch(place_of(buffer, tick), sizeof(tbx_timed_input));
 }
 
 void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *packet, int64_t next_tick) {

@@ -28,6 +28,8 @@ typedef struct {
 void tbx_input_buffer_reset(tbx_input_buffer *buffer, int tick_rate);
 void tbx_input_buffer_free(tbx_input_buffer *buffer);
 
+void tbx_input_buffer_prefetch(const tbx_input_buffer *buffer); // the places of the next put and take
+
 // `next_tick` is the first that has yet to run.
 void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *packet, int64_t next_tick);
 tbx_input tbx_input_buffer_take(tbx_input_buffer *buffer, int64_t tick);

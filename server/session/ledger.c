@@ -1,5 +1,7 @@
 #include "session/ledger.h"
 
+#include "session/prefetch.h"
+
 enum { MAX_FLIGHTS = 2048, DROP_AT_ONCE = 8 };
 
 void tbx_ledger_reset(tbx_ledger *ledger) {
@@ -90,6 +92,13 @@ static void land(tbx_ledger *ledger, tbx_flight *flight) {
         else
             known->standing = TBX_LEFT;
     }
+}
+
+void tbx_ledger_prefetch(const tbx_ledger *ledger) {
+    tbx_prefetch(ledger->flights.items,
+                 (size_t)tbx_min((int64_t)ledger->flights.count + 1, 12) * sizeof(tbx_flight));
+    tbx_prefetch(ledger->carried.items, 128);
+    tbx_prefetch(ledger->unsettled.items, 1);
 }
 
 void tbx_ledger_acknowledge(tbx_ledger *ledger, int64_t short_sequence, uint32_t bits) {

@@ -1,6 +1,8 @@
 // Where every message from a client comes in, and a sealed one is opened.
 #include "session/room.h"
 
+#include "session/prefetch.h"
+
 static void take_sealed(tbx_server *server, tbx_connection *connection, tbx_span sealed) {
     tbx_sealing *sealing = connection->sealing;
     uint8_t buffer[TBX_MAX_PACKET];
@@ -33,4 +35,19 @@ void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span
         tbx_sealing_begin(server, connection, message);
     else
         tbx_take_message(server, connection, message);
+}
+
+// A pass for each pointer that has to be followed.
+void tbx_server_prefetch(const tbx_connection *const *connections, size_t count) {
+    for (size_t index = 0; index < count; index++) tbx_prefetch(connections[index], sizeof(tbx_connection));
+    for (size_t index = 0; index < count; index++) {
+        tbx_prefetch(connections[index]->sealing, sizeof(tbx_sealing));
+        tbx_prefetch(connections[index]->seat, offsetof(tbx_seat, name));
+    }
+    for (size_t index = 0; index < count; index++) {
+        const tbx_seat *seat = connections[index]->seat;
+        if (!seat) continue;
+        tbx_ledger_prefetch(&seat->feed.ledger);
+        tbx_input_buffer_prefetch(&seat->inputs);
+    }
 }

@@ -29,6 +29,9 @@ void tbx_server_free(tbx_server *server);
 tbx_connection *tbx_server_accept(tbx_server *server, tbx_link *link);
 void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span message);
 
+// Only for speed: fetches what messages from these will touch, so that their cache misses overlap.
+void tbx_server_prefetch(const tbx_connection *const *connections, size_t count);
+
 // The link has gone, and its connection goes too. Unless the client meant it, its player may still resume.
 void tbx_server_hang_up(tbx_server *server, tbx_connection *connection, bool deliberate);
 

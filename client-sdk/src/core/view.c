@@ -176,6 +176,7 @@ const tbx_match_info *tbx_client_match(tbx_client *client) {
         .winner_team = round->outcome == TBX_OUTCOME_TEAM
                            ? (int32_t)tbx_clamp(round->winner, 0, (int64_t)stage->teams.count)
                            : 0,
+        .result_pending = round->outcome == TBX_OUTCOME_PENDING,
         .all_won = round->outcome == TBX_OUTCOME_EVERYONE,
         .shared = {mirror->values.items, mirror->values.count},
     };

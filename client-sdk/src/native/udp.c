@@ -81,6 +81,7 @@ static bool dial(udp *self) {
     if (!self->peer) return TBX_FAIL(&self->failure, "could not open a UDP socket");
     self->host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     self->host->maximumWaitingData = MAX_WAITING_BYTES;
+    enet_peer_ping_interval(self->peer, TBX_PING_MS);
     enet_peer_timeout(self->peer, 0, ENET_TIMEOUT_MS, ENET_TIMEOUT_MS);
     self->services_left = SERVICES_AN_UPDATE;
     return true;

@@ -29,6 +29,7 @@ static const struct {
     MATCH(view_h), MATCH(tick_rate), MATCH(snapshot_rate), MATCH(tick), MATCH(state), MATCH(round),
     MATCH(players), MATCH(time), MATCH(time_left), MATCH(you), MATCH(leader), MATCH(waits_for_ready),
     MATCH(score), MATCH(winner), MATCH(winner_team), MATCH(all_won), MATCH(shared),
+    MATCH(result_pending),
 
     ENTITY(id), ENTITY(tiled_id), ENTITY(owner), ENTITY(team), ENTITY(kind), ENTITY(name), ENTITY(x),
     ENTITY(y), ENTITY(w), ENTITY(h), ENTITY(vx), ENTITY(vy), ENTITY(facing_x), ENTITY(facing_y),

@@ -65,6 +65,7 @@ function paused(client, roster) {
  * @param {Roster} roster
  */
 function verdict({ match, teams }, roster) {
+  if (match.resultPending) return "Saving the result…";
   if (match.allWon) return "Everyone wins!";
   if (match.winnerTeam) return `Team ${teams[match.winnerTeam - 1].name} wins!`;
   if (!match.winner) return "No winner";

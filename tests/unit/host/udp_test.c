@@ -19,7 +19,7 @@ typedef struct {
     ENetHost *host;
     ENetPeer *peer;
     bool started, told_bye, disconnected;
-    int snapshots;
+    int snapshots, reliable_snapshots, lists;
     size_t largest_datagram;
 } client;
 
@@ -34,12 +34,18 @@ static struct {
     int unreachable_port;
 } rig;
 
-// Takes the C library's place, for ENet too, so that one peer can be made unreachable.
+// These take the C library's place, for ENet too, so that one peer can be made unreachable.
 __attribute__((visibility("default"))) ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
     const struct sockaddr_in *to = message->msg_name;
     if (!to || ntohs(to->sin_port) != rig.unreachable_port) return syscall(SYS_sendmsg, fd, message, flags);
     errno = ENETUNREACH;
     return -1;
+}
+
+__attribute__((visibility("default"))) ssize_t sendto(int fd, const void *data, size_t size, int flags,
+                                                      __CONST_SOCKADDR_ARG to, socklen_t to_size) {
+    struct iovec piece = {(void *)data, size};
+    return sendmsg(fd, &(struct msghdr){(void *)to.__sockaddr__, to_size, &piece, 1}, flags);
 }
 
 static void fill_random(void *context, void *bytes, size_t size) {
@@ -94,6 +100,9 @@ static void listen_on(client *self) {
         tbx_control message;
         tbx_read_control((tbx_span){event.packet->data, event.packet->dataLength}, &message);
         self->snapshots += event.channelID == TBX_CHANNEL_STREAM;
+        self->reliable_snapshots +=
+            event.channelID == TBX_CHANNEL_STREAM && event.packet->flags & ENET_PACKET_FLAG_RELIABLE;
+        self->lists += message.type == TBX_MSG_MATCHES;
         self->started |= message.type == TBX_MSG_START;
         self->told_bye |= message.type == TBX_MSG_BYE;
         enet_packet_destroy(event.packet);
@@ -135,12 +144,18 @@ static void say(client *self, const void *bytes, size_t size) {
     enet_host_flush(self->host);
 }
 
+static void keep_alive(client *self) {
+    static const char no_inputs[] = "\x96\x01\0\0\0\0\x90";
+    enet_peer_send(self->peer, TBX_CHANNEL_STREAM, enet_packet_create(no_inputs, sizeof no_inputs - 1, 0));
+    enet_host_flush(self->host);
+}
+
 static client *playing_client(enet_uint32 mtu) {
-    static const char join[] = "\x82\xa4type\xa4join\xa7version\x01", no_inputs[] = "\x96\x01\0\0\0\0\x90";
+    static const char join[] = "\x82\xa4type\xa4join\xa7version\x01";
     client *self = linked_client(mtu);
     say(self, join, sizeof join - 1);
     UNTIL(self->started, exchange(self));
-    say(self, no_inputs, sizeof no_inputs - 1);
+    keep_alive(self);
     UNTIL(self->snapshots > 0, tick_and_exchange(self));
     return self;
 }
@@ -198,6 +213,12 @@ TEST(the_throttle_never_slows_down) {
     assert_int_equal(playing_client(ENET_HOST_DEFAULT_MTU)->peer->packetThrottleDeceleration, 0);
 }
 
+// Their answers wait in ENet, and leave together.
+static void ask_for_lists(client *self, int count) {
+    static const char list[] = "\x81\xa4type\xa4list";
+    while (count-- > 0) say(self, list, sizeof list - 1);
+}
+
 static int measure_datagram(ENetHost *host, ENetEvent *event) {
     (void)event;
     client *self = &rig.clients[rig.count - 1];
@@ -210,26 +231,34 @@ TEST(the_client_does_not_choose_the_mtu) {
     for (size_t index = 0; index < TBX_COUNT(wishes); index++) {
         client *self = playing_client(wishes[index]);
         self->host->intercept = measure_datagram;
-        tick_unflushed(self, 100);
+        ask_for_lists(self, 100);
+        UNTIL(self->lists == 100, exchange(self));
         assert_in_range(self->largest_datagram, ENET_PROTOCOL_MINIMUM_MTU + 1, ENET_HOST_DEFAULT_MTU);
     }
 }
 
-TEST(queued_snapshots_are_bounded) {
+TEST(snapshots_wait_for_nobody_and_outlast_enets_sequence_numbers) {
+    enum { AT_ONCE = 100, TICKS = 66000 };
     client *self = playing_client(ENET_HOST_DEFAULT_MTU);
-    tick_unflushed(self, 280);
-    UNTIL(self->snapshots >= 256, exchange(self));
-    assert_int_equal(self->snapshots, 256);
-    tick_unflushed(self, 1);
+    for (int ticks = 0; ticks < TICKS; ticks += AT_ONCE) {
+        keep_alive(self);
+        tick_unflushed(self, AT_ONCE);
+        UNTIL(self->snapshots == AT_ONCE, exchange(self));
+        exchange(self);
+    }
+    assert_int_equal(self->reliable_snapshots, 1);
 }
 
 TEST(a_peer_that_cannot_be_sent_to_holds_up_nobody) {
-    const client *first = playing_client(ENET_HOST_DEFAULT_MTU);
+    client *first = playing_client(ENET_HOST_DEFAULT_MTU);
     client *second = playing_client(ENET_HOST_DEFAULT_MTU);
     tick_unflushed(second, 1);
     rig.unreachable_port = first->host->address.port;
     tick_unflushed(second, 1);
     assert_int_equal(second->snapshots, 1);
+    ask_for_lists(first, 1);
+    ask_for_lists(second, 1);
+    UNTIL(second->lists == 1, exchange(second));
 }
 
 TEST(a_client_with_one_channel_is_turned_away) {
@@ -303,7 +332,7 @@ int main(void) {
         RIGGED(one_drain_gets_past_empty_oversized_and_many_datagrams),
         RIGGED(the_throttle_never_slows_down),
         RIGGED(the_client_does_not_choose_the_mtu),
-        RIGGED(queued_snapshots_are_bounded),
+        RIGGED(snapshots_wait_for_nobody_and_outlast_enets_sequence_numbers),
         RIGGED(a_peer_that_cannot_be_sent_to_holds_up_nobody),
         RIGGED(a_client_with_one_channel_is_turned_away),
         RIGGED(handshakes_that_nobody_finishes_take_no_slot_and_are_forgotten),
