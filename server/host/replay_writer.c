@@ -10,7 +10,7 @@
 enum { MAX_QUEUED = 64 << 20, MAX_UNWRITTEN = 64 << 20, MAX_PROLOGUE = 4 << 20, MAX_PROLOGUES = 64 << 20 };
 enum { LOOK_EVERY_NS = 100 * 1000 * 1000 }; // nothing wakes the thread, which spares each tick a system call
 enum { PATIENCE_MS = 5000 };
-enum { CLOSE_TAPE = 0 };                    // in place of a block's type
+enum { CLOSE_TAPE = 0 }; // in place of a block's type
 
 struct tbx_tape {
     // The match's thread's
@@ -38,7 +38,7 @@ typedef struct {
     uv_mutex_t lock;
     uv_cond_t closed;
     chunk *first, **last;
-    int64_t queued; // bytes
+    int64_t queued;      // bytes
     uint64_t slow_at_ns; // when the disk counts as slow, unless the writer has come back by then
     bool closing;
 
@@ -90,8 +90,7 @@ static void put(tbx_recorder *recorder, tbx_tape *tape, const tbx_block *block) 
     }
     if (tape->in_file)
         enqueue(self, tape, &(tbx_block){TBX_BLOCK_END, 0, tbx_span_of(TBX_ENDING_DISK)}, true);
-    if (tape->in_file || begins)
-        tbx_report_cut_replay(&self->shelf, "too much is waiting for a slow disk");
+    if (tape->in_file || begins) tbx_report_cut_replay(&self->shelf, "too much is waiting for a slow disk");
     tape->in_file = false;
     tape->lost_journal |= is_journal;
 }
@@ -218,7 +217,8 @@ tbx_recorder *tbx_replay_writer_open(const tbx_hub *hub, const tbx_replay_option
                              given_or(options->max_queued, MAX_QUEUED),
                              given_or(options->max_unwritten, MAX_UNWRITTEN),
                              given_or(options->max_prologue, tbx_min(MAX_PROLOGUE, options->max_bytes / 8)),
-                             given_or(options->max_prologues, MAX_PROLOGUES), given_or(options->patience_ms, PATIENCE_MS)};
+                             given_or(options->max_prologues, MAX_PROLOGUES),
+                             given_or(options->patience_ms, PATIENCE_MS)};
     self->shelf = (tbx_shelf){hub, self->options.folder, options->max_bytes, self->options.max_unwritten};
     self->last = &self->first;
     self->slow_at_ns = UINT64_MAX;

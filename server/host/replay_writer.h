@@ -12,7 +12,7 @@ typedef struct {
     int64_t max_bytes;  // of that folder
     int64_t max_queued, max_unwritten;
     int64_t max_prologue, max_prologues; // the journal kept for later rounds: of one match, and of all
-    int64_t patience_ms; // before a disk that has not answered is reported
+    int64_t patience_ms;                 // before a disk that has not answered is reported
 } tbx_replay_options;
 
 tbx_recorder *tbx_replay_writer_open(const tbx_hub *hub, const tbx_replay_options *options, tbx_error *error);

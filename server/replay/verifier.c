@@ -1,6 +1,7 @@
 #include "replay/verifier.h"
 
 #include "game/words.h"
+#include "replay/hash.h"
 #include "wire/control.h"
 
 #define MAX_NUMBER (INT64_C(1) << 52)
@@ -59,7 +60,7 @@ static void play_tick(tbx_verifier *verifier) {
     if (match->failure) {
         differ(verifier, tick, match->failure->text);
     } else if (place >= 0 && place < (int64_t)verifier->hashes.count / 4) {
-        if (tbx_get_u32(verifier->hashes.items + 4 * place) == (uint32_t)tbx_match_hash(match))
+        if (tbx_get_u32(verifier->hashes.items + 4 * place) == tbx_replay_hash(match))
             verifier->checked++;
         else
             differ(verifier, tick, "the state's hash is not the recorded one");

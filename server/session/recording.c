@@ -1,5 +1,6 @@
 #include "session/recording.h"
 
+#include "replay/hash.h"
 #include "replay/head.h"
 
 #include <string.h>
@@ -129,7 +130,7 @@ void tbx_recording_tick(tbx_recording *recording, const char *round_id, const ch
     if (!recording->is_open) return;
 
     uint8_t hash[4];
-    tbx_put_u32(hash, (uint32_t)tbx_match_hash(match));
+    tbx_put_u32(hash, tbx_replay_hash(match));
     tbx_bytes_append(&recording->hashes, hash, sizeof hash);
     recording->hashed_tick = match->tick - 1;
     tbx_briefing_continue(&recording->briefing, match, &recording->link);

@@ -71,7 +71,9 @@ def bundled(tmp_path_factory):
                  "--loss=10", "--churn=1500", "--reconnects=1000"], stdout=subprocess.DEVNULL))
             stack.callback(loads[-1].wait, PATIENCE)
         for leader in leaders:
-            crowd.until(lambda: leader.send("pause", on=True) or crowd.play_ticks(leader, 2) or leader.state == "paused")
+            # Only a round that is being played can be paused.
+            crowd.until(lambda: leader.state == "paused" or leader.send("pause", on=True)
+                        or crowd.play_ticks(leader, 2))
             leader.send("pause", on=False)
         crowd.until(lambda: all(load.poll() is not None for load in loads))
         crowd.until(lambda: all(len(finished_in(folder / f"{name}-data")) >= 2 for name in GAMES))

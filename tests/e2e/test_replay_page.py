@@ -11,7 +11,7 @@ from browser import Tab, chromium, page_address, take_console_errors
 from replay_file import SAMPLE, Block, read_blocks, write_blocks
 from serving import Server, wait_until
 
-LAST_SCORES = ("Bot 1 5", "Bot 2 2", "Bot 3 2", "Ann 0")
+LAST_SCORES = ("Bot 2 7", "Bot 3 5", "Ann 0", "Bot 1 0")
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,7 @@ def test_a_linked_replay_plays_pauses_and_changes_speed(open_page):
     assert 2.4 < pace_of(tab) < 5.6
     assert picture_of(tab) != picture
     tab.tap(Keys.UP)
-    tab.wait_for("#screen-title", "Team blue wins!")
+    tab.wait_for("#screen-title", "Team red wins!")
     tab.wait_for("#scores li", *LAST_SCORES)
     wait_until(lambda: tab.element("#replay-toggle").get_attribute("aria-label") == "Play")
     assert tab.texts("#replay-note") == []
@@ -141,7 +141,8 @@ def test_a_phone_plays_it_by_touch(open_page):
 
 def drop(tab, data):
     tab.run("""const dataTransfer = new DataTransfer();
-               dataTransfer.items.add(new File([Uint8Array.from(atob(arguments[0]), (c) => c.charCodeAt())], "<b>.tbxr"));
+               const bytes = Uint8Array.from(atob(arguments[0]), (letter) => letter.charCodeAt());
+               dataTransfer.items.add(new File([bytes], "<b>.tbxr"));
                document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }))""",
             base64.b64encode(data).decode())
 
@@ -168,7 +169,8 @@ def test_what_cannot_be_played_is_refused_with_the_cause(open_page, tmp_path):
     before_stage = data[:blocks[stage - 1].end]
     for spoilt, said in [
         (b"", "not a Tickbox replay"),
-        (data[:8] + struct.pack("<I", 2) + data[12:], "a replay of format version 2, and this page plays up to version 1"),
+        (data[:8] + struct.pack("<I", 2) + data[12:],
+         "a replay of format version 2, and this page plays up to version 1"),
         (before_stage, "cut off before it shows anything"),
         (malformed.read_bytes(), "damaged: it holds a malformed message"),
         (before_stage + Block("S", 0, bytes(1 << 24)).pack(size=9) + data[len(before_stage):],

@@ -1,6 +1,7 @@
 // What a match records, held against the match itself: played with the client's core, and simulated again.
 #include "core/playback.h"
 #include "games.h"
+#include "replay/hash.h"
 #include "replay/summary.h"
 #include "replay/verifier.h"
 #include "truth.h"
@@ -163,13 +164,14 @@ TEST(playback_follows_sparse_snapshots_across_the_wrap_of_short_ticks) {
 }
 
 TEST(a_world_and_a_level_too_large_for_one_block_take_several) {
-    net *self = open_recorded("local objects = { { kind = 'spawn', x = 0, y = 0 } }\n"
-                              "for i = 1, 60000 do objects[i + 1] = { kind = i % 4 == 0 and 'coin' or 'wall',\n"
-                              "  x = 100 + i % 300 * 40, y = i // 300 * 40, w = 10, h = 10 } end\n"
-                              "return { world = { w = 13000, h = 9000 }, objects = objects, tick_rate = 10,\n"
-                              "  round = { countdown = 0 }, kinds = { player = { w = 9, h = 9 },\n"
-                              "  coin = { w = 10, h = 10, pickup = 1 } } }",
-                              2, 0);
+    net *self =
+        open_recorded("local objects = { { kind = 'spawn', x = 0, y = 0 } }\n"
+                      "for i = 1, 60000 do objects[i + 1] = { kind = i % 4 == 0 and 'coin' or 'wall',\n"
+                      "  x = 100 + i % 300 * 40, y = i // 300 * 40, w = 10, h = 10 } end\n"
+                      "return { world = { w = 13000, h = 9000 }, objects = objects, tick_rate = 10,\n"
+                      "  round = { countdown = 0 }, kinds = { player = { w = 9, h = 9 },\n"
+                      "  coin = { w = 10, h = 10, pickup = 1 } } }",
+                      2, 0);
     truth_start(self);
     net_join(self, NULL, (tbx_impairment){0});
     net_run(self, 1.5);
@@ -205,9 +207,10 @@ TEST(it_shows_what_is_beyond_every_view_and_no_secret) {
 }
 
 TEST(an_end_that_falls_between_two_snapshots_is_shown) {
-    net *self = open_recorded("return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } },\n"
-                              "  snapshot_rate = 6, round = { countdown = 0, restart = 0, time_limit = 0.5 } }",
-                              4, 0);
+    net *self =
+        open_recorded("return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } },\n"
+                      "  snapshot_rate = 6, round = { countdown = 0, restart = 0, time_limit = 0.5 } }",
+                      4, 0);
     net_join(self, NULL, (tbx_impairment){0});
     net_run(self, 4);
     assert_in_range(count_of(TBX_BLOCK_END), 5, 99);
@@ -261,10 +264,11 @@ TEST(each_bundled_game_verifies_whatever_players_and_the_host_do) {
 }
 
 TEST(a_flood_between_two_ticks_is_split_into_blocks) {
-    net *self = open_recorded(FIELD("", "",
-                                    "on = { message = function(match) match.shared.heard = (match.shared.heard "
-                                    "or 0) + 1 end }"),
-                              6, 0);
+    net *self =
+        open_recorded(FIELD("", "",
+                            "on = { message = function(match) match.shared.heard = (match.shared.heard "
+                            "or 0) + 1 end }"),
+                      6, 0);
     net_join(self, NULL, (tbx_impairment){0});
     net_run(self, 0.5);
     tbx_room *room = net_room(self);
@@ -275,6 +279,27 @@ TEST(a_flood_between_two_ticks_is_split_into_blocks) {
     net_run(self, 0.5);
     net_close(self);
     verify_all();
+}
+
+// So that a field which is added to one hash is not forgotten in the other.
+TEST(the_replays_hash_notices_every_change_to_an_entity_that_the_full_one_does) {
+    net *self = open_recorded(FIELD("", "", ""), 8, 0);
+    net_join(self, NULL, (tbx_impairment){0});
+    net_run(self, 0.5);
+    const tbx_match *match = net_room(self)->match;
+    uint8_t *entity = (uint8_t *)tbx_player_entity(match, match->players.items[0]);
+    uint64_t full = tbx_match_hash(match), quick = tbx_replay_hash(match);
+    int noticed = 0;
+    for (size_t at = 0; at < offsetof(tbx_entity, values); at++) {
+        if (at == offsetof(tbx_entity, owns_traits)) continue;
+        entity[at] ^= 1;
+        bool differs = tbx_match_hash(match) != full;
+        if (differs && tbx_replay_hash(match) == quick) fail_msg("byte %zu", at);
+        noticed += differs;
+        entity[at] ^= 1;
+    }
+    assert_in_range(noticed, sizeof(tbx_body), sizeof(tbx_entity));
+    net_close(self);
 }
 
 // Past the checksums, where only a file made on purpose can differ. The sanitizers judge it too.
@@ -315,6 +340,8 @@ int main(void) {
         cmocka_unit_test_teardown(an_end_that_falls_between_two_snapshots_is_shown, forget),
         cmocka_unit_test_teardown(each_bundled_game_verifies_whatever_players_and_the_host_do, forget),
         cmocka_unit_test_teardown(a_flood_between_two_ticks_is_split_into_blocks, forget),
+        cmocka_unit_test_teardown(the_replays_hash_notices_every_change_to_an_entity_that_the_full_one_does,
+                                  forget),
         cmocka_unit_test_teardown(altered_blocks_are_refused_or_read_and_never_crash, forget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

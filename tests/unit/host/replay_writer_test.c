@@ -1,5 +1,5 @@
-// The replay writer's bounds, on a real folder. A pipe in a file's place is a disk that hangs, and a file in the
-// folder's place is one that fails.
+// The replay writer's bounds, on a real folder. A pipe in a file's place is a disk that hangs, and a file in
+// the folder's place is one that fails.
 #include "base/random.h"
 #include "host/replay_folder.h"
 #include "host/replay_writer.h"
@@ -54,7 +54,8 @@ static void put(tbx_tape *tape, tbx_block_type type, tbx_span bytes) {
 // Of bytes that do not compress.
 static void put_noise(tbx_tape *tape, tbx_block_type type, size_t kilobytes) {
     uint8_t *noise = tbx_alloc(kilobytes, KB);
-    for (size_t index = 0; index < kilobytes * KB; index++) noise[index] = (uint8_t)tbx_random_next(&rig.random);
+    for (size_t index = 0; index < kilobytes * KB; index++)
+        noise[index] = (uint8_t)tbx_random_next(&rig.random);
     put(tape, type, (tbx_span){noise, kilobytes * KB});
     free(noise);
 }
@@ -95,8 +96,9 @@ static const char *outline(const char *id) {
     tbx_error error;
     tbx_read_result result;
     while ((result = tbx_replay_read(&reader, &block, &error)) == TBX_READ_BLOCK)
-        used += (size_t)snprintf(text + used, sizeof text - used, block.type == TBX_BLOCK_END ? "%c %.*s" : "%c",
-                                 block.type, (int)block.bytes.size, block.bytes.data);
+        used +=
+            (size_t)snprintf(text + used, sizeof text - used, block.type == TBX_BLOCK_END ? "%c %.*s" : "%c",
+                             block.type, (int)block.bytes.size, block.bytes.data);
     assert_int_equal(result, TBX_READ_NO_MORE);
     tbx_replay_reader_free(&reader);
     fclose(file);
