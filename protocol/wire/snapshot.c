@@ -31,6 +31,10 @@ void tbx_write_event(tbx_writer *writer, const tbx_wire_event *event) {
     tbx_write_packed(writer, event->data.data, event->data.size);
 }
 
+static bool is_state(int64_t number) {
+    return number >= 0 && number < TBX_STATE_COUNT;
+}
+
 void tbx_read_event(tbx_reader *reader, tbx_wire_event *event) {
     *event = (tbx_wire_event){0};
     int64_t *numbers[] = {&event->tick,  &event->type, &event->entity, &event->other,
@@ -46,6 +50,9 @@ void tbx_read_event(tbx_reader *reader, tbx_wire_event *event) {
         else
             tbx_read_packed(reader, 1);
     }
+    // A game may well look these up in a table.
+    reader->failed |= event->type < 0;
+    if (event->type == TBX_ON_STATE) reader->failed |= !is_state(event->value) || !is_state(event->other);
 }
 
 void tbx_write_round(tbx_writer *writer, const tbx_round_state *round) {
@@ -92,5 +99,5 @@ bool tbx_read_snapshot(tbx_span bytes, tbx_snapshot *snapshot) {
         snapshot->has_round = true;
         tbx_read_packed(&reader, items - HEAD_ITEMS - 2);
     }
-    return tbx_reader_done(&reader) && snapshot->round.state >= 0 && snapshot->round.state < TBX_STATE_COUNT;
+    return tbx_reader_done(&reader) && is_state(snapshot->round.state);
 }

@@ -293,6 +293,25 @@ TEST(text_is_cut_between_characters) {
     assert_string_equal(text, "Zo");
 }
 
+static bool event_is_read(int64_t type, int64_t entered, int64_t left) {
+    WRITER(packed);
+    tbx_write_event(&packed, &(tbx_wire_event){TICK, type, .other = left, .value = entered});
+    tbx_reader reader = tbx_reader_of(tbx_written(&packed));
+    tbx_read_event(&reader, &(tbx_wire_event){0});
+    return tbx_reader_done(&reader);
+}
+
+TEST(a_change_of_state_names_two_real_states) {
+    assert_true(event_is_read(TBX_ON_STATE, TBX_LOBBY, TBX_GAME_OVER));
+    assert_true(event_is_read(TBX_ON_STATE, TBX_GAME_OVER, TBX_LOBBY));
+    assert_false(event_is_read(TBX_ON_STATE, TBX_STATE_COUNT, TBX_LOBBY));
+    assert_false(event_is_read(TBX_ON_STATE, -1, TBX_LOBBY));
+    assert_false(event_is_read(TBX_ON_STATE, TBX_LOBBY, TBX_STATE_COUNT));
+    assert_false(event_is_read(TBX_ON_STATE, TBX_LOBBY, -1));
+    assert_false(event_is_read(-1, TBX_LOBBY, TBX_LOBBY));
+    assert_true(event_is_read(TBX_ON_PICKUP, -1, 900));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_message_fits_a_packet_and_comes_back_the_same),
@@ -304,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_short_number_is_restored_across_every_wrap),
         cmocka_unit_test(equal_inputs_share_a_run),
         cmocka_unit_test(what_a_later_version_adds_is_passed_over),
+        cmocka_unit_test(a_change_of_state_names_two_real_states),
         cmocka_unit_test(a_full_writer_says_so_and_can_be_rewound),
         cmocka_unit_test(text_is_cut_between_characters),
     };
