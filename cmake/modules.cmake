@@ -22,6 +22,12 @@ if(TICKBOX_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined,float-cast-overflow)
 endif()
+option(TICKBOX_FUZZ "Build the fuzz targets, with clang's libFuzzer" OFF)
+if(TICKBOX_FUZZ)
+  # Tracing comparisons, most of which are UBSan's, would take over half of the time, and bring in addresses,
+  # which differ from run to run.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
+endif()
 
 if(TICKBOX_SERVER)
   find_package(PkgConfig REQUIRED)

@@ -33,6 +33,7 @@ target_link_libraries(tbx_network_tests INTERFACE tbx_native tbx_session m)
 target_compile_definitions(tbx_network_tests INTERFACE TBX_BUNDLED_GAMES="${PROJECT_SOURCE_DIR}/server/games")
 tbx_tests(network tbx_network_tests)
 add_subdirectory(e2e/puppet)
+add_subdirectory(fuzz)
 
 add_executable(web_replay web/replay.c)
 target_link_libraries(web_replay PRIVATE tbx_core)

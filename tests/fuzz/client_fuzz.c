@@ -1,0 +1,176 @@
+// What a server can do to a client: any arrivals at any times, while a game plays and reads everything.
+// What the game is given keeps the promises of tickbox.h.
+#include "rig.h"
+#include "wire/inputs.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    tbx_transport transport; // first, so that the client's pointer is one to this
+    tbx_client *client;
+    double now;
+    tbx_bytes queued; // steps
+    tbx_span unread;
+    void *last_bytes;
+} stage;
+
+static double clock_of(tbx_transport *transport) {
+    return ((stage *)transport)->now;
+}
+
+static void do_nothing(tbx_transport *transport __attribute__((unused))) {
+}
+
+static void close_link(tbx_transport *transport __attribute__((unused)), bool tell __attribute__((unused))) {
+}
+
+static void check_sent(tbx_transport *transport __attribute__((unused)), tbx_channel channel,
+                       tbx_span bytes) {
+    REQUIRE(bytes.size <= TBX_MAX_PACKET);
+    REQUIRE(channel == TBX_CHANNEL_STREAM ? tbx_read_inputs(bytes, &(tbx_input_packet){0})
+                                          : tbx_read_control(bytes, &(tbx_control){0}));
+}
+
+static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
+    stage *self = (stage *)transport;
+    fuzz_step step;
+    if (!fuzz_next_step(&self->unread, &step)) return false;
+    free(self->last_bytes);
+    self->last_bytes = tbx_clone(step.bytes.data, step.bytes.size);
+    *arrival = (tbx_arrival){step.subject / TBX_CHANNEL_COUNT % (TBX_ARRIVAL_REJECTED + 1),
+                             step.subject % TBX_CHANNEL_COUNT,
+                             {self->last_bytes, step.bytes.size},
+                             "bad_server"};
+    return true;
+}
+
+// ASan checks that it is there, and ends.
+static void read_text(const char *text) {
+    REQUIRE(strlen(text) <= UINT16_MAX);
+}
+
+static void read_data(tbx_data data) {
+    char text[8];
+    tbx_data_number(data, "said", 0);
+    if (tbx_data_text(data, "note", text, sizeof text)) read_text(text);
+    const uint8_t *start = data.bytes;
+    size_t size = data.size;
+    for (tbx_item item; tbx_data_next(&data, &item);)
+        REQUIRE(!item.bytes || (size_t)((const uint8_t *)item.bytes - start) + item.size <= size);
+}
+
+static void read_entities(tbx_client *client, size_t teams) {
+    const tbx_entity_info *entity;
+    uint32_t last_id = 0;
+    for (size_t index = 0; (entity = tbx_client_entity(client, index)); index++) {
+        REQUIRE(entity->id >= last_id && tbx_client_find(client, entity->id)->id == entity->id);
+        REQUIRE(
+            isfinite(entity->x + entity->y + entity->vx + entity->vy + entity->facing_x + entity->facing_y));
+        REQUIRE(entity->w >= 0 && entity->h >= 0 && (size_t)entity->team <= teams);
+        read_text(entity->kind);
+        read_text(entity->name);
+        read_data(entity->shared);
+        last_id = entity->id;
+    }
+}
+
+static void read_match(const tbx_match_info *match, size_t teams) {
+    REQUIRE(match->state <= TBX_STATE_GAME_OVER && (size_t)match->winner_team <= teams);
+    REQUIRE(match->tick_rate > 0 && match->snapshot_rate > 0 && match->w >= 0 && match->h >= 0);
+    REQUIRE(isfinite(match->time + match->time_left));
+    read_text(match->code);
+    read_text(match->game);
+    read_text(match->level);
+    read_data(match->shared);
+}
+
+static void read_everything(tbx_client *client) {
+    size_t teams = 0;
+    for (const tbx_team_info *team; (team = tbx_client_team(client, teams)); teams++) read_text(team->name);
+    if (tbx_client_match(client)) read_match(tbx_client_match(client), teams);
+    read_entities(client, teams);
+    const tbx_wall_info *wall;
+    for (size_t index = 0; (wall = tbx_client_wall(client, index)); index++)
+        REQUIRE(wall->w >= 0 && wall->h >= 0);
+    const tbx_event_info *event;
+    for (size_t index = 0; (event = tbx_client_event(client, index)); index++) {
+        REQUIRE(event->type != TBX_EVENT_STATE || (event->value >= 0 && event->value <= TBX_STATE_GAME_OVER &&
+                                                   event->other <= TBX_STATE_GAME_OVER));
+        read_text(event->name);
+        read_data(event->data);
+    }
+    const tbx_listing *listing;
+    for (size_t index = 0; (listing = tbx_client_listing(client, index)); index++) {
+        REQUIRE(listing->state <= TBX_STATE_GAME_OVER);
+        read_text(listing->code);
+    }
+    const tbx_stats *stats = tbx_client_stats(client);
+    REQUIRE(isfinite(stats->round_trip_ms + stats->input_latency_ms + stats->delay_ms));
+    read_text(tbx_client_reason(client));
+    read_text(tbx_client_reason_code(client));
+    read_text(tbx_client_notice(client));
+    read_text(tbx_client_notice_code(client));
+}
+
+static void update(stage *self, double elapsed) {
+    self->now += elapsed;
+    self->unread = fuzz_span(&self->queued);
+    tbx_client_update(self->client);
+    self->queued.count = 0;
+    read_everything(self->client);
+}
+
+static void give_input(tbx_client *client, uint8_t bits) {
+    tbx_client_move(client, bits % 3 - 1, bits % 5 - 2);
+    tbx_client_aim(client, bits % 7 - 3, 1);
+    const char *button;
+    for (size_t index = 0; (button = tbx_client_button_name(client, index)); index++)
+        REQUIRE(tbx_client_button(client, button, bits >> index % 8 & 1));
+}
+
+static void request(tbx_client *client, uint8_t what) {
+    switch (what % 5) {
+    case 0: tbx_client_pause(client, what & 1); break;
+    case 1: tbx_client_ready(client, what & 1); break;
+    case 2: tbx_client_follow(client, what); break;
+    case 3: tbx_client_send(client, "echo", (tbx_data){0}); break;
+    default: tbx_client_leave(client);
+    }
+}
+
+static void start(stage *self, bool lists) {
+    tbx_client_free(self->client);
+    self->client = tbx_client_over(&self->transport, &(tbx_client_options){.list = lists});
+}
+
+static void take(void *context, fuzz_step step) {
+    stage *self = context;
+    switch ((client_action)(step.action % CLIENT_ACTION_COUNT)) {
+    case CLIENT_START: start(self, step.subject & 1); break;
+    case CLIENT_ARRIVAL: fuzz_add_step(&self->queued, step); break;
+    case CLIENT_UPDATE: update(self, step.subject * step.subject / 1000.0); break;
+    case CLIENT_INPUT: give_input(self->client, step.subject); break;
+    default: request(self->client, step.subject);
+    }
+}
+
+static void save_seed(rig *self __attribute__((unused)), rig_player *player) {
+    fuzz_save_seed(&player->heard);
+}
+
+void fuzz_set_up(void) {
+    tbx_game game = fuzz_load_game(TBX_FUZZ_GAME);
+    rig_play_sessions(&game, NULL, save_seed);
+    tbx_game_free(&game);
+}
+
+void fuzz_one(tbx_span input) {
+    stage self = {{clock_of, do_nothing, close_link, check_sent, receive, do_nothing, do_nothing}};
+    start(&self, false);
+    fuzz_each_step(input, take, &self);
+    update(&self, 0.1);
+    tbx_client_free(self.client);
+    free(self.queued.items);
+    free(self.last_bytes);
+}

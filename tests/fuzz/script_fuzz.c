@@ -1,0 +1,51 @@
+// Scripts for `simulate`. One that parses is played, in the first game that it suits, and must give JSON.
+#include "fuzz.h"
+#include "script/script.h"
+
+#include <jansson.h>
+#include <string.h>
+
+enum { MAX_TICKS = 40 };
+
+static const char *const folders[] = {TBX_FUZZ_GAME, TBX_BUNDLED_GAMES "/shooter"};
+static tbx_game games[TBX_COUNT(folders)];
+
+static void check_line(void *context __attribute__((unused)), const char *line) {
+    REQUIRE(strlen(line) < 1 << 16);
+}
+
+static void check_outcome(const tbx_bytes *text) {
+    json_error_t error;
+    json_t *outcome = json_loadb((const char *)text->items, text->count, JSON_ALLOW_NUL, &error);
+    if (outcome) {
+        REQUIRE(json_integer_value(json_object_get(outcome, "event_count")) ==
+                (json_int_t)json_array_size(json_object_get(outcome, "events")));
+    } else if (json_error_code(&error) != json_error_null_byte_in_key) { // JSON, but not to jansson
+        fuzz_fail(error.text, __FILE__, __LINE__);
+    }
+    json_decref(outcome);
+}
+
+static bool try_script(tbx_span text, const tbx_game *game) {
+    tbx_script script = {0};
+    tbx_bytes outcome = {0};
+    tbx_error error = {""};
+    bool parsed = tbx_script_parse(text, "fuzzed.json", game, &script, &error);
+    if (script.ticks > MAX_TICKS) script.ticks = MAX_TICKS;
+    if (parsed && tbx_script_play(&script, game, false, check_line, &outcome, &error))
+        check_outcome(&outcome);
+    else if (!strstr(error.text, "fuzzed.json")) // these games' rules take anything
+        fuzz_fail(error.text, __FILE__, __LINE__);
+    free(outcome.items);
+    tbx_script_free(&script);
+    return parsed;
+}
+
+void fuzz_set_up(void) {
+    for (size_t index = 0; index < TBX_COUNT(games); index++) games[index] = fuzz_load_game(folders[index]);
+}
+
+void fuzz_one(tbx_span input) {
+    for (size_t index = 0; index < TBX_COUNT(games); index++)
+        if (try_script(input, &games[index])) return;
+}
