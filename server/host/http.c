@@ -2,16 +2,12 @@
 
 #include "host/exchange.h"
 #include "host/listener.h"
+#include "host/request_origin.h"
 #include "host/routes.h"
 #include "host/site.h"
+#include "host/visitors.h"
 
 #include <string.h>
-
-enum {
-    MAX_HEADER_BYTES = 16 << 10, // a browser sends the cookies of every other program on the same host
-    MAX_REQUESTS = 1024,         // sockets beyond the clients'
-    PATIENCE_S = 5,              // for a request's head, for the next request, and for a reader to take more
-};
 
 struct tbx_http {
     tbx_listener listener;
@@ -19,23 +15,34 @@ struct tbx_http {
     struct lws_vhost *vhost;
     tbx_host *host;
     tbx_websockets websockets;
+    tbx_visitors visitors;
 };
 
 static tbx_http *http_of(struct lws *socket) {
     return lws_context_user(lws_get_context(socket));
 }
 
-// Only WebSocket, and only at /play: the library would also take cleartext HTTP/2.
-static int confirm_upgrade(struct lws *socket, const char *protocol) {
-    char path[sizeof "/play"];
-    if (strcasecmp(protocol, "websocket") == 0 &&
-        lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI) > 0 && strcmp(path, "/play") == 0)
-        return 0;
-    lws_return_http_status(socket, HTTP_STATUS_NOT_FOUND, NULL);
+static int refuse(struct lws *socket, unsigned status, const char *reason) {
+    lws_return_http_status(socket, status, reason);
     return -1;
 }
 
+// Only WebSocket, and only at /play: the library would also take cleartext HTTP/2.
+static int confirm_upgrade(struct lws *socket, const char *protocol) {
+    const tbx_host *host = http_of(socket)->host;
+    char path[sizeof "/play"];
+    if (strcasecmp(protocol, "websocket") != 0 ||
+        lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI) <= 0 || strcmp(path, "/play") != 0)
+        return refuse(socket, HTTP_STATUS_NOT_FOUND, NULL);
+    if (tbx_request_page_is_allowed(socket, host->options->origins)) return 0;
+    tbx_meter_add(&tbx_hub_main_meters(host->hub)->refusals[TBX_REFUSED_ORIGIN], 1);
+    tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a browser: its page's origin is not in --origins");
+    return refuse(socket, HTTP_STATUS_FORBIDDEN, "This page's origin is not in the server's --origins.");
+}
+
 static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
+    if (reason == LWS_CALLBACK_HTTP || reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE) tbx_visitor_asks(socket);
+    if (reason == LWS_CALLBACK_CLOSED_HTTP) tbx_visitor_closes(socket);
     switch (reason) {
     case LWS_CALLBACK_HTTP: return tbx_route(http_of(socket)->host, socket, in);
     case LWS_CALLBACK_HTTP_BODY:
@@ -49,15 +56,20 @@ static int route(struct lws *socket, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
     case LWS_CALLBACK_CLOSED:
-    case LWS_CALLBACK_WSI_DESTROY:
         return tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){in, size});
+    case LWS_CALLBACK_WSI_DESTROY:
+        tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){0});
+        tbx_visitor_is_gone(socket);
+        return 0;
     default: return lws_callback_http_dummy(socket, reason, user, in, size);
     }
 }
 
 // The library closes a socket that it cannot take.
-static void adopt(void *http, int socket) {
-    lws_adopt_socket_vhost(((tbx_http *)http)->vhost, socket);
+static void adopt(void *context, const tbx_arriving *arriving) {
+    tbx_http *http = context;
+    struct lws *socket = lws_adopt_socket_vhost(http->vhost, arriving->socket);
+    if (socket) tbx_visitor_arrives(&http->visitors, socket, arriving->ipv4, arriving->is_cramped);
 }
 
 // The library could listen by itself, but it does not say why a port was refused.
@@ -73,6 +85,9 @@ static bool open_port(tbx_listener *listener, const tbx_host *host, tbx_error *e
 
 static bool start_library(tbx_http *http, uv_loop_t *loop) {
     static const struct lws_protocols protocols[] = {{"tickbox", route, sizeof(tbx_exchange *)}, {0}};
+    const tbx_limits *limits = &http->host->hub->options.limits;
+    // Also for the next request, for more of a body, and for a reader to take more.
+    unsigned patience_s = (unsigned)limits->header_timeout_s;
     struct lws_context_creation_info settings = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                    LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
@@ -82,10 +97,10 @@ static bool start_library(tbx_http *http, uv_loop_t *loop) {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
         .headers = tbx_site_headers,
-        .max_http_header_data = MAX_HEADER_BYTES,
-        .timeout_secs = PATIENCE_S,
-        .timeout_secs_ah_idle = PATIENCE_S,
-        .keepalive_timeout = PATIENCE_S,
+        .max_http_header_data = (unsigned short)limits->header_size,
+        .timeout_secs = patience_s,
+        .timeout_secs_ah_idle = patience_s,
+        .keepalive_timeout = (int)patience_s,
         .uid = -1,
         .gid = -1,
     };
@@ -98,9 +113,13 @@ tbx_http *tbx_http_open(tbx_host *host, tbx_error *error) {
     uv_loop_t *loop = &host->loop;
     tbx_http *http = tbx_alloc(1, sizeof *http);
     http->host = host;
+    http->listener.socket = -1;
     tbx_websockets_open(&http->websockets, host);
-    if (open_port(&http->listener, host, error)) {
-        tbx_listener_make_room(&http->listener, (size_t)host->hub->options.limits.clients + MAX_REQUESTS);
+    tbx_visitors_init(&http->visitors, host);
+    const tbx_limits *limits = &host->hub->options.limits;
+    if (tbx_check_origins(host->options->origins, error) && open_port(&http->listener, host, error)) {
+        // A request may hold a file open too.
+        tbx_listener_make_room(&http->listener, (size_t)(limits->clients + 2 * limits->sockets));
         if (start_library(http, loop)) {
             tbx_listener_start(&http->listener, loop, adopt, http);
             return http;

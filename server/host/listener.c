@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 enum {
-    ACCEPTS_A_WAKE = 64,    // a flood must not hold up the tick
-    SPARE_DESCRIPTORS = 64, // for the files that are served and reloaded
+    ACCEPTS_A_WAKE = 16,                      // so that those already in are served during a flood
+    CLOSING_DESCRIPTORS = 2 * ACCEPTS_A_WAKE, // a socket that is shown out takes a turn of the loop to close
+    SPARE_DESCRIPTORS = 64,                   // for the server's own files
+    UNSENT_BYTES = 64 << 10, // the kernel would hold megabytes for a client that does not read
 };
 
 static bool listen_at(tbx_listener *listener, struct sockaddr_in address) {
@@ -50,7 +52,7 @@ tbx_listen_outcome tbx_listener_open(tbx_listener *listener, const char *host, i
 // Lowered too: libwebsockets sizes its tables by the limit, which some systems set at a billion.
 void tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
     struct rlimit files;
-    rlim_t wanted = (rlim_t)listener->socket + max_sockets + SPARE_DESCRIPTORS;
+    rlim_t wanted = (rlim_t)listener->socket + max_sockets + CLOSING_DESCRIPTORS + SPARE_DESCRIPTORS;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = wanted < files.rlim_max ? wanted : files.rlim_max;
     if (setrlimit(RLIMIT_NOFILE, &files) != 0) getrlimit(RLIMIT_NOFILE, &files);
@@ -59,24 +61,27 @@ void tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
 
 static bool make_prompt(int fd) {
     return fcntl(fd, F_SETFL, O_NONBLOCK) == 0 &&
+           setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int)) == 0 &&
            setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0;
 }
 
 static void accept_waiting(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
     const tbx_listener *listener = poll->data;
-    for (int count = 0, fd; count < ACCEPTS_A_WAKE && (fd = accept(listener->socket, NULL, NULL)) >= 0;
-         count++) {
+    for (int count = 0; count < ACCEPTS_A_WAKE; count++) {
+        struct sockaddr_in from;
+        int fd = accept(listener->socket, (struct sockaddr *)&from, &(socklen_t){sizeof from});
+        if (fd < 0) return;
         // A new descriptor is the lowest free one, so its number says how many are open.
+        bool is_cramped = fd >= listener->descriptor_limit - CLOSING_DESCRIPTORS;
         if (fd < listener->descriptor_limit && make_prompt(fd))
-            listener->take(listener->context, fd);
+            listener->take(listener->context, &(tbx_arriving){fd, from.sin_addr.s_addr, is_cramped});
         else
             close(fd);
     }
 }
 
-void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, void (*take)(void *context, int socket),
-                        void *context) {
+void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_taker *take, void *context) {
     listener->take = take;
     listener->context = context;
     uv_poll_init_socket(loop, &listener->poll, listener->socket);

@@ -7,10 +7,18 @@
 #include <uv.h>
 
 typedef struct {
+    int socket;
+    uint32_t ipv4;
+    bool is_cramped; // few descriptors are left, so the owner should close another
+} tbx_arriving;
+
+typedef void tbx_taker(void *context, const tbx_arriving *arriving);
+
+typedef struct {
     int socket, port;
     int descriptor_limit;
     uv_poll_t poll;
-    void (*take)(void *context, int socket);
+    tbx_taker *take;
     void *context;
 } tbx_listener;
 
@@ -22,8 +30,7 @@ tbx_listen_outcome tbx_listener_open(tbx_listener *listener, const char *host, i
 // Sets the process's limit on open files to fit `max_sockets`, as far as the system allows.
 void tbx_listener_make_room(tbx_listener *listener, size_t max_sockets);
 
-void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, void (*take)(void *context, int socket),
-                        void *context);
+void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_taker *take, void *context);
 
 // Once started, the listener must outlive the loop's run.
 void tbx_listener_close(tbx_listener *listener);

@@ -1,6 +1,7 @@
 #include "host/websocket.h"
 
 #include "host/request_origin.h"
+#include "host/visitors.h"
 #include "wire/control.h"
 
 #include <netinet/tcp.h>
@@ -79,6 +80,7 @@ static void hang_up(socket_link *self, bool deliberate) {
 }
 
 static void begin_farewell(socket_link *self) {
+    if (self->tunnel) tbx_visitor_stands(self->socket, self->tunnel->link.source);
     hang_up(self, true);
     self->snapshots.sent = self->snapshots.bytes.count;
     lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, FAREWELL_S);
@@ -125,6 +127,7 @@ static void read_reply(void *context, const tbx_letter *letter) {
     case TBX_LETTER_CLOSE: begin_farewell(self); break;
     case TBX_LETTER_MOVE: move(self, letter->number, letter->bytes); break;
     case TBX_LETTER_SNAPSHOT:
+        tbx_visitor_sits(self->socket);
         self->tunnel->unsent -= letter->bytes.size;
         queue_snapshot(self, letter->number, letter->bytes);
         break;
@@ -163,10 +166,11 @@ static void keep_kernel_queue_short(int fd) {
 static void admit(tbx_websockets *all, struct lws *socket) {
     socket_link *self = tbx_alloc(1, sizeof *self);
     *self = (socket_link){all, socket};
-    lws_set_opaque_user_data(socket, self);
+    tbx_visitor_of(socket)->websocket = self;
     keep_kernel_queue_short(lws_get_socket_fd(socket));
     all->count++;
     tbx_request_origin origin = tbx_request_origin_of(all->host->addresses, socket);
+    tbx_visitor_stands(socket, origin.source);
     if (all->host->phase == TBX_STOPPING)
         turn_away(self, TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);
     else
@@ -211,7 +215,7 @@ static bool write_what_fits(socket_link *self) {
 
 static void release(socket_link *self) {
     hang_up(self, false);
-    lws_set_opaque_user_data(self->socket, NULL);
+    tbx_visitor_of(self->socket)->websocket = NULL;
     self->all->count--;
     free(self->control.bytes.items);
     free(self->snapshots.bytes.items);
@@ -225,7 +229,7 @@ static bool means_to_resume(tbx_span closing) {
 int tbx_websocket_handle(tbx_websockets *all, struct lws *socket, enum lws_callback_reasons reason,
                          tbx_span bytes) {
     if (reason == LWS_CALLBACK_ESTABLISHED) admit(all, socket);
-    socket_link *self = lws_get_opaque_user_data(socket);
+    socket_link *self = tbx_visitor_of(socket) ? tbx_visitor_of(socket)->websocket : NULL;
     if (!self) return 0;
     switch (reason) {
     case LWS_CALLBACK_RECEIVE: take_piece(self, bytes); return 0;

@@ -27,13 +27,13 @@ enum {
     ROW(silence_timeout_s, "silence-timeout", "S", 5, 1, 25, "Silence from a client that has joined")   \
     ROW(half_open, "max-half-open", "N", 16384, 1, 1 << 17, "Unfinished UDP handshakes, a thread")      \
     ROW(half_open_timeout_s, "half-open-timeout", "S", 10, 1, 60, "To finish a UDP handshake")          \
-    ROW(sockets, "max-sockets", "N", 1024, 1, 65536, "TCP connections that hold no seat in a match")    \
+    ROW(sockets, "max-sockets", "N", 2048, 1, 65536, "HTTP connections, besides the clients' own")      \
     ROW(header_size, "max-header-size", "BYTES", 16 << 10, 1 << 10, 32 << 10, "An HTTP request's head") \
     ROW(header_timeout_s, "header-timeout", "S", 5, 1, 600, "To send an HTTP request's head")           \
     ROW(address_half_open, "max-address-half-open", "N", 256, 1, 1 << 17,                               \
         "Unfinished UDP handshakes of one address, a thread")                                           \
     ROW(address_sockets, "max-address-sockets", "N", 256, 1, 65536,                                     \
-        "TCP connections of one address that hold no seat")                                             \
+        "HTTP connections of one address")                                                              \
     ROW(address_connections, "max-address-connections", "N", 128, 1, 65536, "Clients of one address")   \
     ROW(address_joins, "max-address-joins", "N", 300, 1, 1000000, "Joins a minute by one address")      \
     ROW(address_guesses, "max-address-guesses", "N", 20, 1, 1000000,                                    \

@@ -40,7 +40,7 @@
     ROW(ADDRESS_HALF_OPEN, "address_half_open", "")                                                     \
     ROW(SOCKETS, "sockets", "")                                                                         \
     ROW(ADDRESS_SOCKETS, "address_sockets", "")                                                         \
-    ROW(HEADER_SIZE, "header_size", "")                                                                 \
+    ROW(BAD_HEADER, "bad_header", "")                                                                   \
     ROW(HEADER_TIMEOUT, "header_timeout", "")                                                           \
     ROW(ORIGIN, "origin", "")                                                                           \
     ROW(INPUT_RATE, "input_rate", "")                                                                   \

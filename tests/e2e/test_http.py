@@ -108,20 +108,18 @@ def test_stalled_requests_are_dropped_and_hold_nobody_up(server):
         read_to_end(connection)
 
 
-def test_sockets_past_the_limit_are_refused_while_players_play_on():
+def test_with_few_descriptors_the_oldest_sockets_give_way_while_players_play_on():
     cramped = WebServer("coins")
-    cramped.command = ["sh", "-c", 'ulimit -n 128 && exec "$@"', "sh", *cramped.command]
+    cramped.command = ["sh", "-c", 'ulimit -n 160 && exec "$@"', "sh", *cramped.command]
     with cramped:
         player = BareClient(cramped).join()
-        crowd = [cramped.dial() for _ in range(150)]
-        crowd[-1].sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        assert read_to_end(crowd[-1]) == b""
+        player.next_tick()
+        crowd = [cramped.dial() for _ in range(200)]
+        assert fetch(cramped, "/")[0].status == 200
+        assert read_to_end(crowd[0]) == b""
+        assert cramped.metrics()['tickbox_refusals_total{reason="sockets"}'] >= 100
         player.send("list")
         assert player.expect("matches")
-        for connection in crowd[:-1]:
-            connection.shutdown(socket.SHUT_WR)
-            read_to_end(connection)
-        assert fetch(cramped, "/")[0].status == 200
 
 
 def test_a_given_port_that_is_in_use_is_an_error(server):
