@@ -1,6 +1,7 @@
 // `tickbox serve`.
 #include "cli/commands.h"
 #include "host/http.h"
+#include "host/request_origin.h"
 
 #include <string.h>
 
@@ -68,6 +69,13 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
     return NULL;
 }
 
+static bool check_lists(const tbx_host_options *options, tbx_error *error) {
+    tbx_addresses *addresses = tbx_addresses_new(NULL, &options->addresses, error);
+    bool sound = addresses && tbx_check_origins(options->origins, error);
+    tbx_addresses_free(addresses);
+    return sound;
+}
+
 int tbx_serve_command(int argc, char **argv) {
     tbx_host_options options = {.host = "127.0.0.1",
                                 .port = TBX_DEFAULT_PORT,
@@ -82,6 +90,8 @@ int tbx_serve_command(int argc, char **argv) {
     int status;
     char **operands = read_flags(&options, argc, argv, &status);
     if (!operands) return status;
+    tbx_error error;
+    if (!check_lists(&options, &error)) return tbx_usage_error("tickbox serve", "%s", error.text);
     options.http_port_may_move = options.http_port == NOT_GIVEN;
     if (options.http_port_may_move) options.http_port = TBX_DEFAULT_HTTP_PORT;
     char *share = tbx_share_folder();
@@ -89,7 +99,6 @@ int tbx_serve_command(int argc, char **argv) {
     options.version = TBX_VERSION;
 
     tbx_game game;
-    tbx_error error;
     bool sound = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
     sound = sound && tbx_open_key(options.key_file, &options.key, &error) &&

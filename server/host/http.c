@@ -66,10 +66,10 @@ static int route(struct lws *socket, enum lws_callback_reasons reason, void *use
 }
 
 // The library closes a socket that it cannot take.
-static void adopt(void *context, const tbx_arriving *arriving) {
+static void adopt(void *context, int descriptor, uint32_t ipv4) {
     tbx_http *http = context;
-    struct lws *socket = lws_adopt_socket_vhost(http->vhost, arriving->socket);
-    if (socket) tbx_visitor_arrives(&http->visitors, socket, arriving->ipv4, arriving->is_cramped);
+    struct lws *socket = lws_adopt_socket_vhost(http->vhost, descriptor);
+    if (socket) tbx_visitor_arrives(&http->visitors, socket, ipv4);
 }
 
 // The library could listen by itself, but it does not say why a port was refused.
@@ -113,13 +113,9 @@ tbx_http *tbx_http_open(tbx_host *host, tbx_error *error) {
     uv_loop_t *loop = &host->loop;
     tbx_http *http = tbx_alloc(1, sizeof *http);
     http->host = host;
-    http->listener.socket = -1;
     tbx_websockets_open(&http->websockets, host);
-    tbx_visitors_init(&http->visitors, host);
-    const tbx_limits *limits = &host->hub->options.limits;
-    if (tbx_check_origins(host->options->origins, error) && open_port(&http->listener, host, error)) {
-        // A request may hold a file open too.
-        tbx_listener_make_room(&http->listener, (size_t)(limits->clients + 2 * limits->sockets));
+    if (open_port(&http->listener, host, error)) {
+        tbx_visitors_init(&http->visitors, host, &http->listener);
         if (start_library(http, loop)) {
             tbx_listener_start(&http->listener, loop, adopt, http);
             return http;

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 enum {
-    ACCEPTS_A_WAKE = 16,                      // so that those already in are served during a flood
-    CLOSING_DESCRIPTORS = 2 * ACCEPTS_A_WAKE, // a socket that is shown out takes a turn of the loop to close
-    SPARE_DESCRIPTORS = 64,                   // for the server's own files
-    UNSENT_BYTES = 64 << 10, // the kernel would hold megabytes for a client that does not read
+    ACCEPTS_A_WAKE = 64,      // so that those already in are served during a flood
+    CLOSING_DESCRIPTORS = 32, // for sockets that have been shown out, and are not yet closed
+    SPARE_DESCRIPTORS = 64,   // for the server's own files
+    UNSENT_BYTES = 64 << 10,  // the kernel would hold megabytes for a client that does not read
 };
 
 static bool listen_at(tbx_listener *listener, struct sockaddr_in address) {
@@ -50,13 +50,14 @@ tbx_listen_outcome tbx_listener_open(tbx_listener *listener, const char *host, i
 }
 
 // Lowered too: libwebsockets sizes its tables by the limit, which some systems set at a billion.
-void tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
+int64_t tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
     struct rlimit files;
     rlim_t wanted = (rlim_t)listener->socket + max_sockets + CLOSING_DESCRIPTORS + SPARE_DESCRIPTORS;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = wanted < files.rlim_max ? wanted : files.rlim_max;
     if (setrlimit(RLIMIT_NOFILE, &files) != 0) getrlimit(RLIMIT_NOFILE, &files);
     listener->descriptor_limit = (int)files.rlim_cur - SPARE_DESCRIPTORS;
+    return listener->descriptor_limit - listener->socket - CLOSING_DESCRIPTORS;
 }
 
 static bool make_prompt(int fd) {
@@ -73,11 +74,12 @@ static void accept_waiting(uv_poll_t *poll, int status, int events) {
         int fd = accept(listener->socket, (struct sockaddr *)&from, &(socklen_t){sizeof from});
         if (fd < 0) return;
         // A new descriptor is the lowest free one, so its number says how many are open.
-        bool is_cramped = fd >= listener->descriptor_limit - CLOSING_DESCRIPTORS;
         if (fd < listener->descriptor_limit && make_prompt(fd))
-            listener->take(listener->context, &(tbx_arriving){fd, from.sin_addr.s_addr, is_cramped});
+            listener->take(listener->context, fd, from.sin_addr.s_addr);
         else
             close(fd);
+        // Near the limit, one a turn of the loop, since those that make room take a few turns to close.
+        if (fd >= listener->descriptor_limit - CLOSING_DESCRIPTORS) return;
     }
 }
 

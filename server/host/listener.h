@@ -6,13 +6,7 @@
 
 #include <uv.h>
 
-typedef struct {
-    int socket;
-    uint32_t ipv4;
-    bool is_cramped; // few descriptors are left, so the owner should close another
-} tbx_arriving;
-
-typedef void tbx_taker(void *context, const tbx_arriving *arriving);
+typedef void tbx_taker(void *context, int socket, uint32_t ipv4);
 
 typedef struct {
     int socket, port;
@@ -27,8 +21,9 @@ typedef enum { TBX_LISTENING, TBX_PORT_IN_USE, TBX_CANNOT_LISTEN } tbx_listen_ou
 // Port 0 takes any free one.
 tbx_listen_outcome tbx_listener_open(tbx_listener *listener, const char *host, int port, tbx_error *error);
 
-// Sets the process's limit on open files to fit `max_sockets`, as far as the system allows.
-void tbx_listener_make_room(tbx_listener *listener, size_t max_sockets);
+// Sets the process's limit on open files to fit `max_sockets`, as far as the system allows. Returns how many
+// fit.
+int64_t tbx_listener_make_room(tbx_listener *listener, size_t max_sockets);
 
 void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_taker *take, void *context);
 

@@ -44,9 +44,9 @@ tbx_request_origin tbx_request_origin_of(const tbx_addresses *addresses, struct 
     bool is_proxy = tbx_is_trusted_proxy(addresses, peer),
          is_local = tbx_is_loopback(peer) && !was_passed_on(socket);
     int length = is_proxy ? lws_hdr_total_length(socket, WSI_TOKEN_X_FORWARDED_FOR) : 0;
-    return (tbx_request_origin){length ? forwarded_source(addresses, socket, length)
-                                       : tbx_source_at(addresses, peer),
-                                is_local, is_local || (is_proxy && !came_in_clear(socket))};
+    return (tbx_request_origin){
+        length ? forwarded_source(addresses, socket, length) : tbx_source_at(addresses, peer), is_local,
+        is_local || (is_proxy && !came_in_clear(socket)), tbx_is_loopback(peer) && !is_local && !is_proxy};
 }
 
 // Gives the length of the list's next entry, without the slash that an address bar adds; 0 at the end.

@@ -8,8 +8,9 @@
 
 typedef struct {
     tbx_source source;
-    bool is_local;   // from loopback, with no sign that a proxy passed it on
-    bool is_private; // local, or from a trusted proxy that does not say that it came in clear
+    bool is_local;         // from loopback, with no sign that a proxy passed it on
+    bool is_private;       // local, or from a trusted proxy that does not say that it came in clear
+    bool is_misconfigured; // a proxy on this machine passed it on, and is not trusted
 } tbx_request_origin;
 
 // These read the request's headers, which the library keeps only until it has been answered or upgraded.

@@ -2,9 +2,10 @@
 
 #include "host/schedule.h"
 
-void tbx_visitors_init(tbx_visitors *all, tbx_host *host) {
+void tbx_visitors_init(tbx_visitors *all, tbx_host *host, tbx_listener *listener) {
     const tbx_limits *limits = &host->hub->options.limits;
     all->host = host;
+    all->descriptors = tbx_listener_make_room(listener, (size_t)(limits->clients + 2 * limits->sockets));
     all->requests.most = limits->sockets;
     all->unseated.most = INT64_MAX; // every client may be joining at once
     all->requests.most_of_a_source = limits->address_sockets;
@@ -40,9 +41,15 @@ static void go_to_end(tbx_visitor *self, tbx_line *line, tbx_source source) {
     tbx_line_enter(self->line = line, &self->place, source);
 }
 
-void tbx_visitor_arrives(tbx_visitors *all, struct lws *socket, uint32_t ipv4, bool is_cramped) {
-    const tbx_addresses *addresses = all->host->addresses;
+// A request may hold a file open too.
+static bool is_overfull(const tbx_visitors *all) {
     const tbx_limits *limits = &all->host->hub->options.limits;
+    return all->count > limits->clients + limits->sockets ||
+           all->count + all->requests.all.count > all->descriptors;
+}
+
+void tbx_visitor_arrives(tbx_visitors *all, struct lws *socket, uint32_t ipv4) {
+    const tbx_addresses *addresses = all->host->addresses;
     tbx_visitor *self =
         tbx_clone(&(tbx_visitor){.all = all, .socket = socket, .opened_at_ns = tbx_now_ns()}, sizeof *self);
     lws_set_opaque_user_data(socket, self);
@@ -50,9 +57,10 @@ void tbx_visitor_arrives(tbx_visitors *all, struct lws *socket, uint32_t ipv4, b
     // A proxy's connection carries the requests of many.
     go_to_end(self, &all->requests,
               tbx_is_trusted_proxy(addresses, ipv4) ? TBX_SPARED : tbx_source_at(addresses, ipv4));
-    if (!is_cramped && all->count <= limits->clients + limits->sockets) return;
-    tbx_line *longer = all->requests.all.count > all->unseated.all.count ? &all->requests : &all->unseated;
-    if (tbx_line_oldest(longer) != &self->place) show_out(tbx_line_oldest(longer), TBX_REFUSED_SOCKETS);
+    while (self->all && is_overfull(all)) {
+        bool more_requests = all->requests.all.count > all->unseated.all.count;
+        show_out(tbx_line_oldest(more_requests ? &all->requests : &all->unseated), TBX_REFUSED_SOCKETS);
+    }
 }
 
 void tbx_visitor_asks(struct lws *socket) {
@@ -75,7 +83,9 @@ void tbx_visitor_sits(struct lws *socket) {
 // either late, or too long or not HTTP.
 void tbx_visitor_closes(struct lws *socket) {
     const tbx_visitor *self = tbx_visitor_of(socket);
-    if (!self || !self->all || self->has_asked || recv(lws_get_socket_fd(socket), &(char){0}, 1, MSG_PEEK) == 0) return;
+    if (!self || !self->all || self->has_asked ||
+        recv(lws_get_socket_fd(socket), &(char){0}, 1, MSG_PEEK) == 0)
+        return;
     int64_t timeout_ns = self->all->host->hub->options.limits.header_timeout_s * TBX_SECOND_NS;
     bool was_late = tbx_now_ns() - self->opened_at_ns > timeout_ns * 9 / 10;
     count(self->all, was_late ? TBX_REFUSED_HEADER_TIMEOUT : TBX_REFUSED_BAD_HEADER);

@@ -5,12 +5,13 @@
 
 #include "host/host.h"
 #include "host/line.h"
+#include "host/listener.h"
 
 #include <libwebsockets.h>
 
 typedef struct {
     tbx_host *host;
-    int64_t count;
+    int64_t count, descriptors;  // open; and the most that the process may use for them
     tbx_line requests, unseated; // HTTP connections; WebSockets with no seat
 } tbx_visitors;
 
@@ -25,11 +26,9 @@ typedef struct {
     bool has_asked;
 } tbx_visitor;
 
-void tbx_visitors_init(tbx_visitors *all, tbx_host *host);
+void tbx_visitors_init(tbx_visitors *all, tbx_host *host, tbx_listener *listener);
 
-// For a socket that has just been accepted. `is_cramped` says that the process is running out of descriptors.
-void tbx_visitor_arrives(tbx_visitors *all, struct lws *socket, uint32_t ipv4, bool is_cramped);
-
+void tbx_visitor_arrives(tbx_visitors *all, struct lws *socket, uint32_t ipv4);
 void tbx_visitor_asks(struct lws *socket);                      // a request's head has come
 void tbx_visitor_stands(struct lws *socket, tbx_source source); // it is a WebSocket with no seat
 void tbx_visitor_sits(struct lws *socket);

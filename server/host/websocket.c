@@ -170,6 +170,11 @@ static void admit(tbx_websockets *all, struct lws *socket) {
     keep_kernel_queue_short(lws_get_socket_fd(socket));
     all->count++;
     tbx_request_origin origin = tbx_request_origin_of(all->host->addresses, socket);
+    if (origin.is_misconfigured && !all->has_warned_of_proxy)
+        tbx_log_write(all->host->log, TBX_LOG_WARNING,
+                      "a WebSocket came through a proxy that --trusted-proxy does not name: its clients "
+                      "count as that one address, and as unencrypted");
+    all->has_warned_of_proxy |= origin.is_misconfigured;
     tbx_visitor_stands(socket, origin.source);
     if (all->host->phase == TBX_STOPPING)
         turn_away(self, TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);

@@ -9,6 +9,7 @@
 typedef struct {
     tbx_host *host;
     size_t count;
+    bool has_warned_of_proxy;
     tbx_mailbox replies; // from the workers
     uv_async_t bell;
 } tbx_websockets;
