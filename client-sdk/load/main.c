@@ -15,7 +15,8 @@
 static volatile sig_atomic_t interrupted;
 
 static void interrupt(int number) {
-    interrupted = number;
+    (void)number;
+    interrupted = interrupted + 1;
 }
 
 // Each client has a socket. One that the tester could not open must not pass for the server's refusal.

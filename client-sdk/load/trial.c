@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 // In seconds.
-static const double SAMPLE_EVERY = 1, WARM_UP = 2, GLANCE_EVERY = 0.05, PATIENCE = 10;
+static const double SAMPLE_EVERY = 1, WARM_UP = 2, GLANCE_EVERY = 0.05, PATIENCE = 10, READING_LASTS = 5;
 
 void tbx_clear_progress(void) {
     if (isatty(STDERR_FILENO)) fputs("\033[K", stderr);
@@ -76,16 +76,19 @@ static void play(tbx_trial *trial, double start, double seconds) {
     } while (played < seconds && !*trial->interrupted && !all_closed(&trial->census));
 }
 
-// Until one of the census's counts is zero, or it has waited long enough.
+// Until one of the census's counts is zero, it has waited long enough, or a second signal comes.
 static void await_none(tbx_trial *trial, const int64_t *count) {
     double give_up_at = tbx_steady_seconds() + PATIENCE;
-    for (collect(trial); *count > 0 && tbx_steady_seconds() < give_up_at; collect(trial))
+    for (collect(trial); *count > 0 && *trial->interrupted < 2 && tbx_steady_seconds() < give_up_at;
+         collect(trial))
         tbx_nap(GLANCE_EVERY);
 }
 
 static tbx_outcome measure(tbx_trial *trial, double start) {
     play(trial, start, trial->plan->seconds);
     double seconds = trial->stretch.seconds;
+    // Or a server that stopped answering would be judged by its good beginning.
+    if (tbx_steady_seconds() - trial->last_reading.at > READING_LASTS) trial->last_reading.taken = false;
     // Those whom the tester itself took away get the time to come back before they are counted.
     tbx_swarm_allow_churn(trial->swarm, false);
     await_none(trial, &trial->census.returning);

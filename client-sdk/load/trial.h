@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     const tbx_plan *plan;
     tbx_swarm *swarm;
-    tbx_scraper *scraper; // NULL for none
-    const volatile sig_atomic_t *interrupted;
+    tbx_scraper *scraper;                     // NULL for none
+    const volatile sig_atomic_t *interrupted; // how many times
 
     tbx_timeline timeline;
     double seconds; // since the start
