@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WIDTH = 520, HEIGHT = 190, LEFT = 46, RIGHT = 506, TOP = 10, BOTTOM = 166, MOST_GRID_LINES = 5 };
+enum { WIDTH = 520, HEIGHT = 190, LEFT = 46, RIGHT = 498, TOP = 10, BOTTOM = 166, MOST_GRID_LINES = 5 };
 
 typedef struct {
     FILE *out;
