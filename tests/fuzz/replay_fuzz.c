@@ -1,5 +1,8 @@
-// Replay files: read, summarised and verified. Each step of an input is a block, which is packed as a server
-// would so that its contents are reached, or else damage to the file around the blocks.
+// Replay files: read, summarised, verified, and shown as the page does. Each step of an input is a block,
+// which is packed as a server would so that its contents are reached, or else damage to the file around the
+// blocks.
+#include "core/playback.h"
+#include "reading.h"
 #include "replay/recorder.h"
 #include "replay/summary.h"
 #include "replay/verifier.h"
@@ -9,7 +12,7 @@
 
 // Any other action is a block's type, and its subject the block's tick.
 enum { RAW_BYTES, CHECKED_HEADER, OWN_SIGNATURE };
-enum { CHECKED_BYTES = 13, MAX_JOURNAL_TICKS = 100 };
+enum { CHECKED_BYTES = 13, MAX_JOURNAL_TICKS = 100, FRAMES_A_BLOCK = 8 };
 
 static tbx_game game;
 static z_stream packer;
@@ -48,23 +51,44 @@ static void check_summary(const tbx_summary *summary) {
     json_decref(report);
 }
 
-// Whether it verifies.
+// The page stops at the first fault.
+static bool show(tbx_playback *playback, const tbx_block *block, int64_t first_tick) {
+    int64_t last_tick = first_tick + block->tick;
+    if (block->type == TBX_BLOCK_STAGE) return tbx_playback_brief(playback, block->bytes);
+    if (block->type == TBX_BLOCK_KEYFRAME && !tbx_playback_rewind(playback, last_tick)) return false;
+    bool shows = block->type == TBX_BLOCK_KEYFRAME || block->type == TBX_BLOCK_VIEW;
+    if (!shows || tbx_client_status(&playback->client) != TBX_CONNECTED) return true;
+    tbx_playback_load(playback, block->bytes);
+    for (int frame = 0; frame < FRAMES_A_BLOCK; frame++) {
+        double time = (double)playback->client.mirror.tick + 0.5 + frame * frame;
+        tbx_playback_result result = tbx_playback_show(playback, time);
+        if (result == TBX_PLAYBACK_MALFORMED) return false;
+        fuzz_read_client(&playback->client);
+        if (result == TBX_PLAYBACK_WANTS_MORE) break;
+    }
+    return true;
+}
+
+// Whether it can be shown, and verifies.
 static bool take_blocks(tbx_replay_reader *reader, tbx_summary *summary) {
     tbx_verifier verifier = {&game, summary->head.first_tick};
     tbx_block block;
     tbx_error error;
-    bool sound = true;
+    tbx_playback playback = {0};
+    bool sound = true, shown = true;
     for (int64_t played = 0; sound && tbx_replay_read(reader, &block, &error) == TBX_READ_BLOCK;) {
         block.bytes.data = tbx_clone(block.bytes.data, block.bytes.size); // so that a read past it shows
         sound = tbx_summary_take(summary, &block, &error) &&
                 (played > MAX_JOURNAL_TICKS || tbx_verifier_take(&verifier, &block, &error));
+        shown = shown && show(&playback, &block, summary->head.first_tick);
         if (block.type == TBX_BLOCK_JOURNAL) played += verifier.block_ticks;
         free((void *)block.bytes.data);
     }
     if (sound) check_summary(summary);
     bool verified = sound && !verifier.differs && verifier.checked > 0 && verifier.checked >= summary->ticks;
     tbx_verifier_free(&verifier);
-    return verified;
+    tbx_playback_free(&playback);
+    return shown && verified;
 }
 
 static bool verifies(tbx_span steps) {
