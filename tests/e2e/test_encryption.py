@@ -78,8 +78,6 @@ def test_replayed_altered_and_forged_messages_are_counted_and_change_nothing(cro
         forgeries = [{"type": "leave"}, {"type": "message", "name": "score"}, {"type": "bye", "code": "shutdown"},
                      bytes(40)]
         for way in UP, DOWN:
-            for datagram in tap.carried[way][2:60]:
-                tap.send(way, datagram)
             own = [each for each in recorded[way] if each[0] == CONTROL] + recorded[way][-10:]
             altered = [(channel, message[:at] + bytes([message[at] ^ 1]) + message[at + 1:])
                        for channel, message in own for at in (3, len(message) // 2, len(message) - 1)]
@@ -88,6 +86,10 @@ def test_replayed_altered_and_forged_messages_are_counted_and_change_nothing(cro
                 tap.inject(way, channel, message)
                 injected[way] += 1
         crowd.until(lambda: [forged_count(crowd.server), client.rejected] == injected)
+        for way in UP, DOWN:
+            for datagram in tap.carried[way][2:60]:
+                tap.send(way, datagram)
+        crowd.until(lambda: forged_count(crowd.server) > injected[UP])
         assert (client.status, client.resumes, client.me, client.walls) == ("connected", 0, *before)
 
         client.order("send", "score")
