@@ -4,6 +4,8 @@
 
 #include "motion/fixed.h"
 
+#include <stddef.h>
+
 // A zeroed one rules nothing out.
 typedef struct {
     // Upright strips, with a word a row. They overlap by half, so any 32 columns in a row share one word.
@@ -20,6 +22,15 @@ enum { TBX_COVER_SPAN = 32 };
 void tbx_cover_start(tbx_cover *cover, tbx_box bounds);
 void tbx_cover_mark(tbx_cover *cover, tbx_box wall);
 void tbx_cover_free(tbx_cover *cover);
+
+// Where a question about an area with this corner will begin to read.
+static inline const uint64_t *tbx_cover_word(const tbx_cover *cover, tbx_vec corner) {
+    uint64_t column = (uint64_t)(corner.x - cover->origin.x) >> cover->shift,
+             row = (uint64_t)(corner.y - cover->origin.y) >> cover->shift;
+    return column < cover->columns && row < cover->rows
+               ? &cover->strips[column / TBX_COVER_SPAN * cover->rows + row]
+               : NULL;
+}
 
 // True only if no wall overlaps or touches the area.
 static inline bool tbx_cover_rules_out(const tbx_cover *cover, const tbx_box *area) {

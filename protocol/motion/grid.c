@@ -1,5 +1,7 @@
 #include "motion/grid.h"
 
+#include "motion/prefetch.h"
+
 #include <string.h>
 
 enum {
@@ -157,6 +159,8 @@ static void read_runs(search *self) {
 
 static inline void add_run(search *self, run boxes) {
     if (self->run_count == MOST_RUNS) read_runs(self);
+    TBX_PREFETCH(boxes.items);
+    TBX_PREFETCH(&boxes.items[BLOCK - 1].value);
     self->runs[self->run_count++] = boxes;
 }
 

@@ -61,9 +61,17 @@ void tbx_move_solids(tbx_match *match) {
 }
 
 void tbx_move_movers(tbx_match *match) {
-    TBX_EACH (tbx_entity, entity, &match->world.entities) {
+    const tbx_world *world = &match->world;
+    for (size_t slot = 0; slot < world->entities.count; slot++) {
+        tbx_entity *entity = &world->entities.items[slot];
         if (!entity->mover || !tbx_is_alive(entity) || entity->traits->solid) continue;
+        if (slot + TBX_LOOK_AHEAD < world->entities.count) {
+            const char *ahead = (const char *)(entity + TBX_LOOK_AHEAD);
+            for (size_t offset = 0; offset < sizeof *entity; offset += TBX_CACHE_LINE)
+                TBX_PREFETCH(ahead + offset);
+            TBX_PREFETCH(tbx_cover_word(&world->scene.walls->cover, entity[TBX_LOOK_AHEAD / 3].body.at));
+        }
         step(match, entity);
-        if (match->world.scene.work > TBX_MAX_WORK) break;
+        if (world->scene.work > TBX_MAX_WORK) break;
     }
 }

@@ -36,6 +36,7 @@ static void take(tbx_match *match, tbx_entity *collider, tbx_entity *pickup) {
 void tbx_react(tbx_match *match) {
     const tbx_entity *carried = NULL;
     TBX_EACH (tbx_contact, contact, &match->contacts.list) {
+        if (!contact->acts && !contact->begins) continue;
         tbx_entity *collider = &match->world.entities.items[contact->collider];
         tbx_entity *other = &match->world.entities.items[contact->other];
         if (!tbx_is_alive(collider) || !tbx_is_alive(other)) {

@@ -22,11 +22,19 @@ static int by_rank(const void *first, const void *second) {
 }
 
 // A weapon passes through its owner and its own side.
-static bool spares(const tbx_entity *weapon, const tbx_entity *other) {
+static inline bool spares(const tbx_entity *weapon, const tbx_entity *other) {
     uint32_t owner = weapon->owner.id;
     bool kin = owner && (owner == other->id || owner == other->owner.id);
     return (weapon->traits->damage || weapon->traits->on_hit) &&
            (kin || (weapon->team && weapon->team == other->team));
+}
+
+static inline bool acts(const tbx_traits *traits) {
+    return traits->damage || traits->on_hit || traits->carries || traits->pickup != TBX_NO_PICKUP;
+}
+
+static bool ends_on_impact(const tbx_entity *entity) {
+    return entity->traits->on_hit == TBX_DESPAWN;
 }
 
 static void add_kinds(tbx_kind_set *set, const tbx_kind_set *more) {
@@ -49,9 +57,8 @@ static void list_wanted(tbx_contacts *contacts, const tbx_world *world) {
 // Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
 static bool is_target(const tbx_contacts *contacts, const tbx_entity *entity) {
     const tbx_traits *traits = entity->traits;
-    bool acts = traits->damage || traits->on_hit || traits->carries || traits->pickup != TBX_NO_PICKUP;
     return traits->collidable &&
-           tbx_kind_set_has(acts ? &contacts->wanted : &contacts->wanted_even_inert, entity->kind);
+           tbx_kind_set_has(acts(traits) ? &contacts->wanted : &contacts->wanted_even_inert, entity->kind);
 }
 
 static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
@@ -62,6 +69,7 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
     // Ids mostly rise with slots, so from the top the contacts mostly come out in order.
     for (size_t slot = world->entities.count; slot-- > 0;) {
         const tbx_entity *entity = &world->entities.items[slot];
+        if (slot >= TBX_LOOK_AHEAD) TBX_PREFETCH_SHAPE(entity - TBX_LOOK_AHEAD);
         if (!tbx_is_alive(entity) || entity->traits->solid) continue;
         tbx_shape shape = shape_of(entity);
         tbx_grid_item reach = tbx_grid_item_of(tbx_shape_reach(&shape), (uint32_t)slot);
@@ -77,30 +85,27 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
 
 static void test_pair(tbx_contacts *contacts, tbx_world *world, uint32_t slot, uint32_t other_slot) {
     const tbx_entity *collider = &world->entities.items[slot], *other = &world->entities.items[other_slot];
+    if (!tbx_kind_set_has(&collider->traits->detects, other->kind)) return;
     if (spares(collider, other) || spares(other, collider)) return;
     tbx_shape shape = shape_of(collider), other_shape = shape_of(other);
     world->scene.work += 8;
     if (!tbx_shapes_meet(&shape, &other_shape)) return;
-    TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, other_slot});
+    TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, other_slot,
+                                            .acts = acts(collider->traits) || acts(other->traits),
+                                            .ends = ends_on_impact(collider) || ends_on_impact(other),
+                                            .first_only = collider->traits->contacts == TBX_CONTACTS_FIRST});
     contacts->counted += !(collider->player && other->player);
 }
 
-// Apart from the exact test, and with no branch, so that the entities come from memory together.
-static void keep_detected(tbx_contacts *contacts, const tbx_world *world) {
-    const tbx_entity *entities = world->entities.items;
-    uint32_t *askers = contacts->askers.items, *found = contacts->found.items;
-    size_t kept = 0;
-    for (size_t index = 0; index < contacts->found.count; index++) {
-        uint32_t collider = askers[kept] = askers[index], other = found[kept] = found[index];
-        kept += tbx_kind_set_has(&entities[collider].traits->detects, entities[other].kind);
-    }
-    contacts->found.count = kept;
-}
-
 static void test_found(tbx_contacts *contacts, tbx_world *world) {
-    keep_detected(contacts, world);
-    for (size_t index = 0; index < contacts->found.count && contacts->counted <= TBX_MAX_CONTACTS; index++)
-        test_pair(contacts, world, contacts->askers.items[index], contacts->found.items[index]);
+    const uint32_t *askers = contacts->askers.items, *found = contacts->found.items;
+    for (size_t index = 0; index < contacts->found.count && contacts->counted <= TBX_MAX_CONTACTS; index++) {
+        if (index + TBX_LOOK_AHEAD < contacts->found.count) {
+            TBX_PREFETCH_SHAPE(&world->entities.items[askers[index + TBX_LOOK_AHEAD]]);
+            TBX_PREFETCH_SHAPE(&world->entities.items[found[index + TBX_LOOK_AHEAD]]);
+        }
+        test_pair(contacts, world, askers[index], found[index]);
+    }
     contacts->found.count = 0;
 }
 
@@ -141,17 +146,13 @@ static int by_time(const void *first, const void *second) {
     return a->time != b->time ? TBX_ORDER(a->time, b->time) : TBX_ORDER(a->contact, b->contact);
 }
 
-static bool ends_on_impact(const tbx_entity *entity) {
-    return entity->traits->on_hit == TBX_DESPAWN;
-}
-
 // What ends on impact never reaches the things that lay further along its way.
 static bool drop_unreached(tbx_contacts *contacts, tbx_world *world) {
     const tbx_entity *entities = world->entities.items;
     contacts->impacts.count = 0;
     TBX_EACH (tbx_contact, contact, &contacts->list) {
         const tbx_entity *a = &entities[contact->collider], *b = &entities[contact->other];
-        if (!ends_on_impact(a) && !ends_on_impact(b)) continue;
+        if (!contact->ends) continue;
         tbx_shape first = shape_of(a), second = shape_of(b);
         tbx_impact impact = {tbx_meeting_time(&first, &second), (uint32_t)(contact - contacts->list.items)};
         TBX_PUSH(&contacts->impacts, impact);
@@ -184,8 +185,14 @@ static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
     size_t kept = 0;
     TBX_EACH (tbx_contact, contact, &contacts->list) {
         const tbx_entity *collider = &world->entities.items[contact->collider];
+        if (list + contacts->list.count - contact > TBX_LOOK_AHEAD) {
+            uint32_t a = id_of(contact[TBX_LOOK_AHEAD].collider_rank),
+                     b = id_of(contact[TBX_LOOK_AHEAD].other_rank);
+            TBX_PREFETCH(tbx_pairs_home(&contacts->now, a, b));
+            if (contacts->before.count) TBX_PREFETCH(tbx_pairs_home(&contacts->before, a, b));
+        }
         bool has_one = kept > 0 && list[kept - 1].collider == contact->collider;
-        if (contact->dropped || (has_one && collider->traits->contacts == TBX_CONTACTS_FIRST)) continue;
+        if (contact->dropped || (has_one && contact->first_only)) continue;
         uint32_t a = id_of(contact->collider_rank), b = id_of(contact->other_rank);
         bool fresh = world->any_fresh && (collider->fresh || world->entities.items[contact->other].fresh);
         tbx_contact *marked = &list[kept++];

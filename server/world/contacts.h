@@ -16,6 +16,10 @@ typedef struct {
     bool begins;                       // the pair did not overlap in the last tick
     bool mirrored;                     // each detects the other, and this is the second of the two contacts
     bool dropped;
+    // These spare later passes from reading the two entities again.
+    bool acts;       // either one does something to what it meets
+    bool ends;       // either one ends on impact
+    bool first_only; // the collider keeps only its first contact
 } tbx_contact;
 
 typedef struct {

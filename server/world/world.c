@@ -1,6 +1,9 @@
 #include "world/world.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static void release(tbx_entity *entity) {
     if (entity->owns_traits) free((tbx_traits *)entity->traits);
@@ -16,11 +19,30 @@ void tbx_world_free(tbx_world *world) {
     tbx_scene_free(&world->scene);
 }
 
+// Contacts reach entities in no order. In small pages, a large world would miss the TLB at nearly each one.
+static void grow_into_huge_pages(tbx_world *world) {
+    size_t used = world->entities.count * sizeof(tbx_entity);
+    if (world->entities.count < world->entities.capacity || used < HUGE_PAGE_BYTES) return;
+    size_t bytes = (2 * used / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
+    tbx_entity *entities = aligned_alloc(HUGE_PAGE_BYTES, bytes);
+    if (!entities) abort(); // as in base/memory.h
+#ifdef MADV_HUGEPAGE
+    madvise(entities, bytes, MADV_HUGEPAGE);
+#endif
+    memcpy(entities, world->entities.items, used);
+    free(world->entities.items);
+    world->entities.items = entities;
+    world->entities.capacity = bytes / sizeof *entities;
+}
+
 tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_traits *traits) {
     bool reuses = world->free_slots.count > 0;
     if (world->last_id == UINT32_MAX || (!reuses && world->entities.count == TBX_MAX_ENTITIES)) return NULL;
     size_t slot = reuses ? world->free_slots.items[--world->free_slots.count] : world->entities.count;
-    if (!reuses) TBX_RESIZE(&world->entities, slot + 1);
+    if (!reuses) {
+        grow_into_huge_pages(world);
+        TBX_RESIZE(&world->entities, slot + 1);
+    }
     tbx_entity *entity = &world->entities.items[slot];
     *entity =
         (tbx_entity){.id = ++world->last_id, .kind = kind, .life = TBX_LIFE_DEAD, .respawn_at = TBX_NEVER};

@@ -3,6 +3,7 @@
 #define TBX_WORLD_WORLD_H
 
 #include "game/game.h"
+#include "motion/prefetch.h"
 #include "motion/step.h"
 
 // Slots are reused and ids are not, so a reference never comes to mean another entity. Zeroed, it is none.
@@ -121,5 +122,9 @@ static inline uint32_t tbx_tiled_id(const tbx_entity *entity) {
 static inline tbx_box tbx_entity_box(const tbx_entity *entity) {
     return tbx_box_at(entity->body.at, tbx_size_of(entity->traits));
 }
+
+// Asks for what detection reads of an entity.
+#define TBX_PREFETCH_SHAPE(entity) \
+    (TBX_PREFETCH(entity), TBX_PREFETCH(&(entity)->moved), TBX_PREFETCH(&(entity)->body.at.y))
 
 #endif
