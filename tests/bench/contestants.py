@@ -1,0 +1,164 @@
+"""Builds Tickbox's peers, and takes one measurement of any of them or of Tickbox."""
+
+import functools
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+import urllib.request
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Callable
+
+from processes import BenchError, Command, Program, idle_s, run_to_end, running, two_cores
+
+HERE = Path(__file__).resolve().parent
+PEERS = HERE / "peers"
+GAMES = {"arena": HERE / "arena", "shooter": HERE.parent.parent / "server/games/shooter"}
+TICK_RATE = 60
+WARM_UP_S = {"floor": 2, "plain": 3, "colyseus": 6, "arena": 3, "shooter": 5}  # for a JIT, and for a countdown
+FULL_CORE = 0.9
+LEAST_DELIVERED = 0.99
+
+TickCounter = Callable[[], tuple[float, float]]  # all ticks so far, and the late ones
+
+
+@dataclass
+class Sample:
+    figures: dict[str, float]
+    doubts: list[str] = field(default_factory=list)
+
+
+def watch(server: Program, players: int, seconds: float, count_ticks: TickCounter | None) -> Sample:
+    """Measures a loaded server from now on."""
+    def read() -> list[float]:
+        return [*(count_ticks() if count_ticks else (0, 0)), time.monotonic(), server.cpu_s(),
+                *map(idle_s, two_cores())]
+
+    before = read()
+    time.sleep(seconds)
+    ticks, late, elapsed, cpu, *idle = (now - then for now, then in zip(read(), before))
+    figures = {"cpu_us": cpu * 1e6 / (players * TICK_RATE * elapsed), "load_percent": 100 * cpu / elapsed,
+               "memory_mb": server.resident_mb(), "players": players}
+    if count_ticks:
+        figures["late_percent"] = 100 * late / ticks if ticks else 100
+    return Sample(figures, [f"the {whose} core was nearly full" for whose, rest in zip(("server's", "load's"), idle)
+                            if 1 - rest / elapsed > FULL_CORE])
+
+
+def note_delivery(sample: Sample, delivered: float, bytes_per_player_s: float) -> Sample:
+    sample.figures |= {"delivered": delivered, "bytes": bytes_per_player_s}
+    if delivered < LEAST_DELIVERED:
+        sample.doubts.append(f"under {LEAST_DELIVERED} of the snapshots arrived")
+    return sample
+
+
+def count_floor_ticks(server: Program) -> tuple[float, float]:
+    ticks, late = re.findall(r"ticks (\d+) (\d+)\n", server.output)[-1]
+    return int(ticks), int(late)
+
+
+def count_tickbox_ticks(port: str) -> tuple[float, float]:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"http://127.0.0.1:{port}/metrics", timeout=10) as reply:
+        buckets = dict(re.findall(r'tickbox_tick_lateness_seconds_bucket\{le="(.*)"\} (.*)', reply.read().decode()))
+    return float(buckets["+Inf"]), float(buckets["+Inf"]) - float(buckets["0.001"])
+
+
+def build_step(command: Command, needs: str, folder: Path) -> None:
+    try:
+        subprocess.run(list(map(str, command)), cwd=folder, check=True, capture_output=True, text=True)
+    except (FileNotFoundError, subprocess.CalledProcessError) as error:
+        raise BenchError(f"{command[0]} failed; this peer needs {needs}\n{getattr(error, 'stderr', error)}") from None
+
+
+@dataclass(frozen=True)
+class Bench:
+    build: Path
+    seconds: int
+
+    @property
+    def workshop(self) -> Path:
+        folder = self.build / "peers"
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    @functools.cache
+    def compiled(self, source: str, needs: str, *libraries: str) -> Path:
+        program = self.workshop / Path(source).stem
+        compiler = "c++" if source.endswith(".cpp") else "cc"
+        build_step([compiler, "-O2", "-o", program, PEERS / source, *libraries], needs, self.workshop)
+        return program
+
+    @functools.cache
+    def colyseus_folder(self) -> Path:
+        folder = self.workshop / "colyseus"
+        shutil.copytree(PEERS / "colyseus", folder, dirs_exist_ok=True)
+        build_step(["npm", "install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund"],
+                   "Node.js 20 or later, and npm", folder)
+        return folder
+
+    def peer_commands(self, name: str, players: int) -> tuple[Command, Command]:
+        """The server's, less its lifetime; and the load's, less its arguments."""
+        if name == "colyseus":
+            return ["node", self.colyseus_folder() / "server.js"], ["node", self.colyseus_folder() / "load.js"]
+        libraries = ["-lenet", "-luv", "-lmsgpackc"] if name == "plain" else []
+        server, load = (self.compiled(f"{name}_{part}.c", "what `./run build` installs", *libraries)
+                        for part in ("server", "load"))
+        return [server, players] if name == "plain" else [server], [load]
+
+    def peer(self, name: str, players: int) -> Sample:
+        serve, play = self.peer_commands(name, players)
+        server_core, load_core = two_cores()
+        with running([*serve, WARM_UP_S[name] + self.seconds + 120], server_core) as server:
+            port = server.wait_for(r"port (\d+)\n")[1]
+            with running([*play, port, players, WARM_UP_S[name], self.seconds + 1], load_core) as load:
+                load.wait_for("begin", WARM_UP_S[name])
+                counter = functools.partial(count_floor_ticks, server) if name == "floor" else None
+                sample = watch(server, players, self.seconds, counter)
+                snapshots, size, elapsed = map(float, load.wait_for(r"end (\S+) (\S+) (\S+)\n").groups())
+        return note_delivery(sample, snapshots / (players * TICK_RATE * elapsed), size / (players * elapsed))
+
+    def tickbox(self, game: str, players: int, *load_flags: str) -> Sample:
+        server_core, load_core = two_cores()
+        serve = [self.build / "tickbox", "serve", GAMES[game], "--port", 0, "--http-port", 0, "--max-load", 100]
+        with running(serve, server_core) as server:
+            address = server.wait_for(r"on (\S+) \(UDP\)")[1]
+            http_port = server.wait_for(r"http://127\.0\.0\.1:(\d+)/")[1]
+            play = [self.build / "tickbox-load", address, "--players", players, "--ramp", 1, "--json",
+                    "--seconds", WARM_UP_S[game] + self.seconds + 1, *load_flags]
+            with running(play, load_core) as load:
+                time.sleep(WARM_UP_S[game])
+                sample = watch(server, players, self.seconds, functools.partial(count_tickbox_ticks, http_port))
+                load.process.wait()
+                report = json.loads(load.wait_for(r"(?s)\{.*\}")[0])
+        if report["tester"]["bottleneck"]:
+            sample.doubts.append("tickbox-load was the bottleneck")
+        if report["connected"] < players:
+            sample.doubts.append("some players were not connected at the end")
+        return note_delivery(sample, report["delivered"], report["bytes_per_player_s"])
+
+    @functools.cache
+    def players_for_half_a_core(self, measure: Callable[["Bench", int], Sample]) -> int:
+        trial = measure(self, 768).figures
+        return min(max(round(trial["players"] * 50 / trial["load_percent"] / 16), 1), 128) * 16
+
+    def box2d(self) -> Sample:
+        report = json.loads(run_to_end([self.compiled("box2d.cpp", "g++ and libbox2d-dev", "-lbox2d")])[0])
+        sound = report["pairs"] == report["brute_force_pairs"] and report["over_1px_in_wall"] == 0
+        return Sample({"tick_ms": report["us_per_step"] / 1000}, [] if sound else ["Box2D's result was wrong"])
+
+    def crowd(self, scale: int) -> Sample:
+        """Like Box2D's, the figure leaves out loading and the first 60 ticks."""
+        source = (HERE / "crowd/game.lua").read_text()
+        ticks = max(300, 1200 // scale)
+        spent = []
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "game.lua").write_text(source.replace("SCALE = 1", f"SCALE = {scale}"))
+            script = Path(folder, "script.json")
+            for length in 60, 60 + ticks:
+                script.write_text(json.dumps({"players": ["a"], "ticks": length}))
+                spent.append(run_to_end([self.build / "tickbox", "simulate", folder, script, "--summary"])[1])
+        return Sample({"tick_ms": (spent[1] - spent[0]) * 1000 / ticks})
