@@ -157,6 +157,7 @@ bool tbx_trait_set(tbx_traits *traits, int field, tbx_value value, int tick_rate
 
 int tbx_find_trait(const char *name) {
     for (int field = 0; field < TBX_TRAIT_COUNT; field++)
-        if (strcmp(name, tbx_trait_table[field].name) == 0) return field;
+        if (name[0] == tbx_trait_table[field].name[0] && strcmp(name, tbx_trait_table[field].name) == 0)
+            return field;
     return -1;
 }

@@ -113,8 +113,31 @@ tbx_kind_set tbx_check_kinds(lua_State *lua, int index) {
     return set;
 }
 
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    for (size_t place = 0; place < count; place++)
+        if (names[place][0] == name[0] && strcmp(names[place], name) == 0) return true;
+    return false;
+}
+
+// Lua's order of keys differs between processes, so a walk that ends early is not charged. It is short.
+bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size_t count) {
+    size_t found = 0;
+    index = lua_absindex(lua, index);
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        if (++found <= count && lua_type(lua, -2) == LUA_TSTRING &&
+            is_among(lua_tostring(lua, -2), names, count))
+            continue;
+        lua_pop(lua, 2);
+        return false;
+    }
+    tbx_sandbox_charge(lua, 10 + 8 * (int64_t)found);
+    return true;
+}
+
 void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t count) {
     luaL_checktype(lua, index, LUA_TTABLE);
+    if (tbx_has_only_keys(lua, index, names, count)) return;
+    // In order, so that the same one is always blamed.
     for (lua_Integer keys = tbx_sandbox_push_keys(lua, index), place = 1; place <= keys;
          place++, lua_pop(lua, 1)) {
         lua_rawgeti(lua, -1, place);

@@ -19,6 +19,7 @@ typedef struct {
     tbx_match_options options;
     int hooks[TBX_HOOK_COUNT], state_hooks[2][TBX_STATE_COUNT]; // places in Lua's registry, or LUA_REFNIL
     int definition, handle, entities, timers;                   // likewise
+    const void *entity_class;                                   // the metatable of an entity's handle
     int rule_line; // where the rule called last begins, for an error that no line of Lua raised
     lua_Integer timers_made;
     tbx_indices found;
@@ -55,6 +56,7 @@ uint16_t tbx_check_kind(lua_State *lua, int index);
 uint8_t tbx_check_team(lua_State *lua, int index); // nil is 0
 int tbx_check_button(lua_State *lua, int index);
 tbx_kind_set tbx_check_kinds(lua_State *lua, int index); // one, or a list
+bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size_t count);
 void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t count);
 bool tbx_push_field(lua_State *lua, int index, const char *name); // whether it is not nil
 void tbx_push_px(lua_State *lua, tbx_fixed length);

@@ -33,8 +33,18 @@ bool tbx_is_entity(lua_State *lua, int index, uint32_t *id) {
     return handle != NULL;
 }
 
+// As luaL_checkudata, without its look-up by name: every read of a field comes here twice.
+static const tbx_ref *check_handle(lua_State *lua, int index) {
+    if (lua_type(lua, index) == LUA_TUSERDATA && lua_getmetatable(lua, index)) {
+        bool is_entity = lua_topointer(lua, -1) == tbx_binding_of(lua)->entity_class;
+        lua_pop(lua, 1);
+        if (is_entity) return lua_touserdata(lua, index);
+    }
+    return luaL_checkudata(lua, index, CLASS);
+}
+
 tbx_entity *tbx_check_entity(lua_State *lua, int index) {
-    const tbx_ref *handle = luaL_checkudata(lua, index, CLASS);
+    const tbx_ref *handle = check_handle(lua, index);
     tbx_sandbox_charge(lua, 2);
     tbx_entity *entity = tbx_world_find(&tbx_match_of(lua)->world, *handle);
     if (!entity)
@@ -166,7 +176,7 @@ static int look_up(lua_State *lua, const tbx_property **property) {
 }
 
 static int get(lua_State *lua) {
-    const tbx_ref *handle = luaL_checkudata(lua, 1, CLASS);
+    const tbx_ref *handle = check_handle(lua, 1);
     const char *name = luaL_checkstring(lua, 2);
     // These two can be read from a stale handle.
     if (strcmp(name, "id") == 0) {
@@ -236,6 +246,9 @@ void tbx_open_entities(lua_State *lua) {
     }
     luaL_setfuncs(lua, methods, 0);
     tbx_define_class(lua, CLASS, metamethods);
+    luaL_getmetatable(lua, CLASS);
+    tbx_binding_of(lua)->entity_class = lua_topointer(lua, -1);
+    lua_pop(lua, 1);
     lua_newtable(lua);
     tbx_binding_of(lua)->entities = luaL_ref(lua, LUA_REGISTRYINDEX);
 }

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-// What a spawn takes besides a kind's fields.
-static const char *const other_keys[] = {"x",    "y",    "cx",      "cy",   "owner",
-                                         "team", "name", "detects", "data", "shared"};
+// What a spawn takes besides a kind's fields, and the two of those that say only how it starts.
+static const char *const other_keys[] = {"x",    "y",       "cx",   "cy",     "owner", "team",
+                                         "name", "detects", "data", "shared", "vx",    "vy"};
 
 typedef struct {
     tbx_traits traits;
@@ -28,7 +28,12 @@ static void check_other_key(lua_State *lua, const char *key) {
     tbx_raise_unknown(lua, "key", &guess);
 }
 
-static void read_traits(lua_State *lua, order *wanted) {
+static void read_velocity(lua_State *lua, order *wanted) {
+    if (tbx_push_field(lua, FIELDS, "vx")) tbx_set_trait(lua, &wanted->traits, TBX_TRAIT_vx, -1);
+    if (tbx_push_field(lua, FIELDS, "vy")) tbx_set_trait(lua, &wanted->traits, TBX_TRAIT_vy, -1);
+}
+
+static void read_any_traits(lua_State *lua, order *wanted) {
     lua_Integer count = tbx_sandbox_push_keys(lua, FIELDS);
     int keys = lua_gettop(lua);
     for (lua_Integer place = 1; place <= count; place++, lua_settop(lua, keys)) {
@@ -47,6 +52,14 @@ static void read_traits(lua_State *lua, order *wanted) {
     if (tbx_push_field(lua, FIELDS, "radius") &&
         (tbx_push_field(lua, FIELDS, "w") || tbx_push_field(lua, FIELDS, "h")))
         tbx_raise(lua, "expected w and h, or radius, but not both");
+}
+
+// Most spawns change no field of their kind, and need not have their keys sorted.
+static void read_traits(lua_State *lua, order *wanted) {
+    if (tbx_has_only_keys(lua, FIELDS, other_keys, TBX_COUNT(other_keys)))
+        read_velocity(lua, wanted);
+    else
+        read_any_traits(lua, wanted);
     if (!tbx_has_size(&wanted->traits)) tbx_raise(lua, "expected w and h, or a radius, here or in its kind");
     lua_settop(lua, FIELDS);
 }

@@ -1,5 +1,7 @@
 #include "world/contacts.h"
 
+#include <string.h>
+
 // Looking up many colliders, and then testing many pairs, keeps the grid in the cache. These bound the pairs.
 enum { COLLIDERS_AT_ONCE = 32, PAIRS_AT_ONCE = 1 << 16 };
 
@@ -66,6 +68,7 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
     TBX_RESERVE(&contacts->colliders, world->entities.count);
     TBX_RESERVE(&contacts->targets, world->entities.count);
     size_t colliders = 0, targets = 0;
+    bool changed = false;
     // Ids mostly rise with slots, so from the top the contacts mostly come out in order.
     for (size_t slot = world->entities.count; slot-- > 0;) {
         const tbx_entity *entity = &world->entities.items[slot];
@@ -73,10 +76,14 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
         if (!tbx_is_alive(entity) || entity->traits->solid) continue;
         tbx_shape shape = shape_of(entity);
         tbx_grid_item reach = tbx_grid_item_of(tbx_shape_reach(&shape), (uint32_t)slot);
-        if (is_target(contacts, entity)) contacts->targets.items[targets++] = reach;
         if (entity->collider) contacts->colliders.items[colliders++] = reach;
+        if (!is_target(contacts, entity)) continue;
+        changed = changed || targets >= contacts->targets.count ||
+                  memcmp(&contacts->targets.items[targets], &reach, sizeof reach) != 0;
+        contacts->targets.items[targets++] = reach;
     }
     contacts->colliders.count = colliders;
+    if (!changed && targets == contacts->targets.count) return; // such as coins at rest
     contacts->targets.count = targets;
     tbx_grid_clear(&contacts->grid);
     tbx_grid_add_all(&contacts->grid, contacts->targets.items, targets);

@@ -4,7 +4,7 @@
 local COLORS = { red = "#ff6b6b", blue = "#5aa9ff" }
 local BULLETS = { red = "red_bullet", blue = "blue_bullet" }
 local BULLET_SPEED, BULLET_RADIUS = 620, 4
-local LASER_RANGE, LASER_DAMAGE, SPARK_GAP = 560, 2, 48
+local LASER_RANGE, LASER_DAMAGE = 560, 2
 
 -- With facing = "aim", a player faces where it aims, or else where it last moved. So a keyboard is enough.
 local function shoot_bullet(match, player)
@@ -23,7 +23,10 @@ local function shoot_laser(match, player)
   }
   local target = hit and hit.entity
   if target and target.is_player and target.team ~= player.team then target:hurt(LASER_DAMAGE, player) end
-  for along = hit and hit.distance or LASER_RANGE, player.w, -SPARK_GAP do
+  -- Every player is sent each spark, and three in a row are enough to show a beam.
+  local reach = hit and hit.distance or LASER_RANGE
+  local muzzle = math.min(player.w, reach)
+  for _, along in ipairs { muzzle, (muzzle + reach) / 2, reach } do
     match:spawn("spark", { x = x + dx * along - 3, y = y + dy * along - 3 })
   end
 end
