@@ -145,6 +145,12 @@ class Bench:
         trial = measure(self, 768).figures
         return min(max(round(trial["players"] * 50 / trial["load_percent"] / 16), 1), 128) * 16
 
+    def at_half_a_core(self, measure: Callable[["Bench", int], Sample]) -> Sample:
+        sample = measure(self, self.players_for_half_a_core(measure))
+        if not 35 <= sample.figures["load_percent"] <= 65:
+            sample.doubts.append("the load was far from half a core")
+        return sample
+
     def box2d(self) -> Sample:
         report = json.loads(run_to_end([self.compiled("box2d.cpp", "g++ and libbox2d-dev", "-lbox2d")])[0])
         sound = report["pairs"] == report["brute_force_pairs"] and report["over_1px_in_wall"] == 0

@@ -56,8 +56,8 @@ MEASURES: dict[str, Measure] = {
     "plaintext, 1,024": lambda bench: bench.tickbox("arena", 1024, "--plaintext"),
     "floor, 1,024": lambda bench: floor(bench, 1024),
     "encrypted, 1,024": lambda bench: arena(bench, 1024),
-    "floor, half a core": lambda bench: floor(bench, bench.players_for_half_a_core(floor)),
-    "encrypted, half a core": lambda bench: arena(bench, bench.players_for_half_a_core(arena)),
+    "floor, half a core": lambda bench: bench.at_half_a_core(floor),
+    "encrypted, half a core": lambda bench: bench.at_half_a_core(arena),
     "Box2D": lambda bench: bench.box2d(),
     "crowd": lambda bench: bench.crowd(1),
     "crowd times six": lambda bench: bench.crowd(6),
@@ -137,9 +137,9 @@ def print_medians(samples: Samples) -> None:
                 [[name, *(number(median(taken, figure)) if figure in taken[0].figures else "" for figure in shown)]
                  for name, taken in samples.items()])
     for name, taken in samples.items():
-        doubts = [doubt for sample in taken for doubt in sample.doubts]
-        for doubt in sorted(set(doubts)):
-            print(f"- Flagged: {name}: in {doubts.count(doubt)} of {len(taken)} runs, {doubt}.")
+        if flagged := [sample for sample in taken if sample.doubts]:
+            doubts = sorted({doubt for sample in flagged for doubt in sample.doubts})
+            print(f"- {name}: flagged in {len(flagged)} of {len(taken)} runs: {'; '.join(doubts)}.")
 
 
 def take_samples(bench: Bench, rows: list[Row], runs: int) -> Samples:
