@@ -136,7 +136,8 @@ void tbx_shelf_release(tbx_shelf *shelf, tbx_replay_file *file, const tbx_block 
 static void drop_unwritten(tbx_shelf *shelf, tbx_replay_file *file) {
     shelf->unwritten -= (int64_t)file->unwritten.count;
     free(file->unwritten.items);
-    file->unwritten = (tbx_bytes){0};
+    file->unwritten.items = NULL;
+    file->unwritten.count = file->unwritten.capacity = 0;
 }
 
 // What part of it was written stays written, so the file is always the start of a whole one.
@@ -200,7 +201,9 @@ static void settle(tbx_shelf *shelf, tbx_replay_file *file) {
     }
     drop_unwritten(shelf, file);
     shelf->charged -= file->charged;
-    *file = (tbx_replay_file){.has_ended = true, .is_released = file->is_released};
+    file->charged = 0;
+    file->is_playable = false;
+    file->id[0] = 0;
 }
 
 void tbx_shelf_write(tbx_shelf *shelf) {
@@ -230,7 +233,7 @@ void tbx_shelf_close(tbx_shelf *shelf) {
     tbx_shelf_write(shelf);
     TBX_EACH (tbx_replay_file *, file, &shelf->files) {
         tbx_report_cut_replay(shelf, "the server stopped while the disk was failing");
-        free((*file)->unwritten.items);
+        drop_unwritten(shelf, *file);
         free(*file);
     }
     tbx_remove_replay_drafts(shelf->folder);

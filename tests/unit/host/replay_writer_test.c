@@ -15,7 +15,8 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { KB = 1024, PATIENCE_MS = 30000 };
+#define KB INT64_C(1024)
+enum { PATIENCE_MS = 30000 };
 
 static struct {
     tbx_meters meters;
@@ -89,7 +90,8 @@ static const char *outline(const char *id) {
     char path[PATH_MAX];
     assert_true(tbx_replay_path(rig.folder, id, path));
     FILE *file = fopen(path, "rb");
-    size_t used = text[0] = 0;
+    size_t used = 0;
+    text[0] = 0;
     if (!file) return text;
     tbx_replay_reader reader = {read_bytes, file};
     tbx_block block;
