@@ -3,8 +3,8 @@
 enum { MAX_WAITING_BYTES = 256 << 10 }; // in either direction, for a thread that has stalled
 
 static void reply(tbx_tunnel *tunnel, int type, uint64_t number, tbx_span bytes) {
+    tunnel->end->has_replied = true; // first: once its last letter is posted, the tunnel may be gone
     tbx_mailbox_post(tunnel->end->replies, &(tbx_letter){type, tunnel, number, bytes});
-    tunnel->end->has_replied = true;
 }
 
 static void send_down(tbx_link *link, tbx_channel channel, tbx_span message) {
