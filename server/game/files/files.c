@@ -35,7 +35,11 @@ bool tbx_file_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error
     // Opening a pipe or a device could wait for ever.
     if (!S_ISREG(status.st_mode)) return TBX_FAIL(error, "%s: expected a regular file", path);
     if ((size_t)status.st_size > max_bytes) return refuse_size(path, max_bytes, error);
-    return tbx_stream_read(path, max_bytes, out, error);
+    if (status.st_size > 0) return tbx_stream_read(path, max_bytes, out, error);
+    // So could reading one of Linux's under /proc, which pass for regular files of no size.
+    TBX_RESERVE(out, 1);
+    out->count = out->items[0] = 0;
+    return true;
 }
 
 char *tbx_path_beside(const char *base, const char *name) {

@@ -1,9 +1,11 @@
 // Wrong and oversized maps get an error that says where and what; maps at a limit load.
+#include "game/files/files.h"
 #include "maps.h"
 #include "support/scratch.h"
 
 #include <sodium.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <zstd.h>
 
 #define OPEN_MAP "<map width='2' height='2' tilewidth='16' tileheight='16'>"
@@ -46,6 +48,20 @@ TEST(a_file_that_is_no_map_is_refused_with_its_line) {
     assert_contains(refusal("{}"), "expected \"width\"");
     assert_contains(refusal(TMJ("'layers':[1]")), "\"layers\": expected a list of objects");
     assert_contains(refusal_of_file(scratch_folder()), "expected a regular file");
+}
+
+TEST(a_map_cannot_have_a_pipe_a_device_or_the_kernel_read) {
+    char pipe[1024];
+    snprintf(pipe, sizeof pipe, "%s/pipe.tsx", scratch_folder());
+    assert_int_equal(mkfifo(pipe, 0600), 0);
+    assert_contains(refusal(TMX("<tileset firstgid='1' source='pipe.tsx'/>")), "expected a regular file");
+    assert_contains(refusal(TMX("<tileset firstgid='1' source='/dev/zero'/>")), "expected a regular file");
+#ifdef __linux__
+    tbx_bytes text = {0};
+    assert_true(tbx_file_read("/proc/self/status", 1 << 20, &text, &(tbx_error){0}));
+    assert_true(text.count == 0 && text.items[0] == 0);
+    free(text.items);
+#endif
 }
 
 TEST(a_missing_file_is_named_with_what_refers_to_it) {
@@ -207,6 +223,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_orientations_are_refused_by_name),
         cmocka_unit_test(a_file_that_is_no_map_is_refused_with_its_line),
+        cmocka_unit_test(a_map_cannot_have_a_pipe_a_device_or_the_kernel_read),
         cmocka_unit_test(a_missing_file_is_named_with_what_refers_to_it),
         cmocka_unit_test(numbers_must_be_finite_and_in_range),
         cmocka_unit_test(data_must_have_one_gid_for_each_cell),
