@@ -70,10 +70,14 @@ static void write_in_place_of(tbx_random *random, tbx_span old, tbx_span donor, 
     tbx_span other = pick_value(random, donor);
     if (pick(random, 5) == 0) {
         tbx_write_packed(out, other.data, other.size);
-    } else if (token.type == TBX_TOKEN_STRING && token.bytes.size < ROOM_TO_GROW) {
+    } else if (token.bytes.data && token.bytes.size < ROOM_TO_GROW) {
         uint8_t text[ROOM_TO_GROW];
         memcpy(text, token.bytes.data, token.bytes.size);
-        tbx_write_string(out, (char *)text, LLVMFuzzerMutate(text, token.bytes.size, sizeof text));
+        size_t size = LLVMFuzzerMutate(text, token.bytes.size, sizeof text);
+        if (token.type == TBX_TOKEN_STRING)
+            tbx_write_string(out, (char *)text, size);
+        else
+            tbx_write_binary(out, text, size);
     } else if (token.type == TBX_TOKEN_ARRAY) {
         tbx_write_array(out, (size_t)token.whole + 1);
         tbx_write_packed(out, reader.rest.data, reader.rest.size);
