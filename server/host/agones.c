@@ -137,7 +137,7 @@ static bool mend(tbx_agones *self, tbx_postings matches, const json_t *counter, 
     size_t lapsed = tbx_bookings_settle(&self->bookings, matches, now_ns);
     if (lapsed)
         tbx_log_write(self->host->log, TBX_LOG_WARNING,
-                      "Agones: giving back %zu allocations, for which no match opened within %lld seconds",
+                      "Agones: giving back %zu of its allocations: no match opened within %lld seconds",
                       lapsed, (long long)timeout_s);
     if (matches.count) self->needed_at_ns = now_ns;
 

@@ -5,15 +5,17 @@ import os
 import signal
 import sys
 from contextlib import contextmanager
+from urllib.error import HTTPError
 
 import pytest
 
-from crowd import FIELD, hosted
-from deploying import ADMIN_TOKEN, DEPLOY, SECRET
+from crowd import FIELD, Crowd, hosted
+from deploying import ADMIN_TOKEN, DEPLOY, SECRET, fetch
 from loading import http_address
 from programs import Lua, tickbox
 from relay import Relay
 from sdk import output_of
+from serving import Server
 from sidecar import Sidecar
 
 
@@ -75,7 +77,7 @@ def test_an_allocation_whose_match_never_comes_is_given_back(ready, sidecar):
         crowd.join()
         crowd.until(lambda: sidecar.count == 1)
         assert sidecar.allocate()
-        crowd.until_logged("giving back 1 allocation")
+        crowd.until_logged("giving back 1 of")
         crowd.until(lambda: sidecar.counts == [1, 1])
 
 
@@ -126,6 +128,36 @@ def test_players_play_before_the_sidecar_starts_and_while_it_restarts(sidecar, t
         crowd.until(lambda: sidecar.times("/health") > pings)
         let_rounds_pass(crowd, sidecar)
         assert (sidecar.state, sidecar.count, sidecar.times("/ready")) == ("Allocated", 2, 1)
+
+
+def test_ready_is_not_asked_for_again_while_the_state_has_yet_to_change(ready, sidecar):
+    with ready() as crowd:
+        sidecar.state = "Scheduled"
+        let_rounds_pass(crowd, sidecar)
+        assert sidecar.times("/ready") == 1
+
+
+def test_health_pings_stop_while_a_thread_is_stuck(sidecar, tmp_path, monkeypatch):
+    def is_stuck():
+        try:
+            return not fetch(f"http://{http_address(server)}/healthz")
+        except HTTPError:
+            return True
+
+    monkeypatch.setenv("ASAN_OPTIONS", "exitcode=99:detect_leaks=0")  # that check does not work under a tracer
+    sidecar.start()
+    server = Server("coins")
+    server.command[:0] = ["strace", "-D", "-f", "-o", tmp_path / "trace", "-e", "trace=sendmsg",
+                          "-e", "inject=sendmsg:delay_enter=5s:when=1"]  # the worker's first datagram
+    with server, Crowd(server) as crowd:
+        crowd.until(lambda: sidecar.state == "Ready")
+        crowd.connect()
+        crowd.until(is_stuck)
+        let_rounds_pass(crowd, sidecar, 0)
+        pings = sidecar.times("/health")
+        let_rounds_pass(crowd, sidecar, 4)
+        assert sidecar.times("/health") == pings
+        crowd.until(lambda: sidecar.times("/health") > pings)
 
 
 def test_a_draining_server_takes_no_allocation_and_shuts_down_after_its_last_match(ready, sidecar):
