@@ -43,11 +43,7 @@ static void read_head(tbx_exchange *self, struct lws *socket) {
          index++)
         if (*part) TBX_PUSH(&self->query, tbx_clone_text(part));
     free(part);
-
-    struct sockaddr_in from = {0};
-    getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&from, &(socklen_t){sizeof from});
-    self->source = tbx_source_at(self->host->addresses, from.sin_addr.s_addr);
-    self->is_local = tbx_is_loopback(from.sin_addr.s_addr);
+    self->origin = tbx_request_origin_of(self->host->addresses, socket);
 }
 
 static void hand_over(tbx_exchange *self) {

@@ -1,8 +1,9 @@
-// One HTTP request and its reply, with nothing of libwebsockets in sight. For the main thread.
+// One HTTP request and its reply, so that what answers it needs nothing of libwebsockets. For the main thread.
 #ifndef TBX_HOST_EXCHANGE_H
 #define TBX_HOST_EXCHANGE_H
 
 #include "host/host.h"
+#include "host/request_origin.h"
 
 #include <libwebsockets.h>
 
@@ -21,8 +22,7 @@ struct tbx_exchange {
     char *authorization; // the header, or empty
     tbx_bytes body;
     enum { TBX_BODY_WHOLE, TBX_BODY_TOO_LARGE, TBX_BODY_UNSIZED } body_state; // unless whole, it is empty
-    tbx_source source;
-    bool is_local;
+    tbx_request_origin origin;
 
     struct lws *socket; // NULL once the client has gone
     tbx_responder *respond;

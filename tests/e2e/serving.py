@@ -5,6 +5,7 @@ import http.client
 import json
 import re
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -73,6 +74,15 @@ class Server:
     @property
     def http_port(self):
         return int(self.wait_for_output(r"\nPlay in a browser: http://[\d.]+:(\d+)/\n")[1])
+
+    def dial(self, receive_buffer=None):
+        """A bare connection to the HTTP port."""
+        connection = socket.socket()
+        connection.settimeout(PATIENCE)
+        if receive_buffer:
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        connection.connect(("127.0.0.1", self.http_port))
+        return connection
 
     def request(self, method, path, body=None, token=None, headers=(), source="127.0.0.1"):
         """A body that is not bytes goes as JSON. `source` is the loopback address to come from."""

@@ -154,7 +154,7 @@ static const struct {
 
 static bool may_read(tbx_exchange *exchange) {
     const tbx_host *host = exchange->host;
-    if (exchange->is_local || host->options->public_metrics) return true;
+    if (exchange->origin.is_local || host->options->public_metrics) return true;
     if (host->admin_tokens.count > 0) return tbx_require_admin(exchange);
     tbx_answer_error(exchange, HTTP_STATUS_FORBIDDEN, "local_only",
                      "only the server's own machine may read the metrics: " TBX_HOW_TO_ENABLE_ADMIN
