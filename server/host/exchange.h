@@ -1,4 +1,5 @@
-// One HTTP request and its reply, so that what answers it needs nothing of libwebsockets. For the main thread.
+// One HTTP request and its reply, so that what answers it needs nothing of libwebsockets. For the main
+// thread.
 #ifndef TBX_HOST_EXCHANGE_H
 #define TBX_HOST_EXCHANGE_H
 

@@ -75,6 +75,10 @@ class Server:
     def http_port(self):
         return int(self.wait_for_output(r"\nPlay in a browser: http://[\d.]+:(\d+)/\n")[1])
 
+    @property
+    def url(self):
+        return f"ws://127.0.0.1:{self.http_port}/play"
+
     def dial(self, receive_buffer=None):
         """A bare connection to the HTTP port."""
         connection = socket.socket()

@@ -89,13 +89,13 @@ def test_a_pause_holds_against_the_leader_until_the_host_resumes(running):
     paused = api.post(f"{path}/pause")
     assert (paused["state"], paused["held"]) == ("paused", True)
     crowd.until(lambda: client.state == "paused")
-    client.send("resume")
+    client.send("pause", on=False)
     crowd.play_ticks(client, 12)
     assert api.post(f"{path}/pause") == paused
     resumed = api.post(f"{path}/resume")
     assert (resumed["state"], resumed["held"]) == ("playing", False)
     crowd.until(lambda: client.state == "playing")
-    client.send("pause")
+    client.send("pause", on=True)
     crowd.until(lambda: client.state == "paused")
     assert api.post(f"{path}/resume")["state"] == "playing"
 

@@ -44,7 +44,7 @@ def test_every_reason_for_a_refusal_is_there_from_the_start(idle):
 
 
 def test_the_games_name_stays_text(idle):
-    version = tickbox("--version").stdout.split()[-1]
+    version = re.search(r"[\d.]+", tickbox("--version").stdout)[0]
     assert idle.metrics()[rf'tickbox_build_info{{version="{version}",game="a\"b\\c}} 1"}}'] == 1
 
 

@@ -29,6 +29,7 @@ async function watchAsAdmin(click, code, plainLink) {
   const tab = open(); // now, while the click still allows it
   if (!tab) return;
   tab.opener = null;
+  tab.sessionStorage.clear(); // it began with a copy of the admin token
   const { link } = await callApi(`matches/${code}/watch`, "POST").catch(() => ({ link: plainLink }));
   tab.location.href = new URL(link.replace(/^\//, "./"), location.href).href;
 }
