@@ -46,7 +46,7 @@ int main(int argc, char **argv) {
     enet_initialize();
     enet_address_set_host_ip(&local, "127.0.0.1");
     server = local;
-    server.port = atoi(argv[1]);
+    server.port = (uint16_t)atoi(argv[1]);
     for (int i = 0; i < players; i++) {
         struct Client *c = &clients[i];
         if (!(c->host = enet_host_create(&local, 1, 1, 0, 0))) die("enet_host_create");

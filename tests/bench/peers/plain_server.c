@@ -43,20 +43,24 @@ static const Box *wall_at(const Box *box) {
     return NULL;
 }
 
+static Box box_of(int x, int y, int w, int h) {
+    return (Box){(float)x, (float)y, (float)w, (float)h};
+}
+
 static Box free_spot(int size) {
     Box box;
-    do box = (Box){rand() % (WIDTH - size), rand() % (HEIGHT - size), size, size};
+    do box = box_of(rand() % (WIDTH - size), rand() % (HEIGHT - size), size, size);
     while (wall_at(&box));
     return box;
 }
 
 static void step_player(Room *room, Player *p) {
-    float dx = !!(p->keys & RIGHT) - !!(p->keys & LEFT), dy = !!(p->keys & DOWN) - !!(p->keys & UP);
+    int dx = !!(p->keys & RIGHT) - !!(p->keys & LEFT), dy = !!(p->keys & DOWN) - !!(p->keys & UP);
     float reach = (dx && dy ? 0.70710678f : 1) * SPEED / TICK_HZ;
     const Box *wall;
-    p->box.x += dx * reach;
+    p->box.x += (float)dx * reach;
     if (dx && (wall = wall_at(&p->box))) p->box.x = dx > 0 ? wall->x - PLAYER_PX : wall->x + wall->w;
-    p->box.y += dy * reach;
+    p->box.y += (float)dy * reach;
     if (dy && (wall = wall_at(&p->box))) p->box.y = dy > 0 ? wall->y - PLAYER_PX : wall->y + wall->h;
     for (int i = 0; i < COINS; i++) {
         if (!overlaps(&p->box, &room->coins[i])) continue;
@@ -146,11 +150,11 @@ static void on_tick(uv_timer_t *timer) {
 int main(int argc, char **argv) {
     if (argc != 3) return 2;
     room_count = atoi(argv[1]) / ROOM_SIZE;
-    last_tick = TICK_HZ * atoi(argv[2]);
+    last_tick = (int64_t)TICK_HZ * atoi(argv[2]);
 
     for (int i = 0; i < WALLS - 4; i++) {
         bool wide = (i + i / 4) % 2;
-        walls[4 + i] = (Box){160 + i % 4 * 280, 70 + i / 4 * 160, wide ? 140 : 24, wide ? 24 : 100};
+        walls[4 + i] = box_of(160 + i % 4 * 280, 70 + i / 4 * 160, wide ? 140 : 24, wide ? 24 : 100);
     }
     if (!(rooms = calloc(room_count, sizeof *rooms))) die("calloc");
     for (int r = 0; r < room_count; r++)
@@ -159,7 +163,7 @@ int main(int argc, char **argv) {
     ENetAddress addr = {0};
     enet_initialize();
     enet_address_set_host_ip(&addr, "127.0.0.1");
-    if (!(host = enet_host_create(&addr, room_count * ROOM_SIZE, 1, 0, 0))) die("enet_host_create");
+    if (!(host = enet_host_create(&addr, (size_t)room_count * ROOM_SIZE, 1, 0, 0))) die("enet_host_create");
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
     printf("port %d\n", host->address.port);
     fflush(stdout);
