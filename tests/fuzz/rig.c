@@ -5,7 +5,13 @@
 
 #include <sodium.h>
 
-enum { FIRST_PORT = 7777, WITNESS = RIG_WIRES - 1, MAX_TICKS = 48, FIRST_TICK = 65530 };
+enum {
+    FIRST_PORT = 7777,
+    WITNESS = RIG_WIRES - 1,
+    MAX_TICKS = 48,
+    FIRST_TICK = 65530,
+    PAST_ANY_TICKET_MS = 20000
+};
 
 // Signs {"sub": "u1", "team": "blue", "exp": 9999}.
 static const char SECRET[] = "a secret that is for fuzzing alone";
@@ -22,7 +28,7 @@ static void fill_random(void *context, void *bytes, size_t size) {
 
 static int64_t clock_ms(void *context) {
     const rig *self = context;
-    return self->ticks * 1000 / self->hub->tick_rate;
+    return self->ticks * 1000 / self->hub->tick_rate + self->leaps_ms;
 }
 
 // The game's rules take anything, so an error is a client that has ended a match.
@@ -153,6 +159,11 @@ static void drain(rig *self) {
     for (size_t worker = 0; worker < RIG_WORKERS; worker++) tbx_server_drain(self->servers[worker], 2);
 }
 
+static void expire(rig *self) {
+    self->leaps_ms += PAST_ANY_TICKET_MS;
+    tbx_directory_expire(self->hub);
+}
+
 static void take_on(rig *self, rig_wire *wire, fuzz_step step) {
     switch ((rig_action)(step.action % RIG_ACTION_COUNT)) {
     case RIG_CONNECT: connect_wire(self, wire, step.subject); break;
@@ -162,6 +173,7 @@ static void take_on(rig *self, rig_wire *wire, fuzz_step step) {
     case RIG_STALL: wire->is_stalled = true; break;
     case RIG_HANG_UP: hang_up(wire, step.subject & RIG_ON_PURPOSE); break;
     case RIG_REQUIRE_TOKENS: require_tokens(self); break;
+    case RIG_EXPIRE: expire(self); break;
     case RIG_DRAIN: drain(self); break;
     default:
         for (int count = step.subject % 16; count >= 0 && self->ticks < MAX_TICKS; count--) tick(self);
@@ -185,7 +197,8 @@ static void act(tbx_transport *transport, rig_action action, int how, tbx_span b
 }
 
 static double player_clock(tbx_transport *transport) {
-    return (double)clock_ms(((rig_player *)transport)->rig) / 1000;
+    const rig *self = ((rig_player *)transport)->rig;
+    return (double)self->ticks / self->hub->tick_rate;
 }
 
 static void player_open(tbx_transport *transport) {
@@ -277,7 +290,20 @@ rig *rig_open(const tbx_game *game, struct tbx_recorder *recorder) {
     return self;
 }
 
+// Else a client could keep others out of a seat that nobody has.
+static void check_seats(rig *self) {
+    expire(self);
+    tbx_postings all = tbx_directory_list(self->hub);
+    TBX_EACH (tbx_posting, posting, &all) {
+        const tbx_room *room = tbx_find_room(self->servers[posting->worker], posting->code);
+        REQUIRE(room && posting->taken[TBX_TO_PLAY] == (int64_t)room->people &&
+                posting->taken[TBX_TO_WATCH] == (int64_t)room->spectators);
+    }
+    free(all.items);
+}
+
 void rig_close(rig *self) {
+    check_seats(self);
     rig_unplug(&self->witness);
     for (size_t worker = 0; worker < RIG_WORKERS; worker++) tbx_server_free(self->servers[worker]);
     for (rig_wire *wire = self->wires; wire < self->wires + RIG_WIRES; wire++) {

@@ -23,6 +23,7 @@ typedef enum {
     RIG_TICK, // one more than the subject's low four bits
     RIG_REQUIRE_TOKENS,
     RIG_DRAIN,
+    RIG_EXPIRE, // the tickets that are out
     RIG_ACTION_COUNT
 } rig_action;
 
@@ -63,10 +64,10 @@ struct rig {
     tbx_edition *edition;
     tbx_server *servers[RIG_WORKERS];
     rig_wire wires[RIG_WIRES];
-    int64_t ticks;
-    uint64_t draws[64]; // by size, so that one more of a kind changes no other kind
-    rig_player witness; // an honest player on the last wire, which no step can name
-    tbx_bytes said;     // the steps so far
+    int64_t ticks, leaps_ms; // the hub's clock has both
+    uint64_t draws[64];      // by size, so that one more of a kind changes no other kind
+    rig_player witness;      // an honest player on the last wire, which no step can name
+    tbx_bytes said;          // the steps so far
 };
 
 extern const char RIG_TOKEN[];

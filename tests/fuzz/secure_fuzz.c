@@ -6,7 +6,7 @@
 #include "steps.h"
 
 enum { CLIENT, SERVER, END_COUNT };
-enum { MAX_LINKS = 3, WINDOW = 64, FARTHEST_AHEAD = (1 << 15) - WINDOW };
+enum { BIN_32 = 0xc6, MAX_LINKS = 3, WINDOW = 64, FARTHEST_AHEAD = (1 << 15) - WINDOW };
 
 typedef enum {
     LINK,    // a new connection; to an impostor if the subject is odd
@@ -104,9 +104,18 @@ static void seal(path *self, int sender, tbx_channel channel, tbx_span message) 
     tbx_bytes_assign(&sent->message, message.data, message.size);
 }
 
+// msgpack can spell one length in two ways, and either is the same packet.
+static bool is_same_packet(tbx_span a, tbx_span b) {
+    tbx_reader readers[] = {tbx_reader_of(a), tbx_reader_of(b)};
+    bool same_body = fuzz_same(tbx_read_binary(&readers[0]), tbx_read_binary(&readers[1]));
+    return fuzz_same(a, b) ||
+           (same_body && tbx_reader_done(&readers[0]) && tbx_reader_done(&readers[1]) && b.data[0] != BIN_32);
+}
+
 static packet *find_genuine(path *self, int sender, tbx_span bytes) {
     TBX_EACH (packet, each, &self->packets)
-        if (each->sender == sender && each->link == self->links && fuzz_same(fuzz_span(&each->bytes), bytes))
+        if (each->sender == sender && each->link == self->links &&
+            is_same_packet(fuzz_span(&each->bytes), bytes))
             return each;
     return NULL;
 }
@@ -183,6 +192,7 @@ static void take(void *context, fuzz_step step) {
     case REFLECT: deliver(self, step, true); break;
     case INVENT: (step.subject & 1 ? reach_server : reach_client)(self, step.bytes); break;
     default:
+        if (!self->now.is_sealed[SERVER]) break;
         self->now.sent[SERVER][TBX_CHANNEL_STREAM] += (uint64_t)step.subject * step.subject;
         self->now.server.sent[TBX_CHANNEL_STREAM] = self->now.sent[SERVER][TBX_CHANNEL_STREAM];
     }

@@ -1,5 +1,6 @@
 // What clients can do to a server: connects, messages, hang-ups and ticks, on two workers. Whatever they do,
-// all that the server sends is well formed, no match fails, and an honest player keeps its connection.
+// all that the server sends is well formed, no match fails, no seat is lost, and an honest player keeps its
+// connection.
 #include "rig.h"
 
 static tbx_game game;

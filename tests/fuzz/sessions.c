@@ -64,6 +64,8 @@ static void be_redirected_and_resume(rig *self, rig_player *player) {
 static void watch_until_drained(rig *self, rig_player *player) {
     join(self, player, (tbx_client_options){.spectate = true});
     REQUIRE(tbx_client_follow(player->client, tbx_client_match(self->witness.client)->you));
+    tbx_client_pause(player->client, true);
+    tbx_client_send(player->client, "echo", some_data());
     rig_take(self, (fuzz_step){RIG_DRAIN});
     play(self, player, 2);
 }
