@@ -2,7 +2,7 @@
 #include "trial.h"
 #include "world/contacts.h"
 
-enum { ENTITIES = 80, KINDS = 4, TICKS = 4 };
+enum { ENTITIES = 80, KINDS = 4, TICKS = 10, MOVING_TICKS = 4 };
 
 static tbx_traits roll_traits(int size_bits) {
     tbx_traits traits = tbx_default_traits(60);
@@ -76,7 +76,7 @@ static meetings check_contacts(const tbx_contacts *contacts, const tbx_world *wo
 
 TEST(detection_lists_what_testing_every_pair_would_in_the_same_order) {
     size_t found = 0;
-    FOR_EACH_SEED(300) {
+    FOR_EACH_SEED(200) {
         tbx_world world = {0};
         tbx_contacts contacts = {0};
         meetings last = {0};
@@ -86,7 +86,11 @@ TEST(detection_lists_what_testing_every_pair_would_in_the_same_order) {
             entity->body.at = roll_vec(-(INT64_C(1) << bits), INT64_C(1) << bits);
         for (int tick = 0; tick < TICKS; tick++) {
             TBX_EACH (tbx_entity, entity, &world.entities) {
-                int64_t reach = roll_size(bits + 1);
+                // After that most rest, so that the grid is sometimes kept from the last tick.
+                int64_t reach =
+                    tick < MOVING_TICKS || roll(0, 2 * (int64_t)ENTITIES) == 0 ? roll_size(bits + 1) : 0;
+                if (tick > MOVING_TICKS && entity->id && roll(0, 2 * (int64_t)ENTITIES) == 0)
+                    tbx_world_set_life(&world, entity, TBX_LIFE_DEAD);
                 entity->moved = roll_vec(-reach, reach);
                 entity->body.at = tbx_add(entity->body.at, entity->moved);
             }
