@@ -46,7 +46,7 @@ def test_only_the_whole_token_will_do(api, header, status):
 
 def test_an_address_that_keeps_guessing_is_shut_out_and_no_other(api):
     before = api.server.metrics()
-    statuses = [api.request("GET", "/status", token=f"guess-{number}", source="127.0.0.2").status for number in range(5)]
+    statuses = [api.request("GET", "/status", token=f"guess-{n}", source="127.0.0.2").status for n in range(5)]
     assert statuses == [401, 401, 401, 429, 429]
     assert api.refusal("GET", "/status", source="127.0.0.2")[:2] == (429, "rate_limited")
     assert api.request("GET", "/status", source="127.0.0.3").status == 200

@@ -56,7 +56,8 @@ def test_histograms_are_cumulative_and_count_every_workers_ticks(idle):
         buckets = [value for key, value in metrics.items() if key.startswith(f"{name}_bucket")]
         assert buckets == sorted(buckets) and metrics[f'{name}_bucket{{le="+Inf"}}'] == metrics[f"{name}_count"]
         assert metrics[f"{name}_sum"] > 0
-    assert [key for key in metrics if "worker_load" in key] == [f'tickbox_worker_load{{worker="{n}"}}' for n in range(3)]
+    loads = [key for key in metrics if "worker_load" in key]
+    assert loads == [f'tickbox_worker_load{{worker="{n}"}}' for n in range(3)]
 
 
 def test_memory_and_cpu_time_are_the_kernels(idle):
