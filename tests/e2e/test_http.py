@@ -50,7 +50,7 @@ def test_every_file_of_the_page_is_served_over_one_connection(server):
     page = ROOT / "server/page"
     connection = http.client.HTTPConnection("127.0.0.1", server.http_port, PATIENCE)
     # The page's own sdk/ is a stand-in for its type checker.
-    for file in filter(lambda path: path.is_file() and path.parent.name != "sdk", page.rglob("*")):
+    for file in filter(lambda path: path.is_file() and page / "sdk" not in path.parents, page.rglob("*")):
         connection.request("GET", f"/{file.relative_to(page)}")
         assert connection.getresponse().read() == file.read_bytes()
 
