@@ -1,5 +1,6 @@
 #include "load/swarm.h"
 
+#include "core/prefetch.h"
 #include "load/actor.h"
 #include "load/clock.h"
 
@@ -70,13 +71,30 @@ static bool has_finished(const crew *self, double now) {
     return true;
 }
 
+// Each actor passes along a line: first its own bytes are fetched, then its client's level by level, then it
+// runs.
+static void update_group(crew *self, size_t phase, double now) {
+    const size_t length = TBX_PREFETCH_LEVELS + 1;
+    for (size_t newest = phase; newest < self->actors.count + length * PHASES; newest += PHASES) {
+        for (size_t place = 0; place <= length && place * PHASES <= newest; place++) {
+            if (newest - place * PHASES >= self->actors.count) continue;
+            tbx_actor *actor = &self->actors.items[newest - place * PHASES];
+            if (place == 0)
+                tbx_prefetch(actor, sizeof *actor);
+            else if (place == length)
+                tbx_actor_update(actor, &self->troupe, now);
+            else if (actor->client)
+                tbx_client_prefetch(actor->client, (int)place - 1);
+        }
+    }
+}
+
 static void *drive(void *context) {
     crew *self = context;
     tbx_troupe *troupe = &self->troupe;
     double now = tbx_steady_seconds(), due = now;
     for (size_t phase = 0; !has_finished(self, now); phase = (phase + 1) % PHASES) {
-        for (size_t index = phase; index < self->actors.count; index += PHASES)
-            tbx_actor_update(&self->actors.items[index], troupe, now);
+        update_group(self, phase, now);
         if (troupe->dialler) tbx_dialler_service(troupe->dialler);
         run_errand(self);
 

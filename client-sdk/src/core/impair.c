@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "core/prefetch.h"
 
 enum { MAX_HELD = 16384 };
 
@@ -128,6 +129,10 @@ static void flush(tbx_transport *transport) {
     self->inner->flush(self->inner);
 }
 
+static void prefetch(const tbx_transport *transport, int level) {
+    tbx_transport_prefetch(((const impaired *)transport)->inner, level);
+}
+
 static void free_transport(tbx_transport *transport) {
     impaired *self = (impaired *)transport;
     empty(&self->up);
@@ -138,7 +143,7 @@ static void free_transport(tbx_transport *transport) {
 }
 
 tbx_transport *tbx_impair(tbx_transport *inner, tbx_impairment impairment, uint64_t seed) {
-    impaired fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport},
+    impaired fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport, prefetch},
                       inner,
                       impairment,
                       {seed}};

@@ -29,6 +29,7 @@ struct tbx_transport {
     bool (*receive)(tbx_transport *transport, tbx_arrival *arrival); // called until it gives false
     void (*flush)(tbx_transport *transport);
     void (*free)(tbx_transport *transport);
+    void (*prefetch)(const tbx_transport *transport, int level); // what it points to; may be NULL
 
     // Set from above, for a transport that can use them.
     uint16_t port;     // for `open`, in place of the address's; 0 until a redirect

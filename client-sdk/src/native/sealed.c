@@ -1,6 +1,7 @@
 #include "native/sealed.h"
 
 #include "base/memory.h"
+#include "core/prefetch.h"
 #include "secure/handshake.h"
 
 #include <assert.h>
@@ -114,6 +115,12 @@ static void flush(tbx_transport *transport) {
     inner->flush(inner);
 }
 
+static void prefetch(const tbx_transport *transport, int level) {
+    const sealed *self = (const sealed *)transport;
+    if (level == 0) tbx_prefetch(self->opened.items, TBX_CACHE_LINE);
+    tbx_transport_prefetch(self->inner, level);
+}
+
 static void free_transport(tbx_transport *transport) {
     sealed *self = (sealed *)transport;
     self->inner->free(self->inner);
@@ -123,7 +130,7 @@ static void free_transport(tbx_transport *transport) {
 }
 
 tbx_transport *tbx_sealed_over(tbx_transport *inner, const tbx_sealed_options *options) {
-    sealed fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport},
+    sealed fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport, prefetch},
                     inner,
                     .trust = options->pin ? KEY_PINNED : KEY_UNKNOWN,
                     .random = options->random,

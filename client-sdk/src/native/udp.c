@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "core/prefetch.h"
 #include "native/lookup.h"
 #include "secure/seal.h"
 #include "wire/control.h"
@@ -143,6 +144,20 @@ static void flush(tbx_transport *transport) {
     if (self->peer) enet_host_flush(self->host);
 }
 
+// Of the host's large buffers, only the starts are used.
+static void prefetch(const tbx_transport *transport, int level) {
+    const udp *self = (const udp *)transport;
+    if (!self->peer) return;
+    if (level == 1) tbx_prefetch(self->peer->channels, TBX_CHANNEL_COUNT * sizeof(ENetChannel));
+    if (level != 0) return;
+    const ENetHost *host = self->host;
+    tbx_prefetch_between(host, &host->commands[2]);
+    tbx_prefetch_between(&host->commandCount, &host->buffers[4]);
+    tbx_prefetch_between(&host->bufferCount, &host->packetData[0][2 * TBX_CACHE_LINE]);
+    tbx_prefetch_between(&host->receivedAddress, host + 1);
+    tbx_prefetch(self->peer, sizeof *self->peer);
+}
+
 static void free_transport(tbx_transport *transport) {
     udp *self = (udp *)transport;
     take_back_packet(self);
@@ -157,7 +172,7 @@ tbx_transport *tbx_udp_to(const char *address) {
     enet_initialize(); // counted on Windows, and nothing elsewhere
     udp *self = tbx_alloc(1, sizeof *self);
     self->transport =
-        (tbx_transport){now, open_link, close_link, send_message, receive, flush, free_transport};
+        (tbx_transport){now, open_link, close_link, send_message, receive, flush, free_transport, prefetch};
     self->name = tbx_clone_text(address);
     char *colon = strchr(self->name, ':'), *end = "";
     long port = colon ? strtol(colon + 1, &end, 10) : TBX_DEFAULT_PORT;
