@@ -52,6 +52,15 @@ static void hand_over(tbx_exchange *self) {
     self->respond(self);
 }
 
+// Some clients hold a body back, for a second or so, until they are told to send it.
+static bool invite_body(struct lws *socket) {
+    static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    uint8_t buffer[LWS_PRE + sizeof go_on];
+    memcpy(buffer + LWS_PRE, go_on, sizeof go_on);
+    return !lws_hdr_total_length(socket, WSI_TOKEN_HTTP_EXPECT) ||
+           lws_write(socket, buffer + LWS_PRE, sizeof go_on - 1, LWS_WRITE_HTTP_HEADERS) >= 0;
+}
+
 int tbx_exchange_begin(tbx_host *host, struct lws *socket, const char *path, tbx_responder *respond) {
     if (!slot_of(socket) || *slot_of(socket)) return -1;
     tbx_exchange *self = *slot_of(socket) = tbx_alloc(1, sizeof *self);
@@ -62,7 +71,8 @@ int tbx_exchange_begin(tbx_host *host, struct lws *socket, const char *path, tbx
     free(length);
     if (size > TBX_MAX_BODY) self->body_state = TBX_BODY_TOO_LARGE;
     if (lws_hdr_total_length(socket, WSI_TOKEN_HTTP_TRANSFER_ENCODING)) self->body_state = TBX_BODY_UNSIZED;
-    if (size == 0 || self->body_state != TBX_BODY_WHOLE) hand_over(self);
+    if (size > 0 && self->body_state == TBX_BODY_WHOLE) return invite_body(socket) ? 0 : -1;
+    hand_over(self);
     return 0;
 }
 

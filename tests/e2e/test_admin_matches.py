@@ -1,7 +1,9 @@
 """The admin API's operations on matches and players, across workers."""
 
+import time
 from urllib.parse import urlsplit
 
+import jwt
 import pytest
 
 from admin_api import administered
@@ -166,6 +168,16 @@ def test_a_token_to_watch_admits_one_spectator_to_that_match(tmp_path):
         match = api.get(f"/matches/{code}")
         assert (match["people"], match["spectators"], api.get("/status")["needs_tokens"]) == (0, 1, True)
         assert crowd.closing_of(crowd.connect_sdk(token=watch["token"]))[0] == "token_reused"
+
+
+def test_a_player_has_the_account_that_its_token_named(tmp_path):
+    (tmp_path / "secret").write_text("s" * 32)
+    with administered(tmp_path, FIELD, "--secret-file", tmp_path / "secret") as (crowd, api):
+        code = api.post("/matches", private=True)["code"]
+        claims = {"sub": "account-7", "name": "Ann", "match": code, "exp": int(time.time()) + 600}
+        crowd.join_sdk(token=jwt.encode(claims, "s" * 32))
+        [player] = api.get(f"/matches/{code}")["players"]
+        assert (player["name"], player["account"]) == ("Ann", "account-7")
 
 
 def test_draining_warns_players_refuses_new_matches_and_ends_with_the_last(tmp_path):

@@ -154,6 +154,14 @@ def test_a_post_needs_no_length_if_it_has_no_body(api):
     assert answer_on(connection)[0] == 201
 
 
+def test_a_client_that_waits_to_be_asked_for_its_body_is_asked(api):
+    connection = api.server.dial()
+    connection.sendall(head_of("POST", "/matches", "Content-Length: 2", "Expect: 100-continue"))
+    assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+    connection.sendall(b"{}")
+    assert answer_on(connection)[0] == 201
+
+
 def test_a_body_may_come_in_pieces_while_others_are_served(api):
     slow, abandoned = api.server.dial(), api.server.dial()
     before = api.get("/status")["matches"]

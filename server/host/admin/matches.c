@@ -53,9 +53,10 @@ static json_t *describe_players(const tbx_room *room) {
 json_t *tbx_api_show_match(tbx_call *call) {
     const tbx_room *room = call->room;
     int64_t played_ms = room ? tbx_match_clock(room->match) * 1000 / call->host->hub->tick_rate : 0;
+    bool is_held = room && room->is_held && tbx_match_state(room->match) == TBX_PAUSED;
     json_t *match = summarise(call->host, &call->posting);
-    json_object_update_new(match, json_pack("{sb sI so}", "held", room && room->is_held, "played_ms",
-                                            (json_int_t)played_ms, "players", describe_players(room)));
+    json_object_update_new(match, json_pack("{sb sI so}", "held", is_held, "played_ms", (json_int_t)played_ms,
+                                            "players", describe_players(room)));
     return match;
 }
 
