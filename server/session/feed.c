@@ -28,7 +28,7 @@ void tbx_feed_scratch_free(tbx_feed_scratch *scratch) {
 
 typedef struct {
     tbx_feed *feed;
-    const tbx_replica *replica;
+    tbx_replica *replica;
     tbx_news own;
     const tbx_news *next, *end, *spare_end; // spare news follows `end`
     size_t spare_up_to;                     // the size of packet that it may fill
@@ -36,13 +36,9 @@ typedef struct {
 } sending;
 
 static bool add_entry(sending *out, const tbx_news *news, tbx_writer *entries, tbx_snapshot *packet) {
-    size_t before = entries->size;
-    uint32_t handle = news->known->handle;
-    tbx_write_entry(entries, handle, news->mask, &out->replica->copies.items[handle].record, packet->tick);
-    if (entries->overflowed) {
-        tbx_writer_rewind(entries, before);
-        return false;
-    }
+    tbx_span entry = tbx_replica_entry(out->replica, news->known->handle, news->mask);
+    if (entry.size > entries->capacity - entries->size) return false;
+    tbx_write_packed(entries, entry.data, entry.size);
     packet->entry_items += tbx_entry_items(news->mask);
     tbx_ledger_carry(&out->feed->ledger, news->known, packet->tick);
     return true;
@@ -75,13 +71,8 @@ static bool has_room_for_next(const sending *out, size_t room) {
     if (out->events_sent < out->events_waiting &&
         tbx_outbox_run(&out->feed->events, out->events_sent, 1).size > room)
         return false;
-    if (out->next == out->end) return true;
-    uint8_t bytes[TBX_MAX_PACKET];
-    tbx_writer trial = {bytes, room};
-    uint32_t handle = out->next->known->handle;
-    tbx_write_entry(&trial, handle, out->next->mask, &out->replica->copies.items[handle].record,
-                    out->replica->tick);
-    return !trial.overflowed;
+    return out->next == out->end ||
+           tbx_replica_entry(out->replica, out->next->known->handle, out->next->mask).size <= room;
 }
 
 // Events take up to half of what is left, while there are entries too. Returns the bytes added.
@@ -142,7 +133,17 @@ static size_t events_on_their_way(tbx_feed *feed, size_t waiting, int64_t tick) 
     return 0;
 }
 
-void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game, const tbx_viewer *viewer,
+// Then their order does not matter. Events may take the other half.
+static bool all_fit(const tbx_feed *feed, tbx_replica *replica, const tbx_feed_scratch *scratch) {
+    int64_t room = tbx_min(feed->credit, TBX_MAX_PACKET - ROUND_BYTES - SMALL_ENTRY) / 2;
+    for (size_t index = 0; room >= 0 && index < scratch->news.count; index++) {
+        const tbx_news *news = &scratch->news.items[index];
+        room -= (int64_t)tbx_replica_entry(replica, news->known->handle, news->mask).size;
+    }
+    return room >= 0;
+}
+
+void tbx_feed_send(tbx_feed *feed, tbx_replica *replica, const tbx_game *game, const tbx_viewer *viewer,
                    tbx_feed_scratch *scratch, tbx_link *link) {
     int64_t allowance = game->settings.bandwidth * tbx_snapshot_interval(game) / game->settings.tick_rate;
     feed->credit = tbx_min(feed->credit + allowance, tbx_max(allowance, TBX_MAX_PACKET));
@@ -150,6 +151,8 @@ void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *g
     sending out = {feed, replica, .events_waiting = tbx_outbox_waiting(&feed->events)};
     out.events_sent = events_on_their_way(feed, out.events_waiting, replica->tick);
     tbx_feed_find_news(feed, replica, game, viewer, scratch, &out.own);
+    if (game->settings.view.w > 0 || !all_fit(feed, replica, scratch))
+        tbx_feed_rank_news(feed, replica, game, viewer, scratch);
     TBX_RESERVE(&scratch->news, 1);
     out.next = out.end = scratch->news.items;
     out.spare_end = out.next + scratch->news.count;

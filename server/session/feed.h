@@ -43,14 +43,18 @@ void tbx_feed_reset(tbx_feed *feed);
 void tbx_feed_free(tbx_feed *feed);
 void tbx_feed_scratch_free(tbx_feed_scratch *scratch);
 
-void tbx_feed_send(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game, const tbx_viewer *viewer,
+void tbx_feed_send(tbx_feed *feed, tbx_replica *replica, const tbx_game *game, const tbx_viewer *viewer,
                    tbx_feed_scratch *scratch, tbx_link *link);
 
 // The part of the world that a client is told of, in a game that has a view.
 tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre);
 
-// Fills `scratch->news` with what the client lacks, the most urgent first. Its own player's goes to `own`.
+// Fills `scratch->news` with what the client lacks. Its own player's goes to `own`.
 void tbx_feed_find_news(tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
                         const tbx_viewer *viewer, tbx_feed_scratch *scratch, tbx_news *own);
+
+// Puts the most urgent first.
+void tbx_feed_rank_news(const tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
+                        const tbx_viewer *viewer, tbx_feed_scratch *scratch);
 
 #endif

@@ -3,7 +3,7 @@
 
 // A client's camera follows its predicted player, which is a little ahead of the server's.
 #define VIEW_MARGIN (96 * TBX_PX)
-enum { URGENCIES = 256, FEW = 24 };
+enum { URGENCIES = 256 };
 
 tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre) {
     tbx_vec half = tbx_xy(game->settings.view.w / 2 + VIEW_MARGIN, game->settings.view.h / 2 + VIEW_MARGIN);
@@ -78,17 +78,8 @@ static uint8_t urgency_in_view(const tbx_feed *feed, const tbx_replica *replica,
     return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
 }
 
-static void rank_few(tbx_news *news, size_t count) {
-    for (size_t next = 1; next < count; next++) {
-        tbx_news moved = news[next];
-        size_t at = next;
-        for (; at > 0 && news[at - 1].urgency < moved.urgency; at--) news[at] = news[at - 1];
-        news[at] = moved;
-    }
-}
-
 // A counting sort: a client may lack a whole world, at every tick until it has it.
-static void rank_many(tbx_feed_scratch *scratch) {
+static void rank(tbx_feed_scratch *scratch) {
     size_t starts[URGENCIES + 1] = {0};
     TBX_EACH (tbx_news, news, &scratch->news) starts[URGENCIES - news->urgency]++;
     for (int step = 0; step < URGENCIES; step++) starts[step + 1] += starts[step];
@@ -134,15 +125,16 @@ void tbx_feed_find_news(tbx_feed *feed, const tbx_replica *replica, const tbx_ga
     if (game->settings.view.w > 0) {
         want_in_view(feed, replica, game, viewer, scratch);
         TBX_EACH (tbx_known, known, &feed->ledger.known) gather(known, replica, viewer, scratch, own);
-        TBX_EACH (tbx_news, news, &scratch->news)
-            news->urgency = urgency_in_view(feed, replica, news->known, viewer);
     } else {
         want_all_seen(feed, replica, viewer);
         gather_unsettled(&feed->ledger, replica, viewer, scratch, own);
-        TBX_EACH (tbx_news, news, &scratch->news) news->urgency = urgency_of(replica, news->known, viewer);
     }
-    if (scratch->news.count > FEW)
-        rank_many(scratch);
-    else
-        rank_few(scratch->news.items, scratch->news.count);
+}
+
+void tbx_feed_rank_news(const tbx_feed *feed, const tbx_replica *replica, const tbx_game *game,
+                        const tbx_viewer *viewer, tbx_feed_scratch *scratch) {
+    TBX_EACH (tbx_news, news, &scratch->news)
+        news->urgency = game->settings.view.w > 0 ? urgency_in_view(feed, replica, news->known, viewer)
+                                                  : urgency_of(replica, news->known, viewer);
+    if (scratch->news.count > 1) rank(scratch);
 }

@@ -2,7 +2,7 @@
 
 #include "session/prefetch.h"
 
-enum { MAX_FLIGHTS = 2048, DROP_AT_ONCE = 8 };
+enum { MAX_FLIGHTS = 2048, DROP_AT_ONCE = 8, FEW = 64 };
 
 void tbx_ledger_reset(tbx_ledger *ledger) {
     ledger->known.count = ledger->unsettled.count = ledger->flights.count = ledger->carried.count = 0;
@@ -94,13 +94,6 @@ static void land(tbx_ledger *ledger, tbx_flight *flight) {
     }
 }
 
-void tbx_ledger_prefetch(const tbx_ledger *ledger) {
-    tbx_prefetch(ledger->flights.items,
-                 (size_t)tbx_min((int64_t)ledger->flights.count + 1, 12) * sizeof(tbx_flight));
-    tbx_prefetch(ledger->carried.items, 128);
-    tbx_prefetch(ledger->unsettled.items, 1);
-}
-
 void tbx_ledger_acknowledge(tbx_ledger *ledger, int64_t short_sequence, uint32_t bits) {
     int64_t count = (int64_t)ledger->flights.count;
     int64_t newest = tbx_lengthen(short_sequence, ledger->first_sequence + count) - ledger->first_sequence;
@@ -113,4 +106,18 @@ void tbx_ledger_acknowledge(tbx_ledger *ledger, int64_t short_sequence, uint32_t
     if (newest >= DROP_AT_ONCE)
         while (ledger->flights.items[settled].tick < ledger->flights.items[newest].tick) settled++;
     if (settled > 0) drop_flights(ledger, settled);
+}
+
+void tbx_ledger_prefetch(const tbx_ledger *ledger) {
+    size_t flights = ledger->flights.count < (size_t)2 * DROP_AT_ONCE ? ledger->flights.count + 1 : 0;
+    tbx_prefetch(ledger->flights.items, flights * sizeof(tbx_flight));
+    tbx_prefetch(ledger->carried.items,
+                 (ledger->carried.count < FEW ? ledger->carried.count + 1 : 0) * sizeof(uint32_t));
+    tbx_prefetch(ledger->unsettled.items, 1);
+}
+
+void tbx_ledger_prefetch_entries(const tbx_ledger *ledger, const tbx_indices *handles) {
+    for (size_t index = 0; handles->count < FEW && index < handles->count; index++)
+        if (handles->items[index] < ledger->known.count)
+            tbx_prefetch(&ledger->known.items[handles->items[index]], 1);
 }

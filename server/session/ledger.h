@@ -50,7 +50,10 @@ void tbx_ledger_unsettle(tbx_ledger *ledger, uint32_t handle, bool wanted, int64
 void tbx_ledger_carry(tbx_ledger *ledger, tbx_known *known, int64_t tick);
 int64_t tbx_ledger_launch(tbx_ledger *ledger, int64_t tick, int64_t next_event);
 
-void tbx_ledger_prefetch(const tbx_ledger *ledger); // what the next acknowledgement is likely to touch
 void tbx_ledger_acknowledge(tbx_ledger *ledger, int64_t short_sequence, uint32_t bits);
+
+// Only for speed: what the next acknowledgement is likely to touch; and the entries of a few handles.
+void tbx_ledger_prefetch(const tbx_ledger *ledger);
+void tbx_ledger_prefetch_entries(const tbx_ledger *ledger, const tbx_indices *handles);
 
 #endif

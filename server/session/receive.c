@@ -50,4 +50,8 @@ void tbx_server_prefetch(const tbx_connection *const *connections, size_t count)
         tbx_ledger_prefetch(&seat->feed.ledger);
         tbx_input_buffer_prefetch(&seat->inputs);
     }
+    for (size_t index = 0; index < count; index++) {
+        const tbx_seat *seat = connections[index]->seat;
+        if (seat) tbx_ledger_prefetch_entries(&seat->feed.ledger, &seat->feed.ledger.unsettled);
+    }
 }

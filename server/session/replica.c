@@ -4,6 +4,7 @@
 #include "wire/control.h"
 #include "wire/setup.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define DRIFT_ALLOWED (TBX_PX / 8) // between a coarse course and the truth
@@ -149,9 +150,10 @@ void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_
     bool first = replica->copies.count == 0, has_view = match->game->settings.view.w > 0;
     replica->previous_tick = first ? TBX_NO_TICK : replica->tick;
     replica->tick = match->tick - 1;
-    replica->changed.count = 0;
+    replica->changed.count = replica->packed.count = 0;
     TBX_RESIZE(&replica->copies, match->world.entities.count + 1);
     TBX_RESIZE(&replica->changed_at, replica->copies.count);
+    TBX_RESIZE(&replica->entries, replica->copies.count);
     update_match(replica, match, round, first);
 
     if (has_view) tbx_grid_clear(&replica->grid);
@@ -183,6 +185,20 @@ uint32_t tbx_replica_news(const tbx_replica *replica, uint32_t handle, int64_t b
                                     : TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY));
 }
 
+tbx_span tbx_replica_entry(tbx_replica *replica, uint32_t handle, uint32_t mask) {
+    tbx_packed_entry *entry = &replica->entries.items[handle];
+    tbx_bytes *packed = &replica->packed;
+    if (entry->tick != replica->tick || entry->mask != mask || entry->size == 0) {
+        TBX_RESERVE(packed, packed->count + TBX_MAX_PACKET);
+        tbx_writer writer = {packed->items + packed->count, TBX_MAX_PACKET};
+        tbx_write_entry(&writer, handle, mask, &replica->copies.items[handle].record, replica->tick);
+        assert(!writer.overflowed);
+        *entry = (tbx_packed_entry){replica->tick, mask, (uint32_t)packed->count, (uint32_t)writer.size};
+        packed->count += writer.size;
+    }
+    return (tbx_span){packed->items + entry->start, entry->size};
+}
+
 void tbx_replica_free(tbx_replica *replica) {
     TBX_EACH (tbx_copy, copy, &replica->copies) {
         free(copy->identity.items);
@@ -192,6 +208,8 @@ void tbx_replica_free(tbx_replica *replica) {
     free(replica->copies.items);
     free(replica->changed_at.items);
     free(replica->changed.items);
+    free(replica->entries.items);
+    free(replica->packed.items);
     tbx_grid_free(&replica->grid);
     *replica = (tbx_replica){0};
 }

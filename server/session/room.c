@@ -149,6 +149,8 @@ static void send_snapshots(tbx_room *room) {
     tbx_replica_update(&room->replica, match, &room->verdict.shown);
     tbx_recording_show(room->recording, &room->replica);
     if (!is_due) return;
+    TBX_EACH (tbx_seat *, seat, &room->seats)
+        tbx_ledger_prefetch_entries(&(*seat)->feed.ledger, &room->replica.changed);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
