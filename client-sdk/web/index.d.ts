@@ -147,10 +147,10 @@ export interface Match {
   winner: number;
   winnerTeam: number;
   allWon: boolean;
-  /** In game over: the server has yet to store the result, and names no winner until then. */
-  resultPending: boolean;
   /** What the rules put in `match.shared`. */
   shared: { [key: string]: Data };
+  /** In game over: the server has yet to store the result, and names no winner until then. */
+  resultPending: boolean;
 }
 
 export interface Entity {
