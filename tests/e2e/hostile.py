@@ -33,6 +33,10 @@ def wait_for_refusals(server, **least):
                lambda: f"{least} in {refusals(server)}")
 
 
+def resident_mb(server):
+    return round(server.metrics()["process_resident_memory_bytes"] / 1e6, 1)
+
+
 def packed(message_type, **keys):
     return msgpack.packb({"type": message_type, "version": 1, **keys})
 
