@@ -25,9 +25,9 @@ static void leave(tbx_visitor *self) {
 }
 
 // Shut down first, or the library would wait for it to read what is queued.
-static void show_out(tbx_place *place, tbx_refusal refusal) {
+static void show_out(const tbx_visitors *all, tbx_place *place, tbx_refusal refusal) {
     tbx_visitor *self = (tbx_visitor *)place;
-    count(self->all, refusal);
+    count(all, refusal);
     leave(self);
     shutdown(lws_get_socket_fd(self->socket), SHUT_RDWR);
     lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
@@ -37,7 +37,8 @@ static void go_to_end(tbx_visitor *self, tbx_line *line, tbx_source source) {
     tbx_line_leave(self->line, &self->place);
     bool by_source;
     tbx_place *displaced = tbx_line_displaced(line, source, &by_source);
-    if (displaced) show_out(displaced, by_source ? TBX_REFUSED_ADDRESS_SOCKETS : TBX_REFUSED_SOCKETS);
+    if (displaced)
+        show_out(self->all, displaced, by_source ? TBX_REFUSED_ADDRESS_SOCKETS : TBX_REFUSED_SOCKETS);
     tbx_line_enter(self->line = line, &self->place, source);
 }
 
@@ -59,7 +60,7 @@ void tbx_visitor_arrives(tbx_visitors *all, struct lws *socket, uint32_t ipv4) {
               tbx_is_trusted_proxy(addresses, ipv4) ? TBX_SPARED : tbx_source_at(addresses, ipv4));
     while (self->all && is_overfull(all)) {
         bool more_requests = all->requests.all.count > all->unseated.all.count;
-        show_out(tbx_line_oldest(more_requests ? &all->requests : &all->unseated), TBX_REFUSED_SOCKETS);
+        show_out(all, tbx_line_oldest(more_requests ? &all->requests : &all->unseated), TBX_REFUSED_SOCKETS);
     }
 }
 
