@@ -24,8 +24,8 @@ tbx_module(session tbx_hub tbx_replay)
 target_compile_definitions(tbx_session PRIVATE TBX_VERSION="${PROJECT_VERSION}")
 tbx_module(store tbx_hub PkgConfig::jansson PkgConfig::sqlite PkgConfig::uv)
 tbx_module(host tbx_store tbx_session PkgConfig::curl PkgConfig::enet PkgConfig::uv PkgConfig::websockets)
-file(GLOB admin CONFIGURE_DEPENDS host/admin/*.c)
-target_sources(tbx_host PRIVATE ${admin})
+file(GLOB host_parts CONFIGURE_DEPENDS host/*/*.c) # one target, since they share the host
+target_sources(tbx_host PRIVATE ${host_parts})
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(tickbox ${commands})

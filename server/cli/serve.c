@@ -1,7 +1,7 @@
 // `tickbox serve`.
 #include "cli/commands.h"
-#include "host/http.h"
-#include "host/request_origin.h"
+#include "host/http/http.h"
+#include "host/http/request_origin.h"
 
 #include <string.h>
 

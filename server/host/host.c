@@ -2,10 +2,10 @@
 
 #include "game/files/files.h"
 #include "host/admin/access.h"
-#include "host/agones.h"
-#include "host/http.h"
+#include "host/agones/agones.h"
+#include "host/http/http.h"
 #include "host/outside.h"
-#include "host/replay_writer.h"
+#include "host/replays/writer.h"
 #include "host/schedule.h"
 #include "host/secrets.h"
 #include "host/watch.h"

@@ -4,7 +4,7 @@
 
 #include "host/log.h"
 #include "host/tunnel.h"
-#include "host/udp.h"
+#include "host/udp/udp.h"
 
 typedef struct tbx_worker tbx_worker;
 

@@ -187,6 +187,7 @@ void tbx_room_tick(tbx_room *room) {
                               tbx_input_buffer_take(&(*seat)->inputs, room->match->tick));
     int64_t round = room->match->round.number;
     tbx_match_tick(room->match);
+    room->is_held &= tbx_match_state(room->match) == TBX_PAUSED;
     tbx_verdict_update(room);
     tbx_recording_tick(room->recording, room->round_id, room->code);
     tbx_room_announce_events(room);

@@ -14,8 +14,7 @@ from deploying import DEPLOY, daemon, fetch, free_port, read_yaml, tool
 from loading import loading
 from programs import write_game
 from sdk import output_of
-from serving import wait_until
-from web import WebServer
+from serving import Server, wait_until
 
 DASHBOARD = json.loads((DEPLOY / "grafana" / "dashboard.json").read_text())
 ALERTS = [rule["expr"] for group in read_yaml("prometheus/alerts.yml")["groups"] for rule in group["rules"]]
@@ -62,7 +61,7 @@ def test_every_query_returns_data_from_a_loaded_server(tmp_path):
 
     address, empty = f"127.0.0.1:{free_port()}", dashboard_queries() + alert_queries()
     game = write_game(tmp_path / "game", FIELD)
-    with WebServer(game, "--threads", 2, "--max-load", 100) as server, Crowd(server) as crowd:
+    with Server(game, "--threads", 2, "--max-load", 100) as server, Crowd(server) as crowd:
         write_configuration(tmp_path, server.http_port)
         command = [tool("prometheus"), "--config.file=prometheus.yml", "--storage.tsdb.path=data",
                    f"--web.listen-address={address}"]

@@ -13,8 +13,8 @@ from crowd import Crowd
 from deploying import ADMIN_TOKEN, DEPLOY, SECRET, TOOLS, fetch, read_yaml
 from programs import tickbox
 from sdk import OPTIMISED, output_of
-from serving import PATIENCE, wait_until
-from web import BareClient, WebServer
+from serving import PATIENCE, Server, wait_until
+from web import BareClient
 
 UNIT = (DEPLOY / "systemd" / "tickbox.service").read_text()
 SETTINGS = (DEPLOY / "systemd" / "tickbox.env").read_text()
@@ -77,7 +77,7 @@ def system_calls(names):
 @needs_debian
 def test_the_packaged_server_does_nothing_that_the_unit_forbids(root, tmp_path):
     (tmp_path / "admin-token").write_text(ADMIN_TOKEN)
-    server = WebServer("coins", "--threads", 2, "--data", tmp_path / "data", "--drain-timeout", 0,
+    server = Server("coins", "--threads", 2, "--data", tmp_path / "data", "--drain-timeout", 0,
                        "--admin-token-file", tmp_path / "admin-token")
     server.command[:1] = ["strace", "-D", "-f", "-o", tmp_path / "trace", root / "usr" / "bin" / "tickbox"]
     with server, Crowd(server) as crowd:
@@ -132,5 +132,5 @@ def test_the_settings_start_a_server_with_a_port_for_each_thread_and_time_to_dra
     for name, value in settings.items():
         monkeypatch.setenv(name, str(tmp_path / Path(value).name if name.endswith(("_FILE", "_DATA")) else value))
     token = tickbox("token", "--player", "ada", "--secret-file", tmp_path / "secret").stdout.strip()
-    with WebServer("coins") as server, Crowd(server) as crowd:
+    with Server("coins") as server, Crowd(server) as crowd:
         assert crowd.join_sdk(token=token, server_key=key).code

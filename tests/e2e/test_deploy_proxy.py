@@ -15,8 +15,8 @@ from crowd import FIELD
 from deploying import ADMIN_TOKEN, DEPLOY, SECRET, daemon, free_port, tool
 from programs import ROOT, write_game
 from sdk import output_of
-from serving import PATIENCE, wait_until
-from web import BareClient, WebServer
+from serving import PATIENCE, Server, wait_until
+from web import BareClient
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def proxy(tmp_path_factory):
     (folder / "secret").write_text(SECRET)
     (folder / "admin-token").write_text(ADMIN_TOKEN)
     game = write_game(folder / "game", FIELD | {"round": {"countdown": 0, "time_limit": 0.2}})
-    with WebServer(game, "--secret-file", folder / "secret", "--admin-token-file", folder / "admin-token",
+    with Server(game, "--secret-file", folder / "secret", "--admin-token-file", folder / "admin-token",
                    "--public-metrics", "--trusted-proxy", "127.0.0.1", "--max-address-connections", 1,
                    "--data", folder / "data") as server:
         with daemon(folder, tool("caddy"), "run", "--adapter", "caddyfile", "--config", DEPLOY / "proxy" / "Caddyfile",

@@ -9,13 +9,13 @@ import subprocess
 import pytest
 
 from programs import BUILD, ROOT, tickbox
-from serving import PATIENCE
-from web import BareClient, WebServer
+from serving import PATIENCE, Server
+from web import BareClient
 
 
 @pytest.fixture(scope="module")
 def server():
-    with WebServer("coins") as running:
+    with Server("coins") as running:
         yield running
 
 
@@ -109,7 +109,7 @@ def test_stalled_requests_are_dropped_and_hold_nobody_up(server):
 
 
 def test_with_few_descriptors_the_oldest_sockets_give_way_while_players_play_on():
-    cramped = WebServer("coins")
+    cramped = Server("coins")
     cramped.command = ["sh", "-c", 'ulimit -n 160 && exec "$@"', "sh", *cramped.command]
     with cramped:
         player = BareClient(cramped).join()
@@ -134,7 +134,7 @@ def test_the_default_port_gives_way_to_a_free_one():
         with contextlib.suppress(OSError):  # another program may have it already
             holder.bind(("127.0.0.1", 7780))
             holder.listen()
-        second = WebServer("coins")
+        second = Server("coins")
         second.command = [BUILD / "tickbox", "serve", "coins", "--port", "0"]
         with second:
             port = second.http_port
@@ -149,7 +149,7 @@ def test_an_installed_server_that_was_moved_serves_its_own_copies(tmp_path):
     share = moved / "share/tickbox"
     assert not any(path.is_symlink() for path in share.rglob("*"))
     (share / "page/index.html").write_text("the installed page")
-    installed = WebServer("coins")
+    installed = Server("coins")
     installed.command[0] = moved / "bin/tickbox"
     with installed:
         assert fetch(installed, "/")[1] == b"the installed page"

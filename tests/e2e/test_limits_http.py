@@ -9,7 +9,7 @@ from hostile import (STALLS, Browser, address, is_open, outcome, read_to_end, re
                      wait_for_refusals)
 from programs import tickbox
 from serving import Server, wait_until
-from web import BareClient, WebServer
+from web import BareClient
 
 
 def head_of(size):
@@ -51,7 +51,7 @@ def test_every_kind_of_stall_ends_by_itself():
 
 @pytest.mark.parametrize("stall", STALLS)
 def test_stalling_from_many_addresses_keeps_nobody_out(stall):
-    with WebServer("coins", "--max-sockets", 16, "--max-clients", 4, "--header-timeout", 60,
+    with Server("coins", "--max-sockets", 16, "--max-clients", 4, "--header-timeout", 60,
                    "--join-timeout", 60, "--silence-timeout", 25) as server:
         player = BareClient(server).join()
         player.next_tick()

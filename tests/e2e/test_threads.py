@@ -6,14 +6,15 @@ import pytest
 
 from crowd import FIELD, Crowd
 from programs import tickbox, write_game
-from web import BareClient, WebServer
+from serving import Server
+from web import BareClient
 
 PAIRS = FIELD | {"players": {"max": 2}}
 
 
 @pytest.fixture
 def crowd(tmp_path):
-    with WebServer(write_game(tmp_path, PAIRS), "--threads", 3) as server, Crowd(server) as crowd:
+    with Server(write_game(tmp_path, PAIRS), "--threads", 3) as server, Crowd(server) as crowd:
         yield crowd
 
 
@@ -54,7 +55,7 @@ def test_a_seat_is_resumed_through_the_first_port_and_by_websocket(crowd):
 
 
 def test_the_limit_on_clients_is_the_whole_servers(tmp_path):
-    with WebServer(write_game(tmp_path, PAIRS), "--threads", 3, "--max-clients", 3) as server, Crowd(server) as crowd:
+    with Server(write_game(tmp_path, PAIRS), "--threads", 3, "--max-clients", 3) as server, Crowd(server) as crowd:
         one_match_on_each(crowd)
         assert crowd.refusal() == ("full", "the server is full")
 
@@ -62,7 +63,7 @@ def test_the_limit_on_clients_is_the_whole_servers(tmp_path):
 def test_a_busy_worker_opens_no_match_and_keeps_its_own_going(tmp_path):
     heavy = """return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } }, round = { countdown = 0 },
                on = { tick = function() for _ = 1, 300000 do end end } }"""
-    with WebServer(write_game(tmp_path, heavy), "--max-load", 1) as server, Crowd(server) as crowd:
+    with Server(write_game(tmp_path, heavy), "--max-load", 1) as server, Crowd(server) as crowd:
         player = crowd.join()
         crowd.play_ticks(player, 60)
         code, reason = crowd.refusal(create=True)

@@ -13,8 +13,8 @@ import pytest
 from crowd import FIELD, Crowd
 from programs import tickbox, write_game
 from sdk import luajit
-from serving import wait_until
-from web import BareClient, WebServer
+from serving import Server, wait_until
+from web import BareClient
 
 SECRET, NEXT_SECRET = "the first secret: 3c1f9a7be2d04c58a6", "the second secret: 81d6e07f5ab94c32bd"
 GAME = FIELD | {"teams": ["red", "blue"]}
@@ -33,7 +33,7 @@ def altered():
 
 def guarded_server(folder):
     (folder / "secret").write_text(f"\ufeff{SECRET}\r\n", encoding="utf-8")
-    return WebServer(write_game(folder / "game", GAME), "--secret-file", folder / "secret")
+    return Server(write_game(folder / "game", GAME), "--secret-file", folder / "secret")
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from programs import BUILD, ROOT
-from web import WebServer
+from serving import Server
 
 PACKAGE, SCRIPTS = ROOT / "client-sdk/web", ROOT / "tests/web"
 TOOLS = PACKAGE / "node_modules"
@@ -36,7 +36,7 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server():
-    with WebServer(SCRIPTS) as running:
+    with Server(SCRIPTS) as running:
         yield running
 
 

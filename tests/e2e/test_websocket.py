@@ -8,14 +8,15 @@ import pytest
 from websocket import ABNF
 
 from programs import to_lua, write_game
-from web import QUIET_GAME, BareClient, WebServer
+from serving import Server
+from web import QUIET_GAME, BareClient
 
 JOIN = msgpack.packb({"type": "join", "version": 1, "name": "in pieces"})
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with WebServer(write_game(tmp_path_factory.mktemp("game"), QUIET_GAME)) as running:
+    with Server(write_game(tmp_path_factory.mktemp("game"), QUIET_GAME)) as running:
         yield running
 
 
@@ -79,7 +80,7 @@ def test_a_client_that_stops_reading_misses_snapshots_but_no_control_message(tmp
     rocks = [{"kind": "rock", "x": 200 + index % 40 * 10, "y": index // 40 * 10} for index in range(1000)]
     game = QUIET_GAME | {"objects": QUIET_GAME["objects"] + rocks, "bandwidth": 1000000,
                          "kinds": QUIET_GAME["kinds"] | {"rock": {"w": 4, "h": 4}}}
-    with WebServer(write_game(tmp_path, game)) as server:
+    with Server(write_game(tmp_path, game)) as server:
         slow, quick = BareClient(server, receive_buffer=4096).join(), BareClient(server).join()
         slow.bytes_received = 0
         while quick.bytes_received < 1 << 20:
@@ -96,7 +97,7 @@ def test_a_level_larger_than_every_buffer_arrives_whole(tmp_path):
     walls = "for i = 0, 29999 do game.objects[i + 2] = { kind = 'wall', x = 200 + i % 200 * 9, y = i // 200 * 9, " \
             "w = 4, h = 4 } end"
     game = QUIET_GAME | {"world": {"w": 2048, "h": 2048}}
-    with WebServer(write_game(tmp_path, f"local game = {to_lua(game)}\n{walls}\nreturn game")) as server:
+    with Server(write_game(tmp_path, f"local game = {to_lua(game)}\n{walls}\nreturn game")) as server:
         client = BareClient(server, receive_buffer=4096)
         client.send("join")
         messages = iter(client.receive, {"type": "start"})
@@ -104,7 +105,7 @@ def test_a_level_larger_than_every_buffer_arrives_whole(tmp_path):
 
 
 def test_ctrl_c_says_goodbye_then_closes_cleanly_and_waits_for_no_straggler():
-    with WebServer("coins") as server:
+    with Server("coins") as server:
         client, stalled = BareClient(server).join(), server.dial()
         server.stop()
         assert client.expect("bye")["code"] == "shutdown"

@@ -1,28 +1,15 @@
-"""What the tests of the HTTP port share: a server's address there, and a bare WebSocket client."""
+"""What the tests of the HTTP port share: a small game, and a bare WebSocket client."""
 
 import socket
 
 import msgpack
 import websocket
 
-from serving import PATIENCE, Server
+from serving import PATIENCE
 
 QUIET_GAME = {"name": "quiet", "world": {"w": 640, "h": 480}, "round": {"countdown": 0},
               "objects": [{"kind": "spawn", "x": 100, "y": 100}],
               "kinds": {"player": {"w": 24, "h": 24, "control": "top_down", "speed": 200}}}
-
-
-class WebServer(Server):
-    @property
-    def http_port(self):
-        return int(self.wait_for_output(r"\nPlay in a browser: http://127\.0\.0\.1:(\d+)/\n")[1])
-
-    @property
-    def url(self):
-        return f"ws://127.0.0.1:{self.http_port}/play"
-
-    def dial(self):
-        return socket.create_connection(("127.0.0.1", self.http_port), PATIENCE)
 
 
 class BareClient:

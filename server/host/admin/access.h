@@ -2,7 +2,7 @@
 #ifndef TBX_ADMIN_ACCESS_H
 #define TBX_ADMIN_ACCESS_H
 
-#include "host/exchange.h"
+#include "host/http/exchange.h"
 
 #define TBX_HOW_TO_ENABLE_ADMIN "start the server with --admin-token-file or TICKBOX_ADMIN_TOKEN"
 

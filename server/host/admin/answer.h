@@ -2,7 +2,7 @@
 #ifndef TBX_ADMIN_ANSWER_H
 #define TBX_ADMIN_ANSWER_H
 
-#include "host/exchange.h"
+#include "host/http/exchange.h"
 
 #include <jansson.h>
 

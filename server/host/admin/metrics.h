@@ -2,7 +2,7 @@
 #ifndef TBX_ADMIN_METRICS_H
 #define TBX_ADMIN_METRICS_H
 
-#include "host/exchange.h"
+#include "host/http/exchange.h"
 
 tbx_responder tbx_answer_metrics;
 

@@ -2,8 +2,8 @@
 #include "host/admin/call.h"
 
 #include "game/words.h"
-#include "host/replay_folder.h"
-#include "host/replay_route.h"
+#include "host/http/replay_route.h"
+#include "host/replays/folder.h"
 #include "replay/format.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // The replay writer's bounds, on a real folder. A pipe in a file's place is a disk that hangs, and a file in
 // the folder's place is one that fails.
 #include "base/random.h"
-#include "host/replay_folder.h"
-#include "host/replay_writer.h"
+#include "host/replays/folder.h"
+#include "host/replays/writer.h"
 #include "replay/head.h"
 #include "support/scratch.h"
 #include "support/test.h"

@@ -1,6 +1,6 @@
 // The guards round ENet, against bare ENet clients on loopback. The test runs each drain and tick itself.
 #define _GNU_SOURCE
-#include "host/udp.h"
+#include "host/udp/udp.h"
 #include "secure/seal.h"
 #include "support/scratch.h"
 #include "support/test.h"
@@ -42,6 +42,7 @@ __attribute__((visibility("default"))) ssize_t sendmsg(int fd, const struct msgh
     return -1;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's are reserved
 __attribute__((visibility("default"))) ssize_t sendto(int fd, const void *data, size_t size, int flags,
                                                       __CONST_SOCKADDR_ARG to, socklen_t to_size) {
     struct iovec piece = {(void *)data, size};

@@ -1,0 +1,25 @@
+// Calls to the REST interface of Agones' sidecar, on this machine. Each blocks for up to a second.
+#ifndef TBX_HOST_AGONES_SIDECAR_H
+#define TBX_HOST_AGONES_SIDECAR_H
+
+#include "base/error.h"
+
+#include <jansson.h>
+
+typedef struct tbx_sidecar tbx_sidecar;
+
+tbx_sidecar *tbx_sidecar_new(int port); // before any other thread starts
+void tbx_sidecar_free(tbx_sidecar *sidecar);
+
+typedef enum { TBX_SIDECAR_AGREED, TBX_SIDECAR_REFUSED, TBX_SIDECAR_SILENT } tbx_sidecar_answer;
+
+// Takes `body`, which may be NULL. If it agreed, `reply` gets what to release, unless that is NULL.
+// A call that met silence may still have taken effect.
+tbx_sidecar_answer tbx_sidecar_call(tbx_sidecar *sidecar, const char *method, const char *path, json_t *body,
+                                    json_t **reply, tbx_error *error);
+
+// The sidecar writes 64-bit numbers as strings, and may leave out a zero or an empty text.
+int64_t tbx_sidecar_number(const json_t *object, const char *key);
+const char *tbx_sidecar_text(const json_t *object, const char *key);
+
+#endif

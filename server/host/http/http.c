@@ -1,0 +1,155 @@
+#include "host/http/http.h"
+
+#include "host/http/exchange.h"
+#include "host/http/listener.h"
+#include "host/http/request_origin.h"
+#include "host/http/routes.h"
+#include "host/http/site.h"
+#include "host/http/visitors.h"
+
+#include <string.h>
+
+struct tbx_http {
+    tbx_listener listener;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    tbx_host *host;
+    tbx_websockets websockets;
+    tbx_visitors visitors;
+};
+
+static tbx_http *http_of(struct lws *socket) {
+    return lws_context_user(lws_get_context(socket));
+}
+
+static int refuse(struct lws *socket, unsigned status, const char *reason) {
+    lws_return_http_status(socket, status, reason);
+    return -1;
+}
+
+// Only WebSocket, and only at /play: the library would also take cleartext HTTP/2.
+static int confirm_upgrade(struct lws *socket, const char *protocol) {
+    const tbx_host *host = http_of(socket)->host;
+    char path[sizeof "/play"];
+    if (strcasecmp(protocol, "websocket") != 0 ||
+        lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI) <= 0 || strcmp(path, "/play") != 0)
+        return refuse(socket, HTTP_STATUS_NOT_FOUND, NULL);
+    if (tbx_request_page_is_allowed(socket, host->options->origins)) return 0;
+    tbx_meter_add(&tbx_hub_main_meters(host->hub)->refusals[TBX_REFUSED_ORIGIN], 1);
+    tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a browser: its page's origin is not in --origins");
+    return refuse(socket, HTTP_STATUS_FORBIDDEN, "This page's origin is not in the server's --origins.");
+}
+
+static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
+    if (reason == LWS_CALLBACK_HTTP || reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE) tbx_visitor_asks(socket);
+    if (reason == LWS_CALLBACK_CLOSED_HTTP) tbx_visitor_closes(socket);
+    switch (reason) {
+    case LWS_CALLBACK_HTTP: return tbx_route(http_of(socket)->host, socket, in);
+    case LWS_CALLBACK_HTTP_BODY:
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP: return tbx_exchange_handle(socket, reason, (tbx_span){in, size});
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(socket, in);
+    case LWS_CALLBACK_ESTABLISHED:
+    case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+    case LWS_CALLBACK_CLOSED:
+        return tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){in, size});
+    case LWS_CALLBACK_WSI_DESTROY:
+        tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){0});
+        tbx_visitor_is_gone(socket);
+        return 0;
+    default: return lws_callback_http_dummy(socket, reason, user, in, size);
+    }
+}
+
+// The library closes a socket that it cannot take.
+static void adopt(void *context, int descriptor, uint32_t ipv4) {
+    tbx_http *http = context;
+    struct lws *socket = lws_adopt_socket_vhost(http->vhost, descriptor);
+    if (socket) tbx_visitor_arrives(&http->visitors, socket, ipv4);
+}
+
+// The library could listen by itself, but it does not say why a port was refused.
+static bool open_port(tbx_listener *listener, const tbx_host *host, tbx_error *error) {
+    const tbx_host_options *options = host->options;
+    tbx_listen_outcome outcome = tbx_listener_open(listener, options->host, (int)options->http_port, error);
+    if (outcome != TBX_PORT_IN_USE || !options->http_port_may_move) return outcome == TBX_LISTENING;
+    if (tbx_listener_open(listener, options->host, 0, error) != TBX_LISTENING) return false;
+    tbx_log_write(host->log, TBX_LOG_WARNING, "TCP port %d is in use, so browsers get port %d",
+                  (int)options->http_port, listener->port);
+    return true;
+}
+
+static bool start_library(tbx_http *http, uv_loop_t *loop) {
+    static const struct lws_protocols protocols[] = {{"tickbox", route, sizeof(tbx_exchange *)}, {0}};
+    const tbx_limits *limits = &http->host->hub->options.limits;
+    // Also for the next request, for more of a body, and for a reader to take more.
+    unsigned patience_s = (unsigned)limits->header_timeout_s;
+    struct lws_context_creation_info settings = {
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
+        .foreign_loops = (void *[]){loop},
+        .pcontext = &http->context,
+        .user = http,
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = protocols,
+        .headers = tbx_site_headers,
+        .max_http_header_data = (unsigned short)limits->header_size,
+        .timeout_secs = patience_s,
+        .timeout_secs_ah_idle = patience_s,
+        .keepalive_timeout = (int)patience_s,
+        .uid = -1,
+        .gid = -1,
+    };
+    lws_set_log_level(0, NULL); // any client could fill the log through it
+    http->context = lws_create_context(&settings);
+    return http->context && (http->vhost = lws_create_vhost(http->context, &settings));
+}
+
+tbx_http *tbx_http_open(tbx_host *host, tbx_error *error) {
+    uv_loop_t *loop = &host->loop;
+    tbx_http *http = tbx_alloc(1, sizeof *http);
+    http->host = host;
+    tbx_websockets_open(&http->websockets, host);
+    if (open_port(&http->listener, host, error)) {
+        tbx_visitors_init(&http->visitors, host, &http->listener);
+        if (start_library(http, loop)) {
+            tbx_listener_start(&http->listener, loop, adopt, http);
+            return http;
+        }
+        tbx_error_set(
+            error, "libwebsockets did not start: is its libuv plug-in (libwebsockets-evlib-uv) installed?");
+    }
+    tbx_http_close(http);
+    uv_run(loop, UV_RUN_NOWAIT);
+    tbx_http_free(http);
+    return NULL;
+}
+
+int tbx_http_port(const tbx_http *http) {
+    return http->listener.port;
+}
+
+tbx_websockets *tbx_http_websockets(tbx_http *http) {
+    return &http->websockets;
+}
+
+bool tbx_http_is_busy(const tbx_http *http) {
+    return http->websockets.count > 0;
+}
+
+void tbx_http_close(tbx_http *http) {
+    tbx_listener_close(&http->listener);
+    tbx_websockets_close(&http->websockets);
+    if (http->context) lws_context_destroy(http->context);
+}
+
+// On a loop that is not its own, the library takes two calls: one closes its handles, and one frees it.
+void tbx_http_free(tbx_http *http) {
+    if (http->context) lws_context_destroy(http->context);
+    tbx_websockets_free(&http->websockets);
+    free(http);
+}

@@ -1,0 +1,16 @@
+// The files that the HTTP port serves: the page at /, the status page at /status, and the web SDK at /sdk/.
+#ifndef TBX_HOST_HTTP_SITE_H
+#define TBX_HOST_HTTP_SITE_H
+
+#include <libwebsockets.h>
+
+// For every response.
+extern const struct lws_protocol_vhost_options *const tbx_site_headers;
+
+// Answers a request from the folder `share`. Returns what libwebsockets' callback should.
+int tbx_site_serve(struct lws *socket, const char *share, const char *path);
+
+// Likewise, with one file; or with 404, if that is NULL or no regular file.
+int tbx_site_serve_file(struct lws *socket, const char *file, const char *type);
+
+#endif

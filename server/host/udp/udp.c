@@ -1,0 +1,227 @@
+#include "host/udp/udp.h"
+
+#include "host/udp/gate.h"
+#include "host/udp/junk.h"
+#include "host/udp/stream.h"
+#include "secure/seal.h"
+#include "session/room.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    SOCKET_BUFFER_BYTES = 4 << 20, // ENet's 256 KiB holds about 600 small datagrams
+    MAX_WAITING_BYTES = 64 << 10,  // that one peer can make ENet hold; its default is 32 MiB
+    MAX_DATAGRAMS_A_DRAIN = 16384, // a flood must not hold up the tick
+    MAX_PASSES = 1024,             // over all peers, in one drain or flush
+    // So that a full worker can still answer joins, and its players can resume.
+    SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_A_WORKER,
+    MAX_HELD_BYTES = 64 << 10,
+    FAREWELL_MS = 3000,
+    SLOTS_FREED_AT_ONCE = 32,
+    DATAGRAM_FOOTPRINT = 2304, // of a socket's buffer, that Linux charges for a full one
+};
+
+struct tbx_udp {
+    // ENet scans all of its `peerCount` slots in each call, so that is kept to those in use, of `slots`.
+    ENetHost *host;
+    size_t slots;
+    tbx_udp_link *links; // by peer
+    tbx_udp_gate *gate;
+    tbx_meters *meters;
+    const tbx_addresses *addresses;
+    tbx_server *server; // during a drain
+    enet_uint32 swept_at;
+    tbx_udp_stream stream;
+};
+
+// ENet's callback has no context of its own.
+static _Thread_local tbx_udp *being_drained;
+
+// Those that are leaving, and then those that have been longest about joining.
+static int compare_claims(const void *left, const void *right) {
+    const tbx_connection *a = (*(tbx_udp_link *const *)left)->connection,
+                         *b = (*(tbx_udp_link *const *)right)->connection;
+    return TBX_ORDER(a ? a->opened_at : -1, b ? b->opened_at : -1);
+}
+
+// Those with no seat give way to a newcomer. Several at once, since finding them takes a scan.
+static void free_some_slots(tbx_udp *udp) {
+    TBX_ARRAY(tbx_udp_link *) unseated = {0};
+    for (tbx_udp_link *self = udp->links; self < udp->links + udp->slots; self++)
+        if (!self->connection || !self->connection->seat) TBX_PUSH(&unseated, self);
+    TBX_SORT(&unseated, compare_claims);
+    bool some_are_leaving = unseated.count > 0 && !unseated.items[0]->connection;
+    for (size_t index = 0; index < unseated.count && index < SLOTS_FREED_AT_ONCE; index++) {
+        tbx_udp_link *self = unseated.items[index];
+        if (self->connection && some_are_leaving) break;
+        if (self->connection)
+            tbx_refuse(udp->server, self->connection, TBX_REFUSED_CROWDED_OUT,
+                       "no join yet, and others are waiting");
+        enet_peer_reset(self->peer);
+    }
+    free(unseated.items);
+}
+
+static ENetPeer *let_in(tbx_udp *udp) {
+    size_t in_use = udp->host->peerCount;
+    int before = errno; // which tells the drain when the socket is empty
+    udp->host->peerCount = udp->slots;
+    ENetPeer *peer = tbx_udp_gate_let_in(udp->gate);
+    if (!peer) {
+        free_some_slots(udp);
+        peer = tbx_udp_gate_let_in(udp->gate);
+    }
+    udp->host->peerCount = peer && peer->incomingPeerID >= in_use ? peer->incomingPeerID + 1U : in_use;
+    if (peer)
+        tbx_udp_link_admit(&udp->links[peer->incomingPeerID], udp->server,
+                           tbx_source_at(udp->addresses, peer->address.host));
+    errno = before;
+    return peer;
+}
+
+// Sees each datagram before ENet does, and returns 1 to drop it.
+static int screen_datagram(ENetHost *host, ENetEvent *event) {
+    (void)host, (void)event;
+    tbx_udp *udp = being_drained;
+    bool is_proof = false;
+    ENetPeer *peer = tbx_udp_gate_screen(udp->gate, &is_proof);
+    if (!peer) return !is_proof || !let_in(udp);
+    tbx_udp_link *link = &udp->links[peer - udp->host->peers];
+    if (tbx_udp_stream_take(&udp->stream, link)) return 1;
+    if (tbx_udp_is_hoarding(peer) && link->connection)
+        tbx_expel(udp->server, link->connection, TBX_REFUSED_MESSAGE_RATE,
+                  "too many messages came ahead of one that is missing");
+    return 0;
+}
+
+static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *error) {
+    ENetAddress address = {.port = (enet_uint16)port};
+    if (enet_address_set_host(&address, name) != 0)
+        return TBX_FAIL(error, "--host %s: expected an IPv4 address, or a name that has one", name);
+    if (enet_socket_bind(host->socket, &address) == 0)
+        return enet_socket_get_address(host->socket, &host->address) == 0 ||
+               TBX_FAIL(error, "%s", strerror(errno));
+    if (errno == EADDRINUSE)
+        return TBX_FAIL(error,
+                        "UDP port %d on %s is already in use: stop the other program, or give another --port",
+                        port, name);
+    return TBX_FAIL(error, "cannot listen on %s:%d: %s", name, port, strerror(errno));
+}
+
+tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, const tbx_addresses *addresses,
+                      tbx_error *error) {
+    size_t max_peers = (size_t)tbx_min(hub->options.limits.clients, TBX_CLIENTS_A_WORKER) + SPARE_PEERS;
+    ENetHost *host =
+        enet_initialize() == 0 ? enet_host_create(NULL, max_peers, TBX_CHANNEL_COUNT, 0, 0) : NULL;
+    if (!host) {
+        tbx_error_set(error, "cannot make a UDP socket: %s", strerror(errno));
+        return NULL;
+    }
+    tbx_udp *udp =
+        tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
+                             tbx_udp_gate_new(host, hub, worker, addresses), &hub->meters[worker], addresses},
+                  sizeof *udp);
+    for (size_t index = 0; index < max_peers; index++)
+        udp->links[index] = tbx_udp_link_of(&host->peers[index], &udp->stream);
+    udp->stream.host = host;
+    host->peerCount = 0;
+    host->intercept = screen_datagram;
+    host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
+    host->maximumWaitingData = MAX_WAITING_BYTES;
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    if (bind_host(host, name, port, error)) return udp;
+    tbx_udp_close(udp);
+    return NULL;
+}
+
+void tbx_udp_close(tbx_udp *udp) {
+    tbx_udp_gate_free(udp->gate);
+    enet_host_destroy(udp->host);
+    enet_deinitialize();
+    tbx_udp_stream_free(&udp->stream);
+    free(udp->links);
+    free(udp);
+}
+
+int tbx_udp_port(const tbx_udp *udp) {
+    return udp->host->address.port;
+}
+
+static void take_event(tbx_udp *udp, tbx_server *server, const ENetEvent *event) {
+    tbx_udp_link *self = &udp->links[event->peer - udp->host->peers];
+    if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        if (self->connection)
+            tbx_server_receive(server, self->connection,
+                               (tbx_span){event->packet->data, event->packet->dataLength});
+        enet_packet_destroy(event->packet);
+        return;
+    }
+    if (self->connection)
+        tbx_server_hang_up(server, self->connection, tbx_server_is_farewell(self->connection, event->data));
+    self->connection = NULL;
+}
+
+// A peer that never answers its goodbye would hold a slot for half a minute.
+static void reset_stale_peers(tbx_udp *udp) {
+    ENetHost *host = udp->host;
+    enet_uint32 now = udp->swept_at = host->serviceTime;
+    for (tbx_udp_link *self = udp->links; self < udp->links + host->peerCount; self++)
+        if (!self->connection && self->peer->state != ENET_PEER_STATE_DISCONNECTED &&
+            now - self->since > FAREWELL_MS)
+            enet_peer_reset(self->peer);
+    while (host->peerCount > 0 && host->peers[host->peerCount - 1].state == ENET_PEER_STATE_DISCONNECTED)
+        host->peerCount--;
+}
+
+size_t tbx_udp_capacity(const tbx_udp *udp) {
+    int bytes = 0;
+    getsockopt(udp->host->socket, SOL_SOCKET, SO_RCVBUF, &bytes, &(socklen_t){sizeof bytes});
+    return (size_t)bytes / DATAGRAM_FOOTPRINT;
+}
+
+size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
+    ENetHost *host = udp->host;
+    enet_uint32 before = host->totalReceivedPackets;
+    bool emptied = false;
+    being_drained = udp;
+    udp->server = server;
+    tbx_udp_gate_tend(udp->gate);
+    for (int pass = 0;
+         !emptied && pass < MAX_PASSES && host->totalReceivedPackets - before < MAX_DATAGRAMS_A_DRAIN;
+         pass++) {
+        ENetEvent event;
+        errno = 0;
+        int result = enet_host_service(host, &event, 0);
+        // It also stops after 256 datagrams, at an empty or oversized one, at a disconnect, and
+        // at a send that fails. Only errno tells these from an empty socket.
+        emptied = errno == EWOULDBLOCK;
+        if (result > 0) take_event(udp, server, &event);
+        while (enet_host_check_events(host, &event) > 0) take_event(udp, server, &event);
+        if (udp->stream.arrived.count > MAX_HELD_BYTES) tbx_udp_stream_deliver(&udp->stream, server);
+    }
+    tbx_udp_stream_deliver(&udp->stream, server);
+    if (host->serviceTime - udp->swept_at >= 1000) reset_stale_peers(udp);
+    return host->totalReceivedPackets - before;
+}
+
+void tbx_udp_flush(tbx_udp *udp) {
+    tbx_udp_stream_flush(&udp->stream);
+    // A send that fails ends the pass for the peers after it. Its own packet is spent, so the next gets
+    // further.
+    int pass = 0;
+    do {
+        errno = 0;
+        enet_host_flush(udp->host);
+    } while (errno != 0 && errno != EWOULDBLOCK && ++pass < MAX_PASSES);
+    tbx_meter_add(&udp->meters->sent_bytes, udp->host->totalSentData);
+    tbx_meter_add(&udp->meters->received_bytes, udp->host->totalReceivedData);
+    udp->host->totalSentData = udp->host->totalReceivedData = 0;
+}
+
+bool tbx_udp_is_busy(const tbx_udp *udp) {
+    for (size_t index = 0; index < udp->host->peerCount; index++)
+        if (udp->host->peers[index].state != ENET_PEER_STATE_DISCONNECTED) return true;
+    return false;
+}
