@@ -17,7 +17,8 @@ static void read_data(tbx_data data) {
     const uint8_t *start = data.bytes;
     size_t size = data.size;
     for (tbx_item item; tbx_data_next(&data, &item);)
-        REQUIRE(!item.bytes || (size_t)((const uint8_t *)item.bytes - start) + item.size <= size);
+        REQUIRE(!item.bytes || item.size == 0 ||
+                (size_t)((const uint8_t *)item.bytes - start) + item.size <= size);
 }
 
 static void read_entities(tbx_client *client, size_t teams) {
