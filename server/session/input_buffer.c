@@ -1,6 +1,6 @@
 #include "session/input_buffer.h"
 
-#include "session/prefetch.h"
+#include "base/prefetch.h"
 #include "wire/snapshot.h"
 
 enum { MAX_OWED_PRESSES = 3 };

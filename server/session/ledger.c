@@ -1,6 +1,6 @@
 #include "session/ledger.h"
 
-#include "session/prefetch.h"
+#include "base/prefetch.h"
 
 enum { MAX_FLIGHTS = 2048, DROP_AT_ONCE = 8, FEW = 64 };
 

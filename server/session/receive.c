@@ -1,7 +1,7 @@
 // Where every message from a client comes in, and a sealed one is opened.
 #include "session/room.h"
 
-#include "session/prefetch.h"
+#include "base/prefetch.h"
 
 static void take_sealed(tbx_server *server, tbx_connection *connection, tbx_span sealed) {
     tbx_sealing *sealing = connection->sealing;
@@ -42,7 +42,7 @@ void tbx_server_prefetch(const tbx_connection *const *connections, size_t count)
     for (size_t index = 0; index < count; index++) tbx_prefetch(connections[index], sizeof(tbx_connection));
     for (size_t index = 0; index < count; index++) {
         tbx_prefetch(connections[index]->sealing, sizeof(tbx_sealing));
-        tbx_prefetch(connections[index]->seat, offsetof(tbx_seat, name));
+        tbx_prefetch(connections[index]->seat, offsetof(tbx_seat, late_reported));
     }
     for (size_t index = 0; index < count; index++) {
         const tbx_seat *seat = connections[index]->seat;

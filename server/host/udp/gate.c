@@ -92,8 +92,8 @@ void tbx_udp_gate_tend(tbx_udp_gate *gate) {
     gate->answers = 0;
 }
 
-static uint64_t key_of(const ENetHost *host, unsigned alias) {
-    return (uint64_t)host->receivedAddress.host << 32 | (uint64_t)host->receivedAddress.port << 16 | alias;
+static uint64_t key_of(ENetAddress from, unsigned alias) {
+    return (uint64_t)from.host << 32 | (uint64_t)from.port << 16 | alias;
 }
 
 // The multiplier is secret, so that nobody can choose addresses which share a bucket.
@@ -132,7 +132,7 @@ static half_open *begin(tbx_udp_gate *gate, const tbx_udp_handshake *handshake) 
     }
     half_open *self =
         tbx_clone(&(half_open){.handshake = *handshake, .since = gate->host->serviceTime}, sizeof *self);
-    file(gate, &self->sender, key_of(gate->host, handshake->alias));
+    file(gate, &self->sender, key_of(gate->host->receivedAddress, handshake->alias));
     tbx_line_enter(&gate->line, &self->place, source);
     return self;
 }
@@ -140,12 +140,12 @@ static half_open *begin(tbx_udp_gate *gate, const tbx_udp_handshake *handshake) 
 // The alias is a keyed hash of the request, so a repeated request finds its own handshake.
 static void take_request(tbx_udp_gate *gate, const ENetProtocolConnect *request) {
     for (uint64_t attempt = 0; attempt < MAX_ALIAS_TRIES; attempt++) {
-        uint64_t facts[] = {key_of(gate->host, 0) | attempt, request->connectID};
+        uint64_t facts[] = {key_of(gate->host->receivedAddress, 0) | attempt, request->connectID};
         uint16_t hash[crypto_shorthash_BYTES / 2];
         crypto_shorthash((uint8_t *)hash, (const uint8_t *)facts, sizeof facts, gate->secret.key);
         tbx_udp_handshake handshake = {*request, hash[0] & TBX_ALIAS_MASK, hash[1]};
         if ((handshake.alias & ENET_PROTOCOL_MAXIMUM_PEER_ID) == ENET_PROTOCOL_MAXIMUM_PEER_ID) continue;
-        sender *known = find(gate, key_of(gate->host, handshake.alias));
+        sender *known = find(gate, key_of(gate->host->receivedAddress, handshake.alias));
         if (known && known->peer && known->peer->connectID == request->connectID) return;
         if (known && known->peer) continue;
         half_open *self = known ? (half_open *)known : begin(gate, &handshake);
@@ -161,11 +161,23 @@ static ENetPeer *readdress(const ENetHost *host, ENetPeer *peer) {
     return peer;
 }
 
+static unsigned alias_in(const uint8_t *datagram) {
+    return (datagram[0] << 8 | datagram[1]) & TBX_ALIAS_MASK;
+}
+
+// The newest of that name: asking ENet whether it has gone would cost a cache miss.
+int tbx_udp_gate_slot(const tbx_udp_gate *gate, ENetAddress from, const uint8_t *datagram) {
+    uint64_t key = key_of(from, alias_in(datagram));
+    const sender *each = LIST_FIRST(&gate->buckets[bucket_of(gate, key)]);
+    while (each && (each->key != key || !each->peer)) each = LIST_NEXT(each, in_bucket);
+    return each ? (int)(each - gate->peers) : -1;
+}
+
 ENetPeer *tbx_udp_gate_screen(tbx_udp_gate *gate, bool *is_proof) {
     const ENetHost *host = gate->host;
     tbx_span commands = tbx_udp_commands((tbx_span){host->receivedData, host->receivedDataLength});
-    unsigned alias = (host->receivedData[0] << 8 | host->receivedData[1]) & TBX_ALIAS_MASK;
-    sender *known = commands.size ? find(gate, key_of(host, alias)) : NULL;
+    unsigned alias = alias_in(host->receivedData);
+    sender *known = commands.size ? find(gate, key_of(host->receivedAddress, alias)) : NULL;
     if (known && known->peer) return readdress(host, known->peer);
 
     const ENetProtocolConnect *request;

@@ -20,6 +20,9 @@ void tbx_udp_gate_tend(tbx_udp_gate *gate);
 // with `is_proof` set if it ends a handshake.
 ENetPeer *tbx_udp_gate_screen(tbx_udp_gate *gate, bool *is_proof);
 
+// For a datagram that does not go through ENet: its sender's slot, or -1. The peer may have gone since.
+int tbx_udp_gate_slot(const tbx_udp_gate *gate, ENetAddress from, const uint8_t *datagram);
+
 // After a proof: makes its sender a peer, and readdresses it. Gives NULL while no slot is free.
 ENetPeer *tbx_udp_gate_let_in(tbx_udp_gate *gate);
 

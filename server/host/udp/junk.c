@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+#include <asm/socket.h>
+#include <linux/filter.h>
+#include <linux/sock_diag.h>
 #include <string.h>
 
 enum {
@@ -13,11 +16,6 @@ enum {
     IS_TIMED = ENET_PROTOCOL_HEADER_FLAG_SENT_TIME >> 8,
     IS_COMPRESSED = ENET_PROTOCOL_HEADER_FLAG_COMPRESSED >> 8,
 };
-
-#ifdef __linux__
-#include <asm/socket.h>
-#include <linux/filter.h>
-#include <linux/sock_diag.h>
 
 #define DROP_IF(test, value) BPF_JUMP(BPF_JMP | (test), value, 0, 1), BPF_STMT(BPF_RET, 0)
 #define KEEP_IF(test, value) BPF_JUMP(BPF_JMP | (test), value, 0, 1), BPF_STMT(BPF_RET, UINT32_MAX)
@@ -49,16 +47,6 @@ uint32_t tbx_udp_dropped_unread(ENetSocket socket) {
     getsockopt(socket, SOL_SOCKET, SO_MEMINFO, facts, &(socklen_t){sizeof facts});
     return facts[SK_MEMINFO_DROPS];
 }
-#else
-void tbx_udp_filter_junk(ENetSocket socket) {
-    (void)socket;
-}
-
-uint32_t tbx_udp_dropped_unread(ENetSocket socket) {
-    (void)socket;
-    return 0;
-}
-#endif
 
 // The bytes that a command and its data take; 0 for one that would cost ENet memory which it does not count:
 // an empty message, a fragment that claims to be one of a million, or an unreliable one, which it leaks.

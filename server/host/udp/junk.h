@@ -1,4 +1,4 @@
-// Telling junk by its shape: in the kernel where that is possible, and again before ENet parses it.
+// Telling junk by its shape: in the kernel, and again before ENet parses it.
 #ifndef TBX_HOST_UDP_JUNK_H
 #define TBX_HOST_UDP_JUNK_H
 
@@ -6,6 +6,8 @@
 #include "wire/unpack.h"
 
 #include <enet/enet.h>
+
+enum { TBX_SOCKET_BUFFER_BYTES = 4 << 20 }; // ENet's 256 KiB holds about 600 small datagrams
 
 // Has Linux drop what cannot be from a client, so that it takes no room in the socket's buffer.
 void tbx_udp_filter_junk(ENetSocket socket);

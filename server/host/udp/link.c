@@ -44,7 +44,6 @@ tbx_udp_link tbx_udp_link_of(ENetPeer *peer, tbx_udp_stream *stream) {
 
 void tbx_udp_link_admit(tbx_udp_link *self, tbx_server *server, tbx_source source) {
     ENetPeer *peer = self->peer;
-    self->generation++;
     if (!server || peer->channelCount < TBX_CHANNEL_COUNT) {
         close_link(&self->link);
         return;

@@ -11,8 +11,7 @@ typedef struct tbx_udp_stream tbx_udp_stream;
 typedef struct {
     tbx_link link; // first, so that the server's pointer is one to this
     tbx_connection *connection;
-    uint32_t generation; // counts the peers that have had its slot
-    enet_uint32 since;   // when its farewell began
+    enet_uint32 since; // when its farewell began
 
     // All that sending a snapshot takes, so that it touches nothing of ENet's.
     tbx_udp_stream *stream;

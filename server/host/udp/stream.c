@@ -1,58 +1,143 @@
+#define _GNU_SOURCE
 #include "host/udp/stream.h"
 
+#include "base/prefetch.h"
+#include "host/udp/junk.h"
+
+#include <asm/socket.h>
+#include <linux/filter.h>
 #include <netinet/in.h>
 #include <string.h>
 
 enum {
-    SHORT_HEADER = offsetof(ENetProtocolHeader, sentTime),
-    PREFETCHED = 32, // clients at a time
+    BATCH = 64, // datagrams a system call
+    COMMAND_AT = offsetof(ENetProtocolHeader, sentTime),
+    MESSAGE_AT = COMMAND_AT + sizeof(ENetProtocolSendUnreliable),
 };
 
-void tbx_udp_stream_free(tbx_udp_stream *stream) {
-    free(stream->arrivals.items);
-    free(stream->departures.items);
-    free(stream->arrived.items);
-    free(stream->departing.items);
+typedef struct {
+    struct mmsghdr headers[BATCH];
+    struct iovec pieces[BATCH];
+    struct sockaddr_in addresses[BATCH];
+    uint8_t bytes[BATCH * ENET_HOST_DEFAULT_MTU];
+} batch;
+
+struct tbx_udp_stream {
+    ENetHost *host;
+    ENetSocket socket; // or ENET_SOCKET_NULL
+    tbx_udp_gate *gate;
+    tbx_udp_link *links;
+    tbx_meters *meters;
+    uint32_t dropped_unread;
+    size_t queued, queued_bytes;
+    batch in, out;
+};
+
+// The program gives a socket's place among those that share the port: 0 for ENet's, also when it reads past
+// the datagram's end.
+static bool steer_stream_to(ENetSocket socket) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_H | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JSET, ENET_PROTOCOL_HEADER_FLAG_MASK, 9, 0),
+        BPF_STMT(BPF_LD | BPF_H | BPF_ABS, COMMAND_AT),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE << 8 | TBX_CHANNEL_STREAM, 0, 7),
+        BPF_STMT(BPF_LD | BPF_H | BPF_ABS, COMMAND_AT + offsetof(ENetProtocolSendUnreliable, dataLength)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, 0, 5, 0),
+        BPF_STMT(BPF_ALU | BPF_ADD, MESSAGE_AT),
+        BPF_STMT(BPF_MISC | BPF_TAX, 0),
+        BPF_STMT(BPF_LD | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_X, 0, 0, 1),
+        BPF_STMT(BPF_RET, 1),
+        BPF_STMT(BPF_RET, 0),
+    };
+    return setsockopt(socket, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF,
+                      &(struct sock_fprog){TBX_COUNT(steps), steps}, sizeof(struct sock_fprog)) == 0;
+}
+
+static bool share_port(ENetSocket socket) {
+    return setsockopt(socket, SOL_SOCKET, SO_REUSEPORT, &(int){1}, sizeof(int)) == 0;
+}
+
+// ENet's socket shares only now that it is bound, so a second server still finds the port in use.
+static ENetSocket open_beside(const ENetHost *host) {
+    ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, TBX_SOCKET_BUFFER_BYTES);
+    tbx_udp_filter_junk(socket);
+    if (share_port(host->socket) && share_port(socket) && enet_socket_bind(socket, &host->address) == 0 &&
+        steer_stream_to(socket))
+        return socket;
+    enet_socket_destroy(socket);
+    return ENET_SOCKET_NULL;
+}
+
+static void wire_up(batch *self) {
+    for (size_t index = 0; index < BATCH; index++) {
+        self->pieces[index] =
+            (struct iovec){self->bytes + index * ENET_HOST_DEFAULT_MTU, ENET_HOST_DEFAULT_MTU};
+        self->headers[index].msg_hdr =
+            (struct msghdr){&self->addresses[index], sizeof *self->addresses, &self->pieces[index], 1};
+    }
+}
+
+tbx_udp_stream *tbx_udp_stream_open(ENetHost *host, tbx_udp_gate *gate, tbx_udp_link *links,
+                                    tbx_meters *meters) {
+    tbx_udp_stream *stream = tbx_alloc(1, sizeof *stream);
+    stream->host = host;
+    stream->socket = open_beside(host);
+    stream->gate = gate;
+    stream->links = links;
+    stream->meters = meters;
+    wire_up(&stream->in);
+    wire_up(&stream->out);
+    return stream;
+}
+
+void tbx_udp_stream_close(tbx_udp_stream *stream) {
+    if (stream) enet_socket_destroy(stream->socket);
+    free(stream);
+}
+
+static const tbx_udp_link *sender_of(const tbx_udp_stream *stream, size_t index) {
+    const struct sockaddr_in *from = &stream->in.addresses[index];
+    if (stream->in.headers[index].msg_len <= MESSAGE_AT) return NULL;
+    int slot = tbx_udp_gate_slot(stream->gate, (ENetAddress){from->sin_addr.s_addr, ntohs(from->sin_port)},
+                                 stream->in.pieces[index].iov_base);
+    return slot < 0 ? NULL : &stream->links[slot];
 }
 
 // ENet would also drop one that is repeated or overtaken, which the protocol copes with anyway.
-bool tbx_udp_stream_take(tbx_udp_stream *stream, tbx_udp_link *link) {
-    const uint8_t *datagram = stream->host->receivedData;
-    size_t size = stream->host->receivedDataLength, head = SHORT_HEADER + sizeof(ENetProtocolSendUnreliable);
-    const ENetProtocolSendUnreliable *command = (const void *)(datagram + SHORT_HEADER); // packed
-    if (size <= head || datagram[0] << 8 & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ||
-        command->header.command != ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE ||
-        command->header.channelID != TBX_CHANNEL_STREAM ||
-        ENET_NET_TO_HOST_16(command->dataLength) != size - head)
-        return false;
-    tbx_bytes_append(&stream->arrived, datagram + head, size - head);
-    TBX_PUSH(&stream->arrivals, (tbx_udp_arrival){link, link->generation, (uint32_t)stream->arrived.count});
-    return true;
-}
-
-static tbx_connection *connection_of(const tbx_udp_arrival *arrival) {
-    return arrival->generation == arrival->link->generation ? arrival->link->connection : NULL;
-}
-
-static void prefetch(const tbx_udp_arrival *arrivals, size_t left) {
-    const tbx_connection *connections[PREFETCHED];
-    size_t count = 0;
-    for (size_t index = 0; index < left && index < PREFETCHED; index++)
-        if ((connections[count] = connection_of(&arrivals[index]))) count++;
-    tbx_server_prefetch(connections, count);
-}
-
-void tbx_udp_stream_deliver(tbx_udp_stream *stream, tbx_server *server) {
-    for (size_t index = 0, start = 0; index < stream->arrivals.count; index++) {
-        const tbx_udp_arrival *arrival = &stream->arrivals.items[index];
-        if (index % PREFETCHED == 0) prefetch(arrival, stream->arrivals.count - index);
-        tbx_connection *connection = connection_of(arrival);
-        if (connection)
-            tbx_server_receive(server, connection,
-                               (tbx_span){stream->arrived.items + start, arrival->end - start});
-        start = arrival->end;
+static void deliver(const tbx_udp_stream *stream, tbx_server *server, size_t count) {
+    const tbx_udp_link *links[BATCH];
+    const tbx_connection *connections[BATCH];
+    size_t connected = 0;
+    for (size_t index = 0; index < count; index++)
+        tbx_prefetch(links[index] = sender_of(stream, index), sizeof(tbx_udp_link));
+    for (size_t index = 0; index < count; index++)
+        if (links[index] && links[index]->connection) connections[connected++] = links[index]->connection;
+    tbx_server_prefetch(connections, connected);
+    for (size_t index = 0; index < count; index++) {
+        const uint8_t *datagram = stream->in.pieces[index].iov_base;
+        size_t size = stream->in.headers[index].msg_len;
+        tbx_meter_add(&stream->meters->received_bytes, (int64_t)size);
+        if (!links[index])
+            tbx_meter_add(&stream->meters->refusals[TBX_REFUSED_JUNK], 1);
+        else if (links[index]->connection)
+            tbx_server_receive(server, links[index]->connection,
+                               (tbx_span){datagram + MESSAGE_AT, size - MESSAGE_AT});
     }
-    stream->arrivals.count = stream->arrived.count = 0;
+}
+
+size_t tbx_udp_stream_drain(tbx_udp_stream *stream, tbx_server *server, size_t most) {
+    if (stream->socket == ENET_SOCKET_NULL) return 0;
+    size_t total = 0;
+    for (int count = BATCH; count == BATCH && total < most; total += (size_t)count) {
+        if ((count = recvmmsg(stream->socket, stream->in.headers, BATCH, MSG_DONTWAIT, NULL)) <= 0) break;
+        deliver(stream, server, (size_t)count);
+    }
+    uint32_t dropped = tbx_udp_dropped_unread(stream->socket);
+    tbx_meter_add(&stream->meters->refusals[TBX_REFUSED_JUNK], dropped - stream->dropped_unread);
+    stream->dropped_unread = dropped;
+    return total;
 }
 
 bool tbx_udp_stream_queue(tbx_udp_stream *stream, tbx_udp_link *link, tbx_span message) {
@@ -64,28 +149,25 @@ bool tbx_udp_stream_queue(tbx_udp_stream *stream, tbx_udp_link *link, tbx_span m
                                            ENET_HOST_TO_NET_16(link->stream_renewals)},
                                           ENET_HOST_TO_NET_16(link->stream_number),
                                           ENET_HOST_TO_NET_16((enet_uint16)message.size)};
-    tbx_bytes *out = &stream->departing;
-    size_t head = SHORT_HEADER + sizeof command;
-    TBX_RESERVE(out, out->count + head + message.size);
-    memcpy(out->items + out->count, &link->header, SHORT_HEADER);
-    memcpy(out->items + out->count + SHORT_HEADER, &command, sizeof command);
-    memcpy(out->items + out->count + head, message.data, message.size);
-    out->count += head + message.size;
-    TBX_PUSH(&stream->departures, (tbx_udp_departure){link->address, (uint32_t)out->count});
-    if (stream->departures.count == TBX_UDP_BATCH) tbx_udp_stream_flush(stream);
+    uint8_t *datagram = stream->out.bytes + stream->queued_bytes;
+    memcpy(datagram, &link->header, COMMAND_AT);
+    memcpy(datagram + COMMAND_AT, &command, sizeof command);
+    memcpy(datagram + MESSAGE_AT, message.data, message.size);
+    stream->out.pieces[stream->queued] = (struct iovec){datagram, MESSAGE_AT + message.size};
+    stream->out.addresses[stream->queued] = (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_port = htons(link->address.port), .sin_addr = {link->address.host}};
+    stream->queued_bytes += MESSAGE_AT + message.size;
+    if (++stream->queued == BATCH) tbx_udp_stream_flush(stream);
     return true;
 }
 
-// One that cannot be sent is lost, as it might have been on the way.
+// A call stops at one that cannot be sent. That one is lost, as it might have been on the way.
 void tbx_udp_stream_flush(tbx_udp_stream *stream) {
-    size_t start = 0;
-    TBX_EACH (tbx_udp_departure, departure, &stream->departures) {
-        struct sockaddr_in to = {
-            .sin_family = AF_INET, .sin_port = htons(departure->to.port), .sin_addr = {departure->to.host}};
-        ssize_t sent = sendto(stream->host->socket, stream->departing.items + start, departure->end - start,
-                              0, (const struct sockaddr *)&to, sizeof to);
-        if (sent > 0) stream->host->totalSentData += (enet_uint32)sent;
-        start = departure->end;
+    for (size_t next = 0; next < stream->queued;) {
+        int sent =
+            sendmmsg(stream->host->socket, stream->out.headers + next, (unsigned)(stream->queued - next), 0);
+        next += sent > 0 ? (size_t)sent : 1;
     }
-    stream->departures.count = stream->departing.count = 0;
+    tbx_meter_add(&stream->meters->sent_bytes, (int64_t)stream->queued_bytes);
+    stream->queued = stream->queued_bytes = 0;
 }

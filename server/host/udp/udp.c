@@ -10,13 +10,11 @@
 #include <string.h>
 
 enum {
-    SOCKET_BUFFER_BYTES = 4 << 20, // ENet's 256 KiB holds about 600 small datagrams
     MAX_WAITING_BYTES = 64 << 10,  // that one peer can make ENet hold; its default is 32 MiB
     MAX_DATAGRAMS_A_DRAIN = 16384, // a flood must not hold up the tick
     MAX_PASSES = 1024,             // over all peers, in one drain or flush
     // So that a full worker can still answer joins, and its players can resume.
     SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_A_WORKER,
-    MAX_HELD_BYTES = 64 << 10,
     FAREWELL_MS = 3000,
     SLOTS_FREED_AT_ONCE = 32,
     DATAGRAM_FOOTPRINT = 2304, // of a socket's buffer, that Linux charges for a full one
@@ -32,7 +30,7 @@ struct tbx_udp {
     const tbx_addresses *addresses;
     tbx_server *server; // during a drain
     enet_uint32 swept_at;
-    tbx_udp_stream stream;
+    tbx_udp_stream *stream;
 };
 
 // ENet's callback has no context of its own.
@@ -88,7 +86,6 @@ static int screen_datagram(ENetHost *host, ENetEvent *event) {
     ENetPeer *peer = tbx_udp_gate_screen(udp->gate, &is_proof);
     if (!peer) return !is_proof || !let_in(udp);
     tbx_udp_link *link = &udp->links[peer - udp->host->peers];
-    if (tbx_udp_stream_take(&udp->stream, link)) return 1;
     if (tbx_udp_is_hoarding(peer) && link->connection)
         tbx_expel(udp->server, link->connection, TBX_REFUSED_MESSAGE_RATE,
                   "too many messages came ahead of one that is missing");
@@ -122,25 +119,27 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
                              tbx_udp_gate_new(host, hub, worker, addresses), &hub->meters[worker], addresses},
                   sizeof *udp);
-    for (size_t index = 0; index < max_peers; index++)
-        udp->links[index] = tbx_udp_link_of(&host->peers[index], &udp->stream);
-    udp->stream.host = host;
     host->peerCount = 0;
     host->intercept = screen_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     host->maximumWaitingData = MAX_WAITING_BYTES;
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
-    if (bind_host(host, name, port, error)) return udp;
-    tbx_udp_close(udp);
-    return NULL;
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, TBX_SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, TBX_SOCKET_BUFFER_BYTES);
+    if (!bind_host(host, name, port, error)) {
+        tbx_udp_close(udp);
+        return NULL;
+    }
+    udp->stream = tbx_udp_stream_open(host, udp->gate, udp->links, udp->meters);
+    for (size_t index = 0; index < max_peers; index++)
+        udp->links[index] = tbx_udp_link_of(&host->peers[index], udp->stream);
+    return udp;
 }
 
 void tbx_udp_close(tbx_udp *udp) {
+    tbx_udp_stream_close(udp->stream);
     tbx_udp_gate_free(udp->gate);
     enet_host_destroy(udp->host);
     enet_deinitialize();
-    tbx_udp_stream_free(&udp->stream);
     free(udp->links);
     free(udp);
 }
@@ -199,15 +198,14 @@ size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
         emptied = errno == EWOULDBLOCK;
         if (result > 0) take_event(udp, server, &event);
         while (enet_host_check_events(host, &event) > 0) take_event(udp, server, &event);
-        if (udp->stream.arrived.count > MAX_HELD_BYTES) tbx_udp_stream_deliver(&udp->stream, server);
     }
-    tbx_udp_stream_deliver(&udp->stream, server);
     if (host->serviceTime - udp->swept_at >= 1000) reset_stale_peers(udp);
-    return host->totalReceivedPackets - before;
+    return host->totalReceivedPackets - before +
+           tbx_udp_stream_drain(udp->stream, server, MAX_DATAGRAMS_A_DRAIN);
 }
 
 void tbx_udp_flush(tbx_udp *udp) {
-    tbx_udp_stream_flush(&udp->stream);
+    tbx_udp_stream_flush(udp->stream);
     // A send that fails ends the pass for the peers after it. Its own packet is spent, so the next gets
     // further.
     int pass = 0;

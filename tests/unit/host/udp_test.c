@@ -43,10 +43,11 @@ __attribute__((visibility("default"))) ssize_t sendmsg(int fd, const struct msgh
 }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's are reserved
-__attribute__((visibility("default"))) ssize_t sendto(int fd, const void *data, size_t size, int flags,
-                                                      __CONST_SOCKADDR_ARG to, socklen_t to_size) {
-    struct iovec piece = {(void *)data, size};
-    return sendmsg(fd, &(struct msghdr){(void *)to.__sockaddr__, to_size, &piece, 1}, flags);
+__attribute__((visibility("default"))) int sendmmsg(int fd, struct mmsghdr *messages, unsigned count,
+                                                    int flags) {
+    unsigned sent = 0;
+    while (sent < count && sendmsg(fd, &messages[sent].msg_hdr, flags) >= 0) sent++;
+    return sent ? (int)sent : -1;
 }
 
 static void fill_random(void *context, void *bytes, size_t size) {

@@ -1,0 +1,27 @@
+// Asking for memory ahead of its use. With many clients, each one's state has left the cache by its next
+// tick, and waiting for it would be most of what a tick costs outside the kernel.
+#ifndef TBX_BASE_PREFETCH_H
+#define TBX_BASE_PREFETCH_H
+
+#include <stddef.h>
+
+#define TBX_CACHE_LINE ((size_t)64)
+
+// Only a hint, so any address will do.
+static inline void tbx_prefetch(const void *start, size_t size) {
+#if defined(__GNUC__)
+    for (size_t at = 0; start && at < size; at += TBX_CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+    if (start && size) __builtin_prefetch((const char *)start + size - 1);
+    __asm__ volatile(""); // or GCC finds that the caller has no effect, and drops it
+#else
+    (void)start, (void)size;
+#endif
+}
+
+// From one member of a struct up to a later one.
+static inline void tbx_prefetch_between(const void *first, const void *end) {
+    tbx_prefetch(first, (size_t)((const char *)end - (const char *)first));
+}
+
+#endif
