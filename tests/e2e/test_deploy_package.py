@@ -78,7 +78,7 @@ def system_calls(names):
 def test_the_packaged_server_does_nothing_that_the_unit_forbids(root, tmp_path):
     (tmp_path / "admin-token").write_text(ADMIN_TOKEN)
     server = Server("coins", "--threads", 2, "--data", tmp_path / "data", "--drain-timeout", 0,
-                       "--admin-token-file", tmp_path / "admin-token")
+                    "--admin-token-file", tmp_path / "admin-token")
     server.command[:1] = ["strace", "-D", "-f", "-o", tmp_path / "trace", root / "usr" / "bin" / "tickbox"]
     with server, Crowd(server) as crowd:
         site, player = f"http://127.0.0.1:{server.http_port}", crowd.join_sdk()

@@ -52,7 +52,7 @@ def test_every_kind_of_stall_ends_by_itself():
 @pytest.mark.parametrize("stall", STALLS)
 def test_stalling_from_many_addresses_keeps_nobody_out(stall):
     with Server("coins", "--max-sockets", 16, "--max-clients", 4, "--header-timeout", 60,
-                   "--join-timeout", 60, "--silence-timeout", 25) as server:
+                "--join-timeout", 60, "--silence-timeout", 25) as server:
         player = BareClient(server).join()
         player.next_tick()
         stalled = [tcp_socket(server, address(number), STALLS[stall]) for number in range(100)]

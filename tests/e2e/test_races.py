@@ -42,9 +42,9 @@ def test_no_data_race(tmp_path, monkeypatch):
                     "--drain-timeout", 2, "--max-load", 100)
     server.command[0] = RACES / "tickbox"
     with server:
-        flags = ["--players", 24, "--spectators", 4, "--threads", 2, "--seconds", 5, "--churn", 600, "--reconnects", 600,
-                 "--websocket", f"ws://127.0.0.1:{server.http_port}", "--secret-file", secrets, "--json",
-                 "--metrics", f"http://127.0.0.1:{server.http_port}/metrics"]
+        flags = ["--players", 24, "--spectators", 4, "--threads", 2, "--seconds", 5, "--churn", 600,
+                 "--reconnects", 600, "--websocket", f"ws://127.0.0.1:{server.http_port}", "--secret-file", secrets,
+                 "--json", "--metrics", f"http://127.0.0.1:{server.http_port}/metrics"]
         load = subprocess.Popen([RACES / "tickbox-load", server.address, *map(str, flags)], stdout=subprocess.PIPE,
                                 stderr=subprocess.PIPE, encoding="utf-8")
         try:

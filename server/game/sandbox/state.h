@@ -9,9 +9,6 @@
 
 #include <lauxlib.h>
 #include <locale.h>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
 
 typedef struct {
     int64_t allowed;

@@ -114,7 +114,7 @@ static void deliver(const tbx_udp_stream *stream, tbx_server *server, size_t cou
         tbx_prefetch(links[index] = sender_of(stream, index), sizeof(tbx_udp_link));
     for (size_t index = 0; index < count; index++)
         if (links[index] && links[index]->connection) connections[connected++] = links[index]->connection;
-    tbx_server_prefetch(connections, connected);
+    if (connected) tbx_server_prefetch(connections, connected);
     for (size_t index = 0; index < count; index++) {
         const uint8_t *datagram = stream->in.pieces[index].iov_base;
         size_t size = stream->in.headers[index].msg_len;
