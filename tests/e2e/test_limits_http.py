@@ -1,5 +1,6 @@
 """The HTTP port's limits, and whom it takes a client for: spared addresses, proxies and browser origins."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,10 @@ from web import BareClient
 
 def head_of(size):
     return b"GET /healthz HTTP/1.1\r\nCookie: " + b"a" * size + b"\r\n\r\n"
+
+
+def open_files(server):
+    return len(list(Path(f"/proc/{server.process.pid}/fd").iterdir()))
 
 
 def test_a_head_has_a_size_and_a_time():
@@ -39,14 +44,29 @@ def test_a_head_has_a_size_and_a_time():
 
 def test_every_kind_of_stall_ends_by_itself():
     with Server("coins", "--header-timeout", 1, "--join-timeout", 1) as server:
-        def sockets():
-            return len(list(Path(f"/proc/{server.process.pid}/fd").iterdir()))
-
         server.wait_for_output("Play in a browser")
-        before = sockets()
+        before = open_files(server)
         stalled = [tcp_socket(server, address(0), beginning) for beginning in STALLS.values()]
         wait_for_refusals(server, header_timeout=2, join_timeout=1)
-        wait_until(lambda: sockets() == before, lambda: f"{len(stalled)} sockets to close, of {sockets() - before}")
+        wait_until(lambda: open_files(server) == before, f"{len(stalled)} sockets to close")
+
+
+def test_a_request_for_a_tunnel_is_closed():
+    with Server("coins") as server:
+        assert read_to_end(tcp_socket(server, address(0), b"CONNECT localhost:1 HTTP/1.1\r\n\r\n")) == b""
+        wait_for_refusals(server, bad_header=1)
+
+
+def test_a_player_who_closes_and_never_reads_the_answer_loses_the_socket():
+    with Server("coins") as server:
+        server.wait_for_output("Play in a browser")
+        before = open_files(server)
+        player = BareClient(server, receive_buffer=1024).join()
+        for _ in range(60):  # a second of snapshots, which fill the socket
+            player.keep_alive()
+            time.sleep(1 / 60)
+        player.socket.send_close()
+        wait_until(lambda: open_files(server) == before, "its socket to close")
 
 
 @pytest.mark.parametrize("stall", STALLS)

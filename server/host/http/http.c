@@ -42,7 +42,7 @@ static int confirm_upgrade(struct lws *socket, const char *protocol) {
 
 static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     if (reason == LWS_CALLBACK_HTTP || reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE) tbx_visitor_asks(socket);
-    if (reason == LWS_CALLBACK_CLOSED_HTTP) tbx_visitor_closes(socket);
+    if (reason == LWS_CALLBACK_CLOSED_HTTP || reason == LWS_CALLBACK_RAW_ADOPT) tbx_visitor_closes(socket);
     switch (reason) {
     case LWS_CALLBACK_HTTP: return tbx_route(http_of(socket)->host, socket, in);
     case LWS_CALLBACK_HTTP_BODY:
@@ -51,6 +51,7 @@ static int route(struct lws *socket, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
     case LWS_CALLBACK_CLOSED_HTTP: return tbx_exchange_handle(socket, reason, (tbx_span){in, size});
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(socket, in);
+    case LWS_CALLBACK_RAW_ADOPT: return -1; // after CONNECT, which the library would keep open for ever
     case LWS_CALLBACK_ESTABLISHED:
     case LWS_CALLBACK_RECEIVE:
     case LWS_CALLBACK_SERVER_WRITEABLE:

@@ -79,9 +79,10 @@ static void hang_up(socket_link *self, bool deliberate) {
     self->tunnel = NULL;
 }
 
-static void begin_farewell(socket_link *self) {
+// Also when the client closes first: the library would wait for it to read the answer, with no time-out.
+static void begin_farewell(socket_link *self, bool deliberate) {
     if (self->tunnel) tbx_visitor_stands(self->socket, self->tunnel->link.source);
-    hang_up(self, true);
+    hang_up(self, deliberate);
     self->snapshots.sent = self->snapshots.bytes.count;
     lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, FAREWELL_S);
     lws_callback_on_writable(self->socket);
@@ -94,7 +95,7 @@ static void turn_away(socket_link *self, tbx_refusal refusal, const char *reason
                                               .reason = tbx_span_of(reason)});
     tbx_meter_add(&meters_of(self)->refusals[refusal], 1);
     queue_control(self, tbx_written(&writer));
-    begin_farewell(self);
+    begin_farewell(self, true);
 }
 
 static void open_tunnel(socket_link *self, size_t worker, tbx_source source, bool is_private) {
@@ -124,7 +125,7 @@ static void read_reply(void *context, const tbx_letter *letter) {
     if (!self) return;
     switch (letter->type) {
     case TBX_LETTER_CONTROL: queue_control(self, letter->bytes); break;
-    case TBX_LETTER_CLOSE: begin_farewell(self); break;
+    case TBX_LETTER_CLOSE: begin_farewell(self, true); break;
     case TBX_LETTER_MOVE: move(self, letter->number, letter->bytes); break;
     case TBX_LETTER_SNAPSHOT:
         tbx_visitor_sits(self->socket);
@@ -239,7 +240,7 @@ int tbx_websocket_handle(tbx_websockets *all, struct lws *socket, enum lws_callb
     switch (reason) {
     case LWS_CALLBACK_RECEIVE: take_piece(self, bytes); return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE: return write_what_fits(self) ? 0 : -1;
-    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: hang_up(self, !means_to_resume(bytes)); return 0;
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: begin_farewell(self, !means_to_resume(bytes)); return 0;
     case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_WSI_DESTROY: release(self); return 0;
     default: return 0;
