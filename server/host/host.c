@@ -66,10 +66,11 @@ void tbx_host_drain(tbx_host *host, const char *why) {
 
 static void take_signal(uv_signal_t *signal, int number) {
     tbx_host *self = signal->data;
-    if (self->phase == TBX_STOPPING)
-        self->stop_by_ns = 0;
-    else if (number == SIGTERM && self->phase == TBX_SERVING)
+    bool is_first = self->signals_taken++ == 0; // the admin API may have begun the drain already
+    if (number == SIGTERM && is_first)
         tbx_host_drain(self, "on SIGTERM");
+    else if (self->phase == TBX_STOPPING)
+        self->stop_by_ns = 0;
     else
         stop(self, number == SIGINT ? "on Ctrl-C" : "on SIGTERM");
 }

@@ -48,6 +48,7 @@ typedef struct {
 
     enum { TBX_SERVING, TBX_DRAINING, TBX_STOPPING } phase;
     uv_signal_t signals[2];
+    size_t signals_taken;
     uv_timer_t chores;
     int64_t stop_by_ns;
 } tbx_host;

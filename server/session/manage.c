@@ -36,7 +36,8 @@ void tbx_server_drain(tbx_server *server, int64_t timeout_s) {
     server->closes_at = server->ticks + timeout_s * server->hub->tick_rate;
     TBX_EACH (tbx_room *, each, &server->rooms) {
         tbx_room *room = *each;
-        if (tbx_match_state(room->match) >= TBX_PLAYING) room->last_round = room->match->round.number;
+        const tbx_round_state *shown = &room->verdict.shown; // the match may be past a result yet to be told
+        if (shown->state >= TBX_PLAYING) room->last_round = shown->number;
         TBX_EACH (tbx_seat *, seat, &room->seats) tbx_seat_warn_of_drain(*seat);
     }
 }

@@ -1,9 +1,12 @@
 """SIGTERM lets rounds finish, and says why."""
 
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from admin_api import administered
 from crowd import FIELD, field_with, hosted
 
 SHUTDOWN = ("shutdown", "the server is shutting down")
@@ -40,6 +43,34 @@ def test_a_round_is_played_to_its_end_and_no_other_starts(tmp_path, restart):
             assert crowd.bye_of(client) == SHUTDOWN
             assert [event.value for event in client.events_of("state")].count(4) == 1
         assert_exits_with_0(crowd)
+
+
+def test_a_result_that_waits_for_the_disk_is_still_told(tmp_path):
+    """By then the match is in its next lobby, which would close at once."""
+    game = ONE_COIN | {"round": ONE_COIN["round"] | {"restart": 0}, "players": {"ready": True}}
+    with hosted(tmp_path, game, "--data", tmp_path / "data") as crowd, \
+            closing(sqlite3.connect(tmp_path / "data/results.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        client = crowd.join()
+        client.send("ready", on=True)
+        client.move = (1, 0)
+        crowd.until(lambda: crowd.server.metrics()["tickbox_results_waiting"])
+        crowd.play_ticks(client, 3)
+        begin_drain(crowd, client)
+        other.execute("ROLLBACK")
+        assert crowd.bye_of(client) == SHUTDOWN
+        assert [event.value for event in client.events_of("state")].count(4) == 1
+        assert_exits_with_0(crowd)
+
+
+def test_a_first_signal_leaves_a_drain_from_the_api_to_run(tmp_path):
+    with administered(tmp_path, FIELD) as (crowd, api):
+        client = playing(crowd)
+        api.post("/drain")
+        crowd.server.process.send_signal(signal.SIGTERM)
+        last = client.tick + 20
+        crowd.until(lambda: client.tick > last or client.bye)
+        assert not client.bye
 
 
 def test_a_player_can_resume_meanwhile_and_is_warned_again(tmp_path):
