@@ -11,7 +11,14 @@ typedef uint32_t tbx_source;
 enum { TBX_SPARED = 0 }; // a source that no limit applies to
 
 typedef enum { TBX_HOLDS_CONNECTION, TBX_HOLDING_COUNT } tbx_holding;
-typedef enum { TBX_DEED_JOIN, TBX_DEED_GUESS, TBX_DEED_ADMIN_GUESS, TBX_DEED_HANDSHAKE, TBX_DEED_COUNT } tbx_deed;
+typedef enum {
+    TBX_DEED_JOIN,
+    TBX_DEED_GUESS,
+    TBX_DEED_ADMIN_GUESS,
+    TBX_DEED_HANDSHAKE,
+    TBX_DEED_LIST,
+    TBX_DEED_COUNT
+} tbx_deed;
 
 typedef struct tbx_sources tbx_sources;
 enum { TBX_SOURCES_KEY_SIZE = 16 };

@@ -7,12 +7,23 @@
 
 #define REFUSE(...) (tbx_refuse(server, connection, __VA_ARGS__), false)
 
-static bool within_join_rate(tbx_server *server, tbx_connection *connection) {
-    int64_t most = server->limits->address_joins, now_ms = tbx_hub_steady_ms(server->hub);
-    if (!tbx_source_may(server->hub->sources, connection->source, TBX_DEED_JOIN, most, now_ms))
-        return REFUSE(TBX_REFUSED_ADDRESS_JOINS, "past the limit of %lld joins a minute from one address",
-                      (long long)most);
-    tbx_source_charge(server->hub->sources, connection->source, TBX_DEED_JOIN, most, now_ms);
+// What costs a worker time and needs no token is limited by address, in proportion to the joins.
+static const struct {
+    int64_t a_join;
+    const char *name;
+} RATES[TBX_DEED_COUNT] = {
+    [TBX_DEED_JOIN] = {1, "joins"},
+    [TBX_DEED_HANDSHAKE] = {2, "handshakes"}, // with a redirect
+    [TBX_DEED_LIST] = {4, "lists"},           // a menu asks again and again
+};
+
+bool tbx_admit_deed(tbx_server *server, tbx_connection *connection, tbx_deed deed) {
+    int64_t most = server->limits->address_joins * RATES[deed].a_join,
+            now_ms = tbx_hub_steady_ms(server->hub);
+    if (!tbx_source_may(server->hub->sources, connection->source, deed, most, now_ms))
+        return REFUSE(TBX_REFUSED_ADDRESS_JOINS, "past the limit of %lld %s a minute from one address",
+                      (long long)most, RATES[deed].name);
+    tbx_source_charge(server->hub->sources, connection->source, deed, most, now_ms);
     return true;
 }
 
@@ -62,7 +73,7 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
     if (server->hub->options.requires_encryption && !connection->is_private)
         return REFUSE(TBX_REFUSED_PLAINTEXT, "this server requires encryption: use the SDK, or wss://");
     if (join->ticket.size) return true; // it was checked where it got that
-    if (!within_join_rate(server, connection)) return false;
+    if (!tbx_admit_deed(server, connection, TBX_DEED_JOIN)) return false;
     if (join->match.size || application->resumes) ask_for_match(application, join->match);
     if (application->resumes) {
         if (join->resume.size == TBX_RESUME_KEY_SIZE)

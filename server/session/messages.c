@@ -100,7 +100,7 @@ static void take_control(tbx_server *server, tbx_connection *connection, tbx_spa
     } else if (message.type == TBX_MSG_JOIN) {
         tbx_handle_join(server, connection, &message);
     } else if (message.type == TBX_MSG_LIST) {
-        tbx_send_match_list(server, connection->link);
+        if (tbx_admit_deed(server, connection, TBX_DEED_LIST)) tbx_send_match_list(server, connection->link);
     } else if (message.type == TBX_MSG_LEAVE) {
         tbx_say_bye(server, connection, "left", "left the match");
         if (seat) tbx_seat_leave(seat, "left");

@@ -99,7 +99,8 @@ tbx_vec tbx_seat_centre(const tbx_seat *seat);
 // announce.c
 void tbx_room_announce_events(tbx_room *room);
 
-// admission.c. Gives false after refusing the client.
+// admission.c. These give false after refusing the client. The deed is a join, a handshake or a list.
+bool tbx_admit_deed(tbx_server *server, tbx_connection *connection, tbx_deed deed);
 bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control *join,
                tbx_application *application);
 

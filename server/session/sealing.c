@@ -4,10 +4,7 @@
 
 #include <sodium.h>
 
-enum {
-    HANDSHAKES_A_SECOND = 1000, // about an eighth of a worker's time
-    HANDSHAKES_A_JOIN = 2,      // with a redirect
-};
+enum { HANDSHAKES_A_SECOND = 1000 }; // about an eighth of a worker's time
 
 static void send_sealed(tbx_link *link, tbx_channel channel, tbx_span message) {
     tbx_sealing *self = (tbx_sealing *)link;
@@ -60,21 +57,8 @@ void tbx_handshakes_tick(tbx_server *server) {
     answer_waiting(server);
 }
 
-// Else a client that never joins could have the worker multiply for nothing.
-static bool within_rate(tbx_server *server, tbx_source source) {
-    int64_t most = server->limits->address_joins * HANDSHAKES_A_JOIN, now_ms = tbx_hub_steady_ms(server->hub);
-    if (!tbx_source_may(server->hub->sources, source, TBX_DEED_HANDSHAKE, most, now_ms)) return false;
-    tbx_source_charge(server->hub->sources, source, TBX_DEED_HANDSHAKE, most, now_ms);
-    return true;
-}
-
 void tbx_sealing_begin(tbx_server *server, tbx_connection *connection, tbx_span hello) {
-    if (!within_rate(server, connection->source)) {
-        tbx_refuse(server, connection, TBX_REFUSED_ADDRESS_JOINS,
-                   "past the limit of %lld handshakes a minute from one address",
-                   (long long)server->limits->address_joins * HANDSHAKES_A_JOIN);
-        return;
-    }
+    if (!tbx_admit_deed(server, connection, TBX_DEED_HANDSHAKE)) return;
     tbx_sealing fresh = {{send_sealed, backlog_of, close_link}, connection->link};
     tbx_bytes_assign(&fresh.hello, hello.data, hello.size);
     connection->sealing = tbx_clone(&fresh, sizeof fresh);

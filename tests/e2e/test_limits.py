@@ -60,6 +60,13 @@ def test_joins_of_one_address_are_limited_even_if_it_leaves(dial):
         assert refusals(server)["address_joins"] == 1
 
 
+def test_lists_of_one_address_are_limited_over_all_its_connections(dial):
+    with Server("coins", "--max-address-joins", 1) as server:
+        assert [outcome(dial(server, ONE), "list") for _ in range(5)] == ["matches"] * 4 + ["rate_limited"]
+        assert outcome(dial(server, OTHER), "list") == "matches"
+        assert outcome(dial(server, ONE)) == "welcome"
+
+
 def test_after_its_wrong_codes_an_address_cannot_tell_a_right_one(dial):
     with Server("coins", "--max-address-guesses", 2, "--silence-timeout", 25) as server:
         host = dial(server, OTHER)

@@ -134,7 +134,7 @@ def test_messages_may_wait_for_a_lost_one_but_not_without_bound():
 
 
 def test_a_peer_that_asks_and_never_takes_the_answers_is_dropped():
-    with Server("coins", "--max-queued", 128 << 10, "--max-message-rate", 100000) as server:
+    with Server("coins", "--max-queued", 128 << 10, "--max-message-rate", 100000, "--spare", address(0)) as server:
         peer = RawPeer(server, address(0)).link()
         for count in range(200):
             peer.send(*[peer.reliable(packed("list")) for _ in range(32)])
