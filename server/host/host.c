@@ -24,13 +24,22 @@ bool tbx_host_is_ticking(const tbx_host *host) {
     return tbx_now_ns() - oldest_ns < 2 * TBX_SECOND_NS;
 }
 
-// Closes what keeps the loop running.
+static void exit_at_once(int number) {
+    (void)number;
+    _Exit(EXIT_SUCCESS);
+}
+
+// Closes what keeps the loop running. What is left may wait for a thread or the disk, with no loop to take a
+// signal.
 static void finish(tbx_host *self) {
+    for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
+        int number = self->signals[index].signum;
+        uv_close((uv_handle_t *)&self->signals[index], NULL);
+        signal(number, exit_at_once);
+    }
     for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_join(self->workers[index]);
     tbx_http_close(self->http);
     uv_close((uv_handle_t *)&self->chores, NULL);
-    for (size_t index = 0; index < TBX_COUNT(self->signals); index++)
-        uv_close((uv_handle_t *)&self->signals[index], NULL);
 }
 
 static void wait_for_farewells(uv_timer_t *timer) {

@@ -1,6 +1,7 @@
 """SIGTERM lets rounds finish, and says why."""
 
 import signal
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -22,6 +23,11 @@ def playing(crowd, **keys):
 def begin_drain(crowd, client):
     crowd.server.process.send_signal(signal.SIGTERM)
     return crowd.until(lambda: client.notice)
+
+
+def is_listening(server):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", server.http_port)) == 0
 
 
 def assert_exits_with_0(crowd):
@@ -106,3 +112,17 @@ def test_a_second_signal_stops_it_at_once(tmp_path, second):
         crowd.server.process.send_signal(second)
         assert crowd.bye_of(client) == SHUTDOWN
         assert_exits_with_0(crowd)
+
+
+def test_a_second_signal_does_not_wait_for_a_disk_that_refuses(tmp_path):
+    game = FIELD | {"round": {"countdown": 0, "time_limit": 0.1, "restart": 60}}
+    with hosted(tmp_path, game, "--data", tmp_path / "data") as crowd, \
+            closing(sqlite3.connect(tmp_path / "data/results.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        client = crowd.join()
+        crowd.until(lambda: client.state == "game_over")
+        begin_drain(crowd, client)
+        crowd.until(lambda: not is_listening(crowd.server))
+        crowd.server.process.send_signal(signal.SIGTERM)
+        assert_exits_with_0(crowd)
+        assert "never stored" not in crowd.server.log
