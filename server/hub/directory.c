@@ -118,6 +118,10 @@ static tbx_placement choose_match(tbx_hub *hub, const tbx_application *applicati
     return post_new(hub, application->creates);
 }
 
+static void release_source(tbx_hub *hub, const tbx_application *application) {
+    if (!application->resumes) tbx_source_release(hub->sources, application->source, TBX_HOLDS_SEAT);
+}
+
 // A token is spent only on a seat, so a player who finds the match full can try again with it.
 static tbx_placement claim_seat(tbx_hub *hub, const tbx_application *application) {
     tbx_directory *directory = &hub->directory;
@@ -126,8 +130,16 @@ static tbx_placement claim_seat(tbx_hub *hub, const tbx_application *application
         return refused(TBX_REFUSED_TOKEN_REUSED, "the token has been used already");
     if (has_token && !tbx_spent_make_room(&directory->spent, tbx_hub_date_ms(hub) / 1000))
         return refused(TBX_REFUSED_CLIENTS, "the server is full: it cannot remember another token");
+    // Its connections are limited too, but a seat outlives one.
+    if (!tbx_source_hold(hub->sources, application->source, TBX_HOLDS_SEAT,
+                         hub->options.limits.address_connections))
+        return refused(TBX_REFUSED_ADDRESS_CONNECTIONS,
+                       "this address is at its limit of clients, with those away");
     tbx_placement placement = choose_match(hub, application);
-    if (!placement.granted) return placement;
+    if (!placement.granted) {
+        release_source(hub, application);
+        return placement;
+    }
     count_seat(directory, find(directory, placement.match.code), application->purpose, 1);
     if (has_token) tbx_spent_add(&directory->spent, application->token);
     return placement;
@@ -144,18 +156,20 @@ static void drop_ticket(tbx_directory *directory, size_t index) {
     TBX_ERASE(&directory->tickets, index, 1);
 }
 
-static void void_oldest_ticket(tbx_directory *directory) {
+static void void_oldest_ticket(tbx_hub *hub) {
+    tbx_directory *directory = &hub->directory;
     const tbx_ticket *ticket = directory->tickets.items[0];
     tbx_posting *posting = ticket->application.resumes ? NULL : find(directory, ticket->code);
     if (posting) count_seat(directory, posting, ticket->application.purpose, -1);
     if (posting && !posting->is_running && posting->taken[TBX_TO_PLAY] == 0) withdraw(directory, posting);
+    release_source(hub, &ticket->application);
     drop_ticket(directory, 0);
 }
 
 static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_application *application) {
     tbx_directory *directory = &hub->directory;
     // Those for a seat are bounded by the seats, but those for a resume are not.
-    if ((int64_t)directory->tickets.count >= 2 * hub->options.limits.clients) void_oldest_ticket(directory);
+    if ((int64_t)directory->tickets.count >= 2 * hub->options.limits.clients) void_oldest_ticket(hub);
     tbx_placement placement =
         application->resumes ? find_way_back(hub, application) : claim_seat(hub, application);
     if (!placement.granted) return placement;
@@ -189,7 +203,10 @@ static tbx_placement redeem(tbx_hub *hub, size_t worker, tbx_span secret, tbx_ap
         tbx_posting *posting = find(directory, ticket->code);
         *application = ticket->application;
         drop_ticket(directory, index);
-        if (!posting) return place(hub, worker, application);
+        if (!posting) {
+            release_source(hub, application);
+            return place(hub, worker, application);
+        }
         posting->is_running |= !application->resumes;
         return granted(posting);
     }
@@ -243,7 +260,7 @@ void tbx_directory_expire(tbx_hub *hub) {
     int64_t now_ms = tbx_hub_steady_ms(hub);
     pthread_mutex_lock(&hub->lock);
     while (directory->tickets.count && directory->tickets.items[0]->expires_at_ms <= now_ms)
-        void_oldest_ticket(directory);
+        void_oldest_ticket(hub);
     if (directory->spent.used) tbx_spent_make_room(&directory->spent, tbx_hub_date_ms(hub) / 1000);
     pthread_mutex_unlock(&hub->lock);
 }

@@ -5,6 +5,7 @@
 
 #include "hub/limits.h"
 #include "hub/meters.h"
+#include "hub/sources.h"
 #include "hub/spent.h"
 #include "wire/unpack.h"
 
@@ -41,6 +42,7 @@ typedef struct {
     char code[TBX_CODE_LENGTH + 1]; // in capitals; empty for any match
     tbx_purpose purpose;
     bool creates, resumes;
+    tbx_source source; // holds the seat that is granted, until whoever takes that releases it
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
     tbx_spent_token token; // to spend, if it has one
     size_t options_size;

@@ -10,7 +10,7 @@
 typedef uint32_t tbx_source;
 enum { TBX_SPARED = 0 }; // a source that no limit applies to
 
-typedef enum { TBX_HOLDS_CONNECTION, TBX_HOLDING_COUNT } tbx_holding;
+typedef enum { TBX_HOLDS_CONNECTION, TBX_HOLDS_SEAT, TBX_HOLDING_COUNT } tbx_holding;
 typedef enum {
     TBX_DEED_JOIN,
     TBX_DEED_GUESS,

@@ -69,7 +69,8 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
                tbx_application *application) {
     *application = (tbx_application){.purpose = join->spectate ? TBX_TO_WATCH : TBX_TO_PLAY,
                                      .creates = join->create,
-                                     .resumes = join->resume.size > 0};
+                                     .resumes = join->resume.size > 0,
+                                     .source = connection->source};
     if (server->hub->options.requires_encryption && !connection->is_private)
         return REFUSE(TBX_REFUSED_PLAINTEXT, "this server requires encryption: use the SDK, or wss://");
     if (join->ticket.size) return true; // it was checked where it got that

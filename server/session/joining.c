@@ -47,6 +47,7 @@ static void sit_down(tbx_server *server, tbx_connection *connection, const tbx_a
         return;
     }
     tbx_directory_vacate(server->hub, room->code, application->purpose);
+    tbx_source_release(server->hub->sources, application->source, TBX_HOLDS_SEAT);
     tbx_refuse(server, connection, TBX_REFUSED_MATCH_FULL,
                "the match is full: it is at its limit of entities");
 }

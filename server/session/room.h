@@ -25,6 +25,7 @@ typedef struct {
     char name[TBX_MAX_NAME + 1];
     char account[TBX_MAX_LABEL + 1]; // who its token said it is; or empty
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
+    tbx_source source; // that it joined from
 } tbx_seat;
 
 struct tbx_room {

@@ -24,6 +24,7 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application) {
     tbx_seat *seat = tbx_alloc(1, sizeof *seat);
     seat->room = room;
     seat->player = player;
+    seat->source = application->source;
     seat->is_spectator = spectator;
     memcpy(seat->name, application->name, sizeof seat->name);
     memcpy(seat->account, application->player, sizeof seat->account);
@@ -87,6 +88,7 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
 void tbx_seat_free(tbx_seat *seat) {
     tbx_seat_report(seat);
     tbx_meter_add(meter_of(seat), -1);
+    tbx_source_release(seat->room->server->hub->sources, seat->source, TBX_HOLDS_SEAT);
     tbx_input_buffer_free(&seat->inputs);
     tbx_feed_free(&seat->feed);
     free(seat);

@@ -33,6 +33,19 @@ def test_connections_of_one_address_are_limited_and_come_back(dial):
         wait_until(lambda: outcome(dial(server, ONE)) == "welcome")
 
 
+def test_a_seat_counts_against_its_address_while_its_player_is_away():
+    with Server("coins", "--max-address-connections", 2, "--threads", 2) as server:
+        for _ in range(2):
+            dropped = Browser(server, ONE)
+            welcome = expect(dropped.say(packed("join", create=True)), "welcome")
+            dropped.socket.shutdown()
+        wait_until(lambda: "those away" in expect(Browser(server, ONE).say(packed("join")), "bye")["reason"])
+        back = Browser(server, ONE)
+        assert outcome(back, match=welcome["match"], resume=welcome["resume"]) == "welcome"
+        assert outcome(back, "leave") == "left"
+        wait_until(lambda: outcome(Browser(server, ONE)) == "welcome")
+
+
 def test_an_address_has_one_limit_over_both_transports_and_all_threads():
     with Server("coins", "--max-address-connections", 2, "--threads", 2) as server:
         held = [linked(Browser, server, ONE)]

@@ -133,6 +133,21 @@ TEST(a_ticket_for_a_match_that_has_ended_finds_another) {
     assert_string_not_equal(again.match.code, placement.match.code);
 }
 
+TEST(an_address_gets_back_each_seat_that_it_did_not_take) {
+    hub->options.limits.address_connections = 1;
+    set_loads(50, 0, 50);
+    const tbx_application ann = {.source = 7};
+    assert_refused(join((tbx_application){.code = "??????", .source = 7}), TBX_REFUSED_NO_SUCH_MATCH);
+    assert_true(join(ann).granted);
+    assert_refused(join(ann), TBX_REFUSED_ADDRESS_CONNECTIONS);
+    now_ms += 10000;
+    tbx_directory_expire(hub);
+    tbx_placement placement = join(ann);
+    tbx_directory_withdraw(hub, placement.match.code, false);
+    assert_true(redeem(1, &placement, &(tbx_application){0}).granted);
+    assert_refused(join(ann), TBX_REFUSED_ADDRESS_CONNECTIONS);
+}
+
 TEST(a_token_is_spent_only_on_a_seat) {
     assert_refused(join((tbx_application){.code = "??????", .token = {7, 2000}}), TBX_REFUSED_NO_SUCH_MATCH);
     assert_true(join((tbx_application){.token = {7, 2000}}).granted);
@@ -164,6 +179,7 @@ int main(void) {
         WITH_HUB(a_ticket_works_once_and_only_where_it_is_for),
         WITH_HUB(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it),
         WITH_HUB(a_ticket_for_a_match_that_has_ended_finds_another),
+        WITH_HUB(an_address_gets_back_each_seat_that_it_did_not_take),
         WITH_HUB(a_token_is_spent_only_on_a_seat),
         WITH_HUB(spent_tokens_are_kept_until_they_expire_and_no_longer),
     };
