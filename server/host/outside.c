@@ -9,9 +9,9 @@ static void fill_random(void *host, void *bytes, size_t size) {
     randombytes_buf(bytes, size);
 }
 
-static int64_t steady_ms(void *host) {
+static int64_t steady_ns(void *host) {
     (void)host;
-    return tbx_now_ns() / 1000000;
+    return tbx_now_ns();
 }
 
 static int64_t date_ms(void *host) {
@@ -30,6 +30,6 @@ static void store(void *host, tbx_result *result) {
 }
 
 tbx_outside tbx_real_outside(tbx_host *host) {
-    return (tbx_outside){fill_random, steady_ms, date_ms, write_log, host->options->data ? store : NULL,
+    return (tbx_outside){fill_random, steady_ns, date_ms, write_log, host->options->data ? store : NULL,
                          host};
 }

@@ -2,6 +2,7 @@
 // next tick is due, and drains its socket and its mailbox then.
 #include "host/worker.h"
 
+#include "host/load.h"
 #include "host/schedule.h"
 #include "session/room.h"
 
@@ -10,7 +11,6 @@ enum {
     DATAGRAMS_A_DRAIN = 512,
     MAX_DRAINS_A_TICK = 8,
     FAREWELL_POLL_NS = 5 * 1000 * 1000,
-    LOAD_MEMORY_TICKS = 16,
     NOT_DRAINING = -1,
 };
 
@@ -19,6 +19,7 @@ struct tbx_worker {
     tbx_meters *meters;
     tbx_tunnels tunnels; // and the server
     tbx_schedule schedule;
+    tbx_load load;
     size_t datagrams, datagrams_a_drain, drains_a_tick;
     int64_t draining_ns; // spent on the socket and the mailbox since the last tick
     int64_t skips_reported, reported_at_ns;
@@ -41,13 +42,13 @@ static void report_stall(tbx_worker *self, int64_t now_ns) {
     self->reported_at_ns = now_ns;
 }
 
-// Only its clients' share of the datagrams counts, or junk alone could shut new matches out.
 static void measure_load(tbx_worker *self, int64_t ticking_ns, int64_t ticks) {
-    int64_t honest = (int64_t)tbx_server_take_message_count(self->tunnels.server);
-    int64_t busy_ns = ticking_ns + self->draining_ns * honest / tbx_max((int64_t)self->datagrams, honest + 1);
-    int64_t ppm = tbx_min(busy_ns * self->schedule.rate / ticks / 1000, 1000000);
-    int64_t before = tbx_meter_read(&self->meters->load_ppm);
-    tbx_meter_set(&self->meters->load_ppm, before + (ppm - before) / LOAD_MEMORY_TICKS);
+    tbx_work work = tbx_server_take_work(self->tunnels.server);
+    // Only its clients' share of the datagrams counts, or junk alone could shut new matches out.
+    int64_t draining_ns =
+        self->draining_ns * work.messages / tbx_max((int64_t)self->datagrams, work.messages + 1);
+    tbx_load_add(&self->load, &(tbx_load_sample){self->schedule.rate, ticks, ticking_ns + draining_ns, work},
+                 self->meters);
     self->drains_a_tick =
         (size_t)tbx_min(1 + (int64_t)(self->datagrams / self->datagrams_a_drain), MAX_DRAINS_A_TICK);
     self->datagrams = 0;

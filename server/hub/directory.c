@@ -4,7 +4,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TICKET_LIFE_MS = 10000, LOAD_STEP_PPM = 100000 };
+enum { TICKET_LIFE_MS = 10000, STUCK_AFTER_MS = 2000, WHOLE_PPM = 1000000, LOAD_STEP_PPM = WHOLE_PPM / 10 };
 
 struct tbx_ticket {
     uint8_t secret[TBX_TICKET_SIZE];
@@ -52,15 +52,25 @@ static tbx_placement granted(const tbx_posting *posting) {
     return (tbx_placement){true, .match = *posting};
 }
 
-// Load decides, but in coarse steps: it lags, and a burst of new matches must not all go one way.
+// The measured load lags, and a match costs little until it is in play: so each is counted at full cost.
+static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches) {
+    const tbx_meters *meters = &hub->meters[worker];
+    int64_t ticked_at_ms = tbx_meter_read(&meters->ticked_at_ns) / 1000000;
+    if (ticked_at_ms && tbx_hub_steady_ms(hub) - ticked_at_ms > STUCK_AFTER_MS) return WHOLE_PPM;
+    int64_t foreseen =
+        tbx_meter_read(&meters->other_ppm) + (matches + 1) * tbx_meter_read(&meters->match_ppm);
+    return tbx_min(tbx_max(tbx_meter_read(&meters->load_ppm), matches ? foreseen : 0), WHOLE_PPM);
+}
+
+// Load decides, but in coarse steps: a burst of new matches must not all go one way.
 static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overloaded) {
-    int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * 10000;
+    int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * (WHOLE_PPM / 100);
+    int64_t matches[TBX_MAX_WORKERS] = {0};
+    TBX_EACH (tbx_posting, posting, &hub->directory.postings) matches[posting->worker]++;
     for (size_t worker = 0; worker < hub->options.workers; worker++) {
-        int64_t load_ppm = tbx_meter_read(&hub->meters[worker].load_ppm),
+        int64_t load_ppm = load_with_another(hub, worker, matches[worker]),
                 seated = hub->directory.seated[worker];
-        int64_t burden = load_ppm / LOAD_STEP_PPM * 2 * TBX_CLIENTS_A_WORKER + seated;
-        TBX_EACH (tbx_posting, posting, &hub->directory.postings)
-            burden += posting->worker == worker && posting->taken[TBX_TO_PLAY] == 0;
+        int64_t burden = load_ppm / LOAD_STEP_PPM * 2 * TBX_CLIENTS_A_WORKER + seated + matches[worker];
         *any_overloaded |= load_ppm > most_ppm;
         if (load_ppm > most_ppm || seated >= TBX_CLIENTS_A_WORKER || burden >= best) continue;
         best = burden;

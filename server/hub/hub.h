@@ -26,7 +26,7 @@ typedef enum {
 // The outside, as the server sees it. Any worker calls these, and none may block.
 typedef struct {
     void (*random)(void *context, void *bytes, size_t size); // unguessable
-    int64_t (*steady_ms)(void *context);
+    int64_t (*steady_ns)(void *context);
     int64_t (*date_ms)(void *context);                                                    // since 1970
     void (*log)(void *context, tbx_log_topic topic, const char *match, const char *text); // `match` or NULL
     void (*store)(void *context, tbx_result *result); // must release it; NULL to keep no results
@@ -84,8 +84,12 @@ static inline void tbx_hub_random(const tbx_hub *hub, void *bytes, size_t size) 
     hub->options.outside.random(hub->options.outside.context, bytes, size);
 }
 
+static inline int64_t tbx_hub_steady_ns(const tbx_hub *hub) {
+    return hub->options.outside.steady_ns(hub->options.outside.context);
+}
+
 static inline int64_t tbx_hub_steady_ms(const tbx_hub *hub) {
-    return hub->options.outside.steady_ms(hub->options.outside.context);
+    return tbx_hub_steady_ns(hub) / 1000000;
 }
 
 static inline int64_t tbx_hub_date_ms(const tbx_hub *hub) {

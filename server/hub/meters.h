@@ -77,6 +77,7 @@ typedef struct {
     tbx_meter refusals[TBX_REFUSAL_COUNT];
     tbx_meter players, spectators, bots, matches; // now
     tbx_meter load_ppm;                           // the share of recent time that its matches took
+    tbx_meter match_ppm, other_ppm;               // of that: one match in play, and all but their simulation
     tbx_meter ticked_at_ns;                       // on the host's steady clock
 } tbx_meters;
 

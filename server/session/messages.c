@@ -38,7 +38,7 @@ static void take_inputs(tbx_server *server, tbx_connection *connection, const tb
         return;
     }
     if (!seat || packet->epoch != seat->epoch || !seat->briefing.done) return;
-    server->messages++;
+    server->work.messages++;
     seat->streaming = true;
     tbx_ledger_acknowledge(&seat->feed.ledger, packet->ack, packet->ack_bits);
     tbx_outbox_acknowledge(&seat->feed.events, packet->next_event);

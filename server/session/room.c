@@ -179,6 +179,15 @@ static bool is_deserted(const tbx_room *room) {
            tbx_directory_withdraw(room->server->hub, room->code, true);
 }
 
+static void simulate(tbx_room *room) {
+    tbx_server *server = room->server;
+    int64_t began_ns = tbx_hub_steady_ns(server->hub);
+    tbx_match_tick(room->match);
+    if (tbx_match_state(room->match) != TBX_PLAYING) return;
+    server->work.played++;
+    server->work.playing_ns += tbx_hub_steady_ns(server->hub) - began_ns;
+}
+
 void tbx_room_tick(tbx_room *room) {
     expire_seats(room);
     TBX_EACH (tbx_seat *, seat, &room->seats)
@@ -186,7 +195,7 @@ void tbx_room_tick(tbx_room *room) {
             tbx_journal_input(&room->journal, (*seat)->player,
                               tbx_input_buffer_take(&(*seat)->inputs, room->match->tick));
     int64_t round = room->match->round.number;
-    tbx_match_tick(room->match);
+    simulate(room);
     room->is_held &= tbx_match_state(room->match) == TBX_PAUSED;
     tbx_verdict_update(room);
     tbx_recording_tick(room->recording, room->round_id, room->code);

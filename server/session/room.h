@@ -72,7 +72,7 @@ struct tbx_server {
     tbx_meters *meters;
     size_t worker;
     int64_t ticks;
-    size_t messages;
+    tbx_work work;
     bool draining;
     int64_t closes_at; // all that is left, when draining
     TBX_ARRAY(tbx_room *) rooms;

@@ -112,8 +112,8 @@ void tbx_server_tick(tbx_server *server) {
     for (size_t index = server->rooms.count; index-- > 0;) tbx_room_tick(server->rooms.items[index]);
 }
 
-size_t tbx_server_take_message_count(tbx_server *server) {
-    size_t count = server->messages;
-    server->messages = 0;
-    return count;
+tbx_work tbx_server_take_work(tbx_server *server) {
+    tbx_work work = server->work;
+    server->work = (tbx_work){0};
+    return work;
 }

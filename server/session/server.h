@@ -41,7 +41,12 @@ bool tbx_server_is_farewell(const tbx_connection *connection, uint32_t said);
 // Runs one tick of every match, and sends the snapshots.
 void tbx_server_tick(tbx_server *server);
 
-// Messages that came from clients who were in their rights, since the last call.
-size_t tbx_server_take_message_count(tbx_server *server);
+// What it has done since the last call.
+typedef struct {
+    int64_t messages;           // from clients who were in their rights
+    int64_t played, playing_ns; // ticks of matches in play, and the time that simulating them took
+} tbx_work;
+
+tbx_work tbx_server_take_work(tbx_server *server);
 
 #endif

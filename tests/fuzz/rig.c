@@ -31,6 +31,10 @@ static int64_t clock_ms(void *context) {
     return self->ticks * 1000 / self->hub->tick_rate + self->leaps_ms;
 }
 
+static int64_t clock_ns(void *context) {
+    return clock_ms(context) * 1000000;
+}
+
 // The game's rules take anything, so an error is a client that has ended a match.
 static void check_log(void *context __attribute__((unused)), tbx_log_topic topic,
                       const char *match __attribute__((unused)), const char *text) {
@@ -275,7 +279,7 @@ rig *rig_open(const tbx_game *game, struct tbx_recorder *recorder) {
     if (sodium_is_zero(key.public_key, TBX_KEY_SIZE)) key = tbx_key_pair_from((uint8_t[TBX_KEY_SIZE]){2});
     rig *self = tbx_alloc(1, sizeof *self);
     tbx_game lent = *game;
-    tbx_outside outside = {fill_random, clock_ms, clock_ms, check_log, .context = self};
+    tbx_outside outside = {fill_random, clock_ns, clock_ms, check_log, .context = self};
     self->hub =
         tbx_hub_new(&lent, &(tbx_hub_options){RIG_WORKERS, .bots = 1, .first_tick = FIRST_TICK, .key = key,
                                               .limits = low_limits(), .outside = outside});

@@ -117,6 +117,10 @@ static int64_t clock_ms(void *context) {
     return (int64_t)(((net *)context)->now * 1000);
 }
 
+static int64_t clock_ns(void *context) {
+    return clock_ms(context) * 1000000;
+}
+
 static void write_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
     if (getenv("TICKBOX_TEST_LOG") || topic == TBX_LOG_ERROR)
         print_message("%.3f %s %s\n", ((net *)context)->now, match ? match : "", text);
@@ -133,7 +137,7 @@ net *net_open(const char *game, uint64_t seed, int64_t first_tick) {
     if (!tbx_game_load(folder, &loaded, &error)) fail_msg("%s", error.text);
 
     net *self = tbx_clone(&(net){seed, {seed}, .tick_rate = tbx_tick_rate(&loaded)}, sizeof *self);
-    tbx_outside outside = {fill_random, clock_ms, clock_ms, write_log, .context = self};
+    tbx_outside outside = {fill_random, clock_ns, clock_ms, write_log, .context = self};
     self->hub = tbx_hub_new(&loaded, &(tbx_hub_options){1, .first_tick = first_tick,
                                                         .key = tbx_key_pair_from((uint8_t[TBX_KEY_SIZE]){1}),
                                                         .limits = TBX_DEFAULT_LIMITS, .outside = outside});

@@ -62,6 +62,10 @@ static int64_t clock_ms(void *context) {
     return enet_time_get();
 }
 
+static int64_t clock_ns(void *context) {
+    return clock_ms(context) * 1000000;
+}
+
 static void ignore_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
     (void)context, (void)topic, (void)match, (void)text;
 }
@@ -74,7 +78,7 @@ static int open_rig(void **state) {
     memset(&rig, 0, sizeof rig);
     assert_true(tbx_game_load(scratch_folder(), &game, &error));
     tbx_hub_options options = {1, .limits = TBX_DEFAULT_LIMITS,
-                               .outside = {fill_random, clock_ms, clock_ms, ignore_log}};
+                               .outside = {fill_random, clock_ns, clock_ms, ignore_log}};
     options.limits.clients = MAX_CLIENTS;
     rig.hub = tbx_hub_new(&game, &options);
     rig.server = tbx_server_new(rig.hub, 0);

@@ -21,6 +21,10 @@ static int64_t clock_ms(void *context) {
     return now_ms;
 }
 
+static int64_t clock_ns(void *context) {
+    return clock_ms(context) * 1000000;
+}
+
 static int open_hub(void **state) {
     (void)state;
     static tbx_random random;
@@ -30,7 +34,7 @@ static int open_hub(void **state) {
                               "  kinds = { player = { w = 9, h = 9 } } }");
     assert_true(tbx_game_load(scratch_folder(), &game, &error));
     tbx_hub_options options = {WORKERS, .limits = TBX_DEFAULT_LIMITS,
-                               .outside = {fill_random, clock_ms, clock_ms, .context = &random}};
+                               .outside = {fill_random, clock_ns, clock_ms, .context = &random}};
     options.limits.clients = 100000;
     options.limits.matches = 65536;
     now_ms = 1000000;
@@ -93,6 +97,20 @@ TEST(an_overloaded_server_opens_no_match_but_fills_those_it_has) {
     assert_string_equal(join((tbx_application){0}).match.code, first.match.code);
     set_loads(90, 84, 99);
     assert_int_equal(join((tbx_application){.creates = true}).match.worker, 1);
+}
+
+TEST(a_rush_stops_at_the_matches_that_would_fit_in_play) {
+    set_loads(20, 99, 99);
+    hub->meters[0].other_ppm = 100000;
+    hub->meters[0].match_ppm = 100000;
+    for (int count = 0; count < 7; count++) assert_true(join((tbx_application){.creates = true}).granted);
+    assert_refused(join((tbx_application){.creates = true}), TBX_REFUSED_LOAD);
+}
+
+TEST(a_worker_that_has_stopped_ticking_gets_no_match) {
+    set_loads(0, 50, 60);
+    hub->meters[0].ticked_at_ns = (now_ms - 3000) * 1000000;
+    assert_int_equal(join((tbx_application){0}).match.worker, 1);
 }
 
 TEST(a_ticket_works_once_and_only_where_it_is_for) {
@@ -176,6 +194,8 @@ int main(void) {
         WITH_HUB(a_rush_is_spread_evenly_and_past_what_one_enet_host_holds),
         WITH_HUB(a_new_match_goes_to_the_least_busy_worker),
         WITH_HUB(an_overloaded_server_opens_no_match_but_fills_those_it_has),
+        WITH_HUB(a_rush_stops_at_the_matches_that_would_fit_in_play),
+        WITH_HUB(a_worker_that_has_stopped_ticking_gets_no_match),
         WITH_HUB(a_ticket_works_once_and_only_where_it_is_for),
         WITH_HUB(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it),
         WITH_HUB(a_ticket_for_a_match_that_has_ended_finds_another),

@@ -1,0 +1,21 @@
+// How busy a worker is, and what one more match would add: the directory places matches by these.
+#ifndef TBX_HOST_LOAD_H
+#define TBX_HOST_LOAD_H
+
+#include "session/server.h"
+
+// A zeroed one has seen nothing.
+typedef struct {
+    int64_t recent_match_ppm[6];
+    size_t next;
+} tbx_load;
+
+typedef struct {
+    int64_t tick_rate, ticks, busy_ns;
+    tbx_work work;
+} tbx_load_sample;
+
+// Sets the meters' load_ppm, other_ppm and match_ppm.
+void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_meters *meters);
+
+#endif
