@@ -4,6 +4,7 @@
 #include "host/admin/access.h"
 #include "host/agones/agones.h"
 #include "host/http/http.h"
+#include "host/load.h"
 #include "host/outside.h"
 #include "host/replays/writer.h"
 #include "host/schedule.h"
@@ -182,6 +183,7 @@ static void run(tbx_host *self, tbx_udp **udps) {
     uv_timer_init(&self->loop, &self->chores);
     self->chores.data = self;
     uv_timer_start(&self->chores, do_chores, CHORES_MS, CHORES_MS);
+    tbx_load_foresee(self->hub);
     tbx_websockets *websockets = tbx_http_websockets(self->http);
     for (size_t index = 0; index < self->hub->options.workers; index++) {
         self->workers[index] = tbx_worker_start(&(tbx_worker_options){

@@ -1,9 +1,36 @@
 #include "host/load.h"
 
-enum { MEMORY_TICKS = 16, WHOLE_PPM = 1000000 };
+#include "host/schedule.h"
+#include "rules/rules.h"
+
+enum { MEMORY_TICKS = 16, WHOLE_PPM = 1000000, TRIAL_TICKS = 6 };
 
 static int64_t share_ppm(int64_t time_ns, int64_t tick_rate, int64_t ticks) {
     return tbx_min(time_ns * tick_rate / ticks / 1000, WHOLE_PPM);
+}
+
+void tbx_load_foresee(tbx_hub *hub) {
+    tbx_edition *edition = tbx_hub_edition(hub);
+    tbx_match *trial = tbx_match_start(&edition->game, &(tbx_match_options){0});
+    if (!trial->failure) tbx_match_join(trial, &(tbx_joiner){.name = "Player"});
+    tbx_match_request(trial, TBX_PLAYING);
+    int64_t least = WHOLE_PPM, give_up_ns = tbx_now_ns() + TBX_SECOND_NS / 10, began_ns;
+    for (int tick = 0; tick < TRIAL_TICKS && !trial->failure && (began_ns = tbx_now_ns()) < give_up_ns;
+         tick++) {
+        tbx_match_tick(trial);
+        least = tbx_min(least, share_ppm(tbx_now_ns() - began_ns, hub->tick_rate, 1));
+    }
+    for (size_t worker = 0; worker < hub->options.workers && !trial->failure; worker++)
+        tbx_meter_set(&hub->meters[worker].match_ppm, least);
+    tbx_match_free(trial);
+    tbx_edition_release(edition);
+}
+
+tbx_load tbx_load_new(const tbx_meters *meters) {
+    tbx_load load = {0};
+    for (size_t index = 0; index < TBX_COUNT(load.recent_match_ppm); index++)
+        load.recent_match_ppm[index] = tbx_meter_read(&meters->match_ppm);
+    return load;
 }
 
 static void blend(tbx_meter *meter, int64_t value) {

@@ -4,7 +4,6 @@
 
 #include "session/server.h"
 
-// A zeroed one has seen nothing.
 typedef struct {
     int64_t recent_match_ppm[6];
     size_t next;
@@ -14,6 +13,12 @@ typedef struct {
     int64_t tick_rate, ticks, busy_ns;
     tbx_work work;
 } tbx_load_sample;
+
+// Times a few ticks of a match that nobody sees, so that a rush on a fresh server meets an estimate.
+void tbx_load_foresee(tbx_hub *hub);
+
+// Starts from the meters' estimate.
+tbx_load tbx_load_new(const tbx_meters *meters);
 
 // Sets the meters' load_ppm, other_ppm and match_ppm.
 void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_meters *meters);

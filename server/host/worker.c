@@ -142,6 +142,7 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     tbx_meter_set(&self->meters->ticked_at_ns, tbx_now_ns());
     self->datagrams_a_drain =
         (size_t)tbx_clamp((int64_t)tbx_udp_capacity(options->udp) / 2, 1, DATAGRAMS_A_DRAIN);
+    self->load = tbx_load_new(self->meters);
     self->drains_a_tick = 1;
     self->drain_timeout_s = NOT_DRAINING;
     // As much stack as a main thread has, on any system: Lua and the loaders are tested with that.

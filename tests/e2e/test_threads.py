@@ -71,6 +71,16 @@ def test_a_busy_worker_opens_no_match_and_keeps_its_own_going(tmp_path):
         assert crowd.join().welcome["match"] == player.welcome["match"]
 
 
+def test_a_rush_on_a_fresh_server_opens_only_the_matches_that_fit(tmp_path):
+    heavy = """return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } }, round = { countdown = 60 },
+               on = { tick = function() for _ = 1, 900000 do end end } }"""
+    with Server(write_game(tmp_path, heavy), "--max-load", 10) as server, Crowd(server) as crowd:
+        clients = [crowd.connect(create=True) for _ in range(20)]
+        crowd.until(lambda: all(client.round or client.bye for client in clients))
+        assert any(client.round for client in clients)
+        assert any(client.bye and "too busy" in client.bye["reason"] for client in clients)
+
+
 @pytest.mark.parametrize("ports", ["7000", "7000,7001,7002", "7000,", "7000,70000", "a,b"])
 def test_public_ports_are_one_for_each_thread(ports):
     done = tickbox("serve", "coins", "--port", 0, "--http-port", 0, "--threads", 2, "--public-ports", ports, status=1)
