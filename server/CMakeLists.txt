@@ -17,7 +17,7 @@ tbx_module(game/files tbx_base)
 tbx_module(game/tiled tbx_files PkgConfig::expat PkgConfig::jansson PkgConfig::sodium PkgConfig::zlib
            PkgConfig::zstd m)
 tbx_module(game/sandbox tbx_base PkgConfig::lua m)
-tbx_module(game tbx_wire tbx_tiled tbx_sandbox)
+tbx_module(game tbx_text tbx_wire tbx_tiled tbx_sandbox)
 tbx_module(world tbx_game)
 tbx_module(match tbx_world)
 tbx_module(rules tbx_match)

@@ -1,6 +1,7 @@
 #include "load/tally.h"
 
-#include <jansson.h>
+#include "text/printable.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,20 +53,12 @@ double tbx_tally_latency_ms(const tbx_tally *tally, double quantile) {
     return NAN;
 }
 
-// The server wrote it, so it must neither drive the terminal nor spoil the JSON.
-static void make_printable(unsigned char *text) {
-    json_t *utf8 = json_string((const char *)text);
-    for (unsigned char *at = text; *at; at++) {
-        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) at[0] = at[1] = '?';
-        if (*at < ' ' || *at == 0x7f || (*at > 0x7f && !utf8)) *at = '?';
-    }
-    json_decref(utf8);
-}
-
 void tbx_census_note_reason(tbx_census *census, const char *reason) {
     char text[sizeof census->reasons[0].text];
     snprintf(text, sizeof text, "%s", reason);
-    make_printable((unsigned char *)text);
+    // The server wrote it, so it must neither drive the terminal nor spoil the JSON.
+    for (char *tab = text; (tab = strchr(tab, '\t'));) *tab = '?';
+    tbx_make_printable(text);
     for (tbx_reason *known = census->reasons; known < census->reasons + TBX_MAX_REASONS; known++) {
         if (known->count && strcmp(known->text, text) != 0) continue;
         memcpy(known->text, text, sizeof text);

@@ -2,7 +2,7 @@
 #include "cli/check.h"
 
 #include "game/hooks.h"
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <string.h>
 

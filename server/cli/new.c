@@ -2,7 +2,7 @@
 #include "cli/new.h"
 #include "cli/commands.h"
 #include "game/files/files.h"
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <ctype.h>
 #include <regex.h>

@@ -1,9 +1,9 @@
 // `tickbox replay`.
 #include "cli/replay.h"
 #include "cli/commands.h"
-#include "game/words.h"
 #include "replay/summary.h"
 #include "replay/verifier.h"
+#include "text/printable.h"
 
 #include <errno.h>
 #include <stdio.h>

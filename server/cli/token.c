@@ -2,7 +2,7 @@
 #include "secure/token/token.h"
 
 #include "cli/commands.h"
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <stdio.h>
 #include <string.h>

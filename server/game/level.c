@@ -1,7 +1,7 @@
 #include "game/level.h"
 
-#include "game/words.h"
 #include "motion/step.h"
+#include "text/printable.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // One object of a level: its fields from its kind, its shape in Tiled and its properties.
 #include "game/level.h"
 #include "game/value.h"
-#include "game/words.h"
+#include "text/printable.h"
 #include "wire/control.h"
 
 #include <math.h>

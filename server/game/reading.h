@@ -6,6 +6,7 @@
 #include "game/game.h"
 #include "game/value.h"
 #include "game/words.h"
+#include "text/printable.h"
 
 typedef struct {
     lua_State *lua;

@@ -1,6 +1,6 @@
 #include "game/value.h"
 
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,17 +1,8 @@
-// Names that users write: whether one is fit to show, and which known one a misspelling meant.
+// Which known word a misspelling meant.
 #ifndef TBX_GAME_WORDS_H
 #define TBX_GAME_WORDS_H
 
-#include <stdbool.h>
 #include <stddef.h>
-
-bool tbx_is_utf8(const char *text, size_t size);
-
-// UTF-8 with no control characters, so that it cannot forge a log line or drive a terminal.
-bool tbx_is_printable(const char *text, size_t size);
-
-// Makes it so in place: a tab becomes a space, and any other offending byte a question mark.
-void tbx_make_printable(char *text);
 
 // Start with only `wanted` set, and offer each known word.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "host/log.h"
 
-#include "game/words.h"
 #include "host/schedule.h"
+#include "text/printable.h"
 #include "wire/control.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "replay/head.h"
 
-#include "game/words.h"
 #include "motion/traits.h"
+#include "text/printable.h"
 #include "wire/control.h"
 
 #include <jansson.h>

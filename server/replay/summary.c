@@ -1,6 +1,6 @@
 #include "replay/summary.h"
 
-#include "game/words.h"
+#include "text/printable.h"
 #include "wire/control.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "replay/verifier.h"
 
-#include "game/words.h"
 #include "replay/hash.h"
+#include "text/printable.h"
 #include "wire/control.h"
 
 #define MAX_NUMBER (INT64_C(1) << 52)

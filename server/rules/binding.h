@@ -9,6 +9,7 @@
 #include "game/words.h"
 #include "match/actions.h"
 #include "rules/rules.h"
+#include "text/printable.h"
 
 #include <lauxlib.h>
 

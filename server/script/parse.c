@@ -3,6 +3,7 @@
 #include "motion/steer.h"
 #include "script/json.h"
 #include "script/script.h"
+#include "text/printable.h"
 
 #include <math.h>
 #include <stdio.h>

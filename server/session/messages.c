@@ -1,7 +1,7 @@
 // What a client's messages do. Whatever is wrong with one costs only its sender.
 #include "session/room.h"
 
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <stdio.h>
 

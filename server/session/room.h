@@ -8,6 +8,7 @@
 #include "session/recording.h"
 #include "session/sealing.h"
 #include "session/verdict.h"
+#include "text/printable.h"
 
 typedef struct {
     tbx_room *room;

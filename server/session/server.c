@@ -1,7 +1,7 @@
 #include "session/server.h"
 
-#include "game/words.h"
 #include "session/room.h"
+#include "text/printable.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "session/room.h"
 
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <sodium.h>
 #include <stdio.h>

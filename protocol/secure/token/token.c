@@ -1,5 +1,6 @@
 #include "secure/token/token.h"
 
+#include "text/printable.h"
 #include "wire/control.h"
 
 #include <jansson.h>
@@ -101,12 +102,6 @@ static const char *check_signature(const tbx_span parts[PART_COUNT], const tbx_t
     return "the token's signature is wrong: it was altered, or signed with another secret";
 }
 
-static bool has_control_character(const char *utf8) {
-    for (const uint8_t *byte = (const uint8_t *)utf8; *byte; byte++)
-        if (*byte < 0x20 || *byte == 0x7f || (*byte == 0xc2 && byte[1] < 0xa0)) return true;
-    return false;
-}
-
 // Backends write null for what they leave out.
 static const json_t *claim_at(const json_t *payload, const char *key) {
     const json_t *value = json_object_get(payload, key);
@@ -120,7 +115,7 @@ static const char *read_texts(const json_t *payload, tbx_claims *claims) {
         char *field = (char *)claims + claim->offset;
         if (json_is_integer(value) && field == claims->player)
             snprintf(field, claim->most + 1, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        else if (text && strlen(text) <= claim->most && !has_control_character(text))
+        else if (text && strlen(text) <= claim->most && tbx_is_printable(text, strlen(text)))
             memcpy(field, text, strlen(text) + 1);
         else if (value)
             return claim->fault;

@@ -1,6 +1,6 @@
 #include "host/admin/answer.h"
 
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <stdarg.h>
 #include <string.h>

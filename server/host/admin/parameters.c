@@ -1,6 +1,7 @@
 #include "host/admin/parameters.h"
 
 #include "game/words.h"
+#include "text/printable.h"
 
 #include <string.h>
 
