@@ -1,11 +1,19 @@
-// Asking for memory ahead of its use. With many clients, each one's state has left the cache by its next
-// tick, and waiting for it would be most of what a tick costs outside the kernel.
+// Asking for memory ahead of its use. A large world outgrows the caches, as do many clients between their
+// ticks, and waiting for memory would be most of what a tick costs outside the kernel.
 #ifndef TBX_BASE_PREFETCH_H
 #define TBX_BASE_PREFETCH_H
 
 #include <stddef.h>
 
 #define TBX_CACHE_LINE ((size_t)64)
+enum { TBX_LOOK_AHEAD = 12 }; // turns of a loop
+
+// One cache line.
+#ifdef __GNUC__
+#define TBX_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define TBX_PREFETCH(address) ((void)(address))
+#endif
 
 // Only a hint, so any address will do.
 static inline void tbx_prefetch(const void *start, size_t size) {

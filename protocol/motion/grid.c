@@ -1,6 +1,6 @@
 #include "motion/grid.h"
 
-#include "motion/prefetch.h"
+#include "base/prefetch.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef TBX_WORLD_WORLD_H
 #define TBX_WORLD_WORLD_H
 
+#include "base/prefetch.h"
 #include "game/game.h"
-#include "motion/prefetch.h"
 #include "motion/step.h"
 
 // Slots are reused and ids are not, so a reference never comes to mean another entity. Zeroed, it is none.
