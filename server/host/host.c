@@ -18,11 +18,14 @@
 
 enum { CHORES_MS = 100, FAREWELL_POLL_MS = 10 };
 
+bool tbx_host_worker_is_ticking(const tbx_host *host, size_t worker) {
+    return tbx_now_ns() - tbx_meter_read(&host->hub->meters[worker].ticked_at_ns) < 2 * TBX_SECOND_NS;
+}
+
 bool tbx_host_is_ticking(const tbx_host *host) {
-    int64_t oldest_ns = tbx_now_ns();
-    for (int64_t index = 0; index < host->options->threads; index++)
-        oldest_ns = tbx_min(oldest_ns, tbx_meter_read(&host->hub->meters[index].ticked_at_ns));
-    return tbx_now_ns() - oldest_ns < 2 * TBX_SECOND_NS;
+    for (size_t worker = 0; worker < host->hub->options.workers; worker++)
+        if (!tbx_host_worker_is_ticking(host, worker)) return false;
+    return true;
 }
 
 static void exit_at_once(int number) {

@@ -1,5 +1,17 @@
 #include "hub/hub.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
+void tbx_outside_log(const tbx_outside *outside, tbx_log_topic topic, const char *format, ...) {
+    char text[sizeof(tbx_error) + 128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    outside->log(outside->context, topic, NULL, text);
+}
+
 static tbx_edition *edition_of(tbx_game *game) {
     tbx_edition *edition = tbx_clone(&(tbx_edition){*game, 1}, sizeof *edition);
     *game = (tbx_game){0};

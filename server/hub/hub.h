@@ -33,6 +33,9 @@ typedef struct {
     void *context;
 } tbx_outside;
 
+// An entry that is about no one match.
+TBX_PRINTF(3) void tbx_outside_log(const tbx_outside *outside, tbx_log_topic topic, const char *format, ...);
+
 typedef struct {
     size_t workers;
     int64_t bots;       // in each match, while no person needs the seat

@@ -68,16 +68,15 @@ void tbx_say_bye(tbx_server *server, tbx_connection *connection, const char *cod
 
 void tbx_refuse(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *format,
                 ...) {
-    char text[512];
-    int head = snprintf(text, sizeof text, "refused a client: ");
+    char reason[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text + head, sizeof text - head, format, arguments);
+    vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    const tbx_outside *outside = &server->hub->options.outside;
-    if (!connection->seat) outside->log(outside->context, TBX_LOG_REFUSAL, NULL, text);
+    if (!connection->seat)
+        tbx_outside_log(&server->hub->options.outside, TBX_LOG_REFUSAL, "refused a client: %s", reason);
     tbx_meter_add(&server->meters->refusals[refusal], 1);
-    tbx_say_bye(server, connection, tbx_refusal_codes[refusal], text + head);
+    tbx_say_bye(server, connection, tbx_refusal_codes[refusal], reason);
 }
 
 void tbx_room_log(const tbx_room *room, tbx_log_topic topic, const char *format, ...) {

@@ -2,22 +2,12 @@
 
 #include "game/files/files.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { MAX_WAITING_BYTES = 64 << 20, MAX_BATCH = 256, RETRIES_A_REPORT = 120 };
 #define RETRY_NS UINT64_C(250000000)
 #define CLOSING_NS UINT64_C(3000000000)
-
-TBX_PRINTF(3) static void report(const tbx_store *store, tbx_log_topic topic, const char *format, ...) {
-    char text[sizeof(tbx_error) + 128];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    store->outside.log(store->outside.context, topic, NULL, text);
-}
 
 static size_t bytes_of(const tbx_result *result) {
     return sizeof *result + result->players.capacity * sizeof(tbx_standing);
@@ -34,7 +24,8 @@ void tbx_store_add(tbx_store *store, tbx_result *result) {
     store->counts.dropped += !has_room;
     uv_mutex_unlock(&store->lock);
     if (has_room) return;
-    report(store, TBX_LOG_ERROR, "the result of %s is lost: 64 MiB of results wait for the disk", result->id);
+    tbx_outside_log(&store->outside, TBX_LOG_ERROR,
+                    "the result of %s is lost: 64 MiB of results wait for the disk", result->id);
     tbx_result_release(result);
 }
 
@@ -57,9 +48,10 @@ static int64_t write_batch(tbx_store *store, int64_t failures) {
     tbx_error error;
     bool written = tbx_database_write(store->database, &batch, &error);
     if (!written && failures % RETRIES_A_REPORT == 0)
-        report(store, TBX_LOG_ERROR, "cannot store results, and will keep trying: %s: %s", store->path,
-               error.text);
-    if (written && failures > 0) report(store, TBX_LOG_SERVER, "results are being stored again");
+        tbx_outside_log(&store->outside, TBX_LOG_ERROR, "cannot store results, and will keep trying: %s: %s",
+                        store->path, error.text);
+    if (written && failures > 0)
+        tbx_outside_log(&store->outside, TBX_LOG_SERVER, "results are being stored again");
     uv_mutex_lock(&store->lock);
     if (written) settle(store, &batch);
     store->counts.failures += !written;
@@ -109,8 +101,8 @@ void tbx_store_close(tbx_store *store) {
     uv_mutex_unlock(&store->lock);
     uv_thread_join(&store->writer);
     if (store->waiting.count)
-        report(store, TBX_LOG_ERROR, "%zu results were never stored, nor told to their players",
-               store->waiting.count);
+        tbx_outside_log(&store->outside, TBX_LOG_ERROR,
+                        "%zu results were never stored, nor told to their players", store->waiting.count);
     TBX_EACH (tbx_result *, result, &store->waiting) tbx_result_release(*result);
     sqlite3_close(store->database);
     uv_cond_destroy(&store->changed);

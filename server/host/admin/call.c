@@ -1,7 +1,5 @@
 #include "host/admin/call.h"
 
-#include "host/schedule.h"
-
 #include <stdarg.h>
 #include <time.h>
 
@@ -17,8 +15,9 @@ json_t *tbx_call_fail(tbx_call *call, unsigned status, const char *code, const c
 
 tbx_server *tbx_call_enter(tbx_call *call, size_t worker) {
     // Waiting for one that is known to be stuck would hold up the other workers' WebSockets.
-    int64_t silent_ns = tbx_now_ns() - tbx_meter_read(&call->host->hub->meters[worker].ticked_at_ns);
-    tbx_server *server = silent_ns < 2 * TBX_SECOND_NS ? tbx_worker_enter(call->host->workers[worker]) : NULL;
+    tbx_host *host = call->host;
+    tbx_server *server =
+        tbx_host_worker_is_ticking(host, worker) ? tbx_worker_enter(host->workers[worker]) : NULL;
     if (!server)
         tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "stalled", "the match's thread is not ticking");
     return server;

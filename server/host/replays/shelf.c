@@ -1,5 +1,6 @@
 #include "host/replays/shelf.h"
 
+#include "host/schedule.h"
 #include "wire/control.h"
 
 #include <errno.h>
@@ -8,31 +9,27 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { MAX_FILE_BYTES = 256 << 20 }; // so that a round with no end cannot push out all others
 enum { DISK_BLOCK = 4096, END_BYTES = 64 };
 enum { RETRY_MS = 1000, LIST_AGAIN_MS = 60 * 1000 };
 
 static int64_t now_ms(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
+    return tbx_now_ns() / 1000000;
 }
 
-static void log_line(const tbx_hub *hub, tbx_log_topic topic, const char *text) {
-    hub->options.outside.log(hub->options.outside.context, topic, NULL, text);
+static const tbx_outside *outside_of(const tbx_shelf *shelf) {
+    return &shelf->hub->options.outside;
 }
 
 void tbx_report_slow_disk(const tbx_shelf *shelf) {
-    tbx_error line;
-    tbx_error_set(&line, "replays are waiting for a slow disk at %s", shelf->folder);
-    log_line(shelf->hub, TBX_LOG_WARNING, line.text);
+    tbx_outside_log(outside_of(shelf), TBX_LOG_WARNING, "replays are waiting for a slow disk at %s",
+                    shelf->folder);
     tbx_hub_main_meters(shelf->hub)->replay_write_errors++;
 }
 
 void tbx_report_cut_replay(const tbx_shelf *shelf, const char *why) {
-    tbx_error line;
-    tbx_error_set(&line, "a replay was cut short: %s", why);
-    log_line(shelf->hub, TBX_LOG_WARNING, line.text);
+    tbx_outside_log(outside_of(shelf), TBX_LOG_WARNING, "a replay was cut short: %s", why);
     tbx_hub_main_meters(shelf->hub)->replays_cut++;
 }
 
@@ -68,12 +65,9 @@ static void keep_to_cap(tbx_shelf *shelf) {
            shelf->deleted < shelf->finished.count) {
         const tbx_replay_entry *oldest = &shelf->finished.items[shelf->deleted++];
         char path[PATH_MAX];
-        if (tbx_replay_path(shelf->folder, oldest->id, path) && unlink(path) != 0 && errno != ENOENT) {
-            tbx_error line;
-            tbx_error_set(&line, "an old replay cannot be deleted from %s: %s", shelf->folder,
-                          strerror(errno));
-            log_line(shelf->hub, TBX_LOG_WARNING, line.text);
-        }
+        if (tbx_replay_path(shelf->folder, oldest->id, path) && unlink(path) != 0 && errno != ENOENT)
+            tbx_outside_log(outside_of(shelf), TBX_LOG_WARNING, "an old replay cannot be deleted from %s: %s",
+                            shelf->folder, strerror(errno));
         shelf->finished_bytes -= charge_for(oldest->bytes);
     }
 }
@@ -145,9 +139,12 @@ static bool append(tbx_shelf *shelf, tbx_replay_file *file, const char *path, in
     int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0640);
     if (descriptor < 0) return false;
     size_t done = 0;
-    for (ssize_t size = 1; size > 0 && done<file->unwritten.count; done += size> 0 ? (size_t)size : 0)
-        size = pwrite(descriptor, file->unwritten.items + done, file->unwritten.count - done,
-                      file->written + (int64_t)done);
+    while (done < file->unwritten.count) {
+        ssize_t size = pwrite(descriptor, file->unwritten.items + done, file->unwritten.count - done,
+                              file->written + (int64_t)done);
+        if (size <= 0) break;
+        done += (size_t)size;
+    }
     int failure = errno;
     close(descriptor);
     errno = failure;
@@ -177,15 +174,15 @@ static bool write_file(tbx_shelf *shelf, tbx_replay_file *file) {
 }
 
 static void note_outcome(tbx_shelf *shelf, int failure) {
-    tbx_error line;
     if (failure) {
         tbx_hub_main_meters(shelf->hub)->replay_write_errors++;
         shelf->retry_at_ms = now_ms() + RETRY_MS;
-        tbx_error_set(&line, "replays cannot be written to %s, and will be tried again: %s", shelf->folder,
-                      strerror(failure));
-        if (!shelf->is_failing) log_line(shelf->hub, TBX_LOG_ERROR, line.text);
+        if (!shelf->is_failing)
+            tbx_outside_log(outside_of(shelf), TBX_LOG_ERROR,
+                            "replays cannot be written to %s, and will be tried again: %s", shelf->folder,
+                            strerror(failure));
     } else if (shelf->is_failing) {
-        log_line(shelf->hub, TBX_LOG_SERVER, "replays are being written again");
+        tbx_outside_log(outside_of(shelf), TBX_LOG_SERVER, "replays are being written again");
     }
     shelf->is_failing = failure;
 }
