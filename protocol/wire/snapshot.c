@@ -55,7 +55,7 @@ void tbx_read_event(tbx_reader *reader, tbx_wire_event *event) {
     if (event->type == TBX_ON_STATE) reader->failed |= !is_state(event->value) || !is_state(event->other);
 }
 
-void tbx_write_round(tbx_writer *writer, const tbx_round_state *round) {
+static void write_round(tbx_writer *writer, const tbx_round_state *round) {
     tbx_write_ints(writer, (round_numbers){*round}.numbers, ROUND_NUMBERS);
 }
 
@@ -72,7 +72,7 @@ void tbx_write_snapshot(tbx_writer *writer, const tbx_snapshot *snapshot) {
         tbx_write_int(writer, tbx_shorten(snapshot->first_event));
         tbx_write_packed(writer, snapshot->events.data, snapshot->events.size);
     }
-    if (snapshot->has_round) tbx_write_round(writer, &snapshot->round);
+    if (snapshot->has_round) write_round(writer, &snapshot->round);
 }
 
 bool tbx_read_snapshot(tbx_span bytes, tbx_snapshot *snapshot) {

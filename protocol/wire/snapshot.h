@@ -61,7 +61,6 @@ typedef struct {
 
 enum { TBX_NO_LEAD = -32768, TBX_SNAPSHOT_HEAD_BYTES = 20 }; // the most, but for the round
 
-void tbx_write_round(tbx_writer *writer, const tbx_round_state *round);
 void tbx_write_snapshot(tbx_writer *writer, const tbx_snapshot *snapshot);
 bool tbx_read_snapshot(tbx_span bytes, tbx_snapshot *snapshot);
 

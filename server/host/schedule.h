@@ -1,4 +1,5 @@
-// When ticks are due. Each deadline is counted from the start, so lateness and rounding never add up.
+// The clock, and when ticks are due. Each deadline is counted from the start, so lateness and rounding never
+// add up.
 #ifndef TBX_HOST_SCHEDULE_H
 #define TBX_HOST_SCHEDULE_H
 

@@ -1,3 +1,4 @@
+// A hosted match's life: opened, ticked, moved to a newly saved game, and closed.
 #include "session/room.h"
 
 #include "game/hooks.h"

@@ -1,4 +1,5 @@
-// A hosted match and its seats. A seat is a player or a spectator: it outlives a connection, for a while.
+// What the parts of a worker's server share: its connections, its hosted matches, and their seats. A seat is
+// a player or a spectator: it outlives a connection, for a while.
 #ifndef TBX_SESSION_ROOM_H
 #define TBX_SESSION_ROOM_H
 

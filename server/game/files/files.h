@@ -1,4 +1,4 @@
-// Reading a game's files from disk.
+// Reading files within a limit, joining paths, and making folders.
 #ifndef TBX_GAME_FILES_H
 #define TBX_GAME_FILES_H
 

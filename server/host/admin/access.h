@@ -6,7 +6,7 @@
 
 #define TBX_HOW_TO_ENABLE_ADMIN "start the server with --admin-token-file or TICKBOX_ADMIN_TOKEN"
 
-// They come a line each from `file` or, if that is NULL, from TICKBOX_ADMIN_TOKEN. There may be none.
+// A line each from `file` or, if that is NULL, the one in TICKBOX_ADMIN_TOKEN. There may be none.
 bool tbx_admin_tokens_load(const char *file, tbx_texts *tokens, tbx_error *error);
 
 // Gives false after answering a request that bears none of them.

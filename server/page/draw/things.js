@@ -22,7 +22,7 @@ export function isSpeck(thing) {
 }
 
 /** @param {Entity} thing */
-export function isScenery(thing) {
+function isScenery(thing) {
   return thing.priority < 0 && !thing.isPickup && !thing.isHarmful && !thing.solid;
 }
 
