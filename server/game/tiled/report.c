@@ -66,12 +66,8 @@ void tbx_report_ignored(tbx_report *report, const char *name) {
     TBX_PUSH(&report->map->ignored, tbx_clone_text(name));
 }
 
-uint64_t tbx_report_left(const tbx_report *report, tbx_budget budget) {
-    return budgets[budget].limit - report->spent[budget];
-}
-
 bool tbx_report_spend(const tbx_node *at, tbx_budget budget, uint64_t amount) {
-    if (amount > tbx_report_left(at->report, budget))
+    if (amount > budgets[budget].limit - at->report->spent[budget])
         return tbx_report_fail(at, "the level is past the limit of %s", budgets[budget].text);
     at->report->spent[budget] += amount;
     return !at->report->failed;

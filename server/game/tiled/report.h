@@ -45,7 +45,6 @@ void tbx_report_ignored(tbx_report *report, const char *name);
 
 // False once past the limit, or after any failure.
 bool tbx_report_spend(const tbx_node *at, tbx_budget budget, uint64_t amount);
-uint64_t tbx_report_left(const tbx_report *report, tbx_budget budget);
 
 // Adds how many warnings were left out, and frees the report's own memory.
 void tbx_report_close(tbx_report *report);
