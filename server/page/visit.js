@@ -4,6 +4,7 @@
 import { TickboxError, connect } from "./sdk/index.js";
 import { byId } from "./dom.js";
 import { Painter } from "./draw/painter.js";
+import { LONGEST_FRAME, nextFrame } from "./frames.js";
 import { Hud } from "./hud/hud.js";
 import { showConnecting } from "./hud/screens.js";
 import { Controls } from "./input/controls.js";
@@ -17,9 +18,6 @@ import { explain } from "./words.js";
  * @property {string} [trouble] why it ended, unless the player chose to leave
  * @property {Choice} [next] where to go in place of the menu
  */
-
-/** Seconds: after a hidden tab, effects and the camera carry on from where they were. */
-export const LONGEST_FRAME = 0.1;
 
 /**
  * @param {Client} client
@@ -44,11 +42,6 @@ async function runFrames(client, signal) {
     painter.paint(client.you ?? spectator.update(), elapsed, hud.network.isOpen);
     hud.update(now);
   }
-}
-
-/** @returns {Promise<number>} the frame's time, in seconds */
-export function nextFrame() {
-  return new Promise((resolve) => requestAnimationFrame((ms) => resolve(ms / 1000)));
 }
 
 /**

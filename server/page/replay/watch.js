@@ -2,13 +2,13 @@
 /** @import { FileChooser, ReplayChoice } from "./sources.js" */
 import { byId, setText } from "../dom.js";
 import { Painter } from "../draw/painter.js";
+import { LONGEST_FRAME, nextFrame } from "../frames.js";
 import { tellEvents } from "../hud/feed.js";
 import { showConnecting, showScreen } from "../hud/screens.js";
 import { showStandings } from "../hud/standings.js";
 import { showStatus } from "../hud/status.js";
 import { Roster } from "../roster.js";
 import { Spectator } from "../spectator.js";
-import { LONGEST_FRAME, nextFrame } from "../visit.js";
 import { Deck } from "./deck.js";
 import { Projector } from "./projector.js";
 import { fetchReplay, forgetLinkedReplay } from "./sources.js";
