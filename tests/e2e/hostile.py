@@ -9,7 +9,7 @@ import msgpack
 import websocket
 
 from serving import PATIENCE, wait_until
-from tap import COMMANDS
+from tap import commands_in
 
 ACKNOWLEDGE, CONNECT, VERIFY_CONNECT, DISCONNECT, PING, RELIABLE, UNRELIABLE = range(1, 8)
 UNRELIABLE_FRAGMENT, WANTS_ACKNOWLEDGING = 12, 0x80
@@ -101,17 +101,13 @@ class RawPeer:
         """The next control message. It acknowledges what comes."""
         while not self.unread:
             datagram = self.socket.recv(2048)
-            at = 4 if datagram[0] & 0x80 else 2
-            while at < len(datagram):
-                command, channel, sequence = struct.unpack_from(">BBH", datagram, at)
-                head, size_at = COMMANDS[command & 15]
-                size = struct.unpack_from(">H", datagram, at + size_at)[0] if size_at else 0
+            for head, data in commands_in(datagram):
+                command, channel, sequence = struct.unpack_from(">BBH", head)
                 if command & WANTS_ACKNOWLEDGING:
                     self.send(struct.pack(">BBHH2s", ACKNOWLEDGE, channel, sequence, sequence, datagram[2:4]))
                 if command & 15 == RELIABLE and sequence not in self.heard:
                     self.heard.add(sequence)
-                    self.unread.append(msgpack.unpackb(datagram[at + head:at + head + size], strict_map_key=False))
-                at += head + size
+                    self.unread.append(msgpack.unpackb(data, strict_map_key=False))
         return self.unread.pop(0)
 
     def hang_up(self):
@@ -124,7 +120,7 @@ class Browser:
 
     def __init__(self, server, source, origin=None, **headers):
         self.socket = websocket.create_connection(
-            f"ws://127.0.0.1:{server.http_port}/play", PATIENCE, socket=tcp_socket(server, source), origin=origin,
+            server.url, PATIENCE, socket=tcp_socket(server, source), origin=origin,
             suppress_origin=origin is None, header={name.replace("_", "-"): text for name, text in headers.items()})
 
     def say(self, message):
@@ -151,11 +147,7 @@ def outcome(client, message_type="join", **keys):
 
 
 def tcp_socket(server, source, beginning=b""):
-    made = socket.socket()
-    made.settimeout(PATIENCE)
-    made.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    made.bind((source, 0))
-    made.connect(("127.0.0.1", server.http_port))
+    made = server.dial(4096, source)
     made.sendall(beginning)
     return made
 

@@ -79,12 +79,13 @@ class Server:
     def url(self):
         return f"ws://127.0.0.1:{self.http_port}/play"
 
-    def dial(self, receive_buffer=None):
+    def dial(self, receive_buffer=None, source="127.0.0.1"):
         """A bare connection to the HTTP port."""
         connection = socket.socket()
         connection.settimeout(PATIENCE)
         if receive_buffer:
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        connection.bind((source, 0))
         connection.connect(("127.0.0.1", self.http_port))
         return connection
 

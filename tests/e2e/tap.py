@@ -12,14 +12,13 @@ COMMANDS = {1: (8, None), 2: (48, None), 3: (44, None), 4: (8, None), 5: (4, Non
             9: (8, 6), 10: (12, None), 11: (16, None), 12: (24, 6)}
 
 
-def messages_in(datagram):
-    """Each as its channel and its bytes."""
+def commands_in(datagram):
+    """Each as its head and its data."""
     at = 4 if datagram[0] & 0x80 else 2
     while at < len(datagram):
         head, size_at = COMMANDS[datagram[at] & 15]
         size = struct.unpack_from(">H", datagram, at + size_at)[0] if size_at else 0
-        if size:
-            yield datagram[at + 1], datagram[at + head:at + head + size]
+        yield datagram[at:at + head], datagram[at + head:at + head + size]
         at += head + size
 
 
@@ -29,7 +28,8 @@ class Tap(Relay):
         self.groups = [itertools.count(1), itertools.count(1)]
 
     def messages(self, way):
-        return [message for datagram in list(self.carried[way]) for message in messages_in(datagram)]
+        """Each as its channel and its bytes."""
+        return [(head[1], data) for datagram in list(self.carried[way]) for head, data in commands_in(datagram) if data]
 
     def send(self, way, datagram):
         if way == UP:

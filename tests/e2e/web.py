@@ -1,7 +1,5 @@
 """What the tests of the HTTP port share: a small game, and a bare WebSocket client."""
 
-import socket
-
 import msgpack
 import websocket
 
@@ -16,12 +14,7 @@ class BareClient:
     """It never acknowledges a snapshot, so each tells it everything again."""
 
     def __init__(self, server, receive_buffer=None):
-        tcp = socket.socket()
-        tcp.settimeout(PATIENCE)
-        if receive_buffer:
-            tcp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        tcp.connect(("127.0.0.1", server.http_port))
-        self.socket = websocket.create_connection(server.url, PATIENCE, socket=tcp)
+        self.socket = websocket.create_connection(server.url, PATIENCE, socket=server.dial(receive_buffer))
         self.bytes_received = 0
 
     def send(self, message_type, **keys):
