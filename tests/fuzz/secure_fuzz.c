@@ -5,6 +5,8 @@
 #include "secure/handshake.h"
 #include "steps.h"
 
+#include <sodium.h>
+
 enum { CLIENT, SERVER, END_COUNT };
 enum { BIN_32 = 0xc6, MAX_LINKS = 3, WINDOW = 64, FARTHEST_AHEAD = (1 << 15) - WINDOW };
 
@@ -235,6 +237,9 @@ void fuzz_set_up(void) {
 
 void fuzz_one(tbx_span input) {
     path self = {{NULL, do_nothing, inner_close, inner_send, inner_receive, do_nothing, do_nothing}};
+    // Each input has its own keys, or the fuzzer could bring a packet that it saw sealed in another.
+    crypto_generichash((uint8_t *)&self.random.state, sizeof self.random.state, input.data, input.size, NULL,
+                       0);
     self.client =
         tbx_sealed_over(&self.inner, &(tbx_sealed_options){identity.public_key, fill_random, &self});
     link_anew(&self, false);
