@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sys/resource.h>
 
-static const double TOLERATED_BEHIND = 0.05, MB = 1 << 20;
+static const double TOLERATED_BEHIND = 0.05, MB = 1e6;
 
 static double share(double part, double whole) {
     return whole > 0 ? part / whole : NAN;

@@ -8,23 +8,21 @@
 #define TBX_CACHE_LINE ((size_t)64)
 enum { TBX_LOOK_AHEAD = 12 }; // turns of a loop
 
-// One cache line.
+// One cache line. Without the empty asm, GCC finds that a function of these has no effect, and drops it.
 #ifdef __GNUC__
-#define TBX_PREFETCH(address) __builtin_prefetch(address)
+#define TBX_PREFETCH(address)        \
+    __extension__({                  \
+        __builtin_prefetch(address); \
+        __asm__ volatile("");        \
+    })
 #else
 #define TBX_PREFETCH(address) ((void)(address))
 #endif
 
 // Only a hint, so any address will do.
 static inline void tbx_prefetch(const void *start, size_t size) {
-#if defined(__GNUC__)
-    for (size_t at = 0; start && at < size; at += TBX_CACHE_LINE)
-        __builtin_prefetch((const char *)start + at);
-    if (start && size) __builtin_prefetch((const char *)start + size - 1);
-    __asm__ volatile(""); // or GCC finds that the caller has no effect, and drops it
-#else
-    (void)start, (void)size;
-#endif
+    for (size_t at = 0; start && at < size; at += TBX_CACHE_LINE) TBX_PREFETCH((const char *)start + at);
+    if (start && size) TBX_PREFETCH((const char *)start + size - 1);
 }
 
 // From one member of a struct up to a later one.

@@ -44,6 +44,11 @@ static uint32_t home_of(const tbx_grid_layer *layer, const tbx_grid_item *item) 
     return bucket_of(layer, item->left >> layer->column_shift, item->top >> layer->row_shift);
 }
 
+// Past what a core's own cache holds. Below that, asking for memory ahead only costs.
+static bool is_large(const tbx_grid_layer *layer) {
+    return layer->added.count > 16384;
+}
+
 void tbx_grid_clear(tbx_grid *grid) {
     TBX_EACH (tbx_grid_layer, layer, &grid->layers) layer->added.count = layer->widest = layer->tallest = 0;
 }
@@ -78,7 +83,14 @@ static void sort_layer(tbx_grid_layer *layer) {
     TBX_EACH (tbx_grid_item, item, &cells.added) starts[home_of(&cells, item)]++;
     for (uint32_t bucket = 0, total = 0; bucket <= buckets; bucket++)
         starts[bucket] = total += starts[bucket];
-    TBX_EACH (tbx_grid_item, item, &cells.added) cells.sorted.items[--starts[home_of(&cells, item)]] = *item;
+    const tbx_grid_item *end = cells.added.items + cells.added.count;
+    TBX_EACH (tbx_grid_item, item, &cells.added) {
+        if (is_large(&cells) && end - item > 2 * TBX_LOOK_AHEAD) {
+            TBX_PREFETCH(&starts[home_of(&cells, item + TBX_LOOK_AHEAD + TBX_LOOK_AHEAD)]);
+            TBX_PREFETCH(&cells.sorted.items[starts[home_of(&cells, item + TBX_LOOK_AHEAD)] - 1]);
+        }
+        cells.sorted.items[--starts[home_of(&cells, item)]] = *item;
+    }
 }
 
 // A query reads up to a block past the end.
@@ -190,12 +202,23 @@ static inline void list_runs(search *self, const tbx_grid_layer *layer, const tb
     }
 }
 
+static void prefetch_starts(const tbx_grid_layer *layer, const tbx_grid_item *areas, size_t count) {
+    for (const tbx_grid_item *area = areas; area < areas + count; area++) {
+        uint32_t column = area->left >> layer->column_shift;
+        TBX_PREFETCH(
+            &layer->starts.items[bucket_of(layer, column, (area->top - layer->tallest) >> layer->row_shift)]);
+        TBX_PREFETCH(&layer->starts.items[bucket_of(layer, column, area->bottom >> layer->row_shift)]);
+    }
+}
+
 size_t tbx_grid_query_all(const tbx_grid *grid, const tbx_grid_item *areas, size_t count, tbx_indices *found,
                           tbx_indices *askers) {
     search self; // its runs are too many to zero each time
     self.found = found;
     self.askers = askers;
     self.run_count = self.work = 0;
+    TBX_EACH (const tbx_grid_layer, layer, &grid->layers)
+        if (is_large(layer)) prefetch_starts(layer, areas, count);
     for (size_t index = 0; index < count; index++)
         TBX_EACH (const tbx_grid_layer, layer, &grid->layers)
             if (layer->added.count > 0) list_runs(&self, layer, &areas[index]);

@@ -18,13 +18,9 @@
 
 enum { CHORES_MS = 100, FAREWELL_POLL_MS = 10 };
 
-bool tbx_host_worker_is_ticking(const tbx_host *host, size_t worker) {
-    return tbx_now_ns() - tbx_meter_read(&host->hub->meters[worker].ticked_at_ns) < 2 * TBX_SECOND_NS;
-}
-
 bool tbx_host_is_ticking(const tbx_host *host) {
     for (size_t worker = 0; worker < host->hub->options.workers; worker++)
-        if (!tbx_host_worker_is_ticking(host, worker)) return false;
+        if (!tbx_hub_worker_is_ticking(host->hub, worker)) return false;
     return true;
 }
 

@@ -58,6 +58,5 @@ void tbx_host_drain(tbx_host *host, const char *why);
 
 // Whether every worker has ticked in the last two seconds.
 bool tbx_host_is_ticking(const tbx_host *host);
-bool tbx_host_worker_is_ticking(const tbx_host *host, size_t worker);
 
 #endif

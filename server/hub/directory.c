@@ -4,7 +4,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TICKET_LIFE_MS = 10000, STUCK_AFTER_MS = 2000, WHOLE_PPM = 1000000, LOAD_STEP_PPM = WHOLE_PPM / 10 };
+enum { TICKET_LIFE_MS = 10000, WHOLE_PPM = 1000000, LOAD_STEP_PPM = WHOLE_PPM / 10 };
 
 struct tbx_ticket {
     uint8_t secret[TBX_TICKET_SIZE];
@@ -55,8 +55,7 @@ static tbx_placement granted(const tbx_posting *posting) {
 // The measured load lags, and a match costs little until it is in play: so each is counted at full cost.
 static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches) {
     const tbx_meters *meters = &hub->meters[worker];
-    int64_t ticked_at_ms = tbx_meter_read(&meters->ticked_at_ns) / 1000000;
-    if (ticked_at_ms && tbx_hub_steady_ms(hub) - ticked_at_ms > STUCK_AFTER_MS) return WHOLE_PPM;
+    if (!tbx_hub_worker_is_ticking(hub, worker)) return WHOLE_PPM;
     int64_t foreseen =
         tbx_meter_read(&meters->other_ppm) + (matches + 1) * tbx_meter_read(&meters->match_ppm);
     return tbx_min(tbx_max(tbx_meter_read(&meters->load_ppm), matches ? foreseen : 0), WHOLE_PPM);

@@ -95,6 +95,12 @@ static inline int64_t tbx_hub_steady_ms(const tbx_hub *hub) {
     return tbx_hub_steady_ns(hub) / 1000000;
 }
 
+// Whether it has ticked in the last two seconds, or has yet to start.
+static inline bool tbx_hub_worker_is_ticking(const tbx_hub *hub, size_t worker) {
+    int64_t ticked_at_ns = tbx_meter_read(&hub->meters[worker].ticked_at_ns);
+    return ticked_at_ns == 0 || tbx_hub_steady_ns(hub) - ticked_at_ns < INT64_C(2000000000);
+}
+
 static inline int64_t tbx_hub_date_ms(const tbx_hub *hub) {
     return hub->options.outside.date_ms(hub->options.outside.context);
 }

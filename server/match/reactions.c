@@ -36,6 +36,11 @@ static void take(tbx_match *match, tbx_entity *collider, tbx_entity *pickup) {
 void tbx_react(tbx_match *match) {
     const tbx_entity *carried = NULL;
     TBX_EACH (tbx_contact, contact, &match->contacts.list) {
+        const tbx_contact *end = match->contacts.list.items + match->contacts.list.count;
+        if (end - contact > TBX_LOOK_AHEAD && contact[TBX_LOOK_AHEAD].begins) {
+            TBX_PREFETCH_SHAPE(&match->world.entities.items[contact[TBX_LOOK_AHEAD].collider]);
+            TBX_PREFETCH_SHAPE(&match->world.entities.items[contact[TBX_LOOK_AHEAD].other]);
+        }
         if (!contact->acts && !contact->begins) continue;
         tbx_entity *collider = &match->world.entities.items[contact->collider];
         tbx_entity *other = &match->world.entities.items[contact->other];

@@ -1,7 +1,7 @@
 // Who gets in: checking a join, its sender's address and its token.
 #include "session/room.h"
 
-#include "game/words.h"
+#include "text/printable.h"
 
 #include <string.h>
 

@@ -21,7 +21,7 @@ tickbox_tick_seconds_bucket{{le="+Inf"}} {100 * count + 5000}
 tickbox_tick_seconds_sum {0.075 * count + 500}
 tickbox_tick_seconds_count {100 * count + 5000}
 tickbox_tick_seconds_counterfeit 7
-process_resident_memory_bytes 1.2582912e+07
+process_resident_memory_bytes 1.2e+07
 """)
 
 

@@ -177,7 +177,6 @@ def test_health_fails_while_any_one_worker_is_stuck_and_then_recovers(tmp_path):
             assert server.request("GET", "/readyz").json["error"]["code"] == "stalled"
             assert figures(server, "matches") == [3] and not api.get("/status")["ticking"]
             assert sorted(api.request("GET", f"/matches/{code}").status for code in codes) == [200, 200, 503]
-            created = [api.request("POST", "/matches").status for _ in range(3)]
-            assert 503 in created and len(api.get("/matches")["matches"]) == 3 + created.count(201)
+            assert [api.request("POST", "/matches").status for _ in range(3)] == [201] * 3
         wait_until(lambda: server.request("GET", "/readyz").status == 200)
         assert figures(server, "ticks_skipped_total")[0] > 60

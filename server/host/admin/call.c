@@ -17,7 +17,7 @@ tbx_server *tbx_call_enter(tbx_call *call, size_t worker) {
     // Waiting for one that is known to be stuck would hold up the other workers' WebSockets.
     tbx_host *host = call->host;
     tbx_server *server =
-        tbx_host_worker_is_ticking(host, worker) ? tbx_worker_enter(host->workers[worker]) : NULL;
+        tbx_hub_worker_is_ticking(host->hub, worker) ? tbx_worker_enter(host->workers[worker]) : NULL;
     if (!server)
         tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "stalled", "the match's thread is not ticking");
     return server;
