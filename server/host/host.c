@@ -11,6 +11,7 @@
 #include "host/secrets.h"
 #include "host/watch.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -84,14 +85,24 @@ static void take_signal(uv_signal_t *signal, int number) {
         stop(self, number == SIGINT ? "on Ctrl-C" : "on SIGTERM");
 }
 
+// The allocator would keep its peak for ever. Trimming holds the workers' heaps, so it waits for no match to
+// run.
+static void return_memory(tbx_host *self, int64_t joins) {
+    self->joins_when_idle = joins;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 static void do_chores(uv_timer_t *timer) {
     tbx_host *self = timer->data;
     tbx_directory_expire(self->hub);
     if (self->secrets) tbx_secret_watch_poll(self->secrets, self->hub, self->log);
-    if (self->phase != TBX_DRAINING) return;
     tbx_meters total;
     tbx_meters_sum(&total, self->hub->meters, self->hub->options.workers);
-    if (total.matches == 0 || tbx_now_ns() >= self->stop_by_ns) stop(self, "now that it has drained");
+    if (total.matches == 0 && total.joins != self->joins_when_idle) return_memory(self, total.joins);
+    if (self->phase == TBX_DRAINING && (total.matches == 0 || tbx_now_ns() >= self->stop_by_ns))
+        stop(self, "now that it has drained");
 }
 
 static void announce(const tbx_host *self, const char *game) {
@@ -110,7 +121,8 @@ static void announce(const tbx_host *self, const char *game) {
     const char *address = strcmp(options->host, "0.0.0.0") ? options->host : "127.0.0.1";
     printf("Play in a browser: http://%s:%d/\n", address, tbx_http_port(self->http));
     printf("See how it runs: http://%s:%d/status\n", address, tbx_http_port(self->http));
-    printf("To fill it with players: tickbox-load %s:%d --players 8\n", options->host, self->ports[0]);
+    printf("To fill it with players: tickbox-load %s:%d --players 8%s%s\n", options->host, self->ports[0],
+           options->secret_file ? " --secret-file " : "", options->secret_file ? options->secret_file : "");
     char key[TBX_KEY_TEXT_SIZE];
     printf("Its public key%s: %s\n", options->key_file ? "" : ", until it stops",
            tbx_key_to_text(options->key.public_key, key));

@@ -50,7 +50,7 @@ typedef struct {
     uv_signal_t signals[2];
     size_t signals_taken;
     uv_timer_t chores;
-    int64_t stop_by_ns;
+    int64_t stop_by_ns, joins_when_idle;
 } tbx_host;
 
 // No new match or player; each round may finish within --drain-timeout; then the host stops.
