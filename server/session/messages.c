@@ -90,7 +90,7 @@ static void take_control(tbx_server *server, tbx_connection *connection, tbx_spa
         tbx_refuse(server, connection, TBX_REFUSED_WRONG_VERSION,
                    "wrong version: the server speaks protocol %d, and the client %lld", TBX_PROTOCOL_VERSION,
                    (long long)message.version);
-    } else if (!sound || (seat && message.type == TBX_MSG_JOIN)) {
+    } else if (!sound || ((seat || connection->waiting_join.items) && message.type == TBX_MSG_JOIN)) {
         tbx_expel(server, connection, TBX_REFUSED_MALFORMED, "malformed message");
     } else if (!within_rate(server, &connection->controls, limits->message_rate)) {
         expel_past(server, connection, TBX_REFUSED_MESSAGE_RATE, limits->message_rate,
@@ -98,7 +98,7 @@ static void take_control(tbx_server *server, tbx_connection *connection, tbx_spa
     } else if ((int64_t)connection->link->backlog(connection->link) > most_unread) {
         expel_past(server, connection, TBX_REFUSED_MESSAGE_RATE, most_unread, "bytes of answers left unread");
     } else if (message.type == TBX_MSG_JOIN) {
-        tbx_handle_join(server, connection, &message);
+        tbx_join_queue_add(server, connection, bytes);
     } else if (message.type == TBX_MSG_LIST) {
         if (tbx_admit_deed(server, connection, TBX_DEED_LIST)) tbx_send_match_list(server, connection->link);
     } else if (message.type == TBX_MSG_LEAVE) {

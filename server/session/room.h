@@ -66,6 +66,7 @@ struct tbx_connection {
     tbx_debt inputs, controls;
     tbx_source source;
     bool is_private; // its link is, or it is sealed
+    tbx_bytes waiting_join;
 };
 
 struct tbx_server {
@@ -80,6 +81,10 @@ struct tbx_server {
     TBX_ARRAY(tbx_room *) rooms;
     TBX_ARRAY(tbx_connection *) connections;
     tbx_handshakes handshakes;
+    struct {
+        TBX_ARRAY(tbx_connection *) waiting;
+        int64_t owed_ns; // time spent on joins that ticks have yet to allow for
+    } joins;
     tbx_feed_scratch scratch;
 };
 
@@ -106,6 +111,11 @@ void tbx_room_announce_events(tbx_room *room);
 bool tbx_admit_deed(tbx_server *server, tbx_connection *connection, tbx_deed deed);
 bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control *join,
                tbx_application *application);
+
+// join_queue.c. Joins get a quarter of the worker's time, and past that wait, in their order.
+void tbx_join_queue_add(tbx_server *server, tbx_connection *connection, tbx_span join);
+void tbx_join_queue_remove(tbx_server *server, const tbx_connection *connection);
+void tbx_join_queue_tick(tbx_server *server);
 
 // joining.c
 void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_control *join);

@@ -18,6 +18,7 @@ void tbx_server_free(tbx_server *server) {
         tbx_say_bye(server, server->connections.items[0], "shutdown", TBX_SHUTTING_DOWN);
     tbx_feed_scratch_free(&server->scratch);
     free(server->handshakes.waiting.items);
+    free(server->joins.waiting.items);
     free(server->rooms.items);
     free(server->connections.items);
     free(server);
@@ -47,6 +48,7 @@ void tbx_server_hang_up(tbx_server *server, tbx_connection *connection, bool del
     if (seat && deliberate) tbx_seat_leave(seat, "left");
     tbx_source_release(server->hub->sources, connection->source, TBX_HOLDS_CONNECTION);
     tbx_sealing_end(server, connection);
+    tbx_join_queue_remove(server, connection);
     tbx_connection *last = server->connections.items[--server->connections.count];
     server->connections.items[last->index = connection->index] = last;
     free(connection);
@@ -108,6 +110,7 @@ void tbx_server_tick(tbx_server *server) {
         for (size_t index = server->connections.count; index-- > 0;)
             time_out(server, server->connections.items[index]);
     tbx_handshakes_tick(server);
+    tbx_join_queue_tick(server);
     for (size_t index = server->rooms.count; index-- > 0;) tbx_room_tick(server->rooms.items[index]);
 }
 

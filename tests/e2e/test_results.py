@@ -110,10 +110,14 @@ def play_until_killed(game, data, told, seconds):
         server.discard()
 
 
-def test_twenty_kills_lose_no_result_that_was_told(tmp_path):
+def test_twenty_kills_lose_no_result_that_was_told_and_spoil_no_replay(tmp_path):
     game, data, told, moments = write_game(tmp_path, SHORT_ROUNDS), tmp_path / "data", set(), random.Random(7)
+    verified = []
     for _ in range(20):
         play_until_killed(game, data, told, moments.uniform(0, 0.4))
+        for replay in sorted((data / "replays").glob("*.tbxr"), key=lambda file: file.stat().st_mtime_ns)[-2:]:
+            verified.append(tickbox("replay", replay, "--verify"))
+    assert len(verified) > 20
     assert told <= set(query(data, "SELECT match, round FROM rounds"))
     assert query(data, "PRAGMA integrity_check") == [("ok",)]
     assert query(data, "SELECT count(*) FROM players") == query(data, "SELECT sum(rounds) FROM totals")

@@ -118,10 +118,11 @@ static int64_t clock_ms(void *context) {
 }
 
 static int64_t clock_ns(void *context) {
-    return clock_ms(context) * 1000000;
+    return clock_ms(context) * 1000000 + ((net *)context)->worked_ns;
 }
 
 static void write_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
+    if (strcmp(text, "opened") == 0) ((net *)context)->worked_ns += ((net *)context)->opening_ns;
     if (getenv("TICKBOX_TEST_LOG") || topic == TBX_LOG_ERROR)
         print_message("%.3f %s %s\n", ((net *)context)->now, match ? match : "", text);
 }

@@ -34,6 +34,8 @@ struct net {
     tbx_server *server;
     double now, next_tick, tick_rate;
     bool sealed; // whether those who join next encrypt
+    int64_t opening_ns,
+        worked_ns; // how long a match takes to open, by the server's clock; and the sum of those
     void (*after_tick)(net *self);
     void *context;
     TBX_ARRAY(peer *) peers;

@@ -205,6 +205,31 @@ TEST(a_new_level_replaces_the_walls_with_no_frame_between) {
     net_close(sim);
 }
 
+static void refuse_two_openings(net *sim) {
+    size_t *rooms = sim->context;
+    check(sim, sim->server->rooms.count <= *rooms + 1);
+    *rooms = sim->server->rooms.count;
+}
+
+TEST(a_rush_of_slow_joins_is_spread_over_ticks_and_none_is_lost) {
+    enum { RUSH = 12 };
+    net *sim = net_open(TREASURE(""), 1, 0);
+    sim->opening_ns = 20000000;
+    sim->context = &(size_t){0};
+    sim->after_tick = refuse_two_openings;
+    peer *rush[RUSH];
+    for (size_t index = 0; index < RUSH; index++)
+        rush[index] = net_join(sim, &(tbx_client_options){.create = true}, (tbx_impairment){0});
+    check_until(sim, sim->server->joins.waiting.count > RUSH / 2, 1);
+    tbx_say_bye(sim->server, sim->server->joins.waiting.items[RUSH / 2], "left", "gave up");
+    net_run(sim, 2);
+    size_t connected = 0;
+    for (size_t index = 0; index < RUSH; index++) connected += is(rush[index], TBX_CONNECTED);
+    assert_int_equal(connected, RUSH - 1);
+    assert_int_equal(sim->server->rooms.count, RUSH - 1);
+    net_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_five_second_partition_resumes_as_the_same_player),
@@ -218,6 +243,7 @@ int main(void) {
         cmocka_unit_test(the_list_gives_open_matches_with_their_players_and_state),
         cmocka_unit_test(a_lobby_can_wait_for_everyone_to_be_ready_before_each_round),
         cmocka_unit_test(a_new_level_replaces_the_walls_with_no_frame_between),
+        cmocka_unit_test(a_rush_of_slow_joins_is_spread_over_ticks_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
