@@ -1,9 +1,11 @@
 // Stands in for ENet's two socket calls, in this program alone. A client speaks to one address, so its socket
 // can be connected, which spares the kernel a route look-up and a message header for each datagram.
 // Where the library is linked so that its own calls win, the tester is only a little slower.
+#define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <enet/enet.h>
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
 
 // A connected socket is told when nothing listens. The SDK's own would hear silence, and time out.
@@ -26,12 +28,44 @@ __attribute__((visibility("default"))) int enet_socket_send(ENetSocket socket, c
     return outcome_of(sent);
 }
 
+enum { READ_AT_ONCE = 4 };
+
+// A client reads until its socket is empty, before the next has its turn. Asking for several datagrams
+// learns that in the same system call.
+static _Thread_local struct {
+    ENetSocket socket;
+    bool is_live;
+    int count, next;
+    struct mmsghdr headers[READ_AT_ONCE];
+    struct iovec pieces[READ_AT_ONCE];
+    struct sockaddr_in senders[READ_AT_ONCE];
+    unsigned char bytes[READ_AT_ONCE][ENET_PROTOCOL_MAXIMUM_MTU];
+} ahead;
+
+static void read_ahead(ENetSocket socket) {
+    for (int index = 0; index < READ_AT_ONCE; index++) {
+        ahead.pieces[index] = (struct iovec){ahead.bytes[index], sizeof ahead.bytes[index]};
+        ahead.headers[index].msg_hdr =
+            (struct msghdr){&ahead.senders[index], sizeof *ahead.senders, &ahead.pieces[index], 1};
+    }
+    ahead.socket = socket;
+    ahead.next = 0;
+    ahead.count = recvmmsg(socket, ahead.headers, READ_AT_ONCE, 0, NULL);
+    ahead.is_live = ahead.count > 0;
+}
+
 __attribute__((visibility("default"))) int enet_socket_receive(ENetSocket socket, ENetAddress *from,
                                                                ENetBuffer *parts, size_t count) {
-    (void)count; // a host gives one
-    struct sockaddr_in sender = {0};
-    ssize_t size = recvfrom(socket, parts->data, parts->dataLength, 0, (struct sockaddr *)&sender,
-                            &(socklen_t){sizeof sender});
-    *from = (ENetAddress){sender.sin_addr.s_addr, ntohs(sender.sin_port)};
-    return outcome_of(size);
+    (void)count; // a host gives one, of the largest size
+    if (!ahead.is_live || ahead.socket != socket || ahead.next == READ_AT_ONCE) read_ahead(socket);
+    if (!ahead.is_live) return outcome_of(-1);
+    if (ahead.next == ahead.count) {
+        ahead.is_live = false;
+        errno = EWOULDBLOCK;
+        return 0;
+    }
+    int index = ahead.next++;
+    *from = (ENetAddress){ahead.senders[index].sin_addr.s_addr, ntohs(ahead.senders[index].sin_port)};
+    memcpy(parts->data, ahead.bytes[index], ahead.headers[index].msg_len);
+    return (int)ahead.headers[index].msg_len;
 }

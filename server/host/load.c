@@ -39,9 +39,10 @@ static void blend(tbx_meter *meter, int64_t value) {
 
 void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_meters *meters) {
     const tbx_work *work = &sample->work;
-    blend(&meters->load_ppm, share_ppm(sample->busy_ns, sample->tick_rate, sample->ticks));
-    blend(&meters->other_ppm,
-          share_ppm(sample->busy_ns - work->playing_ns, sample->tick_rate, sample->ticks));
+    // Admitting has limits of its own, and ends with the rush: counted, it would cut the rush short.
+    int64_t busy_ns = tbx_max(sample->busy_ns - work->admitting_ns, work->playing_ns);
+    blend(&meters->load_ppm, share_ppm(busy_ns, sample->tick_rate, sample->ticks));
+    blend(&meters->other_ppm, share_ppm(busy_ns - work->playing_ns, sample->tick_rate, sample->ticks));
     if (work->played == 0) return;
     // The least of the last few: a round's first tick, or one that lost the core, must not shut players out.
     load->recent_match_ppm[load->next++ % TBX_COUNT(load->recent_match_ppm)] =

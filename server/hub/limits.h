@@ -15,7 +15,7 @@ enum {
     ROW(clients, "max-clients", "N", 0, 1, TBX_CLIENTS_A_WORKER * TBX_MAX_WORKERS,                      \
         "Players and spectators at once (default 2048 a thread)")                                       \
     ROW(matches, "max-matches", "N", 1024, 1, 65536, "Matches at once")                                 \
-    ROW(load, "max-load", "PERCENT", 85, 1, 100, "A thread this busy gets no new match; 100 is never")  \
+    ROW(load, "max-load", "PERCENT", 90, 1, 100, "A thread this busy gets no new match; 100 is never")  \
     ROW(message_size, "max-message-size", "BYTES", TBX_MAX_PACKET, 64, TBX_MAX_PACKET,                  \
         "A message from a client")                                                                      \
     ROW(message_rate, "max-message-rate", "N", 120, 1, 100000, "A client's control messages a second")  \

@@ -23,7 +23,9 @@ static void handle_waiting(tbx_server *server) {
         tbx_read_control((tbx_span){bytes.items, bytes.count}, &join);
         tbx_handle_join(server, connection, &join);
         free(bytes.items);
-        server->joins.owed_ns += tbx_hub_steady_ns(server->hub) - began_ns;
+        int64_t spent_ns = tbx_hub_steady_ns(server->hub) - began_ns;
+        server->joins.owed_ns += spent_ns;
+        server->work.admitting_ns += spent_ns;
     }
 }
 

@@ -48,7 +48,9 @@ static void answer_waiting(tbx_server *server) {
          all->answered++) {
         tbx_connection *connection = all->waiting.items[0];
         TBX_ERASE(&all->waiting, 0, 1);
+        int64_t began_ns = tbx_hub_steady_ns(server->hub);
         answer(server, connection);
+        server->work.admitting_ns += tbx_hub_steady_ns(server->hub) - began_ns;
     }
 }
 

@@ -45,6 +45,7 @@ void tbx_server_tick(tbx_server *server);
 typedef struct {
     int64_t messages;           // from clients who were in their rights
     int64_t played, playing_ns; // ticks of matches in play, and the time that simulating them took
+    int64_t admitting_ns;       // on handshakes and joins
 } tbx_work;
 
 tbx_work tbx_server_take_work(tbx_server *server);

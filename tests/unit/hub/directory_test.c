@@ -91,17 +91,17 @@ TEST(a_new_match_goes_to_the_least_busy_worker) {
 
 TEST(an_overloaded_server_opens_no_match_but_fills_those_it_has) {
     tbx_placement first = join((tbx_application){0});
-    set_loads(90, 86, 99);
+    set_loads(95, 91, 99);
     assert_refused(join((tbx_application){.creates = true}), TBX_REFUSED_LOAD);
     assert_refused(tbx_directory_open(hub, false), TBX_REFUSED_LOAD);
     assert_string_equal(join((tbx_application){0}).match.code, first.match.code);
-    set_loads(90, 84, 99);
+    set_loads(95, 89, 99);
     assert_int_equal(join((tbx_application){.creates = true}).match.worker, 1);
 }
 
 TEST(a_rush_stops_at_the_matches_that_would_fit_in_play) {
     set_loads(20, 99, 99);
-    hub->meters[0].other_ppm = 100000;
+    hub->meters[0].other_ppm = 150000;
     hub->meters[0].match_ppm = 100000;
     for (int count = 0; count < 7; count++) assert_true(join((tbx_application){.creates = true}).granted);
     assert_refused(join((tbx_application){.creates = true}), TBX_REFUSED_LOAD);
