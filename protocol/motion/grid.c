@@ -85,7 +85,7 @@ static void sort_layer(tbx_grid_layer *layer) {
         starts[bucket] = total += starts[bucket];
     const tbx_grid_item *end = cells.added.items + cells.added.count;
     TBX_EACH (tbx_grid_item, item, &cells.added) {
-        if (is_large(&cells) && end - item > 2 * TBX_LOOK_AHEAD) {
+        if (is_large(&cells) && end - item > TBX_LOOK_AHEAD + TBX_LOOK_AHEAD) {
             TBX_PREFETCH(&starts[home_of(&cells, item + TBX_LOOK_AHEAD + TBX_LOOK_AHEAD)]);
             TBX_PREFETCH(&cells.sorted.items[starts[home_of(&cells, item + TBX_LOOK_AHEAD)] - 1]);
         }

@@ -29,7 +29,7 @@ def proxy(tmp_path_factory):
     game = write_game(folder / "game", FIELD | {"round": {"countdown": 0, "time_limit": 0.2}})
     with Server(game, "--secret-file", folder / "secret", "--admin-token-file", folder / "admin-token",
                 "--public-metrics", "--trusted-proxy", "127.0.0.1", "--max-address-connections", 1,
-                   "--data", folder / "data") as server:
+                "--data", folder / "data") as server:
         with daemon(folder, tool("caddy"), "run", "--adapter", "caddyfile", "--config", DEPLOY / "proxy" / "Caddyfile",
                     PROXY_SITE=f"localhost:{port}", PROXY_TLS="cert.pem key.pem", PROXY_BIND="127.0.0.1",
                     PROXY_HTTP_PORT=str(free_port()), PROXY_UPSTREAM=f"127.0.0.1:{server.http_port}") as read_log:
