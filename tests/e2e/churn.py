@@ -3,8 +3,10 @@
     TICKBOX_BUILD=build python3 tests/e2e/churn.py
 """
 
+import time
+
 from hostile import RawPeer, address, expect, packed, resident_mb
-from serving import Server
+from serving import Server, wait_until
 
 VISITS, AT_ONCE = 100_000, 250
 
@@ -21,6 +23,9 @@ def main():
                 peer.hang_up()
             if visits in (1000, 10_000, VISITS // 2, VISITS):
                 print(f"{visits:7} visits: {resident_mb(server)} MB", flush=True)
+        wait_until(lambda: server.metrics()["tickbox_matches"] == 0)
+        time.sleep(0.5)  # for the server to notice, and give memory back
+        print(f"     once empty: {resident_mb(server)} MB")
 
 
 if __name__ == "__main__":
