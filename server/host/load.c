@@ -3,10 +3,10 @@
 #include "host/schedule.h"
 #include "rules/rules.h"
 
-enum { MEMORY_TICKS = 16, WHOLE_PPM = 1000000, TRIAL_TICKS = 6 };
+enum { MEMORY_TICKS = 16, TRIAL_TICKS = 6 };
 
 static int64_t share_ppm(int64_t time_ns, int64_t tick_rate, int64_t ticks) {
-    return tbx_min(time_ns * tick_rate / ticks / 1000, WHOLE_PPM);
+    return tbx_min(time_ns * tick_rate / ticks / 1000, TBX_WHOLE_PPM);
 }
 
 void tbx_load_foresee(tbx_hub *hub) {
@@ -14,7 +14,7 @@ void tbx_load_foresee(tbx_hub *hub) {
     tbx_match *trial = tbx_match_start(&edition->game, &(tbx_match_options){0});
     if (!trial->failure) tbx_match_join(trial, &(tbx_joiner){.name = "Player"});
     tbx_match_request(trial, TBX_PLAYING);
-    int64_t least = WHOLE_PPM, give_up_ns = tbx_now_ns() + TBX_SECOND_NS / 10, began_ns;
+    int64_t least = TBX_WHOLE_PPM, give_up_ns = tbx_now_ns() + TBX_SECOND_NS / 10, began_ns;
     for (int tick = 0; tick < TRIAL_TICKS && !trial->failure && (began_ns = tbx_now_ns()) < give_up_ns;
          tick++) {
         tbx_match_tick(trial);
@@ -47,7 +47,7 @@ void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_meters *met
     // The least of the last few: a round's first tick, or one that lost the core, must not shut players out.
     load->recent_match_ppm[load->next++ % TBX_COUNT(load->recent_match_ppm)] =
         share_ppm(work->playing_ns, sample->tick_rate, work->played);
-    int64_t least = WHOLE_PPM;
+    int64_t least = TBX_WHOLE_PPM;
     for (size_t index = 0; index < TBX_COUNT(load->recent_match_ppm); index++)
         least = tbx_min(least, load->recent_match_ppm[index]);
     tbx_meter_set(&meters->match_ppm, least);

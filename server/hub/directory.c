@@ -4,7 +4,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TICKET_LIFE_MS = 10000, WHOLE_PPM = 1000000, LOAD_STEP_PPM = WHOLE_PPM / 10 };
+enum { TICKET_LIFE_MS = 10000, LOAD_STEP_PPM = TBX_WHOLE_PPM / 10 };
 
 struct tbx_ticket {
     uint8_t secret[TBX_TICKET_SIZE];
@@ -55,15 +55,15 @@ static tbx_placement granted(const tbx_posting *posting) {
 // The measured load lags, and a match costs little until it is in play: so each is counted at full cost.
 static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches) {
     const tbx_meters *meters = &hub->meters[worker];
-    if (!tbx_hub_worker_is_ticking(hub, worker)) return WHOLE_PPM;
+    if (!tbx_hub_worker_is_ticking(hub, worker)) return TBX_WHOLE_PPM;
     int64_t foreseen =
         tbx_meter_read(&meters->other_ppm) + (matches + 1) * tbx_meter_read(&meters->match_ppm);
-    return tbx_min(tbx_max(tbx_meter_read(&meters->load_ppm), matches ? foreseen : 0), WHOLE_PPM);
+    return tbx_min(tbx_max(tbx_meter_read(&meters->load_ppm), matches ? foreseen : 0), TBX_WHOLE_PPM);
 }
 
 // Load decides, but in coarse steps: a burst of new matches must not all go one way.
 static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overloaded) {
-    int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * (WHOLE_PPM / 100);
+    int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * (TBX_WHOLE_PPM / 100);
     int64_t matches[TBX_MAX_WORKERS] = {0};
     TBX_EACH (tbx_posting, posting, &hub->directory.postings) matches[posting->worker]++;
     for (size_t worker = 0; worker < hub->options.workers; worker++) {

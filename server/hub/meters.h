@@ -56,6 +56,8 @@ extern const char *const tbx_refusal_labels[TBX_REFUSAL_COUNT], *const tbx_refus
 
 typedef _Atomic int64_t tbx_meter;
 
+enum { TBX_WHOLE_PPM = 1000000 }; // a load that takes all of a thread's time
+
 enum { TBX_BUCKETS = 18 };
 extern const int64_t tbx_bucket_tops_ns[TBX_BUCKETS];
 

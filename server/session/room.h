@@ -9,7 +9,6 @@
 #include "session/recording.h"
 #include "session/sealing.h"
 #include "session/verdict.h"
-#include "text/printable.h"
 
 typedef struct {
     tbx_room *room;
