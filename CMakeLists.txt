@@ -20,6 +20,7 @@ foreach(library enet sodium)
   endif()
 endforeach()
 
+add_subdirectory(common)
 add_subdirectory(protocol)
 add_subdirectory(client-sdk)
 if(TICKBOX_SERVER)

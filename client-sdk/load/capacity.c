@@ -5,7 +5,7 @@
 enum { TRIES_WHEN_BEHIND = 3, PRECISION_PERCENT = 5 };
 
 // A refusal is the server's own word, however late the tester was to hear it.
-static tbx_step_result judge(const tbx_plan *plan, const tbx_outcome *outcome) {
+static tbx_load_step_result judge(const tbx_plan *plan, const tbx_outcome *outcome) {
     const tbx_figures *figures = &outcome->figures;
     if ((double)outcome->census.turned_away > plan->thresholds[TBX_THRESHOLD_REFUSED]) return TBX_BROKE;
     if (tbx_tester_fell_behind(figures)) return TBX_TESTER_BEHIND;

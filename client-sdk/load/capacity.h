@@ -8,11 +8,11 @@ typedef enum {
     TBX_HELD,
     TBX_BROKE,
     TBX_TESTER_BEHIND, // so the step says nothing sure of the server
-} tbx_step_result;
+} tbx_load_step_result;
 
 typedef struct {
     int64_t players;
-    tbx_step_result result;
+    tbx_load_step_result result;
     tbx_outcome outcome;
 } tbx_load_step;
 

@@ -12,12 +12,12 @@ endif()
 set(root ${PROJECT_SOURCE_DIR})
 set(served ${PROJECT_BINARY_DIR}/share/sdk)
 file(GLOB bridge CONFIGURE_DEPENDS wasm/*.c)
-file(GLOB core CONFIGURE_DEPENDS ${root}/protocol/base/*.c ${root}/protocol/motion/*.c ${root}/protocol/wire/*.c
+file(GLOB core CONFIGURE_DEPENDS ${root}/common/base/*.c ${root}/protocol/motion/*.c ${root}/protocol/wire/*.c
      ${root}/client-sdk/src/core/*.c)
 
 # msgpack's folder comes last, since it may also hold the system's own C library.
 set(flags --target=wasm32-wasi -std=gnu11 -O2 -ffp-contract=off -fvisibility=hidden -Wall -Wshorten-64-to-32
-          $<$<BOOL:${TICKBOX_WERROR}>:-Werror> -I${root}/protocol -I${root}/client-sdk/src
+          $<$<BOOL:${TICKBOX_WERROR}>:-Werror> -I${root}/common -I${root}/protocol -I${root}/client-sdk/src
           -I${root}/client-sdk/include -idirafter ${TICKBOX_MSGPACK_INCLUDE_DIR})
 foreach(source ${core} ${bridge})
   file(RELATIVE_PATH name ${root} ${source})

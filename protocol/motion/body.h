@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     tbx_vec at; // the top-left corner
     tbx_vec velocity;
-    tbx_vec drift;   // lent by a carrier, for the next step
-    tbx_vec push;    // what is left of impulses, on the axes where input sets the velocity
-    tbx_vec heading; // the last direction moved in, out of TBX_ONE; kept only for a dash or facing
+    tbx_vec carrier_velocity; // lent by a carrier, for the next step
+    tbx_vec push;             // what is left of impulses, on the axes where input sets the velocity
+    tbx_vec heading;          // the last direction moved in, out of TBX_ONE; kept only for a dash or facing
     int64_t push_ticks, coyote_ticks, jump_buffer_ticks, dash_ticks, dash_wait_ticks;
     int64_t air_jumps_used;
     int64_t held; // the step's buttons, to tell a new press

@@ -3,7 +3,7 @@
 void tbx_solids_clear(tbx_solids *solids) {
     solids->count = 0;
     solids->moving = false;
-    if (solids->cover.strips) tbx_cover_free(&solids->cover);
+    if (solids->occupancy.strips) tbx_occupancy_free(&solids->occupancy);
     tbx_grid_clear(&solids->grid);
 }
 
@@ -18,13 +18,13 @@ void tbx_solids_finish(tbx_solids *solids) {
     tbx_grid_finish(&solids->grid);
 }
 
-void tbx_solids_survey(tbx_solids *solids, tbx_box bounds) {
-    tbx_cover_start(&solids->cover, bounds);
-    TBX_EACH (tbx_solid, solid, solids) tbx_cover_mark(&solids->cover, solid->box);
+void tbx_solids_build_occupancy(tbx_solids *solids, tbx_box bounds) {
+    tbx_occupancy_start(&solids->occupancy, bounds);
+    TBX_EACH (tbx_solid, solid, solids) tbx_occupancy_mark(&solids->occupancy, solid->box);
 }
 
 void tbx_solids_free(tbx_solids *solids) {
-    tbx_cover_free(&solids->cover);
+    tbx_occupancy_free(&solids->occupancy);
     free(solids->items);
     tbx_grid_free(&solids->grid);
     *solids = (tbx_solids){0};

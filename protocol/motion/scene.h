@@ -2,8 +2,8 @@
 #ifndef TBX_MOTION_SCENE_H
 #define TBX_MOTION_SCENE_H
 
-#include "motion/cover.h"
 #include "motion/grid.h"
+#include "motion/occupancy.h"
 #include "motion/path.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     size_t count, capacity;
     tbx_grid grid;
     bool moving; // any of them
-    tbx_cover cover;
+    tbx_occupancy occupancy;
 } tbx_solids;
 
 // Clear, add, finish, then query.
@@ -29,7 +29,7 @@ void tbx_solids_finish(tbx_solids *solids);
 void tbx_solids_free(tbx_solids *solids);
 
 // For finished solids that will last, such as a level's walls: makes steps among them quicker.
-void tbx_solids_survey(tbx_solids *solids, tbx_box bounds);
+void tbx_solids_build_occupancy(tbx_solids *solids, tbx_box bounds);
 
 typedef struct {
     tbx_box bounds;
@@ -58,12 +58,12 @@ bool tbx_scene_blocks(const tbx_scene *scene, const tbx_box *box);
 
 // Moves `corner` to the nearest place in the world where a box of `size` overlaps no solid. Returns false,
 // and leaves it, when there is none among the nearest few thousand walls.
-bool tbx_scene_find_room(tbx_scene *scene, tbx_vec *corner, tbx_vec size);
+bool tbx_depenetrate(tbx_scene *scene, tbx_vec *corner, tbx_vec size);
 
 // A quick look, which is true only if a gather would find nothing that touches `area`.
 static inline bool tbx_scene_is_clear(const tbx_scene *scene, const tbx_box *area) {
     return scene->solids.count == 0 &&
-           (scene->walls->count == 0 || tbx_cover_rules_out(&scene->walls->cover, area));
+           (scene->walls->count == 0 || tbx_occupancy_rules_out(&scene->walls->occupancy, area));
 }
 
 #endif

@@ -28,10 +28,10 @@ static tbx_vec heading_of(const tbx_body *body) {
     return tbx_is_zero(body->heading) ? tbx_xy(TBX_ONE, 0) : body->heading;
 }
 
-tbx_vec tbx_facing(const tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
-    if (traits->facing == TBX_FACING_NONE) return tbx_xy(0, 0);
+tbx_vec tbx_facing(const tbx_body *body, const tbx_fields *fields, const tbx_input *input) {
+    if (fields->facing == TBX_FACING_NONE) return tbx_xy(0, 0);
     tbx_vec aim = tbx_xy(input->aim_x, input->aim_y);
-    return toward(traits->facing == TBX_FACING_AIM && !tbx_is_zero(aim) ? aim : heading_of(body), TBX_ONE);
+    return toward(fields->facing == TBX_FACING_AIM && !tbx_is_zero(aim) ? aim : heading_of(body), TBX_ONE);
 }
 
 static tbx_vec approach(tbx_vec from, tbx_vec to, tbx_fixed step) {
@@ -50,69 +50,69 @@ static void count_down(int64_t *ticks) {
     if (*ticks > 0) --*ticks;
 }
 
-static void jump(tbx_body *body, const tbx_traits *traits, bool pressed) {
+static void jump(tbx_body *body, const tbx_fields *fields, bool pressed) {
     if (body->grounded) {
-        body->coyote_ticks = traits->coyote;
+        body->coyote_ticks = fields->coyote;
         body->air_jumps_used = 0;
     }
     bool footing = body->grounded || body->coyote_ticks > 0;
     bool from_ground = footing && (pressed || body->jump_buffer_ticks > 0);
-    bool from_air = !footing && pressed && body->air_jumps_used < traits->air_jumps;
+    bool from_air = !footing && pressed && body->air_jumps_used < fields->air_jumps;
     if (!body->grounded) count_down(&body->coyote_ticks);
     count_down(&body->jump_buffer_ticks);
 
     if (from_ground || from_air) {
-        body->velocity.y = -traits->jump;
+        body->velocity.y = -fields->jump;
         body->air_jumps_used += from_air;
         body->coyote_ticks = body->jump_buffer_ticks = body->dash_ticks = 0;
-        body->jumping = traits->jump_cut > 0;
+        body->jumping = fields->jump_cut > 0;
     } else if (pressed) {
-        body->jump_buffer_ticks = traits->jump_buffer;
+        body->jump_buffer_ticks = fields->jump_buffer;
     } else if (body->velocity.y >= 0) {
         body->jumping = false;
     } else if (body->jumping && !(body->held & TBX_BUTTON_JUMP)) {
-        body->velocity.y = tbx_divide(body->velocity.y * (TBX_ONE - traits->jump_cut), TBX_ONE);
+        body->velocity.y = tbx_divide(body->velocity.y * (TBX_ONE - fields->jump_cut), TBX_ONE);
         body->jumping = false;
     }
 }
 
 // Returns whether it dashes this tick, which suspends running and gravity.
-static bool dash(tbx_body *body, const tbx_traits *traits, bool pressed) {
-    if (pressed && traits->dash && body->dash_wait_ticks == 0) {
-        body->dash_ticks = traits->dash_time;
-        body->dash_wait_ticks = traits->dash_time + traits->dash_cooldown;
+static bool dash(tbx_body *body, const tbx_fields *fields, bool pressed) {
+    if (pressed && fields->dash && body->dash_wait_ticks == 0) {
+        body->dash_ticks = fields->dash_time;
+        body->dash_wait_ticks = fields->dash_time + fields->dash_cooldown;
     }
     count_down(&body->dash_wait_ticks);
     if (body->dash_ticks == 0) return false;
     body->dash_ticks--;
-    body->velocity = toward(heading_of(body), traits->dash);
+    body->velocity = toward(heading_of(body), fields->dash);
     return true;
 }
 
-void tbx_note_held(tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
-    uint32_t used = (traits->jump ? TBX_BUTTON_JUMP : 0) | (traits->dash ? TBX_BUTTON_DASH : 0);
-    body->held = traits->control == TBX_CONTROL_NONE ? 0 : input->buttons & used;
+void tbx_note_held(tbx_body *body, const tbx_fields *fields, const tbx_input *input) {
+    uint32_t used = (fields->jump ? TBX_BUTTON_JUMP : 0) | (fields->dash ? TBX_BUTTON_DASH : 0);
+    body->held = fields->control == TBX_CONTROL_NONE ? 0 : input->buttons & used;
 }
 
-static bool obey(tbx_body *body, const tbx_traits *traits, const tbx_input *input) {
-    bool sideways = traits->control == TBX_CONTROL_PLATFORMER;
+static bool obey(tbx_body *body, const tbx_fields *fields, const tbx_input *input) {
+    bool sideways = fields->control == TBX_CONTROL_PLATFORMER;
     tbx_vec stick = tbx_xy(input->move_x, sideways ? 0 : input->move_y);
     int64_t was_held = body->held;
-    tbx_note_held(body, traits, input);
+    tbx_note_held(body, fields, input);
     int64_t pressed = body->held & ~was_held;
 
     bool idle = tbx_is_zero(stick);
-    if (!idle && body->dash_ticks == 0 && (traits->dash || traits->facing)) body->heading = stick;
-    tbx_fixed step = idle && traits->friction ? traits->friction : traits->acceleration;
-    run(body, tbx_stick(stick, traits->speed), step, sideways);
-    if (traits->jump) jump(body, traits, pressed & TBX_BUTTON_JUMP);
-    return dash(body, traits, pressed & TBX_BUTTON_DASH);
+    if (!idle && body->dash_ticks == 0 && (fields->dash || fields->facing)) body->heading = stick;
+    tbx_fixed step = idle && fields->friction ? fields->friction : fields->acceleration;
+    run(body, tbx_stick(stick, fields->speed), step, sideways);
+    if (fields->jump) jump(body, fields, pressed & TBX_BUTTON_JUMP);
+    return dash(body, fields, pressed & TBX_BUTTON_DASH);
 }
 
-static void coast(tbx_body *body, const tbx_traits *traits) {
-    bool falls = traits->gravity != 0;
-    if (traits->friction && (!falls || body->grounded)) run(body, tbx_xy(0, 0), traits->friction, falls);
-    if (traits->facing && !tbx_is_zero(body->velocity))
+static void coast(tbx_body *body, const tbx_fields *fields) {
+    bool falls = fields->gravity != 0;
+    if (fields->friction && (!falls || body->grounded)) run(body, tbx_xy(0, 0), fields->friction, falls);
+    if (fields->facing && !tbx_is_zero(body->velocity))
         body->heading = tbx_scale(body->velocity, TBX_ONE, tbx_length(body->velocity));
 }
 
@@ -120,21 +120,21 @@ static tbx_vec capped(tbx_vec velocity, tbx_fixed most) {
     return tbx_xy(tbx_clamp(velocity.x, -most, most), tbx_clamp(velocity.y, -most, most));
 }
 
-void tbx_steer(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_fixed max_speed) {
+void tbx_steer(tbx_body *body, const tbx_fields *fields, const tbx_input *input, tbx_fixed max_speed) {
     bool dashing = false;
-    if (traits->control == TBX_CONTROL_NONE)
-        coast(body, traits);
+    if (fields->control == TBX_CONTROL_NONE)
+        coast(body, fields);
     else
-        dashing = obey(body, traits, input);
+        dashing = obey(body, fields, input);
 
-    if (!dashing) body->velocity.y += traits->gravity;
-    if (traits->max_fall) body->velocity.y = tbx_min(body->velocity.y, traits->max_fall);
+    if (!dashing) body->velocity.y += fields->gravity;
+    if (fields->max_fall) body->velocity.y = tbx_min(body->velocity.y, fields->max_fall);
     body->velocity = capped(body->velocity, max_speed);
 }
 
-void tbx_impel(tbx_body *body, const tbx_traits *traits, tbx_vec impulse, tbx_fixed max_speed) {
-    tbx_vec fading = tbx_xy(traits->control == TBX_CONTROL_NONE ? 0 : impulse.x,
-                            traits->control == TBX_CONTROL_TOP_DOWN ? impulse.y : 0);
+void tbx_apply_impulse(tbx_body *body, const tbx_fields *fields, tbx_vec impulse, tbx_fixed max_speed) {
+    tbx_vec fading = tbx_xy(fields->control == TBX_CONTROL_NONE ? 0 : impulse.x,
+                            fields->control == TBX_CONTROL_TOP_DOWN ? impulse.y : 0);
     body->velocity = capped(tbx_add(body->velocity, tbx_sub(impulse, fading)), max_speed);
     body->jumping = false;
     if (body->velocity.y < 0) {
@@ -143,5 +143,5 @@ void tbx_impel(tbx_body *body, const tbx_traits *traits, tbx_vec impulse, tbx_fi
     }
     if (tbx_is_zero(fading)) return;
     body->push = capped(tbx_add(body->push, fading), max_speed);
-    body->push_ticks = tbx_max(traits->impulse_time, 1);
+    body->push_ticks = tbx_max(fields->impulse_time, 1);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     tbx_body *body;
-    const tbx_traits *traits;
+    const tbx_fields *fields;
     tbx_scene *scene;
     tbx_motion motion;
     int64_t on_edge;
@@ -19,17 +19,17 @@ typedef struct {
     bool cut_short;
 } travel;
 
-static mover mover_of(tbx_body *body, const tbx_traits *traits, tbx_scene *scene) {
-    int64_t as_wall = traits->on_wall == TBX_PASS ? TBX_SLIDE : traits->on_wall;
+static mover mover_of(tbx_body *body, const tbx_fields *fields, tbx_scene *scene) {
+    int64_t as_wall = fields->on_wall == TBX_PASS ? TBX_SLIDE : fields->on_wall;
     return (mover){.body = body,
-                   .traits = traits,
+                   .fields = fields,
                    .scene = scene,
-                   .on_edge = traits->on_edge == TBX_AS_WALL ? as_wall : traits->on_edge,
-                   .meets_solids = traits->on_wall != TBX_PASS && !traits->solid};
+                   .on_edge = fields->on_edge == TBX_AS_WALL ? as_wall : fields->on_edge,
+                   .meets_solids = fields->on_wall != TBX_PASS && !fields->solid};
 }
 
 static tbx_box box_of(const mover *self) {
-    return tbx_box_at(self->body->at, tbx_size_of(self->traits));
+    return tbx_box_at(self->body->at, tbx_size_of(self->fields));
 }
 
 static void gather(mover *self, tbx_vec motion) {
@@ -80,7 +80,7 @@ static travel measure(const mover *self, tbx_axis axis, tbx_fixed distance, bool
 
 // The motion of the gathered solid that it stood on before they moved. Of several, the one that rises most.
 static tbx_vec ride(const mover *self) {
-    if (self->traits->gravity <= 0 || self->body->velocity.y < 0) return tbx_xy(0, 0);
+    if (self->fields->gravity <= 0 || self->body->velocity.y < 0) return tbx_xy(0, 0);
     tbx_box box = box_of(self);
     const tbx_solid *best = NULL;
     TBX_EACH (const tbx_solid *, each, &self->scene->nearby) {
@@ -123,8 +123,8 @@ static pressure pressure_on(const mover *self, tbx_axis axis) {
 static void shove(mover *self, tbx_axis axis, tbx_fixed carried) {
     pressure on = pressure_on(self, axis);
     bool pressed = on.least > 0 || on.most < 0;
-    if ((pressed || on.lifted < 0) && self->traits->on_wall == TBX_DESPAWN) {
-        self->motion.fate = TBX_FATE_DESPAWNED;
+    if ((pressed || on.lifted < 0) && self->fields->on_wall == TBX_DESPAWN) {
+        self->motion.result = TBX_STEP_DESPAWNED;
         return;
     }
     tbx_vec wanted = {{0, 0}};
@@ -132,10 +132,10 @@ static void shove(mover *self, tbx_axis axis, tbx_fixed carried) {
     gather(self, wanted);
     travel way = measure(self, axis, wanted.on[axis], true);
     self->body->at.on[axis] += way.distance;
-    self->motion.pace.on[axis] = way.cut_short ? 0 : way.distance;
+    self->motion.step_velocity.on[axis] = way.cut_short ? 0 : way.distance;
     if (way.distance >= on.least && way.distance <= on.most) return;
     bool off_edge = way.cut_short && !way.solid && self->on_edge == TBX_DESPAWN;
-    self->motion.fate = off_edge ? TBX_FATE_DESPAWNED : TBX_FATE_CRUSHED;
+    self->motion.result = off_edge ? TBX_STEP_DESPAWNED : TBX_STEP_CRUSHED;
 }
 
 static void yield_to_solids(mover *self) {
@@ -143,7 +143,7 @@ static void yield_to_solids(mover *self) {
     tbx_vec carried = ride(self);
     shove(self, TBX_X, carried.x);
     // A rising platform pushes, so only a sinking one needs to carry.
-    if (!self->motion.fate) shove(self, TBX_Y, tbx_max(carried.y, 0));
+    if (!self->motion.result) shove(self, TBX_Y, tbx_max(carried.y, 0));
 }
 
 static bool is_misplaced(const mover *self) {
@@ -153,27 +153,27 @@ static bool is_misplaced(const mover *self) {
 }
 
 static bool make_room(mover *self) {
-    self->motion.warped = true;
-    return tbx_scene_find_room(self->scene, &self->body->at, tbx_size_of(self->traits));
+    self->motion.teleported = true;
+    return tbx_depenetrate(self->scene, &self->body->at, tbx_size_of(self->fields));
 }
 
-static void advance(mover *self, tbx_axis axis, tbx_fixed lent) {
+static void advance(mover *self, tbx_axis axis, tbx_fixed external) {
     tbx_body *body = self->body;
-    tbx_fixed *velocity = &body->velocity.on[axis], distance = *velocity + lent;
+    tbx_fixed *velocity = &body->velocity.on[axis], distance = *velocity + external;
     if (distance == 0) return;
     travel way = measure(self, axis, distance, false);
     body->at.on[axis] += way.distance;
     if (!way.cut_short) {
-        self->motion.pace.on[axis] += distance;
+        self->motion.step_velocity.on[axis] += distance;
         return;
     }
     self->motion.stopped |= (uint8_t)(1U << (2 * axis + (distance > 0)));
     self->motion.stopper[axis] = way.solid;
-    int64_t response = way.solid ? self->traits->on_wall : self->on_edge;
-    if (response == TBX_DESPAWN) self->motion.fate = TBX_FATE_DESPAWNED;
+    int64_t response = way.solid ? self->fields->on_wall : self->on_edge;
+    if (response == TBX_DESPAWN) self->motion.result = TBX_STEP_DESPAWNED;
     *velocity = response == TBX_BOUNCE ? -tbx_sign(distance) * tbx_abs(*velocity) : 0;
     body->push.on[axis] = 0;
-    self->motion.pace.on[axis] += *velocity;
+    self->motion.step_velocity.on[axis] += *velocity;
 }
 
 // It wraps as its centre crosses the edge, so both directions are alike and a lap is one world long.
@@ -186,67 +186,67 @@ static void wrap(mover *self) {
         if (along < 0 || along > lap) self->body->at.on[axis] += (along % lap + lap) % lap - along;
     }
     if (tbx_same(start, self->body->at)) return;
-    self->motion.warped = true;
+    self->motion.teleported = true;
     gather(self, tbx_xy(0, 0));
-    if (is_misplaced(self) && !make_room(self)) self->motion.fate = TBX_FATE_CRUSHED;
+    if (is_misplaced(self) && !make_room(self)) self->motion.result = TBX_STEP_CRUSHED;
 }
 
 static void find_footing(mover *self) {
-    bool pulled_down = self->traits->gravity > 0 || self->motion.stopped >> TBX_SIDE_BOTTOM;
+    bool pulled_down = self->fields->gravity > 0 || self->motion.stopped >> TBX_SIDE_BOTTOM;
     self->body->grounded =
         pulled_down && self->body->velocity.y >= 0 && measure(self, TBX_Y, 1, false).cut_short;
 }
 
-static inline tbx_vec take_lent_motion(tbx_body *body) {
-    tbx_vec lent = tbx_add(body->drift, body->push);
-    body->drift = tbx_xy(0, 0);
+static inline tbx_vec take_external_motion(tbx_body *body) {
+    tbx_vec external = tbx_add(body->carrier_velocity, body->push);
+    body->carrier_velocity = tbx_xy(0, 0);
     if (body->push_ticks > 0) {
         body->push = tbx_scale(body->push, body->push_ticks - 1, body->push_ticks);
         body->push_ticks--;
     }
-    return lent;
+    return external;
 }
 
-static bool keeps_velocity(const tbx_body *body, const tbx_traits *traits, tbx_fixed max_speed) {
-    return !(traits->control | traits->gravity | traits->friction | traits->facing | traits->max_fall) &&
+static bool keeps_velocity(const tbx_body *body, const tbx_fields *fields, tbx_fixed max_speed) {
+    return !(fields->control | fields->gravity | fields->friction | fields->facing | fields->max_fall) &&
            tbx_max(tbx_abs(body->velocity.x), tbx_abs(body->velocity.y)) <= max_speed;
 }
 
 // Sets the velocity, and returns the motion that it is lent besides.
-static inline tbx_vec drive(tbx_body *body, const tbx_traits *traits, const tbx_input *input,
+static inline tbx_vec drive(tbx_body *body, const tbx_fields *fields, const tbx_input *input,
                             const tbx_scene *scene) {
-    if (!keeps_velocity(body, traits, scene->max_speed)) tbx_steer(body, traits, input, scene->max_speed);
-    return take_lent_motion(body);
+    if (!keeps_velocity(body, fields, scene->max_speed)) tbx_steer(body, fields, input, scene->max_speed);
+    return take_external_motion(body);
 }
 
-static void move(mover *self, tbx_vec lent, tbx_vec *start) {
+static void move(mover *self, tbx_vec external, tbx_vec *start) {
     tbx_body *body = self->body;
-    tbx_vec motion = tbx_add(body->velocity, lent);
+    tbx_vec motion = tbx_add(body->velocity, external);
     gather(self, motion);
     if (is_misplaced(self)) {
         if (!make_room(self)) {
-            self->motion.fate = TBX_FATE_CRUSHED;
+            self->motion.result = TBX_STEP_CRUSHED;
             return;
         }
         *start = body->at;
         gather(self, motion);
     }
-    advance(self, TBX_X, lent.x);
-    advance(self, TBX_Y, lent.y);
+    advance(self, TBX_X, external.x);
+    advance(self, TBX_Y, external.y);
     find_footing(self);
 }
 
-static tbx_motion patrol(tbx_body *body, const tbx_traits *traits, const tbx_scene *scene) {
-    const tbx_path *path = &scene->paths->items[traits->path - 1];
-    tbx_vec place = tbx_path_place(path, traits->loop, traits->speed, scene->clock);
+static tbx_motion patrol(tbx_body *body, const tbx_fields *fields, const tbx_scene *scene) {
+    const tbx_path *path = &scene->paths->items[fields->path - 1];
+    tbx_vec place = tbx_path_place(path, fields->loop, fields->speed, scene->clock);
     tbx_vec moved = tbx_sub(place, body->at);
     body->at = place;
     // Further than its speed allows: a rule changed the speed, or moved it off its path.
-    if (tbx_max(tbx_abs(moved.x), tbx_abs(moved.y)) > traits->speed + TBX_PX)
-        return (tbx_motion){.warped = true};
+    if (tbx_max(tbx_abs(moved.x), tbx_abs(moved.y)) > fields->speed + TBX_PX)
+        return (tbx_motion){.teleported = true};
     body->velocity = moved;
-    if (traits->facing && !tbx_is_zero(moved)) body->heading = tbx_scale(moved, TBX_ONE, tbx_length(moved));
-    return (tbx_motion){.moved = moved, .pace = moved};
+    if (fields->facing && !tbx_is_zero(moved)) body->heading = tbx_scale(moved, TBX_ONE, tbx_length(moved));
+    return (tbx_motion){.moved = moved, .step_velocity = moved};
 }
 
 static bool is_in_the_open(const tbx_scene *scene, const tbx_box *way) {
@@ -255,39 +255,39 @@ static bool is_in_the_open(const tbx_scene *scene, const tbx_box *way) {
            way->max.y < bounds->max.y && tbx_scene_is_clear(scene, way);
 }
 
-tbx_motion tbx_step(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_scene *scene) {
-    if (traits->path) return patrol(body, traits, scene);
-    tbx_vec start = body->at, lent = tbx_xy(0, 0);
+tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *input, tbx_scene *scene) {
+    if (fields->path) return patrol(body, fields, scene);
+    tbx_vec start = body->at, external = tbx_xy(0, 0);
     bool solids_move = scene->solids.moving;
     if (!solids_move) {
         // Most steps meet nothing, and this is all that the rest would come to.
-        lent = drive(body, traits, input, scene);
-        tbx_vec motion = tbx_add(body->velocity, lent);
-        tbx_box way = tbx_box_swept(tbx_box_at(start, tbx_size_of(traits)), motion);
+        external = drive(body, fields, input, scene);
+        tbx_vec motion = tbx_add(body->velocity, external);
+        tbx_box way = tbx_box_swept(tbx_box_at(start, tbx_size_of(fields)), motion);
         if (is_in_the_open(scene, &way)) {
             body->at = tbx_add(start, motion);
             body->grounded = false;
-            return (tbx_motion){.moved = motion, .pace = motion};
+            return (tbx_motion){.moved = motion, .step_velocity = motion};
         }
     }
 
-    mover self = mover_of(body, traits, scene);
-    self.dropping = traits->drop_through && input->move_y > TBX_ONE / 2;
+    mover self = mover_of(body, fields, scene);
+    self.dropping = fields->drop_through && input->move_y > TBX_ONE / 2;
     if (solids_move && self.meets_solids) yield_to_solids(&self);
-    if (!self.motion.fate) move(&self, solids_move ? drive(body, traits, input, scene) : lent, &start);
+    if (!self.motion.result) move(&self, solids_move ? drive(body, fields, input, scene) : external, &start);
     tbx_vec end = body->at;
-    if (!self.motion.fate && self.on_edge == TBX_WRAP) wrap(&self);
+    if (!self.motion.result && self.on_edge == TBX_WRAP) wrap(&self);
     if (tbx_same(end, body->at)) self.motion.moved = tbx_sub(end, start);
     return self.motion;
 }
 
-bool tbx_settle(tbx_body *body, const tbx_traits *traits, tbx_scene *scene) {
-    if (traits->path) {
+bool tbx_settle(tbx_body *body, const tbx_fields *fields, tbx_scene *scene) {
+    if (fields->path) {
         body->at =
-            tbx_path_place(&scene->paths->items[traits->path - 1], traits->loop, traits->speed, scene->clock);
+            tbx_path_place(&scene->paths->items[fields->path - 1], fields->loop, fields->speed, scene->clock);
         return true;
     }
-    mover self = mover_of(body, traits, scene);
+    mover self = mover_of(body, fields, scene);
     if (!self.meets_solids) return true;
     tbx_box box = box_of(&self), *bounds = &scene->bounds;
     bool outside = box.min.x < bounds->min.x || box.min.y < bounds->min.y || box.max.x > bounds->max.x ||
@@ -302,9 +302,9 @@ bool tbx_settle(tbx_body *body, const tbx_traits *traits, tbx_scene *scene) {
     return true;
 }
 
-tbx_vec tbx_reach(const tbx_body *body, const tbx_traits *traits, tbx_scene *scene, tbx_vec motion) {
+tbx_vec tbx_reach(const tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_vec motion) {
     tbx_body scout = *body;
-    mover self = mover_of(&scout, traits, scene);
+    mover self = mover_of(&scout, fields, scene);
     gather(&self, motion);
     scout.at.x += measure(&self, TBX_X, motion.x, false).distance;
     scout.at.y += measure(&self, TBX_Y, motion.y, false).distance;

@@ -3,52 +3,52 @@
 #define TBX_MOTION_STEP_H
 
 #include "motion/body.h"
+#include "motion/fields.h"
 #include "motion/scene.h"
 #include "motion/shape.h"
-#include "motion/traits.h"
 
-typedef enum { TBX_FATE_NONE, TBX_FATE_DESPAWNED, TBX_FATE_CRUSHED } tbx_fate;
+typedef enum { TBX_STEP_ALIVE, TBX_STEP_DESPAWNED, TBX_STEP_CRUSHED } tbx_step_result;
 
 // The side of the mover that was stopped: 2 * axis, and 1 more toward the positive.
 typedef enum { TBX_SIDE_LEFT, TBX_SIDE_RIGHT, TBX_SIDE_TOP, TBX_SIDE_BOTTOM } tbx_side;
 
 typedef struct {
     tbx_vec moved;               // the straight line that detection sweeps
-    tbx_vec pace;                // how far the next step will move it if nothing changes
+    tbx_vec step_velocity;       // how far the next step will move it if nothing changes
     const tbx_solid *stopper[2]; // by axis; NULL for the world's edge
     uint8_t stopped;             // a bit a tbx_side
-    bool warped;                 // it wrapped or was moved out of a solid, which is no motion
-    tbx_fate fate;
+    bool teleported;             // it wrapped or was moved out of a solid, which is no motion
+    tbx_step_result result;
 } tbx_motion;
 
 // Steps one body by one tick. Solids step first and enter the scene; then everything else steps.
-tbx_motion tbx_step(tbx_body *body, const tbx_traits *traits, const tbx_input *input, tbx_scene *scene);
+tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *input, tbx_scene *scene);
 
 // Whether its fields alone will move it. Anything else rests until it is given a velocity.
-static inline bool tbx_is_driven(const tbx_traits *traits) {
-    return traits->control || traits->gravity || traits->path;
+static inline bool tbx_is_driven(const tbx_fields *fields) {
+    return fields->control || fields->gravity || fields->path;
 }
 
 // Readies a mover that has just appeared: out of any solid, and grounded if it stands on one. Returns false
 // when there is no room for it.
-bool tbx_settle(tbx_body *body, const tbx_traits *traits, tbx_scene *scene);
+bool tbx_settle(tbx_body *body, const tbx_fields *fields, tbx_scene *scene);
 
 // Where a body would get to if it went by `motion` now, along x and then y, stopped as a step would be.
-tbx_vec tbx_reach(const tbx_body *body, const tbx_traits *traits, tbx_scene *scene, tbx_vec motion);
+tbx_vec tbx_reach(const tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_vec motion);
 
 // A carrier lends its velocity to a rider's next step, so the two move, and are swept, together.
 static inline void tbx_carry(tbx_body *rider, const tbx_body *carrier) {
-    rider->drift = carrier->velocity;
+    rider->carrier_velocity = carrier->velocity;
 }
 
-static inline tbx_shape tbx_shape_of(const tbx_body *body, const tbx_traits *traits, tbx_vec moved) {
-    return (tbx_shape){tbx_box_at(body->at, tbx_size_of(traits)), moved, traits->radius != 0};
+static inline tbx_shape tbx_shape_of(const tbx_body *body, const tbx_fields *fields, tbx_vec moved) {
+    return (tbx_shape){tbx_box_at(body->at, tbx_size_of(fields)), moved, fields->radius != 0};
 }
 
-static inline tbx_solid tbx_solid_of(const tbx_body *body, const tbx_traits *traits, tbx_vec moved) {
-    return (tbx_solid){.box = tbx_box_at(body->at, tbx_size_of(traits)),
+static inline tbx_solid tbx_solid_of(const tbx_body *body, const tbx_fields *fields, tbx_vec moved) {
+    return (tbx_solid){.box = tbx_box_at(body->at, tbx_size_of(fields)),
                        .moved = moved,
-                       .one_way = traits->solid == TBX_SOLID_TOP};
+                       .one_way = fields->solid == TBX_SOLID_TOP};
 }
 
 #endif

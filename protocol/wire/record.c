@@ -8,7 +8,7 @@ enum { COARSE_PLACES = 16, COARSE_SPEEDS = 64, COURSE_NUMBERS = 5, MAX_AGE = 1 <
 
 // What a reader accepts: past the game's limits, and short of any overflow in the step.
 #define MAX_PLACE (TBX_PX * 4 * TBX_MAX_COORDINATE_PX)
-#define MAX_PACE (INT64_C(1) << 37)
+#define MAX_STEP_VELOCITY (INT64_C(1) << 37)
 #define COARSE_PLACE (TBX_PX / COARSE_PLACES)
 
 typedef struct {
@@ -22,8 +22,8 @@ static const group_layout layouts[TBX_GROUP_COUNT] = {
     [TBX_GROUP_MOTION] = {COURSE, AT(motion), MAX_PLACE / COARSE_PLACE, 1 << 25},
     [TBX_GROUP_STATUS] = {NUMBERS, AT(status), UINT32_MAX},
     [TBX_GROUP_SCORE] = {NUMBERS, AT(score), INT64_MAX},
-    [TBX_GROUP_EXACT] = {COURSE, AT(exact), MAX_PLACE, MAX_PACE},
-    [TBX_GROUP_BODY] = {NUMBERS, AT(body), 2 * MAX_PACE},
+    [TBX_GROUP_EXACT] = {COURSE, AT(exact), MAX_PLACE, MAX_STEP_VELOCITY},
+    [TBX_GROUP_BODY] = {NUMBERS, AT(body), 2 * MAX_STEP_VELOCITY},
     [TBX_GROUP_FACING] = {NUMBERS, AT(facing), TBX_FACING_UNIT},
     [TBX_GROUP_IDENTITY] = {PACKED, AT(identity)},
     [TBX_GROUP_FIELDS] = {PACKED, AT(fields)},
@@ -124,13 +124,14 @@ bool tbx_read_identity(tbx_span packed, tbx_identity *identity) {
     return !reader.failed;
 }
 
-tbx_course tbx_coarse_course(int64_t tick, tbx_vec at, tbx_vec pace, int tick_rate) {
+tbx_course tbx_coarse_course(int64_t tick, tbx_vec at, tbx_vec step_velocity, int tick_rate) {
     int64_t times = (int64_t)tick_rate * COARSE_SPEEDS;
-    return (tbx_course){tick, tbx_xy(tbx_divide(at.x, COARSE_PLACE), tbx_divide(at.y, COARSE_PLACE)),
-                        tbx_xy(tbx_divide(pace.x * times, TBX_PX), tbx_divide(pace.y * times, TBX_PX))};
+    return (tbx_course){
+        tick, tbx_xy(tbx_divide(at.x, COARSE_PLACE), tbx_divide(at.y, COARSE_PLACE)),
+        tbx_xy(tbx_divide(step_velocity.x * times, TBX_PX), tbx_divide(step_velocity.y * times, TBX_PX))};
 }
 
-tbx_vec tbx_coarse_pace(const tbx_course *course, int tick_rate) {
+tbx_vec tbx_coarse_velocity(const tbx_course *course, int tick_rate) {
     if (tbx_is_zero(course->velocity)) return course->velocity;
     const int64_t unit = TBX_PX / COARSE_SPEEDS;
     return tbx_xy(tbx_divide(course->velocity.x * unit, tick_rate),
@@ -139,7 +140,7 @@ tbx_vec tbx_coarse_pace(const tbx_course *course, int tick_rate) {
 
 tbx_vec tbx_coarse_place(const tbx_course *course, int64_t tick, int tick_rate) {
     tbx_vec at = tbx_xy(course->at.x * COARSE_PLACE, course->at.y * COARSE_PLACE);
-    return tbx_exact_place(&(tbx_course){course->tick, at, tbx_coarse_pace(course, tick_rate)}, tick);
+    return tbx_exact_place(&(tbx_course){course->tick, at, tbx_coarse_velocity(course, tick_rate)}, tick);
 }
 
 tbx_vec tbx_exact_place(const tbx_course *course, int64_t tick) {
@@ -151,14 +152,14 @@ tbx_vec tbx_exact_place(const tbx_course *course, int64_t tick) {
 // Rarely used numbers come last, where zeros cost nothing. New ones go at the end.
 // clang-format off
 #define BODY(ROW)                                                                                        \
-    ROW(velocity.x) ROW(velocity.y) ROW(held) ROW(drift.x) ROW(drift.y) ROW(coyote_ticks) ROW(jumping)   \
+    ROW(velocity.x) ROW(velocity.y) ROW(held) ROW(carrier_velocity.x) ROW(carrier_velocity.y) ROW(coyote_ticks) ROW(jumping)   \
     ROW(jump_buffer_ticks) ROW(air_jumps_used) ROW(heading.x) ROW(heading.y) ROW(dash_wait_ticks)        \
     ROW(dash_ticks) ROW(push_ticks) ROW(push.x) ROW(push.y)
 // clang-format on
 
-void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec pace) {
+void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec step_velocity) {
     tbx_body packed = *body;
-    packed.velocity = tbx_sub(body->velocity, pace); // most often zero
+    packed.velocity = tbx_sub(body->velocity, step_velocity); // most often zero
 #define PACK(member) packed.member,
     int64_t all[] = {BODY(PACK)};
     _Static_assert(TBX_COUNT(all) == TBX_BODY_NUMBERS, "each row has a number");

@@ -37,7 +37,7 @@ enum { TBX_FLAG_DEAD = 1, TBX_FLAG_GROUNDED = 2, TBX_FLAG_SAFE = 4, TBX_FLAG_REA
 
 typedef struct {
     int64_t flags, health;
-    int64_t warps; // changes whenever it jumps to a place, so that nobody draws it gliding there
+    int64_t teleports; // changes whenever it jumps to a place, so that nobody draws it gliding there
     int64_t team, owner;
 } tbx_record_status;
 
@@ -74,14 +74,14 @@ uint32_t tbx_groups_in_use(const tbx_record *record);
 void tbx_write_identity(tbx_writer *writer, const tbx_identity *identity);
 bool tbx_read_identity(tbx_span packed, tbx_identity *identity);
 
-// `pace` is the motion of a tick, in the simulation's units, as are the places that come back.
-tbx_course tbx_coarse_course(int64_t tick, tbx_vec at, tbx_vec pace, int tick_rate);
+// `step_velocity` is the motion of a tick, in the simulation's units, as are the places that come back.
+tbx_course tbx_coarse_course(int64_t tick, tbx_vec at, tbx_vec step_velocity, int tick_rate);
 tbx_vec tbx_coarse_place(const tbx_course *course, int64_t tick, int tick_rate);
-tbx_vec tbx_coarse_pace(const tbx_course *course, int tick_rate);
+tbx_vec tbx_coarse_velocity(const tbx_course *course, int tick_rate);
 tbx_vec tbx_exact_place(const tbx_course *course, int64_t tick);
 
-// All of a body but its place, and back. The exact course's velocity is `pace`.
-void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec pace);
+// All of a body but its place, and back. The exact course's velocity is `step_velocity`.
+void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec step_velocity);
 tbx_body tbx_unpack_body(const tbx_record *record, int64_t tick);
 
 #endif

@@ -5,8 +5,8 @@
 enum { WALL_ONE_WAY = 1, WALL_HIDDEN = 2, WALL_NUMBERS = 5 };
 enum { FIELD_DETECTS = -1 }; // a set, so it has no row among the numbers
 
-static bool differs(const tbx_traits *traits, const tbx_traits *base, int field) {
-    return tbx_trait_table[field].sent && traits->values[field] != base->values[field];
+static bool differs(const tbx_fields *fields, const tbx_fields *base, int field) {
+    return tbx_field_table[field].sent && fields->values[field] != base->values[field];
 }
 
 static bool same_kinds(const tbx_kind_set *a, const tbx_kind_set *b) {
@@ -15,21 +15,21 @@ static bool same_kinds(const tbx_kind_set *a, const tbx_kind_set *b) {
     return true;
 }
 
-void tbx_write_fields(tbx_writer *writer, const tbx_traits *traits, const tbx_traits *base) {
-    bool other_kinds = !same_kinds(&traits->detects, &base->detects);
+void tbx_write_fields(tbx_writer *writer, const tbx_fields *fields, const tbx_fields *base) {
+    bool other_kinds = !same_kinds(&fields->detects, &base->detects);
     size_t count = other_kinds;
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++) count += differs(traits, base, field);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++) count += differs(fields, base, field);
     tbx_write_array(writer, 2 * count);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++) {
-        if (!differs(traits, base, field)) continue;
+    for (int field = 0; field < TBX_FIELD_COUNT; field++) {
+        if (!differs(fields, base, field)) continue;
         tbx_write_int(writer, field);
-        tbx_write_int(writer, traits->values[field]);
+        tbx_write_int(writer, fields->values[field]);
     }
     if (!other_kinds) return;
-    size_t size = sizeof traits->detects.bits;
-    while (size > 0 && traits->detects.bits[size - 1] == 0) size--;
+    size_t size = sizeof fields->detects.bits;
+    while (size > 0 && fields->detects.bits[size - 1] == 0) size--;
     tbx_write_int(writer, FIELD_DETECTS);
-    tbx_write_binary(writer, traits->detects.bits, size);
+    tbx_write_binary(writer, fields->detects.bits, size);
 }
 
 static void read_detects(tbx_reader *reader, tbx_kind_set *set) {
@@ -38,25 +38,25 @@ static void read_detects(tbx_reader *reader, tbx_kind_set *set) {
         set->bits[index] = index < bits.size ? bits.data[index] : 0;
 }
 
-static int64_t read_field(tbx_reader *reader, const tbx_trait *trait, int tick_rate) {
-    int64_t lowest = tbx_unit_in(trait->unit, trait->lowest, tick_rate);
-    if (trait->initial < 0) lowest = (int64_t)trait->initial;
-    return tbx_read_int(reader, lowest, tbx_unit_in(trait->unit, trait->highest, tick_rate));
+static int64_t read_field(tbx_reader *reader, const tbx_field_def *def, int tick_rate) {
+    int64_t lowest = tbx_unit_in(def->unit, def->lowest, tick_rate);
+    if (def->initial < 0) lowest = (int64_t)def->initial;
+    return tbx_read_int(reader, lowest, tbx_unit_in(def->unit, def->highest, tick_rate));
 }
 
-bool tbx_read_fields(tbx_span packed, tbx_traits *traits, int tick_rate, size_t path_count) {
+bool tbx_read_fields(tbx_span packed, tbx_fields *fields, int tick_rate, size_t path_count) {
     if (packed.size == 0) return true;
     tbx_reader reader = tbx_reader_of(packed);
     for (size_t pairs = tbx_read_array(&reader) / 2; pairs > 0 && !reader.failed; pairs--) {
         int64_t field = tbx_read_int(&reader, FIELD_DETECTS, INT32_MAX);
         if (field == FIELD_DETECTS)
-            read_detects(&reader, &traits->detects);
-        else if (field >= TBX_TRAIT_COUNT)
+            read_detects(&reader, &fields->detects);
+        else if (field >= TBX_FIELD_COUNT)
             tbx_read_packed(&reader, 1);
         else
-            traits->values[field] = read_field(&reader, &tbx_trait_table[field], tick_rate);
+            fields->values[field] = read_field(&reader, &tbx_field_table[field], tick_rate);
     }
-    return tbx_reader_done(&reader) && (uint64_t)traits->path <= path_count;
+    return tbx_reader_done(&reader) && (uint64_t)fields->path <= path_count;
 }
 
 static void write_vec(tbx_writer *writer, tbx_vec vector) {

@@ -2,16 +2,16 @@
 #ifndef TBX_WIRE_SETUP_H
 #define TBX_WIRE_SETUP_H
 
+#include "motion/fields.h"
 #include "motion/scene.h"
-#include "motion/traits.h"
 #include "wire/pack.h"
 #include "wire/unpack.h"
 
-// The sent fields in which `traits` differs from `base`, as [number, value, ...].
-void tbx_write_fields(tbx_writer *writer, const tbx_traits *traits, const tbx_traits *base);
+// The sent fields in which `fields` differs from `base`, as [number, value, ...].
+void tbx_write_fields(tbx_writer *writer, const tbx_fields *fields, const tbx_fields *base);
 
-// Applies them over `traits`. Fails on a value that no game could have, which the step could not survive.
-bool tbx_read_fields(tbx_span packed, tbx_traits *traits, int tick_rate, size_t path_count);
+// Applies them over `fields`. Fails on a value that no game could have, which the step could not survive.
+bool tbx_read_fields(tbx_span packed, tbx_fields *fields, int tick_rate, size_t path_count);
 
 void tbx_write_bounds(tbx_writer *writer, tbx_box bounds);
 bool tbx_read_bounds(tbx_span packed, tbx_box *bounds);

@@ -19,9 +19,9 @@ double tbx_solid_area(const tbx_game *game, const tbx_level *level);
 
 // An object on a path starts at the path's first point, wherever it was drawn.
 static inline tbx_box tbx_object_box(const tbx_game *game, const tbx_object *object) {
-    const tbx_traits *traits = tbx_object_traits(game, object);
-    tbx_vec at = traits->path ? game->paths.items[traits->path - 1].items[0].at : object->at;
-    return tbx_box_at(at, tbx_size_of(traits));
+    const tbx_fields *fields = tbx_object_fields(game, object);
+    tbx_vec at = fields->path ? game->paths.items[fields->path - 1].items[0].at : object->at;
+    return tbx_box_at(at, tbx_size_of(fields));
 }
 
 // A user's text as JSON, XML and a terminal can all take it, with `?` for the bytes that they cannot. The

@@ -53,7 +53,7 @@ double tbx_solid_area(const tbx_game *game, const tbx_level *level) {
     sweep over = {0};
     TBX_EACH (tbx_solid, wall, &level->walls) add_box(&over, wall->box);
     TBX_EACH (tbx_object, object, &level->objects)
-        if (tbx_object_traits(game, object)->solid) add_box(&over, tbx_object_box(game, object));
+        if (tbx_object_fields(game, object)->solid) add_box(&over, tbx_object_box(game, object));
     TBX_SORT(&over.edges, by_x);
     TBX_SORT(&over.heights, by_value);
     over.spans = tbx_alloc(4 * over.heights.count + 2, sizeof *over.spans);

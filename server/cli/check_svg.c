@@ -24,9 +24,9 @@ static void write_text(FILE *out, const char *text) {
     free(printable);
 }
 
-static unsigned color_of(const tbx_traits *traits, unsigned kind) {
+static unsigned color_of(const tbx_fields *fields, unsigned kind) {
     static const unsigned spare[] = {0xc792ff, 0x6ee7a8, 0xf9a8d4, 0xffd166, 0xff8a5b, 0x5aa9ff, 0xef5b6b};
-    if (traits->color != TBX_NONE) return (unsigned)traits->color;
+    if (fields->color != TBX_NONE) return (unsigned)fields->color;
     return kind == TBX_KIND_WALL ? WALL : spare[kind % TBX_COUNT(spare)];
 }
 
@@ -69,24 +69,24 @@ static void draw_walls(const drawing *draw, bool one_way) {
 }
 
 // A path is that of the object's corner. It is drawn as that of its centre, which reads better.
-static void draw_path(const drawing *draw, const tbx_traits *traits, unsigned color) {
+static void draw_path(const drawing *draw, const tbx_fields *fields, unsigned color) {
     fprintf(draw->out, "<%s fill='none' stroke='#%06x' stroke-dasharray='%g' points='",
-            traits->loop ? "polygon" : "polyline", color, 3 * draw->pen);
-    TBX_EACH (tbx_waypoint, point, &draw->game->paths.items[traits->path - 1])
-        fprintf(draw->out, "%.10g,%.10g ", tbx_to_px(point->at.x + traits->w / 2),
-                tbx_to_px(point->at.y + traits->h / 2));
+            fields->loop ? "polygon" : "polyline", color, 3 * draw->pen);
+    TBX_EACH (tbx_waypoint, point, &draw->game->paths.items[fields->path - 1])
+        fprintf(draw->out, "%.10g,%.10g ", tbx_to_px(point->at.x + fields->w / 2),
+                tbx_to_px(point->at.y + fields->h / 2));
     fputs("'/>\n", draw->out);
 }
 
 static void draw_object(const drawing *draw, const tbx_object *object) {
-    const tbx_traits *traits = tbx_object_traits(draw->game, object);
-    unsigned color = color_of(traits, object->kind);
+    const tbx_fields *fields = tbx_object_fields(draw->game, object);
+    unsigned color = color_of(fields, object->kind);
     tbx_box box = tbx_object_box(draw->game, object);
-    if (traits->path) draw_path(draw, traits, color);
-    const char *element = begin_shape(draw->out, box, traits->radius && !traits->solid);
+    if (fields->path) draw_path(draw, fields, color);
+    const char *element = begin_shape(draw->out, box, fields->radius && !fields->solid);
     fprintf(draw->out, " fill='#%06x' stroke='#%06x'", color, color);
-    if (!traits->visible) fprintf(draw->out, " stroke-dasharray='%g'", 6 * draw->pen);
-    if (!traits->visible || traits->solid == TBX_SOLID_TOP) fputs(" fill-opacity='0.2'", draw->out);
+    if (!fields->visible) fprintf(draw->out, " stroke-dasharray='%g'", 6 * draw->pen);
+    if (!fields->visible || fields->solid == TBX_SOLID_TOP) fputs(" fill-opacity='0.2'", draw->out);
     fputs("><title>", draw->out);
     write_text(draw->out, draw->game->kinds.items[object->kind].name);
     fprintf(draw->out, "</title></%s>\n", element);
@@ -96,15 +96,15 @@ static void draw_object(const drawing *draw, const tbx_object *object) {
 static void draw_objects(const drawing *draw, bool scenery) {
     fprintf(draw->out, "<g id='%s'>\n", scenery ? "scenery" : "objects");
     TBX_EACH (tbx_object, object, &draw->level->objects) {
-        const tbx_traits *traits = tbx_object_traits(draw->game, object);
-        if (scenery == (!traits->collidable && !traits->solid)) draw_object(draw, object);
+        const tbx_fields *fields = tbx_object_fields(draw->game, object);
+        if (scenery == (!fields->collidable && !fields->solid)) draw_object(draw, object);
     }
     fputs("</g>\n", draw->out);
 }
 
 // Each is the room that a player takes there. Those that the server had to choose are dashed.
 static void draw_spawns(const drawing *draw) {
-    tbx_vec size = tbx_size_of(&draw->game->kinds.items[TBX_KIND_PLAYER].traits);
+    tbx_vec size = tbx_size_of(&draw->game->kinds.items[TBX_KIND_PLAYER].fields);
     fprintf(draw->out, "<g id='spawns'>\n");
     TBX_EACH (tbx_object, spawn, &draw->level->spawns) {
         tbx_box box = tbx_box_at(spawn->at, size);
@@ -132,7 +132,7 @@ static legend legend_of(const tbx_game *game, const tbx_level *level) {
     TBX_EACH (tbx_object, object, &level->objects) {
         const tbx_kind *kind = &game->kinds.items[object->kind];
         if (!listed[object->kind])
-            TBX_PUSH(&entries, (legend_entry){kind->name, color_of(&kind->traits, object->kind)});
+            TBX_PUSH(&entries, (legend_entry){kind->name, color_of(&kind->fields, object->kind)});
         listed[object->kind] = true;
     }
     return entries;

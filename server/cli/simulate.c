@@ -1,7 +1,7 @@
 // `tickbox simulate`.
 #include "cli/commands.h"
 #include "game/files/files.h"
-#include "script/script.h"
+#include "scenario/scenario.h"
 
 #include <stdio.h>
 
@@ -27,18 +27,18 @@ int tbx_simulate_command(int argc, char **argv) {
     if (!operands) return status;
 
     tbx_game game;
-    tbx_script script = {0};
+    tbx_scenario scenario = {0};
     tbx_bytes text = {0}, outcome = {0};
     tbx_error error;
     bool sound = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
     sound = sound && tbx_stream_read(operands[1], MAX_SCRIPT_BYTES, &text, &error) &&
-            tbx_script_parse((tbx_span){text.items, text.count}, operands[1], &game, &script, &error) &&
-            tbx_script_play(&script, &game, summary, print_line, &outcome, &error);
+            tbx_scenario_parse((tbx_span){text.items, text.count}, operands[1], &game, &scenario, &error) &&
+            tbx_scenario_play(&scenario, &game, summary, print_line, &outcome, &error);
     if (sound) fwrite(outcome.items, 1, outcome.count, stdout);
     free(outcome.items);
     free(text.items);
-    tbx_script_free(&script);
+    tbx_scenario_free(&scenario);
     tbx_game_free(&game);
     return sound ? TBX_EXIT_DONE : tbx_print_error(&error);
 }

@@ -93,7 +93,7 @@ static bool load_map(loading *load, tbx_level *level, const char *path) {
     size_t pickups = 0;
     for (size_t kind = 0; kind < game->kinds.count; kind++) {
         names[kind] = game->kinds.items[kind].name;
-        if (game->kinds.items[kind].traits.pickup != TBX_NO_PICKUP && pickups++ == 0) pickup = names[kind];
+        if (game->kinds.items[kind].fields.pickup != TBX_NO_PICKUP && pickups++ == 0) pickup = names[kind];
     }
     // With several kinds of pickup, "coin" could mean any of them.
     tbx_map_vocabulary vocabulary = {names, game->kinds.count, load->aliases.items, load->aliases.count,

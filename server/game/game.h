@@ -3,8 +3,8 @@
 #define TBX_GAME_GAME_H
 
 #include "game/tiled/map.h"
+#include "motion/fields.h"
 #include "motion/scene.h"
-#include "motion/traits.h"
 #include "wire/protocol.h"
 
 enum { TBX_KIND_WALL, TBX_KIND_SPAWN, TBX_KIND_PLAYER };
@@ -15,15 +15,15 @@ enum { TBX_LOAD_INSTRUCTIONS = 200 * 1000 * 1000, TBX_LOAD_MEMORY = 256 << 20, T
 
 typedef struct {
     char *name;
-    tbx_traits traits;
-    tbx_traits as_player; // a player detects every kind unless told otherwise
+    tbx_fields fields;
+    tbx_fields as_player; // a player detects every kind unless told otherwise
 } tbx_kind;
 
 // Something placed in a level: an entity that each round starts with, or a spawn point.
 typedef struct {
     uint16_t kind;
     uint8_t team;       // from 1; 0 for none
-    tbx_traits *traits; // NULL where they are its kind's
+    tbx_fields *fields; // NULL where they are its kind's
     tbx_vec at, velocity;
     char *name;                   // or NULL
     const tbx_map_object *source; // NULL for one of game.lua's,
@@ -99,8 +99,8 @@ static inline int64_t tbx_snapshot_interval(const tbx_game *game) {
     return game->settings.snapshot_rate ? game->settings.tick_rate / game->settings.snapshot_rate : 1;
 }
 
-static inline const tbx_traits *tbx_object_traits(const tbx_game *game, const tbx_object *object) {
-    return object->traits ? object->traits : &game->kinds.items[object->kind].traits;
+static inline const tbx_fields *tbx_object_fields(const tbx_game *game, const tbx_object *object) {
+    return object->fields ? object->fields : &game->kinds.items[object->kind].fields;
 }
 
 #endif

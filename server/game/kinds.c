@@ -57,32 +57,32 @@ static bool read_waypoint(tbx_reading *reading, void *path) {
     return true;
 }
 
-static bool read_path(tbx_reading *reading, tbx_traits *traits) {
+static bool read_path(tbx_reading *reading, tbx_fields *fields) {
     // The game owns it from the start, since reading may end in a Lua error.
     tbx_game *game = reading->game;
     TBX_PUSH(&game->paths, (tbx_path){0});
     tbx_path *path = &game->paths.items[game->paths.count - 1];
     if (!tbx_read_list(reading, TBX_MAX_PATH_POINTS, read_waypoint, path)) return false;
     if (path->count == 0) return TBX_READING_FAIL(reading, "expected at least one point");
-    return tbx_follow_last_path(game, traits, reading->error) || tbx_reading_blame(reading);
+    return tbx_follow_last_path(game, fields, reading->error) || tbx_reading_blame(reading);
 }
 
 typedef struct {
-    tbx_traits *traits;
+    tbx_fields *fields;
     const char *const *other_keys; // that are no fields; ends with NULL
-} fields;
+} field_target;
 
 static bool read_field(tbx_reading *reading, const char *key, void *context) {
-    const fields *target = context;
-    int field = tbx_find_trait(key);
+    const field_target *target = context;
+    int field = tbx_find_field(key);
     tbx_value value = tbx_value_at(reading->lua, -1);
-    if (field == TBX_TRAIT_path && lua_toboolean(reading->lua, -1)) return read_path(reading, target->traits);
+    if (field == TBX_FIELD_path && lua_toboolean(reading->lua, -1)) return read_path(reading, target->fields);
     if (field >= 0)
-        return tbx_trait_set(target->traits, field, value, tbx_tick_rate(reading->game), reading->error) ||
+        return tbx_field_set(target->fields, field, value, tbx_tick_rate(reading->game), reading->error) ||
                tbx_reading_blame(reading);
     if (strcmp(key, "detects") == 0) {
-        target->traits->detects = (tbx_kind_set){0};
-        return tbx_read_list(reading, TBX_MAX_KINDS, read_detected, &target->traits->detects);
+        target->fields->detects = (tbx_kind_set){0};
+        return tbx_read_list(reading, TBX_MAX_KINDS, read_detected, &target->fields->detects);
     }
     if (strcmp(key, "data") == 0)
         return lua_istable(reading->lua, -1) || tbx_reading_refuse(reading, "a table");
@@ -92,12 +92,12 @@ static bool read_field(tbx_reading *reading, const char *key, void *context) {
         if (strcmp(key, *other) == 0) return true;
         tbx_guess_offer(&guess, *other);
     }
-    for (field = 0; field < TBX_TRAIT_COUNT; field++) tbx_guess_offer(&guess, tbx_trait_table[field].name);
+    for (field = 0; field < TBX_FIELD_COUNT; field++) tbx_guess_offer(&guess, tbx_field_table[field].name);
     return tbx_reading_unknown(reading, "key", &guess);
 }
 
-static bool read_fields(tbx_reading *reading, tbx_traits *traits, const char *const *other_keys) {
-    if (!tbx_read_keys(reading, read_field, &(fields){traits, other_keys})) return false;
+static bool read_fields(tbx_reading *reading, tbx_fields *fields, const char *const *other_keys) {
+    if (!tbx_read_keys(reading, read_field, &(field_target){fields, other_keys})) return false;
     if (tbx_reading_has(reading, "radius") &&
         (tbx_reading_has(reading, "w") || tbx_reading_has(reading, "h")))
         return TBX_READING_FAIL(reading, "expected w and h, or radius, but not both");
@@ -105,7 +105,7 @@ static bool read_fields(tbx_reading *reading, tbx_traits *traits, const char *co
 }
 
 static void add_kind(tbx_game *game, const char *name) {
-    TBX_PUSH(&game->kinds, (tbx_kind){tbx_clone_text(name), tbx_default_traits(tbx_tick_rate(game))});
+    TBX_PUSH(&game->kinds, (tbx_kind){tbx_clone_text(name), tbx_default_fields(tbx_tick_rate(game))});
 }
 
 static bool declare_kind(tbx_reading *reading, const char *name, void *game) {
@@ -123,12 +123,12 @@ static bool define_kind(tbx_reading *reading, const char *name, void *context) {
     tbx_game *game = context;
     int index = tbx_find_kind(game, name);
     tbx_kind *kind = &game->kinds.items[index];
-    if (!read_fields(reading, &kind->traits, other_keys)) return false;
-    kind->as_player = kind->traits;
+    if (!read_fields(reading, &kind->fields, other_keys)) return false;
+    kind->as_player = kind->fields;
     if (!tbx_reading_has(reading, "detects"))
         for (unsigned other = 0; other < game->kinds.count; other++)
             tbx_kind_set_add(&kind->as_player.detects, other);
-    if (index == TBX_KIND_PLAYER) kind->traits = kind->as_player;
+    if (index == TBX_KIND_PLAYER) kind->fields = kind->as_player;
     return true;
 }
 
@@ -142,9 +142,9 @@ bool tbx_read_kinds(tbx_reading *reading) {
     add_kind(game, "wall");
     add_kind(game, "spawn");
     add_kind(game, "player");
-    game->kinds.items[TBX_KIND_WALL].traits.solid = TBX_SOLID_YES;
+    game->kinds.items[TBX_KIND_WALL].fields.solid = TBX_SOLID_YES;
     if (!tbx_read_key(reading, "kinds", read_all_kinds, game)) return false;
-    const tbx_traits *player = &game->kinds.items[TBX_KIND_PLAYER].traits;
+    const tbx_fields *player = &game->kinds.items[TBX_KIND_PLAYER].fields;
     return (player->w && player->h) ||
            TBX_READING_FAIL(reading, "kinds.player: expected a kind with w and h, or a radius");
 }
@@ -169,17 +169,17 @@ static bool read_object(tbx_reading *reading, void *context) {
     tbx_objects *objects = context;
     int kind = -1;
     if (!tbx_read_key(reading, "kind", read_kind_name, &kind)) return false;
-    tbx_traits traits = reading->game->kinds.items[kind < 0 ? 0 : kind].traits;
-    if (!read_fields(reading, &traits, other_keys)) return false;
+    tbx_fields fields = reading->game->kinds.items[kind < 0 ? 0 : kind].fields;
+    if (!read_fields(reading, &fields, other_keys)) return false;
     if (kind < 0) return TBX_READING_FAIL(reading, "expected a kind");
     if (kind == TBX_KIND_PLAYER)
         return TBX_READING_FAIL(reading, "players join, and are not placed: expected the kind \"spawn\"");
-    if (!traits.path && !(tbx_reading_has(reading, "x") && tbx_reading_has(reading, "y")))
+    if (!fields.path && !(tbx_reading_has(reading, "x") && tbx_reading_has(reading, "y")))
         return TBX_READING_FAIL(reading, "expected x and y");
 
     TBX_PUSH(objects, (tbx_object){.kind = (uint16_t)kind, .listed_at = (uint32_t)objects->count + 1});
     tbx_object *object = &objects->items[objects->count - 1];
-    if (!tbx_object_adopt(reading->game, object, &traits, reading->error)) return tbx_reading_blame(reading);
+    if (!tbx_object_adopt(reading->game, object, &fields, reading->error)) return tbx_reading_blame(reading);
     return tbx_read_key(reading, "x", tbx_read_coordinate, &object->at.x) &&
            tbx_read_key(reading, "y", tbx_read_coordinate, &object->at.y) &&
            tbx_read_key(reading, "name", read_object_name, object) &&

@@ -19,8 +19,8 @@ void tbx_game_warn(tbx_game *game, const char *format, ...) {
     TBX_PUSH(&game->warnings, tbx_clone_text(text));
 }
 
-bool tbx_follow_last_path(tbx_game *game, tbx_traits *traits, tbx_error *error) {
-    traits->path = (int64_t)game->paths.count;
+bool tbx_follow_last_path(tbx_game *game, tbx_fields *fields, tbx_error *error) {
+    fields->path = (int64_t)game->paths.count;
     game->waypoints += game->paths.items[game->paths.count - 1].count;
     return game->waypoints <= TBX_MAX_WAYPOINTS ||
            TBX_FAIL(error, "past the limit of %d points over all paths", TBX_MAX_WAYPOINTS);
@@ -33,9 +33,9 @@ static tbx_box box_of(tbx_map_rect rect) {
 }
 
 // A wall that nothing can move, remove or name needs no entity in every match.
-static bool is_scenery(const tbx_object *object, const tbx_traits *traits) {
-    return object->kind == TBX_KIND_WALL && traits->solid && !object->name && !tbx_is_driven(traits) &&
-           tbx_is_zero(object->velocity) && traits->lifetime == TBX_NONE;
+static bool is_scenery(const tbx_object *object, const tbx_fields *fields) {
+    return object->kind == TBX_KIND_WALL && fields->solid && !object->name && !tbx_is_driven(fields) &&
+           tbx_is_zero(object->velocity) && fields->lifetime == TBX_NONE;
 }
 
 static void add_spawn(tbx_level *level, tbx_object spawn) {
@@ -45,14 +45,14 @@ static void add_spawn(tbx_level *level, tbx_object spawn) {
 
 // Takes the object's allocations.
 static void place(const tbx_game *game, tbx_level *level, tbx_object object) {
-    const tbx_traits *traits = tbx_object_traits(game, &object);
+    const tbx_fields *fields = tbx_object_fields(game, &object);
     if (object.kind == TBX_KIND_SPAWN) {
         add_spawn(level, object);
-    } else if (is_scenery(&object, traits)) {
-        tbx_solid wall = tbx_solid_of(&(tbx_body){.at = object.at}, traits, tbx_xy(0, 0));
-        wall.hidden = !traits->visible;
+    } else if (is_scenery(&object, fields)) {
+        tbx_solid wall = tbx_solid_of(&(tbx_body){.at = object.at}, fields, tbx_xy(0, 0));
+        wall.hidden = !fields->visible;
         tbx_solids_add(&level->walls, wall);
-        free(object.traits);
+        free(object.fields);
     } else {
         TBX_PUSH(&level->objects, object);
     }
@@ -70,7 +70,7 @@ static bool place_map(tbx_game *game, tbx_level *level, const char *file, tbx_er
         return TBX_FAIL(error, "%s: the map starts past the limit of %d px from the origin", file,
                         TBX_MAX_COORDINATE_PX / 2);
 
-    bool hidden = !game->kinds.items[TBX_KIND_WALL].traits.visible;
+    bool hidden = !game->kinds.items[TBX_KIND_WALL].fields.visible;
     TBX_EACH (tbx_map_wall, wall, &map->walls) {
         tbx_box box = box_of(wall->rect);
         if (tbx_overlap(&box, &reachable))
@@ -95,7 +95,7 @@ static void guess_spawns(const tbx_game *game, tbx_level *level) {
     const int64_t whole = 1 << 24, step_x = 12664746, step_y = 9560334;
     tbx_scene scene = {0};
     tbx_scene_set(&scene, level->bounds, &level->walls, &game->paths, tbx_tick_rate(game));
-    tbx_vec size = tbx_size_of(&game->kinds.items[TBX_KIND_PLAYER].traits);
+    tbx_vec size = tbx_size_of(&game->kinds.items[TBX_KIND_PLAYER].fields);
     tbx_vec room = tbx_sub(tbx_sub(level->bounds.max, level->bounds.min), size);
     int64_t wanted = game->settings.players.max;
     for (int64_t turn = 0;
@@ -104,7 +104,7 @@ static void guess_spawns(const tbx_game *game, tbx_level *level) {
         tbx_vec at = tbx_xy(room.x / TBX_PX * ((whole / 2 + turn * step_x) % whole) / whole * TBX_PX,
                             room.y / TBX_PX * ((whole / 2 + turn * step_y) % whole) / whole * TBX_PX);
         at = tbx_add(at, level->bounds.min);
-        if (tbx_scene_find_room(&scene, &at, size))
+        if (tbx_depenetrate(&scene, &at, size))
             add_spawn(level, (tbx_object){.kind = TBX_KIND_SPAWN, .at = at});
     }
     tbx_scene_free(&scene);
@@ -117,12 +117,12 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
     if (level->name[0] && !place_map(game, level, file, error)) return false;
     TBX_EACH (tbx_object, object, listed) {
         tbx_object copy = *object;
-        if (copy.traits) copy.traits = tbx_clone(copy.traits, sizeof *copy.traits);
+        if (copy.fields) copy.fields = tbx_clone(copy.fields, sizeof *copy.fields);
         if (copy.name) copy.name = tbx_clone_text(copy.name);
         place(game, level, copy);
     }
     tbx_solids_finish(&level->walls);
-    tbx_solids_survey(&level->walls, level->bounds);
+    tbx_solids_build_occupancy(&level->walls, level->bounds);
     if (level->walls.count > TBX_MAX_WALLS_SENT)
         return TBX_FAIL(error, "%s: past the limit of %d walls", file, TBX_MAX_WALLS_SENT);
     if (level->objects.count >= TBX_MAX_ENTITIES)

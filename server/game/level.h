@@ -5,7 +5,7 @@
 #include "game/game.h"
 
 // Checks an object's fields, and keeps a copy of them where they are not its kind's.
-bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_traits *traits, tbx_error *error);
+bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_fields *fields, tbx_error *error);
 void tbx_objects_free(tbx_objects *objects);
 
 // Makes a map's object one of the game's. Properties that do not fit their field become warnings.
@@ -17,8 +17,8 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
                      tbx_error *error);
 void tbx_level_free(tbx_level *level);
 
-// Gives `traits` the game's newest path, and counts its points against the limit.
-bool tbx_follow_last_path(tbx_game *game, tbx_traits *traits, tbx_error *error);
+// Gives `fields` the game's newest path, and counts its points against the limit.
+bool tbx_follow_last_path(tbx_game *game, tbx_fields *fields, tbx_error *error);
 
 TBX_PRINTF(2) void tbx_game_warn(tbx_game *game, const char *format, ...);
 

@@ -8,26 +8,26 @@
 #include <string.h>
 #include <strings.h>
 
-bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_traits *traits, tbx_error *error) {
+bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_fields *fields, tbx_error *error) {
     const tbx_kind *kind = &game->kinds.items[object->kind];
-    if (!tbx_has_size(traits) && object->kind != TBX_KIND_SPAWN)
+    if (!tbx_has_size(fields) && object->kind != TBX_KIND_SPAWN)
         return TBX_FAIL(error, "expected w and h, or a radius, here or in kinds.%s", kind->name);
-    if (traits->path && !traits->speed) return TBX_FAIL(error, "expected a speed to follow its path at");
+    if (fields->path && !fields->speed) return TBX_FAIL(error, "expected a speed to follow its path at");
 
     // A crowd that differs only in velocity shares one set of fields, and so one cache line.
-    object->velocity = tbx_xy(traits->vx, traits->vy);
-    tbx_traits shared = *traits;
-    shared.vx = kind->traits.vx;
-    shared.vy = kind->traits.vy;
-    if (memcmp(shared.values, kind->traits.values, sizeof shared.values) != 0 ||
-        memcmp(&shared.detects, &kind->traits.detects, sizeof shared.detects) != 0)
-        object->traits = tbx_clone(traits, sizeof *traits);
+    object->velocity = tbx_xy(fields->vx, fields->vy);
+    tbx_fields shared = *fields;
+    shared.vx = kind->fields.vx;
+    shared.vy = kind->fields.vy;
+    if (memcmp(shared.values, kind->fields.values, sizeof shared.values) != 0 ||
+        memcmp(&shared.detects, &kind->fields.detects, sizeof shared.detects) != 0)
+        object->fields = tbx_clone(fields, sizeof *fields);
     return true;
 }
 
 void tbx_objects_free(tbx_objects *objects) {
     TBX_EACH (tbx_object, object, objects) {
-        free(object->traits);
+        free(object->fields);
         free(object->name);
     }
     free(objects->items);
@@ -46,7 +46,7 @@ static tbx_value value_of(const tbx_map_property *property) {
     return (tbx_value){TBX_VALUE_TEXT, 0, property->text};
 }
 
-static bool set_detects(const tbx_game *game, tbx_traits *traits, const char *names, tbx_error *error) {
+static bool set_detects(const tbx_game *game, tbx_fields *fields, const char *names, tbx_error *error) {
     tbx_kind_set set = {0};
     for (size_t length; *(names += strspn(names, ", \r\n")); names += length) {
         char name[TBX_MAX_NAME + 2];
@@ -56,7 +56,7 @@ static bool set_detects(const tbx_game *game, tbx_traits *traits, const char *na
         if (kind < 0) return TBX_FAIL(error, "unknown kind \"%s\"", name);
         tbx_kind_set_add(&set, kind);
     }
-    traits->detects = set;
+    fields->detects = set;
     return true;
 }
 
@@ -67,26 +67,26 @@ static bool set_team(const tbx_game *game, tbx_object *object, const char *name,
 }
 
 static bool apply(const tbx_game *game, const tbx_map_property *property, tbx_object *object,
-                  tbx_traits *traits, tbx_error *error) {
-    if (strcasecmp(property->name, "detects") == 0) return set_detects(game, traits, property->text, error);
+                  tbx_fields *fields, tbx_error *error) {
+    if (strcasecmp(property->name, "detects") == 0) return set_detects(game, fields, property->text, error);
     if (strcasecmp(property->name, "team") == 0) return set_team(game, object, property->text, error);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
-        if (field != TBX_TRAIT_path && strcasecmp(property->name, tbx_trait_table[field].name) == 0)
-            return tbx_trait_set(traits, field, value_of(property), tbx_tick_rate(game), error);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++)
+        if (field != TBX_FIELD_path && strcasecmp(property->name, tbx_field_table[field].name) == 0)
+            return tbx_field_set(fields, field, value_of(property), tbx_tick_rate(game), error);
     return true;
 }
 
-static bool has_speed(const tbx_map_object *source, const tbx_traits *traits) {
+static bool has_speed(const tbx_map_object *source, const tbx_fields *fields) {
     TBX_EACH (tbx_map_property, property, &source->properties)
         if (strcasecmp(property->name, "speed") == 0) return value_of(property).number > 0;
-    return traits->speed > 0;
+    return fields->speed > 0;
 }
 
 // A polygon of a kind starts at its first point. With no speed it is no route, but a thing's outline.
-static bool is_outline(const tbx_map_object *source, const tbx_traits *traits) {
+static bool is_outline(const tbx_map_object *source, const tbx_fields *fields) {
     const tbx_map_point *first = source->path.items;
     return source->path_closed && source->path.count > 0 && source->rect.w == 0 && source->rect.h == 0 &&
-           first->x == source->rect.x && first->y == source->rect.y && !has_speed(source, traits);
+           first->x == source->rect.x && first->y == source->rect.y && !has_speed(source, fields);
 }
 
 static tbx_map_rect box_around_path(const tbx_map_object *source) {
@@ -99,15 +99,15 @@ static tbx_map_rect box_around_path(const tbx_map_object *source) {
 }
 
 // What is drawn is what collides, except that a round kind stays round.
-static void take_shape(tbx_map_rect rect, bool ellipse, tbx_traits *traits) {
+static void take_shape(tbx_map_rect rect, bool ellipse, tbx_fields *fields) {
     tbx_fixed w = tbx_from_px(fmin(rect.w, TBX_MAX_WORLD_PX)),
               h = tbx_from_px(fmin(rect.h, TBX_MAX_WORLD_PX));
     if (ellipse && w && w == h) {
-        traits->radius = w / 2;
-        traits->w = traits->h = 2 * traits->radius;
-    } else if (!traits->radius && (traits->solid ? w || h : w && h)) {
-        traits->w = w;
-        traits->h = h;
+        fields->radius = w / 2;
+        fields->w = fields->h = 2 * fields->radius;
+    } else if (!fields->radius && (fields->solid ? w || h : w && h)) {
+        fields->w = w;
+        fields->h = h;
     }
 }
 
@@ -116,45 +116,45 @@ static tbx_fixed coordinate(double px) {
 }
 
 // A circle is centred in what was drawn.
-static tbx_vec corner_of(tbx_map_rect rect, const tbx_traits *traits) {
+static tbx_vec corner_of(tbx_map_rect rect, const tbx_fields *fields) {
     tbx_vec corner = tbx_xy(coordinate(rect.x), coordinate(rect.y));
-    if (!traits->radius || rect.w <= 0 || rect.h <= 0) return corner;
+    if (!fields->radius || rect.w <= 0 || rect.h <= 0) return corner;
     tbx_vec centre = tbx_add(corner, tbx_xy(coordinate(rect.w / 2), coordinate(rect.h / 2)));
-    return tbx_sub(centre, tbx_xy(traits->radius, traits->radius));
+    return tbx_sub(centre, tbx_xy(fields->radius, fields->radius));
 }
 
-static bool take_path(tbx_game *game, const tbx_map_object *source, tbx_traits *traits, tbx_error *error) {
+static bool take_path(tbx_game *game, const tbx_map_object *source, tbx_fields *fields, tbx_error *error) {
     tbx_path path = {0};
     TBX_EACH (tbx_map_point, point, &source->path)
         tbx_path_extend(&path, tbx_xy(coordinate(point->x), coordinate(point->y)));
     TBX_PUSH(&game->paths, path);
-    traits->loop |= source->path_closed;
-    return tbx_follow_last_path(game, traits, error);
+    fields->loop |= source->path_closed;
+    return tbx_follow_last_path(game, fields, error);
 }
 
 bool tbx_object_from_map(tbx_game *game, const char *file, const tbx_map_object *source, tbx_object *object,
                          tbx_error *error) {
     *object = (tbx_object){.kind = (uint16_t)tbx_find_kind(game, source->kind), .source = source};
-    tbx_traits traits = game->kinds.items[object->kind].traits;
-    bool outline = is_outline(source, &traits);
+    tbx_fields fields = game->kinds.items[object->kind].fields;
+    bool outline = is_outline(source, &fields);
     tbx_map_rect rect = outline ? box_around_path(source) : source->rect;
-    take_shape(rect, source->ellipse, &traits);
+    take_shape(rect, source->ellipse, &fields);
     TBX_EACH (tbx_map_property, property, &source->properties)
-        if (!apply(game, property, object, &traits, error))
+        if (!apply(game, property, object, &fields, error))
             tbx_game_warn(game, "%s: object %u: ignored the property \"%.60s\": %s", file, source->id,
                           property->name, error->text);
-    bool patrols = source->path.count > 0 && !outline && traits.speed;
+    bool patrols = source->path.count > 0 && !outline && fields.speed;
     if (outline)
         tbx_game_warn(game, "%s: object %u: a polygon with no speed is approximated by the box around it",
                       file, source->id);
     else if (source->path.count > 0 && !patrols)
         tbx_game_warn(game, "%s: object %u: ignored its line: a path needs a speed", file, source->id);
 
-    object->at = corner_of(rect, &traits);
+    object->at = corner_of(rect, &fields);
     char name[TBX_MAX_LABEL + 1];
     tbx_span_copy(name, sizeof name, tbx_span_of(source->name));
     if (name[0] && tbx_is_printable(name, strlen(name))) object->name = tbx_clone_text(name);
-    return ((!patrols || take_path(game, source, &traits, error)) &&
-            tbx_object_adopt(game, object, &traits, error)) ||
+    return ((!patrols || take_path(game, source, &fields, error)) &&
+            tbx_object_adopt(game, object, &fields, error)) ||
            TBX_FAIL(error, "%s: object %u: %s", file, source->id, error->text);
 }

@@ -102,7 +102,7 @@ bool tbx_read_list(tbx_reading *reading, size_t most, tbx_visit *visit, void *co
     return true;
 }
 
-bool tbx_read_number(tbx_reading *reading, const tbx_trait *row, int64_t *out) {
+bool tbx_read_number(tbx_reading *reading, const tbx_field_def *row, int64_t *out) {
     return tbx_value_convert(tbx_value_at(reading->lua, -1), row, tbx_tick_rate(reading->game), out,
                              reading->error) ||
            tbx_reading_blame(reading);

@@ -32,7 +32,7 @@ bool tbx_read_key(tbx_reading *reading, const char *key, tbx_visit *visit, void 
 bool tbx_read_keys(tbx_reading *reading, tbx_visit_key *visit, void *context);             // in order
 bool tbx_read_list(tbx_reading *reading, size_t most, tbx_visit *visit, void *context);
 
-bool tbx_read_number(tbx_reading *reading, const tbx_trait *row, int64_t *out);
+bool tbx_read_number(tbx_reading *reading, const tbx_field_def *row, int64_t *out);
 bool tbx_read_coordinate(tbx_reading *reading, void *fixed);
 
 // Printable text of 1 to `most` bytes, which lasts while it is in hand; or NULL.

@@ -8,7 +8,7 @@
 typedef struct {
     const char *section; // "" at the top
     size_t offset;
-    tbx_trait row;
+    tbx_field_def row;
 } setting;
 
 #define AT(member) offsetof(tbx_settings, member)
@@ -111,7 +111,7 @@ bool tbx_read_settings(tbx_reading *reading) {
     game->settings.tick_rate = (int64_t)settings[0].row.initial;
     if (!tbx_read_key(reading, "tick_rate", read_tick_rate, "")) return false;
     for (const setting *entry = settings + 1; entry < settings + TBX_COUNT(settings); entry++)
-        *value_of(game, entry) = tbx_trait_default(&entry->row, tbx_tick_rate(game));
+        *value_of(game, entry) = tbx_field_default(&entry->row, tbx_tick_rate(game));
 
     TBX_PUSH(&game->buttons, tbx_clone_text("jump"));
     TBX_PUSH(&game->buttons, tbx_clone_text("dash"));

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const tbx_trait tbx_coordinate_row = {"x", TBX_UNIT_LENGTH, 0, -TBX_MAX_COORDINATE_PX, TBX_MAX_COORDINATE_PX};
+const tbx_field_def tbx_coordinate_row = {"x", TBX_UNIT_LENGTH, 0, -TBX_MAX_COORDINATE_PX,
+                                          TBX_MAX_COORDINATE_PX};
 
 tbx_value tbx_value_at(lua_State *lua, int index) {
     switch (lua_type(lua, index)) {
@@ -58,7 +59,7 @@ static bool is_boolean_word(const char *word) {
     return strncmp(word, "true", 4) == 0 || strncmp(word, "false", 5) == 0;
 }
 
-static bool convert_choice(tbx_value value, const tbx_trait *row, int64_t *out, tbx_error *error) {
+static bool convert_choice(tbx_value value, const tbx_field_def *row, int64_t *out, tbx_error *error) {
     const char *given = word_of(value);
     char expected[200] = "one of";
     for (int place = 0, length; place <= (int)row->highest; place++) {
@@ -84,7 +85,7 @@ static bool convert_color(tbx_value value, int64_t *out, tbx_error *error) {
     return true;
 }
 
-static bool convert_number(tbx_value value, const tbx_trait *row, int tick_rate, int64_t *out,
+static bool convert_number(tbx_value value, const tbx_field_def *row, int tick_rate, int64_t *out,
                            tbx_error *error) {
     static const char *const nouns[] = {
         [TBX_UNIT_LENGTH] = "a number of pixels",
@@ -106,7 +107,8 @@ static bool convert_number(tbx_value value, const tbx_trait *row, int tick_rate,
     return tbx_value_refuse(value, expected, error);
 }
 
-bool tbx_value_convert(tbx_value value, const tbx_trait *row, int tick_rate, int64_t *out, tbx_error *error) {
+bool tbx_value_convert(tbx_value value, const tbx_field_def *row, int tick_rate, int64_t *out,
+                       tbx_error *error) {
     bool optional = row->initial < row->lowest || row->unit == TBX_UNIT_PATH;
     if (optional && value.type == TBX_VALUE_BOOLEAN && value.number == 0) {
         *out = (int64_t)row->initial;
@@ -124,7 +126,7 @@ bool tbx_value_convert(tbx_value value, const tbx_trait *row, int tick_rate, int
     }
 }
 
-void tbx_value_push(lua_State *lua, const tbx_trait *row, int64_t value, int tick_rate) {
+void tbx_value_push(lua_State *lua, const tbx_field_def *row, int64_t value, int tick_rate) {
     if (row->initial < row->lowest && value == (int64_t)row->initial) {
         lua_pushnil(lua);
     } else if (row->unit == TBX_UNIT_FLAG || row->unit == TBX_UNIT_PATH) {
@@ -147,17 +149,17 @@ void tbx_value_push(lua_State *lua, const tbx_trait *row, int64_t value, int tic
     }
 }
 
-bool tbx_trait_set(tbx_traits *traits, int field, tbx_value value, int tick_rate, tbx_error *error) {
-    if (!tbx_value_convert(value, &tbx_trait_table[field], tick_rate, &traits->values[field], error))
+bool tbx_field_set(tbx_fields *fields, int field, tbx_value value, int tick_rate, tbx_error *error) {
+    if (!tbx_value_convert(value, &tbx_field_table[field], tick_rate, &fields->values[field], error))
         return false;
-    if (field == TBX_TRAIT_w || field == TBX_TRAIT_h) traits->radius = 0;
-    if (field == TBX_TRAIT_radius && traits->radius) traits->w = traits->h = 2 * traits->radius;
+    if (field == TBX_FIELD_w || field == TBX_FIELD_h) fields->radius = 0;
+    if (field == TBX_FIELD_radius && fields->radius) fields->w = fields->h = 2 * fields->radius;
     return true;
 }
 
-int tbx_find_trait(const char *name) {
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
-        if (name[0] == tbx_trait_table[field].name[0] && strcmp(name, tbx_trait_table[field].name) == 0)
+int tbx_find_field(const char *name) {
+    for (int field = 0; field < TBX_FIELD_COUNT; field++)
+        if (name[0] == tbx_field_table[field].name[0] && strcmp(name, tbx_field_table[field].name) == 0)
             return field;
     return -1;
 }

@@ -3,7 +3,7 @@
 #define TBX_GAME_VALUE_H
 
 #include "base/error.h"
-#include "motion/traits.h"
+#include "motion/fields.h"
 
 #include <lua.h>
 
@@ -22,16 +22,17 @@ bool tbx_value_refuse(tbx_value value, const char *expected, tbx_error *error);
 const char *tbx_value_name(lua_State *lua, int index, size_t most, tbx_error *error);
 
 // Converts to the simulation's units. A field that has no default takes `false` to mean none.
-bool tbx_value_convert(tbx_value value, const tbx_trait *row, int tick_rate, int64_t *out, tbx_error *error);
+bool tbx_value_convert(tbx_value value, const tbx_field_def *row, int tick_rate, int64_t *out,
+                       tbx_error *error);
 
 // Pushes a converted value as the user would have written it.
-void tbx_value_push(lua_State *lua, const tbx_trait *row, int64_t value, int tick_rate);
+void tbx_value_push(lua_State *lua, const tbx_field_def *row, int64_t value, int tick_rate);
 
 // Sets a field, and keeps `w`, `h` and `radius` in agreement.
-bool tbx_trait_set(tbx_traits *traits, int field, tbx_value value, int tick_rate, tbx_error *error);
+bool tbx_field_set(tbx_fields *fields, int field, tbx_value value, int tick_rate, tbx_error *error);
 
-int tbx_find_trait(const char *name); // or -1
+int tbx_find_field(const char *name); // or -1
 
-extern const tbx_trait tbx_coordinate_row; // for an x or a y
+extern const tbx_field_def tbx_coordinate_row; // for an x or a y
 
 #endif

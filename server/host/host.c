@@ -5,7 +5,7 @@
 #include "host/agones/agones.h"
 #include "host/http/http.h"
 #include "host/load.h"
-#include "host/outside.h"
+#include "host/platform.h"
 #include "host/replays/writer.h"
 #include "host/schedule.h"
 #include "host/secrets.h"
@@ -98,8 +98,8 @@ static void do_chores(uv_timer_t *timer) {
     tbx_host *self = timer->data;
     tbx_directory_expire(self->hub);
     if (self->secrets) tbx_secret_watch_poll(self->secrets, self->hub, self->log);
-    tbx_meters total;
-    tbx_meters_sum(&total, self->hub->meters, self->hub->options.workers);
+    tbx_metrics total;
+    tbx_metrics_sum(&total, self->hub->metrics, self->hub->options.workers);
     if (total.matches == 0 && total.joins != self->joins_when_idle) return_memory(self, total.joins);
     if (self->phase == TBX_DRAINING && (total.matches == 0 || tbx_now_ns() >= self->stop_by_ns))
         stop(self, "now that it has drained");
@@ -159,8 +159,8 @@ static bool open_udp(tbx_host *self, tbx_udp **udps, tbx_error *error) {
 
 static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
     const tbx_host_options *options = self->options;
-    tbx_outside outside = tbx_real_outside(self);
-    if (options->data && !(self->store = tbx_store_open(options->data, &outside, error))) return false;
+    tbx_platform platform = tbx_real_platform(self);
+    if (options->data && !(self->store = tbx_store_open(options->data, &platform, error))) return false;
     tbx_texts secrets = {0};
     if (!tbx_secrets_load(options->secret_file, &secrets, error)) return false;
     self->hub = tbx_hub_new(
@@ -169,7 +169,7 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
                                  .requires_encryption = options->requires_encryption || secrets.count > 0,
                                  .key = options->key,
                                  .limits = options->limits,
-                                 .outside = outside});
+                                 .platform = platform});
     tbx_hub_set_secrets(self->hub, &secrets);
     self->started_at_ms = tbx_hub_date_ms(self->hub);
     if (!tbx_admin_tokens_load(options->admin_token_file, &self->admin_tokens, error)) return false;
@@ -201,11 +201,11 @@ static void run(tbx_host *self, tbx_udp **udps) {
             self->hub, index, udps[index], self->log, &websockets->replies, &websockets->bell});
         udps[index] = NULL;
     }
-    tbx_edition *edition = tbx_hub_edition(self->hub);
+    tbx_game_version *version = tbx_hub_game_version(self->hub);
     if (self->options->watch)
-        self->watch = tbx_watch_start(&self->loop, &edition->game, self->hub, self->log);
-    announce(self, edition->game.name);
-    tbx_edition_release(edition);
+        self->watch = tbx_watch_start(&self->loop, &version->game, self->hub, self->log);
+    announce(self, version->game.name);
+    tbx_game_version_release(version);
     tbx_agones_start(self->agones);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     tbx_http_free(self->http);

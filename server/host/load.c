@@ -10,8 +10,8 @@ static int64_t share_ppm(int64_t time_ns, int64_t tick_rate, int64_t ticks) {
 }
 
 void tbx_load_foresee(tbx_hub *hub) {
-    tbx_edition *edition = tbx_hub_edition(hub);
-    tbx_match *trial = tbx_match_start(&edition->game, &(tbx_match_options){0});
+    tbx_game_version *version = tbx_hub_game_version(hub);
+    tbx_match *trial = tbx_match_start(&version->game, &(tbx_match_options){0});
     if (!trial->failure) tbx_match_join(trial, &(tbx_joiner){.name = "Player"});
     tbx_match_request(trial, TBX_PLAYING);
     int64_t least = TBX_WHOLE_PPM, give_up_ns = tbx_now_ns() + TBX_SECOND_NS / 10, began_ns;
@@ -21,28 +21,28 @@ void tbx_load_foresee(tbx_hub *hub) {
         least = tbx_min(least, share_ppm(tbx_now_ns() - began_ns, hub->tick_rate, 1));
     }
     for (size_t worker = 0; worker < hub->options.workers && !trial->failure; worker++)
-        tbx_meter_set(&hub->meters[worker].match_ppm, least);
+        tbx_metric_set(&hub->metrics[worker].match_ppm, least);
     tbx_match_free(trial);
-    tbx_edition_release(edition);
+    tbx_game_version_release(version);
 }
 
-tbx_load tbx_load_new(const tbx_meters *meters) {
+tbx_load tbx_load_new(const tbx_metrics *metrics) {
     tbx_load load = {0};
     for (size_t index = 0; index < TBX_COUNT(load.recent_match_ppm); index++)
-        load.recent_match_ppm[index] = tbx_meter_read(&meters->match_ppm);
+        load.recent_match_ppm[index] = tbx_metric_read(&metrics->match_ppm);
     return load;
 }
 
-static void blend(tbx_meter *meter, int64_t value) {
-    tbx_meter_add(meter, (value - tbx_meter_read(meter)) / MEMORY_TICKS);
+static void blend(tbx_metric *metric, int64_t value) {
+    tbx_metric_add(metric, (value - tbx_metric_read(metric)) / MEMORY_TICKS);
 }
 
-void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_meters *meters) {
-    const tbx_work *work = &sample->work;
+void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_metrics *metrics) {
+    const tbx_server_activity *work = &sample->work;
     // Admitting has limits of its own, and ends with the rush: counted, it would cut the rush short.
     int64_t busy_ns = tbx_max(sample->busy_ns - work->admitting_ns, work->playing_ns);
-    blend(&meters->load_ppm, share_ppm(busy_ns, sample->tick_rate, sample->ticks));
-    blend(&meters->other_ppm, share_ppm(busy_ns - work->playing_ns, sample->tick_rate, sample->ticks));
+    blend(&metrics->load_ppm, share_ppm(busy_ns, sample->tick_rate, sample->ticks));
+    blend(&metrics->other_ppm, share_ppm(busy_ns - work->playing_ns, sample->tick_rate, sample->ticks));
     if (work->played == 0) return;
     // The least of the last few: a round's first tick, or one that lost the core, must not shut players out.
     load->recent_match_ppm[load->next++ % TBX_COUNT(load->recent_match_ppm)] =
@@ -50,5 +50,5 @@ void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_meters *met
     int64_t least = TBX_WHOLE_PPM;
     for (size_t index = 0; index < TBX_COUNT(load->recent_match_ppm); index++)
         least = tbx_min(least, load->recent_match_ppm[index]);
-    tbx_meter_set(&meters->match_ppm, least);
+    tbx_metric_set(&metrics->match_ppm, least);
 }

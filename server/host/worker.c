@@ -16,7 +16,7 @@ enum {
 
 struct tbx_worker {
     tbx_worker_options options;
-    tbx_meters *meters;
+    tbx_metrics *metrics;
     tbx_tunnels tunnels; // and the server
     tbx_schedule schedule;
     tbx_load load;
@@ -34,7 +34,7 @@ struct tbx_worker {
 
 static void report_stall(tbx_worker *self, int64_t now_ns) {
     int64_t skipped = self->schedule.skipped - self->skips_reported;
-    tbx_meter_set(&self->meters->skipped, self->schedule.skipped);
+    tbx_metric_set(&self->metrics->skipped, self->schedule.skipped);
     if (skipped == 0 || now_ns - self->reported_at_ns < 5 * TBX_SECOND_NS) return;
     tbx_log_write(self->options.log, TBX_LOG_WARNING, "the server fell behind, and gave up %lld ticks",
                   (long long)skipped);
@@ -43,12 +43,12 @@ static void report_stall(tbx_worker *self, int64_t now_ns) {
 }
 
 static void measure_load(tbx_worker *self, int64_t ticking_ns, int64_t ticks) {
-    tbx_work work = tbx_server_take_work(self->tunnels.server);
+    tbx_server_activity work = tbx_server_take_activity(self->tunnels.server);
     // Only its clients' share of the datagrams counts, or junk alone could shut new matches out.
     int64_t draining_ns =
         self->draining_ns * work.messages / tbx_max((int64_t)self->datagrams, work.messages + 1);
     tbx_load_add(&self->load, &(tbx_load_sample){self->schedule.rate, ticks, ticking_ns + draining_ns, work},
-                 self->meters);
+                 self->metrics);
     self->drains_a_tick =
         (size_t)tbx_min(1 + (int64_t)(self->datagrams / self->datagrams_a_drain), MAX_DRAINS_A_TICK);
     self->datagrams = 0;
@@ -68,12 +68,12 @@ static void run_ticks(tbx_worker *self, int64_t due, int64_t woke_ns, int64_t dr
         tbx_server_tick(self->tunnels.server);
         if (tick + 1 == due) flush(self);
         int64_t ended_ns = tbx_now_ns();
-        tbx_histogram_add(&self->meters->lateness, tbx_max(began_ns - deadline_ns, 0));
-        tbx_histogram_add(&self->meters->tick, ended_ns - began_ns);
-        tbx_meter_add(&self->meters->overruns, ended_ns - began_ns > period_ns);
+        tbx_histogram_add(&self->metrics->lateness, tbx_max(began_ns - deadline_ns, 0));
+        tbx_histogram_add(&self->metrics->tick, ended_ns - began_ns);
+        tbx_metric_add(&self->metrics->overruns, ended_ns - began_ns > period_ns);
         began_ns = ended_ns;
     }
-    tbx_meter_set(&self->meters->ticked_at_ns, began_ns);
+    tbx_metric_set(&self->metrics->ticked_at_ns, began_ns);
     measure_load(self, began_ns - drained_ns, due);
     report_stall(self, began_ns);
 }
@@ -130,7 +130,7 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     tbx_hub *hub = options->hub;
     tbx_worker *self = tbx_alloc(1, sizeof *self);
     self->options = *options;
-    self->meters = &hub->meters[options->index];
+    self->metrics = &hub->metrics[options->index];
     tbx_mailbox_init(&self->tunnels.inbox);
     self->tunnels.replies = options->replies;
     self->tunnels.bell = options->bell;
@@ -139,10 +139,10 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     int64_t turn_ns =
         TBX_SECOND_NS / hub->tick_rate * (int64_t)options->index / (int64_t)hub->options.workers;
     self->schedule = (tbx_schedule){tbx_now_ns() + turn_ns, hub->tick_rate};
-    tbx_meter_set(&self->meters->ticked_at_ns, tbx_now_ns());
+    tbx_metric_set(&self->metrics->ticked_at_ns, tbx_now_ns());
     self->datagrams_a_drain =
         (size_t)tbx_clamp((int64_t)tbx_udp_capacity(options->udp) / 2, 1, DATAGRAMS_A_DRAIN);
-    self->load = tbx_load_new(self->meters);
+    self->load = tbx_load_new(self->metrics);
     self->drains_a_tick = 1;
     self->drain_timeout_s = NOT_DRAINING;
     // As much stack as a main thread has, on any system: Lua and the loaders are tested with that.

@@ -11,14 +11,14 @@ struct tbx_ticket {
     char code[TBX_CODE_LENGTH + 1];
     size_t worker;
     int64_t expires_at_ms;
-    tbx_application application;
+    tbx_join_request request;
 };
 
 void tbx_directory_free(tbx_directory *directory) {
     TBX_EACH (tbx_ticket *, ticket, &directory->tickets) free(*ticket);
     free(directory->tickets.items);
-    free(directory->postings.items);
-    free(directory->spent.slots.items);
+    free(directory->entries.items);
+    free(directory->used_tokens.slots.items);
 }
 
 bool tbx_read_code(tbx_span text, char code[TBX_CODE_LENGTH + 1]) {
@@ -28,44 +28,44 @@ bool tbx_read_code(tbx_span text, char code[TBX_CODE_LENGTH + 1]) {
     return true;
 }
 
-static tbx_posting *find(const tbx_directory *directory, const char *code) {
-    TBX_EACH (tbx_posting, posting, &directory->postings)
-        if (memcmp(posting->code, code, TBX_CODE_LENGTH) == 0) return posting;
+static tbx_match_entry *find(const tbx_directory *directory, const char *code) {
+    TBX_EACH (tbx_match_entry, entry, &directory->entries)
+        if (memcmp(entry->code, code, TBX_CODE_LENGTH) == 0) return entry;
     return NULL;
 }
 
-static void withdraw(tbx_directory *directory, const tbx_posting *posting) {
-    directory->seated[posting->worker] -= posting->taken[TBX_TO_PLAY] + posting->taken[TBX_TO_WATCH];
-    TBX_ERASE(&directory->postings, (size_t)(posting - directory->postings.items), 1);
+static void withdraw(tbx_directory *directory, const tbx_match_entry *entry) {
+    directory->seated[entry->worker] -= entry->taken[TBX_TO_PLAY] + entry->taken[TBX_TO_WATCH];
+    TBX_ERASE(&directory->entries, (size_t)(entry - directory->entries.items), 1);
 }
 
-static void count_seat(tbx_directory *directory, tbx_posting *posting, tbx_purpose purpose, int change) {
-    posting->taken[purpose] += change;
-    directory->seated[posting->worker] += change;
+static void count_seat(tbx_directory *directory, tbx_match_entry *entry, tbx_purpose purpose, int change) {
+    entry->taken[purpose] += change;
+    directory->seated[entry->worker] += change;
 }
 
 static tbx_placement refused(tbx_refusal refusal, const char *reason) {
     return (tbx_placement){false, refusal, reason};
 }
 
-static tbx_placement granted(const tbx_posting *posting) {
-    return (tbx_placement){true, .match = *posting};
+static tbx_placement granted(const tbx_match_entry *entry) {
+    return (tbx_placement){true, .match = *entry};
 }
 
 // The measured load lags, and a match costs little until it is in play: so each is counted at full cost.
 static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches) {
-    const tbx_meters *meters = &hub->meters[worker];
+    const tbx_metrics *metrics = &hub->metrics[worker];
     if (!tbx_hub_worker_is_ticking(hub, worker)) return TBX_WHOLE_PPM;
     int64_t foreseen =
-        tbx_meter_read(&meters->other_ppm) + (matches + 1) * tbx_meter_read(&meters->match_ppm);
-    return tbx_min(tbx_max(tbx_meter_read(&meters->load_ppm), matches ? foreseen : 0), TBX_WHOLE_PPM);
+        tbx_metric_read(&metrics->other_ppm) + (matches + 1) * tbx_metric_read(&metrics->match_ppm);
+    return tbx_min(tbx_max(tbx_metric_read(&metrics->load_ppm), matches ? foreseen : 0), TBX_WHOLE_PPM);
 }
 
 // Load decides, but in coarse steps: a burst of new matches must not all go one way.
 static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overloaded) {
     int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * (TBX_WHOLE_PPM / 100);
     int64_t matches[TBX_MAX_WORKERS] = {0};
-    TBX_EACH (tbx_posting, posting, &hub->directory.postings) matches[posting->worker]++;
+    TBX_EACH (tbx_match_entry, entry, &hub->directory.entries) matches[entry->worker]++;
     for (size_t worker = 0; worker < hub->options.workers; worker++) {
         int64_t load_ppm = load_with_another(hub, worker, matches[worker]),
                 seated = hub->directory.seated[worker];
@@ -80,83 +80,82 @@ static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overload
 
 static tbx_placement post_new(tbx_hub *hub, bool is_private) {
     static const char letters[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"; // none that passes for another
-    const tbx_settings *settings = &atomic_load(&hub->edition)->game.settings;
-    tbx_posting posting = {.is_private = is_private,
-                           .opened_at_ms = tbx_hub_date_ms(hub),
-                           .outlook.seats = {settings->players.max, settings->players.spectators}};
+    const tbx_settings *settings = &atomic_load(&hub->version)->game.settings;
+    tbx_match_entry entry = {.is_private = is_private,
+                             .opened_at_ms = tbx_hub_date_ms(hub),
+                             .status.seats = {settings->players.max, settings->players.spectators}};
     bool overloaded = false;
-    if ((int64_t)hub->directory.postings.count >= hub->options.limits.matches)
+    if ((int64_t)hub->directory.entries.count >= hub->options.limits.matches)
         return refused(TBX_REFUSED_MATCHES, "the server is full: it is at its limit of matches");
-    if (!choose_worker(hub, &posting.worker, &overloaded))
+    if (!choose_worker(hub, &entry.worker, &overloaded))
         return overloaded ? refused(TBX_REFUSED_LOAD, "the server is full: it is too busy for another match")
                           : refused(TBX_REFUSED_CLIENTS, "the server is full");
     do {
         uint8_t bytes[TBX_CODE_LENGTH];
         tbx_hub_random(hub, bytes, sizeof bytes);
-        for (size_t index = 0; index < sizeof bytes; index++)
-            posting.code[index] = letters[bytes[index] % 32];
-    } while (find(&hub->directory, posting.code));
-    TBX_PUSH(&hub->directory.postings, posting);
-    return granted(&posting);
+        for (size_t index = 0; index < sizeof bytes; index++) entry.code[index] = letters[bytes[index] % 32];
+    } while (find(&hub->directory, entry.code));
+    TBX_PUSH(&hub->directory.entries, entry);
+    return granted(&entry);
 }
 
-static bool has_seat(const tbx_directory *directory, const tbx_posting *posting, tbx_purpose purpose) {
-    return posting->taken[purpose] < posting->outlook.seats[purpose] &&
-           directory->seated[posting->worker] < TBX_CLIENTS_A_WORKER;
+static bool has_seat(const tbx_directory *directory, const tbx_match_entry *entry, tbx_purpose purpose) {
+    return entry->taken[purpose] < entry->status.seats[purpose] &&
+           directory->seated[entry->worker] < TBX_CLIENTS_A_WORKER;
 }
 
-static tbx_placement choose_match(tbx_hub *hub, const tbx_application *application) {
+static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request) {
     const tbx_directory *directory = &hub->directory;
-    tbx_purpose purpose = application->purpose;
+    tbx_purpose purpose = request->purpose;
     int64_t seated = 0;
     for (size_t worker = 0; worker < hub->options.workers; worker++) seated += directory->seated[worker];
     if (hub->draining) return refused(TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);
     if (seated >= hub->options.limits.clients) return refused(TBX_REFUSED_CLIENTS, "the server is full");
-    if (application->code[0]) {
-        const tbx_posting *posting = find(directory, application->code);
-        if (!posting) return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: none has that code");
-        if (has_seat(directory, posting, purpose)) return granted(posting);
+    if (request->code[0]) {
+        const tbx_match_entry *entry = find(directory, request->code);
+        if (!entry) return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: none has that code");
+        if (has_seat(directory, entry, purpose)) return granted(entry);
         return refused(TBX_REFUSED_MATCH_FULL,
                        purpose == TBX_TO_WATCH ? "the match is full of spectators" : "the match is full");
     }
-    TBX_EACH (tbx_posting, posting, &directory->postings)
-        if (!application->creates && !posting->is_private && has_seat(directory, posting, purpose))
-            return granted(posting);
+    TBX_EACH (tbx_match_entry, entry, &directory->entries)
+        if (!request->creates && !entry->is_private && has_seat(directory, entry, purpose))
+            return granted(entry);
     if (purpose == TBX_TO_WATCH)
         return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: there is none to watch");
-    return post_new(hub, application->creates);
+    return post_new(hub, request->creates);
 }
 
-static void release_source(tbx_hub *hub, const tbx_application *application) {
-    if (!application->resumes) tbx_source_release(hub->sources, application->source, TBX_HOLDS_SEAT);
+static void release_source(tbx_hub *hub, const tbx_join_request *request) {
+    if (!request->resumes) tbx_source_release(hub->sources, request->source, TBX_HOLDS_SEAT);
 }
 
 // A token is spent only on a seat, so a player who finds the match full can try again with it.
-static tbx_placement claim_seat(tbx_hub *hub, const tbx_application *application) {
+static tbx_placement claim_seat(tbx_hub *hub, const tbx_join_request *request) {
     tbx_directory *directory = &hub->directory;
-    bool has_token = application->token.expires_at != 0;
-    if (has_token && tbx_spent_has(&directory->spent, application->token.mark))
+    bool has_token = request->token.expires_at != 0;
+    if (has_token && tbx_used_tokens_has(&directory->used_tokens, request->token.mark))
         return refused(TBX_REFUSED_TOKEN_REUSED, "the token has been used already");
-    if (has_token && !tbx_spent_make_room(&directory->spent, tbx_hub_date_ms(hub) / 1000))
+    if (has_token && !tbx_used_tokens_make_room(&directory->used_tokens, tbx_hub_date_ms(hub) / 1000))
         return refused(TBX_REFUSED_CLIENTS, "the server is full: it cannot remember another token");
     // Its connections are limited too, but a seat outlives one.
-    if (!tbx_source_hold(hub->sources, application->source, TBX_HOLDS_SEAT,
+    if (!tbx_source_hold(hub->sources, request->source, TBX_HOLDS_SEAT,
                          hub->options.limits.address_connections))
         return refused(TBX_REFUSED_ADDRESS_CONNECTIONS,
                        "this address is at its limit of clients, with those away");
-    tbx_placement placement = choose_match(hub, application);
+    tbx_placement placement = choose_match(hub, request);
     if (!placement.granted) {
-        release_source(hub, application);
+        release_source(hub, request);
         return placement;
     }
-    count_seat(directory, find(directory, placement.match.code), application->purpose, 1);
-    if (has_token) tbx_spent_add(&directory->spent, application->token);
+    count_seat(directory, find(directory, placement.match.code), request->purpose, 1);
+    if (has_token) tbx_used_tokens_add(&directory->used_tokens, request->token);
     return placement;
 }
 
-static tbx_placement find_way_back(const tbx_hub *hub, const tbx_application *application) {
-    const tbx_posting *posting = find(&hub->directory, application->code);
-    if (posting) return granted(posting);
+static tbx_placement find_way_back(const tbx_hub *hub, const tbx_join_request *request) {
+    const tbx_match_entry *entry = find(&hub->directory, request->code);
+    if (entry) return granted(entry);
     return refused(TBX_REFUSED_CANNOT_RESUME, TBX_CANNOT_RESUME);
 }
 
@@ -168,28 +167,27 @@ static void drop_ticket(tbx_directory *directory, size_t index) {
 static void void_oldest_ticket(tbx_hub *hub) {
     tbx_directory *directory = &hub->directory;
     const tbx_ticket *ticket = directory->tickets.items[0];
-    tbx_posting *posting = ticket->application.resumes ? NULL : find(directory, ticket->code);
-    if (posting) count_seat(directory, posting, ticket->application.purpose, -1);
-    if (posting && !posting->is_running && posting->taken[TBX_TO_PLAY] == 0) withdraw(directory, posting);
-    release_source(hub, &ticket->application);
+    tbx_match_entry *entry = ticket->request.resumes ? NULL : find(directory, ticket->code);
+    if (entry) count_seat(directory, entry, ticket->request.purpose, -1);
+    if (entry && !entry->is_running && entry->taken[TBX_TO_PLAY] == 0) withdraw(directory, entry);
+    release_source(hub, &ticket->request);
     drop_ticket(directory, 0);
 }
 
-static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_application *application) {
+static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_join_request *request) {
     tbx_directory *directory = &hub->directory;
     // Those for a seat are bounded by the seats, but those for a resume are not.
     if ((int64_t)directory->tickets.count >= 2 * hub->options.limits.clients) void_oldest_ticket(hub);
-    tbx_placement placement =
-        application->resumes ? find_way_back(hub, application) : claim_seat(hub, application);
+    tbx_placement placement = request->resumes ? find_way_back(hub, request) : claim_seat(hub, request);
     if (!placement.granted) return placement;
     if (placement.match.worker == worker) {
-        find(directory, placement.match.code)->is_running |= !application->resumes;
+        find(directory, placement.match.code)->is_running |= !request->resumes;
         return placement;
     }
     tbx_ticket ticket = {.worker = placement.match.worker,
                          .expires_at_ms = tbx_hub_steady_ms(hub) + TICKET_LIFE_MS,
-                         .application = *application};
-    ticket.application.token = (tbx_spent_token){0};
+                         .request = *request};
+    ticket.request.token = (tbx_used_token){0};
     tbx_hub_random(hub, ticket.secret, sizeof ticket.secret);
     memcpy(ticket.code, placement.match.code, sizeof ticket.code);
     memcpy(placement.ticket, ticket.secret, sizeof ticket.secret);
@@ -197,35 +195,34 @@ static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_application *a
     return placement;
 }
 
-tbx_placement tbx_directory_place(tbx_hub *hub, size_t worker, const tbx_application *application) {
+tbx_placement tbx_directory_place(tbx_hub *hub, size_t worker, const tbx_join_request *request) {
     pthread_mutex_lock(&hub->lock);
-    tbx_placement placement = place(hub, worker, application);
+    tbx_placement placement = place(hub, worker, request);
     pthread_mutex_unlock(&hub->lock);
     return placement;
 }
 
-static tbx_placement redeem(tbx_hub *hub, size_t worker, tbx_span secret, tbx_application *application) {
+static tbx_placement redeem(tbx_hub *hub, size_t worker, tbx_span secret, tbx_join_request *request) {
     tbx_directory *directory = &hub->directory;
     for (size_t index = 0; secret.size == TBX_TICKET_SIZE && index < directory->tickets.count; index++) {
         const tbx_ticket *ticket = directory->tickets.items[index];
         if (ticket->worker != worker || crypto_verify_16(ticket->secret, secret.data) != 0) continue;
-        tbx_posting *posting = find(directory, ticket->code);
-        *application = ticket->application;
+        tbx_match_entry *entry = find(directory, ticket->code);
+        *request = ticket->request;
         drop_ticket(directory, index);
-        if (!posting) {
-            release_source(hub, application);
-            return place(hub, worker, application);
+        if (!entry) {
+            release_source(hub, request);
+            return place(hub, worker, request);
         }
-        posting->is_running |= !application->resumes;
-        return granted(posting);
+        entry->is_running |= !request->resumes;
+        return granted(entry);
     }
     return refused(TBX_REFUSED_TICKET, "the ticket has expired, has been used, or is for another port");
 }
 
-tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket,
-                                   tbx_application *application) {
+tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket, tbx_join_request *request) {
     pthread_mutex_lock(&hub->lock);
-    tbx_placement placement = redeem(hub, worker, ticket, application);
+    tbx_placement placement = redeem(hub, worker, ticket, request);
     pthread_mutex_unlock(&hub->lock);
     return placement;
 }
@@ -240,26 +237,26 @@ tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private) {
 
 void tbx_directory_vacate(tbx_hub *hub, const char *code, tbx_purpose purpose) {
     pthread_mutex_lock(&hub->lock);
-    tbx_posting *posting = find(&hub->directory, code);
-    if (posting) count_seat(&hub->directory, posting, purpose, -1);
+    tbx_match_entry *entry = find(&hub->directory, code);
+    if (entry) count_seat(&hub->directory, entry, purpose, -1);
     pthread_mutex_unlock(&hub->lock);
 }
 
-void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_outlook *outlook) {
+void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status *status) {
     pthread_mutex_lock(&hub->lock);
-    tbx_posting *posting = find(&hub->directory, code);
-    if (posting) {
-        posting->outlook = *outlook;
-        posting->is_running = true;
+    tbx_match_entry *entry = find(&hub->directory, code);
+    if (entry) {
+        entry->status = *status;
+        entry->is_running = true;
     }
     pthread_mutex_unlock(&hub->lock);
 }
 
 bool tbx_directory_withdraw(tbx_hub *hub, const char *code, bool if_empty) {
     pthread_mutex_lock(&hub->lock);
-    const tbx_posting *posting = find(&hub->directory, code);
-    bool stays = posting && if_empty && posting->taken[TBX_TO_PLAY] > 0;
-    if (posting && !stays) withdraw(&hub->directory, posting);
+    const tbx_match_entry *entry = find(&hub->directory, code);
+    bool stays = entry && if_empty && entry->taken[TBX_TO_PLAY] > 0;
+    if (entry && !stays) withdraw(&hub->directory, entry);
     pthread_mutex_unlock(&hub->lock);
     return !stays;
 }
@@ -270,22 +267,23 @@ void tbx_directory_expire(tbx_hub *hub) {
     pthread_mutex_lock(&hub->lock);
     while (directory->tickets.count && directory->tickets.items[0]->expires_at_ms <= now_ms)
         void_oldest_ticket(hub);
-    if (directory->spent.used) tbx_spent_make_room(&directory->spent, tbx_hub_date_ms(hub) / 1000);
+    if (directory->used_tokens.used)
+        tbx_used_tokens_make_room(&directory->used_tokens, tbx_hub_date_ms(hub) / 1000);
     pthread_mutex_unlock(&hub->lock);
 }
 
-bool tbx_directory_find(tbx_hub *hub, const char *code, tbx_posting *posting) {
+bool tbx_directory_find(tbx_hub *hub, const char *code, tbx_match_entry *entry) {
     pthread_mutex_lock(&hub->lock);
-    const tbx_posting *found = find(&hub->directory, code);
-    if (found) *posting = *found;
+    const tbx_match_entry *found = find(&hub->directory, code);
+    if (found) *entry = *found;
     pthread_mutex_unlock(&hub->lock);
     return found != NULL;
 }
 
-tbx_postings tbx_directory_list(tbx_hub *hub) {
-    tbx_postings list = {0};
+tbx_match_entries tbx_directory_list(tbx_hub *hub) {
+    tbx_match_entries list = {0};
     pthread_mutex_lock(&hub->lock);
-    TBX_EACH (tbx_posting, posting, &hub->directory.postings) TBX_PUSH(&list, *posting);
+    TBX_EACH (tbx_match_entry, entry, &hub->directory.entries) TBX_PUSH(&list, *entry);
     pthread_mutex_unlock(&hub->lock);
     return list;
 }

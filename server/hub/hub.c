@@ -3,19 +3,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void tbx_outside_log(const tbx_outside *outside, tbx_log_topic topic, const char *format, ...) {
+void tbx_platform_log(const tbx_platform *platform, tbx_log_topic topic, const char *format, ...) {
     char text[sizeof(tbx_error) + 128];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    outside->log(outside->context, topic, NULL, text);
+    platform->log(platform->context, topic, NULL, text);
 }
 
-static tbx_edition *edition_of(tbx_game *game) {
-    tbx_edition *edition = tbx_clone(&(tbx_edition){*game, 1}, sizeof *edition);
+static tbx_game_version *version_of(tbx_game *game) {
+    tbx_game_version *version = tbx_clone(&(tbx_game_version){*game, 1}, sizeof *version);
     *game = (tbx_game){0};
-    return edition;
+    return version;
 }
 
 tbx_hub *tbx_hub_new(tbx_game *game, const tbx_hub_options *options) {
@@ -27,8 +27,8 @@ tbx_hub *tbx_hub_new(tbx_game *game, const tbx_hub_options *options) {
     uint8_t key[TBX_SOURCES_KEY_SIZE];
     tbx_hub_random(hub, key, sizeof key);
     hub->sources = tbx_sources_new(key);
-    hub->meters = tbx_alloc(options->workers + 1, sizeof *hub->meters);
-    hub->edition = edition_of(game);
+    hub->metrics = tbx_alloc(options->workers + 1, sizeof *hub->metrics);
+    hub->version = version_of(game);
     pthread_mutex_init(&hub->lock, NULL);
     return hub;
 }
@@ -37,9 +37,9 @@ void tbx_hub_free(tbx_hub *hub) {
     tbx_directory_free(&hub->directory);
     tbx_texts_free(&hub->secrets);
     pthread_mutex_destroy(&hub->lock);
-    tbx_edition_release(hub->edition);
+    tbx_game_version_release(hub->version);
     tbx_sources_free(hub->sources);
-    free(hub->meters);
+    free(hub->metrics);
     free(hub);
 }
 
@@ -48,24 +48,24 @@ bool tbx_hub_reload(tbx_hub *hub, tbx_game *game, tbx_error *error) {
         return TBX_FAIL(error, "%s: tick_rate: a change needs a restart, since all matches tick together",
                         game->file);
     pthread_mutex_lock(&hub->lock);
-    tbx_edition *old = atomic_exchange(&hub->edition, edition_of(game));
+    tbx_game_version *old = atomic_exchange(&hub->version, version_of(game));
     pthread_mutex_unlock(&hub->lock);
-    tbx_edition_release(old);
+    tbx_game_version_release(old);
     return true;
 }
 
-tbx_edition *tbx_hub_edition(tbx_hub *hub) {
+tbx_game_version *tbx_hub_game_version(tbx_hub *hub) {
     pthread_mutex_lock(&hub->lock);
-    tbx_edition *edition = hub->edition;
-    edition->users++;
+    tbx_game_version *version = hub->version;
+    version->users++;
     pthread_mutex_unlock(&hub->lock);
-    return edition;
+    return version;
 }
 
-void tbx_edition_release(tbx_edition *edition) {
-    if (atomic_fetch_sub(&edition->users, 1) > 1) return;
-    tbx_game_free(&edition->game);
-    free(edition);
+void tbx_game_version_release(tbx_game_version *version) {
+    if (atomic_fetch_sub(&version->users, 1) > 1) return;
+    tbx_game_free(&version->game);
+    free(version);
 }
 
 void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets) {

@@ -6,7 +6,7 @@
 #include "game/game.h"
 #include "hub/directory.h"
 #include "hub/limits.h"
-#include "hub/meters.h"
+#include "hub/metrics.h"
 #include "hub/result.h"
 #include "hub/sources.h"
 #include "secure/keys.h"
@@ -31,10 +31,11 @@ typedef struct {
     void (*log)(void *context, tbx_log_topic topic, const char *match, const char *text); // `match` or NULL
     void (*store)(void *context, tbx_result *result); // must release it; NULL to keep no results
     void *context;
-} tbx_outside;
+} tbx_platform;
 
 // An entry that is about no one match.
-TBX_PRINTF(3) void tbx_outside_log(const tbx_outside *outside, tbx_log_topic topic, const char *format, ...);
+TBX_PRINTF(3)
+void tbx_platform_log(const tbx_platform *platform, tbx_log_topic topic, const char *format, ...);
 
 typedef struct {
     size_t workers;
@@ -43,26 +44,26 @@ typedef struct {
     bool requires_encryption;
     tbx_key_pair key; // that clients may pin
     tbx_limits limits;
-    tbx_outside outside;
+    tbx_platform platform;
 } tbx_hub_options;
 
 // One version of the game, kept while the hub or any match has it.
 typedef struct {
     tbx_game game;
     atomic_size_t users;
-} tbx_edition;
+} tbx_game_version;
 
 struct tbx_hub {
     tbx_hub_options options;
     int tick_rate;
     tbx_sources *sources;
     struct tbx_recorder *recorder;            // of replays, or NULL; set before any match opens
-    tbx_meters *meters;                       // a set for each worker, then one for the main thread
+    tbx_metrics *metrics;                     // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;
-    _Atomic(tbx_edition *) edition; // to compare with; tbx_hub_edition gives one to use
+    _Atomic(tbx_game_version *) version; // to compare with; tbx_hub_game_version gives one to use
 
-    pthread_mutex_t lock; // for what follows, and for changing `edition`
+    pthread_mutex_t lock; // for what follows, and for changing `version`
     tbx_texts secrets;
     tbx_directory directory;
 };
@@ -74,8 +75,8 @@ void tbx_hub_free(tbx_hub *hub);
 // New matches get this version at once, and running ones at their next round.
 bool tbx_hub_reload(tbx_hub *hub, tbx_game *game, tbx_error *error);
 
-tbx_edition *tbx_hub_edition(tbx_hub *hub); // the newest; release it
-void tbx_edition_release(tbx_edition *edition);
+tbx_game_version *tbx_hub_game_version(tbx_hub *hub); // the newest; release it
+void tbx_game_version_release(tbx_game_version *version);
 
 // Takes them. With any, only those with a token get in.
 void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets);
@@ -84,11 +85,11 @@ tbx_token_verdict tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *c
 char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims); // NULL where none is needed
 
 static inline void tbx_hub_random(const tbx_hub *hub, void *bytes, size_t size) {
-    hub->options.outside.random(hub->options.outside.context, bytes, size);
+    hub->options.platform.random(hub->options.platform.context, bytes, size);
 }
 
 static inline int64_t tbx_hub_steady_ns(const tbx_hub *hub) {
-    return hub->options.outside.steady_ns(hub->options.outside.context);
+    return hub->options.platform.steady_ns(hub->options.platform.context);
 }
 
 static inline int64_t tbx_hub_steady_ms(const tbx_hub *hub) {
@@ -97,16 +98,16 @@ static inline int64_t tbx_hub_steady_ms(const tbx_hub *hub) {
 
 // Whether it has ticked in the last two seconds, or has yet to start.
 static inline bool tbx_hub_worker_is_ticking(const tbx_hub *hub, size_t worker) {
-    int64_t ticked_at_ns = tbx_meter_read(&hub->meters[worker].ticked_at_ns);
+    int64_t ticked_at_ns = tbx_metric_read(&hub->metrics[worker].ticked_at_ns);
     return ticked_at_ns == 0 || tbx_hub_steady_ns(hub) - ticked_at_ns < INT64_C(2000000000);
 }
 
 static inline int64_t tbx_hub_date_ms(const tbx_hub *hub) {
-    return hub->options.outside.date_ms(hub->options.outside.context);
+    return hub->options.platform.date_ms(hub->options.platform.context);
 }
 
-static inline tbx_meters *tbx_hub_main_meters(const tbx_hub *hub) {
-    return &hub->meters[hub->options.workers];
+static inline tbx_metrics *tbx_hub_main_metrics(const tbx_hub *hub) {
+    return &hub->metrics[hub->options.workers];
 }
 
 #endif

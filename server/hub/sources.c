@@ -11,7 +11,7 @@ enum { SLOTS = 1 << 16, MINUTE_US = 60 * 1000 * 1000 };
 
 typedef struct {
     int32_t held[TBX_HOLDING_COUNT];
-    int64_t paid_at_us[TBX_DEED_COUNT]; // when all that it has done so far will have been paid for
+    int64_t paid_at_us[TBX_RATE_COUNT]; // when all that it has done so far will have been paid for
 } account;
 
 struct tbx_sources {
@@ -54,20 +54,20 @@ void tbx_source_release(tbx_sources *sources, tbx_source source, tbx_holding hol
     pthread_mutex_unlock(&sources->lock);
 }
 
-bool tbx_source_may(tbx_sources *sources, tbx_source source, tbx_deed deed, int64_t a_minute,
+bool tbx_source_may(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
                     int64_t now_ms) {
     if (source == TBX_SPARED) return true;
     pthread_mutex_lock(&sources->lock);
-    int64_t owed_us = sources->accounts[source].paid_at_us[deed] - now_ms * 1000;
+    int64_t owed_us = sources->accounts[source].paid_at_us[action] - now_ms * 1000;
     pthread_mutex_unlock(&sources->lock);
     return owed_us + MINUTE_US / a_minute <= MINUTE_US;
 }
 
-void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_deed deed, int64_t a_minute,
+void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
                        int64_t now_ms) {
     if (source == TBX_SPARED) return;
     pthread_mutex_lock(&sources->lock);
-    int64_t *paid_at_us = &sources->accounts[source].paid_at_us[deed];
+    int64_t *paid_at_us = &sources->accounts[source].paid_at_us[action];
     *paid_at_us = tbx_max(*paid_at_us, now_ms * 1000) + MINUTE_US / a_minute;
     pthread_mutex_unlock(&sources->lock);
 }

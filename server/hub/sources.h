@@ -12,13 +12,13 @@ enum { TBX_SPARED = 0 }; // a source that no limit applies to
 
 typedef enum { TBX_HOLDS_CONNECTION, TBX_HOLDS_SEAT, TBX_HOLDING_COUNT } tbx_holding;
 typedef enum {
-    TBX_DEED_JOIN,
-    TBX_DEED_GUESS,
-    TBX_DEED_ADMIN_GUESS,
-    TBX_DEED_HANDSHAKE,
-    TBX_DEED_LIST,
-    TBX_DEED_COUNT
-} tbx_deed;
+    TBX_RATE_JOIN,
+    TBX_RATE_GUESS,
+    TBX_RATE_ADMIN_GUESS,
+    TBX_RATE_HANDSHAKE,
+    TBX_RATE_LIST,
+    TBX_RATE_COUNT
+} tbx_rate_action;
 
 typedef struct tbx_sources tbx_sources;
 enum { TBX_SOURCES_KEY_SIZE = 16 };
@@ -33,8 +33,9 @@ bool tbx_source_hold(tbx_sources *sources, tbx_source source, tbx_holding holdin
 void tbx_source_release(tbx_sources *sources, tbx_source source, tbx_holding holding);
 
 // A minute's worth may come at once.
-bool tbx_source_may(tbx_sources *sources, tbx_source source, tbx_deed deed, int64_t a_minute, int64_t now_ms);
-void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_deed deed, int64_t a_minute,
+bool tbx_source_may(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
+                    int64_t now_ms);
+void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
                        int64_t now_ms);
 
 #endif

@@ -26,7 +26,7 @@ void tbx_spawn(tbx_match *match, tbx_entity *entity) {
 }
 
 static void retire(tbx_match *match, tbx_entity *entity) {
-    int64_t respawn = entity->traits->respawn;
+    int64_t respawn = entity->fields->respawn;
     tbx_world_set_life(&match->world, entity,
                        respawn != TBX_NONE || entity->player ? TBX_LIFE_DEAD : TBX_LIFE_REMOVED);
     if (respawn != TBX_NONE) tbx_world_respawn_at(&match->world, entity, tbx_match_clock(match) + respawn);
@@ -52,17 +52,17 @@ static void knock_back(tbx_match *match, tbx_entity *victim, const tbx_entity *c
     tbx_vec away = tbx_sub(tbx_sub(tbx_box_centre(tbx_entity_box(victim)), victim->moved),
                            tbx_sub(tbx_box_centre(tbx_entity_box(cause)), cause->moved));
     if (tbx_is_zero(away)) away.y = -1;
-    tbx_push(match, victim, tbx_scale(away, cause->traits->knockback, tbx_length(away)));
+    tbx_push(match, victim, tbx_scale(away, cause->fields->knockback, tbx_length(away)));
 }
 
 bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int64_t damage) {
     if (!tbx_is_alive(victim) || tbx_match_clock(match) < victim->safe_until) return false;
     victim->health = tbx_max(victim->health - damage, 0);
-    victim->safe_until = tbx_match_clock(match) + victim->traits->invulnerable;
+    victim->safe_until = tbx_match_clock(match) + victim->fields->invulnerable;
     tbx_emit(match, TBX_ON_HIT, victim, cause, damage);
     if (victim->health == 0)
         tbx_kill(match, victim, cause);
-    else if (cause && cause->traits->knockback)
+    else if (cause && cause->fields->knockback)
         knock_back(match, victim, cause);
     return true;
 }
@@ -70,18 +70,18 @@ bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int
 void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to) {
     entity->body.at = to;
     entity->body.grounded = false;
-    match->world.solids_stale |= entity->traits->solid != TBX_SOLID_NO;
+    match->world.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
     if (tbx_is_alive(entity) && !tbx_world_settle(&match->world, entity)) tbx_kill(match, entity, NULL);
 }
 
 void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to) {
     entity->moved = tbx_xy(0, 0);
-    entity->warps++;
+    entity->teleports++;
     tbx_place(match, entity, to);
 }
 
 void tbx_push(tbx_match *match, tbx_entity *entity, tbx_vec impulse) {
-    tbx_impel(&entity->body, entity->traits, impulse, match->world.scene.max_speed);
+    tbx_apply_impulse(&entity->body, entity->fields, impulse, match->world.scene.max_speed);
     entity->mover = true;
 }
 

@@ -14,7 +14,7 @@ static tbx_vec centre_of(const tbx_entity *entity) {
 
 static bool is_in_sight(tbx_match *match, const tbx_entity *self, const tbx_entity *target) {
     tbx_vec way = tbx_sub(centre_of(target), centre_of(self));
-    tbx_box slim = tbx_box_grown(tbx_entity_box(self), tbx_xy(-self->traits->w / 8, -self->traits->h / 8));
+    tbx_box slim = tbx_box_grown(tbx_entity_box(self), tbx_xy(-self->fields->w / 8, -self->fields->h / 8));
     tbx_shape walk = {{tbx_add(slim.min, way), tbx_add(slim.max, way)}, way};
     if (tbx_abs(way.x) + tbx_abs(way.y) > 1024 * TBX_PX) return false;
     tbx_scene_gather(&match->world.scene, tbx_shape_reach(&walk));
@@ -39,11 +39,11 @@ static void shortlist(candidate *nearest, candidate next) {
 
 static bool can_hurt(const tbx_entity *entity, const tbx_entity *self) {
     bool friendly = entity->owner.id == self->id || (entity->team && entity->team == self->team);
-    return entity->traits->damage && !entity->traits->harmless && !friendly;
+    return entity->fields->damage && !entity->fields->harmless && !friendly;
 }
 
 static bool is_pickup_for(const tbx_entity *entity, const tbx_entity *self) {
-    return entity->traits->pickup > 0 && !can_hurt(entity, self) &&
+    return entity->fields->pickup > 0 && !can_hurt(entity, self) &&
            entity->id != self->player->bot.shunned.id;
 }
 
@@ -55,8 +55,8 @@ static void draw_map(tbx_match *match) {
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
         if (!tbx_is_detectable(entity)) continue;
         uint32_t slot = tbx_world_ref(&match->world, entity).slot;
-        if (entity->traits->pickup > 0) tbx_grid_add(&map->pickups, tbx_entity_box(entity), slot);
-        if (entity->traits->damage) tbx_grid_add(&map->hazards, tbx_entity_box(entity), slot);
+        if (entity->fields->pickup > 0) tbx_grid_add(&map->pickups, tbx_entity_box(entity), slot);
+        if (entity->fields->damage) tbx_grid_add(&map->hazards, tbx_entity_box(entity), slot);
     }
     tbx_grid_finish(&map->pickups);
     tbx_grid_finish(&map->hazards);
@@ -114,7 +114,7 @@ static void think(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
     int64_t pause = tbx_tick_rate(match->game) / THOUGHTS_A_SECOND;
     bot->think_at = match->tick + tbx_random_between(&bot->random, pause / 2, pause * 3 / 2);
     look_around(match, self, bot);
-    bool stuck = tbx_abs(self->moved.x) + tbx_abs(self->moved.y) < self->traits->speed / 2;
+    bool stuck = tbx_abs(self->moved.x) + tbx_abs(self->moved.y) < self->fields->speed / 2;
     if (match->tick < bot->wander_until || (bot->target.id && !(stuck && self->stopped))) return;
     bot->wander_until = match->tick + tbx_random_between(&bot->random, 2 * pause, 4 * pause);
     bot->wander.x = tbx_random_between(&bot->random, -TBX_PX, TBX_PX);
@@ -126,7 +126,7 @@ static tbx_vec unit(tbx_vec way) {
 }
 
 static bool is_close(const tbx_entity *self, const tbx_entity *hazard) {
-    tbx_box room = tbx_box_grown(tbx_entity_box(self), tbx_size_of(self->traits)),
+    tbx_box room = tbx_box_grown(tbx_entity_box(self), tbx_size_of(self->fields)),
             box = tbx_entity_box(hazard);
     return tbx_is_alive(hazard) && tbx_overlap(&room, &box);
 }
@@ -141,13 +141,13 @@ void tbx_steer_bot(tbx_match *match, tbx_player *player) {
     bool chasing = target && match->tick >= bot->wander_until, threatened = hazard && is_close(self, hazard);
     tbx_vec way = chasing ? tbx_sub(centre_of(target), centre_of(self)) : bot->wander, move = unit(way);
     uint32_t buttons = 0;
-    if (self->traits->control == TBX_CONTROL_PLATFORMER) {
-        bool climbs = way.y < -self->traits->h || threatened ||
+    if (self->fields->control == TBX_CONTROL_PLATFORMER) {
+        bool climbs = way.y < -self->fields->h || threatened ||
                       self->stopped & (1 << TBX_SIDE_LEFT | 1 << TBX_SIDE_RIGHT);
         // Letting go at the top of a jump lets the next press be an air jump.
         bool leaps = self->body.velocity.y < 0 || (climbs && !player->was_holding);
-        move.x = chasing && tbx_abs(way.x) < self->traits->w / 4 ? 0 : tbx_sign(way.x) * TBX_ONE;
-        move.y = chasing && way.y > self->traits->h && tbx_abs(way.x) < way.y ? TBX_ONE : 0; // drops through
+        move.x = chasing && tbx_abs(way.x) < self->fields->w / 4 ? 0 : tbx_sign(way.x) * TBX_ONE;
+        move.y = chasing && way.y > self->fields->h && tbx_abs(way.x) < way.y ? TBX_ONE : 0; // drops through
         buttons = leaps ? TBX_BUTTON_JUMP : 0;
     } else if (threatened) {
         // Away and to one side, which takes it round.

@@ -37,7 +37,7 @@ void tbx_events_free(tbx_events *events);
 
 // Clients are told of what is drawn, and of what stops them.
 static inline bool tbx_is_seen(const tbx_entity *entity) {
-    return entity->traits->visible || entity->traits->solid;
+    return entity->fields->visible || entity->fields->solid;
 }
 
 #endif

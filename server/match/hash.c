@@ -19,9 +19,9 @@ static uint64_t hash_entity(uint64_t hash, const tbx_entity *entity) {
                          entity->body.at.y, entity->expires_at, entity->body.grounded, entity->respawn_at,
                          entity->safe_until};
     hash = hash_numbers(hash_numbers(hash, numbers, TBX_COUNT(numbers)), body, TBX_BODY_NUMBERS);
-    if (entity->owns_traits) {
-        hash = hash_numbers(hash, entity->traits->values, TBX_TRAIT_COUNT);
-        hash = hash_bytes(hash, entity->traits->detects.bits, sizeof entity->traits->detects.bits);
+    if (entity->owns_fields) {
+        hash = hash_numbers(hash, entity->fields->values, TBX_FIELD_COUNT);
+        hash = hash_bytes(hash, entity->fields->detects.bits, sizeof entity->fields->detects.bits);
     }
     return hash_bytes(hash, entity->values.items, entity->values.count);
 }

@@ -38,7 +38,7 @@ static void play(tbx_match *match) {
     tbx_move_movers(match);
     tbx_detect_contacts(match);
     tbx_react(match);
-    tbx_despawn_spent(match);
+    tbx_despawn_expired(match);
     TBX_CALL_RULES(match, tick);
     tbx_check_round_end(match);
 }

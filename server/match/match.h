@@ -29,7 +29,7 @@ struct tbx_player {
     bool is_bot, ready;
     bool away;         // its connection has dropped, and it may yet come back
     tbx_bytes options; // packed, as it joined with
-    tbx_traits traits; // as joining left them: each round starts from these
+    tbx_fields fields; // as joining left them: each round starts from these
     uint16_t kind;
     uint32_t place; // among its team, which picks its spawn point
     tbx_bot bot;

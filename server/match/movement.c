@@ -3,7 +3,7 @@
 
 static void respawn(tbx_match *match, int64_t clock, bool solids) {
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
-        if (entity->life != TBX_LIFE_DEAD || !entity->traits->solid == solids) continue;
+        if (entity->life != TBX_LIFE_DEAD || !entity->fields->solid == solids) continue;
         if (entity->respawn_at > clock)
             tbx_world_respawn_at(&match->world, entity, entity->respawn_at);
         else if (tbx_within_work_limit(match))
@@ -35,20 +35,20 @@ static void emit_bumps(tbx_match *match, const tbx_entity *entity, const tbx_mot
 
 static inline void step(tbx_match *match, tbx_entity *entity) {
     tbx_motion motion =
-        tbx_step(&entity->body, entity->traits, tbx_entity_input(entity), &match->world.scene);
+        tbx_step(&entity->body, entity->fields, tbx_entity_input(entity), &match->world.scene);
     entity->moved = motion.moved;
-    entity->pace = motion.pace;
-    entity->warps += motion.warped;
-    entity->doomed = motion.fate == TBX_FATE_DESPAWNED;
-    if (entity->doomed) match->world.first_expiry_at = 0;
+    entity->step_velocity = motion.step_velocity;
+    entity->teleports += motion.teleported;
+    entity->despawning = motion.result == TBX_STEP_DESPAWNED;
+    if (entity->despawning) match->world.first_expiry_at = 0;
     emit_bumps(match, entity, &motion);
     entity->stopped = motion.stopped;
-    if (motion.fate == TBX_FATE_CRUSHED) tbx_kill(match, entity, NULL);
+    if (motion.result == TBX_STEP_CRUSHED) tbx_kill(match, entity, NULL);
 }
 
 static void step_solids(tbx_match *match) {
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
-        if (!entity->mover || !tbx_is_alive(entity) || !entity->traits->solid) continue;
+        if (!entity->mover || !tbx_is_alive(entity) || !entity->fields->solid) continue;
         tbx_vec start = entity->body.at;
         step(match, entity);
         match->world.solids_stale |= !tbx_same(start, entity->body.at);
@@ -64,12 +64,13 @@ void tbx_move_movers(tbx_match *match) {
     const tbx_world *world = &match->world;
     for (size_t slot = 0; slot < world->entities.count; slot++) {
         tbx_entity *entity = &world->entities.items[slot];
-        if (!entity->mover || !tbx_is_alive(entity) || entity->traits->solid) continue;
+        if (!entity->mover || !tbx_is_alive(entity) || entity->fields->solid) continue;
         if (slot + TBX_LOOK_AHEAD < world->entities.count) {
             const char *ahead = (const char *)(entity + TBX_LOOK_AHEAD);
             for (size_t offset = 0; offset < sizeof *entity; offset += TBX_CACHE_LINE)
                 TBX_PREFETCH(ahead + offset);
-            TBX_PREFETCH(tbx_cover_word(&world->scene.walls->cover, entity[TBX_LOOK_AHEAD / 3].body.at));
+            TBX_PREFETCH(
+                tbx_occupancy_word(&world->scene.walls->occupancy, entity[TBX_LOOK_AHEAD / 3].body.at));
         }
         step(match, entity);
         if (world->scene.work > TBX_MAX_WORK) break;

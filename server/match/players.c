@@ -34,7 +34,7 @@ static tbx_vec spawn_point(const tbx_level *level, uint8_t team, uint32_t place)
 static void find_home(tbx_match *match, const tbx_player *player) {
     tbx_entity *entity = tbx_player_entity(match, player);
     entity->home = spawn_point(match->level, entity->team, player->place);
-    entity->home_velocity = tbx_xy(entity->traits->vx, entity->traits->vy);
+    entity->home_velocity = tbx_xy(entity->fields->vx, entity->fields->vy);
 }
 
 void tbx_set_team(tbx_match *match, tbx_entity *entity, uint8_t team) {
@@ -49,7 +49,7 @@ void tbx_set_team(tbx_match *match, tbx_entity *entity, uint8_t team) {
 void tbx_reset_player(tbx_match *match, tbx_player *player) {
     tbx_entity *entity = tbx_player_entity(match, player);
     tbx_world_set_life(&match->world, entity, TBX_LIFE_DEAD);
-    tbx_world_share_traits(&match->world, entity, &player->traits);
+    tbx_world_share_fields(&match->world, entity, &player->fields);
     entity->kind = player->kind;
     entity->score = 0;
     player->ready = false;
@@ -74,7 +74,7 @@ static void announce(tbx_match *match, tbx_event_type type, const tbx_entity *en
 static void finish_joining(tbx_match *match, tbx_player *player, tbx_vec first_place) {
     tbx_entity *entity = tbx_player_entity(match, player);
     player->kind = entity->kind;
-    player->traits = *entity->traits;
+    player->fields = *entity->fields;
     player->place = free_place(match, player);
     find_home(match, player);
     if (tbx_same(entity->body.at, first_place)) tbx_teleport(match, entity, entity->home);
@@ -86,7 +86,7 @@ static void finish_joining(tbx_match *match, tbx_player *player, tbx_vec first_p
 tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner) {
     match->world.scene.work = 0;
     tbx_entity *entity =
-        tbx_world_add(&match->world, TBX_KIND_PLAYER, &match->game->kinds.items[TBX_KIND_PLAYER].traits);
+        tbx_world_add(&match->world, TBX_KIND_PLAYER, &match->game->kinds.items[TBX_KIND_PLAYER].fields);
     if (!entity) return NULL;
     tbx_player *player = entity->player = tbx_alloc(1, sizeof *player);
     player->entity = tbx_world_ref(&match->world, entity);
@@ -154,6 +154,6 @@ void tbx_take_inputs(tbx_match *match) {
 void tbx_note_held_buttons(tbx_match *match) {
     TBX_EACH (tbx_player *, player, &match->players) {
         tbx_entity *entity = tbx_player_entity(match, *player);
-        tbx_note_held(&entity->body, entity->traits, &(*player)->input);
+        tbx_note_held(&entity->body, entity->fields, &(*player)->input);
     }
 }

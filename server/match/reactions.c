@@ -9,27 +9,27 @@ void tbx_detect_contacts(tbx_match *match) {
 }
 
 static void strike(tbx_match *match, const tbx_entity *weapon, tbx_entity *target) {
-    if (weapon->traits->damage && !weapon->traits->harmless)
-        tbx_hurt(match, target, weapon, weapon->traits->damage);
+    if (weapon->fields->damage && !weapon->fields->harmless)
+        tbx_hurt(match, target, weapon, weapon->fields->damage);
 }
 
 static void end_on_impact(tbx_match *match, tbx_entity *entity) {
-    if (entity->traits->on_hit == TBX_DESPAWN) tbx_despawn(match, entity);
+    if (entity->fields->on_hit == TBX_DESPAWN) tbx_despawn(match, entity);
 }
 
 static void feel_impact(tbx_match *match, tbx_entity *entity, bool begins) {
     end_on_impact(match, entity);
     // Once a tick, or a ball that meets two bricks at once would carry straight on.
-    if (entity->traits->on_hit != TBX_BOUNCE || !begins || entity->bounced_at == tbx_match_clock(match))
+    if (entity->fields->on_hit != TBX_BOUNCE || !begins || entity->bounced_at == tbx_match_clock(match))
         return;
     entity->bounced_at = tbx_match_clock(match);
     entity->body.velocity = tbx_sub(tbx_xy(0, 0), entity->body.velocity);
-    entity->pace = entity->body.velocity;
+    entity->step_velocity = entity->body.velocity;
 }
 
 static void take(tbx_match *match, tbx_entity *collider, tbx_entity *pickup) {
-    tbx_award(match, collider, pickup->traits->pickup);
-    tbx_emit(match, TBX_ON_PICKUP, collider, pickup, pickup->traits->pickup);
+    tbx_award(match, collider, pickup->fields->pickup);
+    tbx_emit(match, TBX_ON_PICKUP, collider, pickup, pickup->fields->pickup);
     tbx_despawn(match, pickup);
 }
 
@@ -51,12 +51,12 @@ void tbx_react(tbx_match *match) {
         }
 
         if (contact->begins) tbx_emit(match, TBX_ON_CONTACT, collider, other, 0);
-        if (other->traits->carries && carried != collider) {
+        if (other->fields->carries && carried != collider) {
             carried = collider;
             tbx_carry(&collider->body, &other->body);
             collider->mover = true;
         }
-        if (other->traits->pickup != TBX_NO_PICKUP) take(match, collider, other);
+        if (other->fields->pickup != TBX_NO_PICKUP) take(match, collider, other);
         if (contact->mirrored) continue;
         strike(match, other, collider);
         strike(match, collider, other);
@@ -65,13 +65,13 @@ void tbx_react(tbx_match *match) {
     }
 }
 
-void tbx_despawn_spent(tbx_match *match) {
+void tbx_despawn_expired(tbx_match *match) {
     tbx_world *world = &match->world;
     if (world->first_expiry_at > tbx_match_clock(match)) return;
     world->first_expiry_at = TBX_NEVER;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         if (!tbx_is_alive(entity)) continue;
-        if (entity->doomed || entity->expires_at <= tbx_match_clock(match))
+        if (entity->despawning || entity->expires_at <= tbx_match_clock(match))
             tbx_despawn(match, entity);
         else
             tbx_world_expire_at(world, entity, entity->expires_at);

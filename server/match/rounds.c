@@ -18,7 +18,7 @@ static void load_next_level(tbx_match *match) {
     match->world.solids_stale = true;
 
     TBX_EACH (tbx_object, object, &level->objects) {
-        tbx_entity *entity = tbx_world_add(&match->world, object->kind, tbx_object_traits(game, object));
+        tbx_entity *entity = tbx_world_add(&match->world, object->kind, tbx_object_fields(game, object));
         if (!entity) {
             tbx_match_fail(match, "the level and the players are past the limit of 65536 entities");
             return;
@@ -45,7 +45,7 @@ void tbx_start_round(tbx_match *match) {
     // Solids first, so that the rest can be moved out of them.
     for (int solids = 1; solids >= 0; solids--)
         TBX_EACH (tbx_entity, entity, &match->world.entities)
-            if (entity->id && !entity->traits->solid == !solids && tbx_within_work_limit(match))
+            if (entity->id && !entity->fields->solid == !solids && tbx_within_work_limit(match))
                 tbx_spawn(match, entity);
 }
 

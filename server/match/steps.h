@@ -32,7 +32,7 @@ void tbx_move_movers(tbx_match *match);
 // reactions.c
 void tbx_detect_contacts(tbx_match *match);
 void tbx_react(tbx_match *match);
-void tbx_despawn_spent(tbx_match *match);
+void tbx_despawn_expired(tbx_match *match);
 
 // Returns whether the match is still within its limit of work for a tick, and ends it if not.
 bool tbx_within_work_limit(tbx_match *match);

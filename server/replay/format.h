@@ -23,7 +23,7 @@ enum {
 // Readers pass over any other type, which is how the format grows.
 typedef enum {
     TBX_BLOCK_HEAD = 'H',       // JSON: the game, the match and the round
-    TBX_BLOCK_STAGE = 'S',      // the wire's control messages, from `setup` to `start`
+    TBX_BLOCK_SETUP = 'S',      // the wire's control messages, from `setup` to `start`
     TBX_BLOCK_KEYFRAME = 'K',   // snapshots that hold the whole world
     TBX_BLOCK_VIEW = 'V',       // snapshots that hold what changed, and events
     TBX_BLOCK_JOURNAL = 'J',    // see journal.h

@@ -28,15 +28,15 @@ static uint64_t add_entity(uint64_t hash, const tbx_entity *entity) {
     const int64_t numbers[] = {
         entity->id, entity->kind, entity->life, entity->team, entity->owner.id, entity->health, entity->score,
         entity->expires_at, entity->respawn_at, entity->safe_until,
-        body->at.x, body->at.y, body->velocity.x, body->velocity.y, body->drift.x, body->drift.y,
+        body->at.x, body->at.y, body->velocity.x, body->velocity.y, body->carrier_velocity.x, body->carrier_velocity.y,
         body->push.x, body->push.y, body->heading.x, body->heading.y, body->push_ticks, body->coyote_ticks,
         body->jump_buffer_ticks, body->dash_ticks, body->dash_wait_ticks, body->air_jumps_used, body->held,
         body->grounded, body->jumping};
     // clang-format on
     hash = tbx_hash(hash, weighed(numbers, TBX_COUNT(numbers)));
-    if (entity->owns_traits) {
-        hash = tbx_hash(hash, weighed(entity->traits->values, TBX_TRAIT_COUNT));
-        hash = add_bytes(hash, entity->traits->detects.bits, sizeof entity->traits->detects.bits);
+    if (entity->owns_fields) {
+        hash = tbx_hash(hash, weighed(entity->fields->values, TBX_FIELD_COUNT));
+        hash = add_bytes(hash, entity->fields->detects.bits, sizeof entity->fields->detects.bits);
     }
     return add_bytes(hash, entity->values.items, entity->values.count);
 }

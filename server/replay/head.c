@@ -1,6 +1,6 @@
 #include "replay/head.h"
 
-#include "motion/traits.h"
+#include "motion/fields.h"
 #include "text/printable.h"
 #include "wire/control.h"
 

@@ -6,13 +6,13 @@
 
 // The blocks of one match. A head begins a file, and an end finishes it. The journal's also come between
 // files, and each file gets all of those before it.
-typedef struct tbx_tape tbx_tape;
+typedef struct tbx_replay_stream tbx_replay_stream;
 
 typedef struct tbx_recorder tbx_recorder;
 struct tbx_recorder {
-    tbx_tape *(*open_tape)(tbx_recorder *recorder);
-    void (*put)(tbx_recorder *recorder, tbx_tape *tape, const tbx_block *block); // copies it
-    void (*close_tape)(tbx_recorder *recorder, tbx_tape *tape);
+    tbx_replay_stream *(*open_stream)(tbx_recorder *recorder);
+    void (*put)(tbx_recorder *recorder, tbx_replay_stream *stream, const tbx_block *block); // copies it
+    void (*close_stream)(tbx_recorder *recorder, tbx_replay_stream *stream);
 };
 
 #endif

@@ -90,7 +90,7 @@ bool tbx_summary_take(tbx_summary *summary, const tbx_block *block, tbx_error *e
     if (block->type == TBX_BLOCK_NO_JOURNAL)
         copy_text(summary->no_journal, sizeof summary->no_journal, block->bytes);
     bool shows = block->type == TBX_BLOCK_KEYFRAME || block->type == TBX_BLOCK_VIEW;
-    if (!shows && block->type != TBX_BLOCK_STAGE) return true;
+    if (!shows && block->type != TBX_BLOCK_SETUP) return true;
     if (shows) summary->ticks = tbx_max(summary->ticks, (int64_t)block->tick + 1);
     for (tbx_reader messages = tbx_reader_of(block->bytes); messages.rest.size > 0;) {
         tbx_span message = tbx_read_packed(&messages, 1);

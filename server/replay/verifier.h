@@ -2,8 +2,8 @@
 #ifndef TBX_REPLAY_VERIFIER_H
 #define TBX_REPLAY_VERIFIER_H
 
+#include "journal/journal.h"
 #include "replay/format.h"
-#include "replay/journal.h"
 
 // Start with only `game` and `first_tick` set.
 typedef struct {

@@ -37,7 +37,7 @@ void tbx_check_table(lua_State *lua, int index, const char *what) {
     if (!lua_istable(lua, index)) refuse(lua, index, what, "a table");
 }
 
-int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_trait *row) {
+int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_field_def *row) {
     tbx_error error;
     int64_t value;
     if (tbx_value_convert(tbx_value_at(lua, index), row, tbx_tick_rate(tbx_match_of(lua)->game), &value,
@@ -51,11 +51,12 @@ tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what) {
 }
 
 tbx_fixed tbx_check_speed(lua_State *lua, int index, const char *what) {
-    return tbx_check_number(lua, index, what, &tbx_trait_table[TBX_TRAIT_vx]);
+    return tbx_check_number(lua, index, what, &tbx_field_table[TBX_FIELD_vx]);
 }
 
 int64_t tbx_check_score(lua_State *lua, int index) {
-    static const tbx_trait row = {"score", TBX_UNIT_WHOLE, 0, -(double)TBX_MAX_SCORE, (double)TBX_MAX_SCORE};
+    static const tbx_field_def row = {"score", TBX_UNIT_WHOLE, 0, -(double)TBX_MAX_SCORE,
+                                      (double)TBX_MAX_SCORE};
     return tbx_check_number(lua, index, row.name, &row);
 }
 

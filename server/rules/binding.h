@@ -47,7 +47,7 @@ _Noreturn TBX_PRINTF(2) void tbx_raise(lua_State *lua, const char *format, ...);
 _Noreturn void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_guess *guess);
 void tbx_offer(lua_State *lua, tbx_guess *guess, const char *known); // tbx_guess_offer, paid for
 void tbx_check_table(lua_State *lua, int index, const char *what);
-int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_trait *row);
+int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_field_def *row);
 tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what);
 tbx_fixed tbx_check_speed(lua_State *lua, int index, const char *what);
 int64_t tbx_check_score(lua_State *lua, int index);
@@ -77,9 +77,9 @@ tbx_entity *tbx_optional_entity(lua_State *lua, int index);
 tbx_player *tbx_check_player(lua_State *lua, int index);
 bool tbx_is_entity(lua_State *lua, int index, uint32_t *id);
 extern const tbx_property tbx_entity_properties[];
-void tbx_get_trait(lua_State *lua, const tbx_entity *entity, int field);
-void tbx_set_trait(lua_State *lua, tbx_traits *traits, int field, int value);
-void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *traits);
+void tbx_get_field(lua_State *lua, const tbx_entity *entity, int field);
+void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value);
+void tbx_change_fields(lua_State *lua, tbx_entity *entity, const tbx_fields *fields);
 void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field);
 void tbx_settle_placed(lua_State *lua);
 

@@ -60,8 +60,8 @@ static void begin_call(lua_State *lua, int hook, const tbx_entity *entity) {
 
 // When each detects the other, which comes first depends on ids, and a new round changes those.
 static bool should_lead(const tbx_entity *other, const tbx_entity *collider) {
-    return other && other->player && collider && !collider->player && collider->traits->collidable &&
-           tbx_kind_set_has(&other->traits->detects, collider->kind);
+    return other && other->player && collider && !collider->player && collider->fields->collidable &&
+           tbx_kind_set_has(&other->fields->detects, collider->kind);
 }
 
 static void call_for_event(lua_State *lua, int hook, const tbx_event *event) {

@@ -83,7 +83,7 @@ static int move(lua_State *lua) {
     tbx_entity *entity = tbx_check_entity(lua, 1);
     size_t work = match->world.scene.work;
     tbx_world_refresh_solids(&match->world, false);
-    tbx_place(match, entity, tbx_reach(&entity->body, entity->traits, &match->world.scene, check_point(lua)));
+    tbx_place(match, entity, tbx_reach(&entity->body, entity->fields, &match->world.scene, check_point(lua)));
     tbx_charge_world(lua, work);
     return 0;
 }
@@ -111,7 +111,7 @@ static int kill_entity(lua_State *lua) {
 
 static int hurt(lua_State *lua) {
     tbx_entity *entity = tbx_check_entity(lua, 1);
-    int64_t damage = tbx_check_number(lua, 2, "damage", &tbx_trait_table[TBX_TRAIT_damage]);
+    int64_t damage = tbx_check_number(lua, 2, "damage", &tbx_field_table[TBX_FIELD_damage]);
     const tbx_entity *cause = tbx_optional_entity(lua, 3);
     tbx_sandbox_charge(lua, 20);
     lua_pushboolean(lua, tbx_hurt(tbx_match_of(lua), entity, cause, damage));
@@ -159,7 +159,7 @@ static _Noreturn void refuse_field(lua_State *lua, const char *name) {
     tbx_offer(lua, &guess, "exists");
     for (const tbx_property *property = tbx_entity_properties; property->name; property++)
         tbx_offer(lua, &guess, property->name);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++) tbx_offer(lua, &guess, tbx_trait_table[field].name);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++) tbx_offer(lua, &guess, tbx_field_table[field].name);
     for (const luaL_Reg *method = methods; method->name; method++) tbx_offer(lua, &guess, method->name);
     tbx_raise(lua,
               "an entity has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
@@ -190,7 +190,7 @@ static int get(lua_State *lua) {
         if (property)
             property->get(lua, tbx_check_entity(lua, 1));
         else if (field >= 0)
-            tbx_get_trait(lua, tbx_check_entity(lua, 1), field);
+            tbx_get_field(lua, tbx_check_entity(lua, 1), field);
     }
     tbx_sandbox_charge(lua, 4);
     return 1;
@@ -203,9 +203,9 @@ static int set(lua_State *lua) {
     int field = strcmp(name, "id") == 0 || strcmp(name, "exists") == 0 ? -1 : look_up(lua, &property);
     size_t work = tbx_match_of(lua)->world.scene.work;
     if (field >= 0) {
-        tbx_traits traits = *entity->traits;
-        tbx_set_trait(lua, &traits, field, 3);
-        tbx_change_traits(lua, entity, &traits);
+        tbx_fields fields = *entity->fields;
+        tbx_set_field(lua, &fields, field, 3);
+        tbx_change_fields(lua, entity, &fields);
         tbx_restart_timer(tbx_match_of(lua), entity, field);
     } else if (property && property->set) {
         property->set(lua, entity, 3);
@@ -235,9 +235,9 @@ void tbx_open_entities(lua_State *lua) {
     static const luaL_Reg metamethods[] = {
         {"__index", get}, {"__newindex", set}, {"__tostring", describe}, {"__order", order}, {NULL, NULL}};
     lua_newtable(lua);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++) {
+    for (int field = 0; field < TBX_FIELD_COUNT; field++) {
         lua_pushinteger(lua, field);
-        lua_setfield(lua, -2, tbx_trait_table[field].name);
+        lua_setfield(lua, -2, tbx_field_table[field].name);
     }
     // These replace the kind's `health`, `vx` and `vy`, which are only where an entity starts.
     for (const tbx_property *property = tbx_entity_properties; property->name; property++) {

@@ -8,33 +8,33 @@ static int rate_of(lua_State *lua) {
     return tbx_tick_rate(tbx_match_of(lua)->game);
 }
 
-void tbx_get_trait(lua_State *lua, const tbx_entity *entity, int field) {
-    tbx_value_push(lua, &tbx_trait_table[field], entity->traits->values[field], rate_of(lua));
+void tbx_get_field(lua_State *lua, const tbx_entity *entity, int field) {
+    tbx_value_push(lua, &tbx_field_table[field], entity->fields->values[field], rate_of(lua));
 }
 
-void tbx_set_trait(lua_State *lua, tbx_traits *traits, int field, int value) {
+void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value) {
     tbx_error error;
     tbx_value given =
         lua_isnil(lua, value) ? (tbx_value){TBX_VALUE_BOOLEAN, 0, NULL} : tbx_value_at(lua, value);
-    if (!tbx_trait_set(traits, field, given, rate_of(lua), &error))
-        tbx_raise(lua, "%s: %.400s", tbx_trait_table[field].name, error.text);
+    if (!tbx_field_set(fields, field, given, rate_of(lua), &error))
+        tbx_raise(lua, "%s: %.400s", tbx_field_table[field].name, error.text);
 }
 
-void tbx_change_traits(lua_State *lua, tbx_entity *entity, const tbx_traits *traits) {
-    if (!tbx_has_size(traits)) tbx_raise(lua, "expected w and h, or a radius, above zero");
+void tbx_change_fields(lua_State *lua, tbx_entity *entity, const tbx_fields *fields) {
+    if (!tbx_has_size(fields)) tbx_raise(lua, "expected w and h, or a radius, above zero");
     tbx_sandbox_charge(lua, 5);
     // A rule may well set a field every tick, and each change has clients sent all of them again.
-    if (memcmp(traits->values, entity->traits->values, sizeof traits->values) == 0 &&
-        memcmp(&traits->detects, &entity->traits->detects, sizeof traits->detects) == 0)
+    if (memcmp(fields->values, entity->fields->values, sizeof fields->values) == 0 &&
+        memcmp(&fields->detects, &entity->fields->detects, sizeof fields->detects) == 0)
         return;
-    tbx_world_copy_traits(&tbx_match_of(lua)->world, entity, traits);
+    tbx_world_copy_fields(&tbx_match_of(lua)->world, entity, fields);
 }
 
 void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field) {
-    int64_t ticks = entity->traits->values[changed_field],
+    int64_t ticks = entity->fields->values[changed_field],
             due = ticks == TBX_NONE ? TBX_NEVER : tbx_match_clock(match) + ticks;
-    if (changed_field == TBX_TRAIT_lifetime) tbx_world_expire_at(&match->world, entity, due);
-    if (changed_field == TBX_TRAIT_respawn && entity->life == TBX_LIFE_DEAD)
+    if (changed_field == TBX_FIELD_lifetime) tbx_world_expire_at(&match->world, entity, due);
+    if (changed_field == TBX_FIELD_respawn && entity->life == TBX_LIFE_DEAD)
         tbx_world_respawn_at(&match->world, entity, due);
 }
 
@@ -47,8 +47,8 @@ void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field) 
         __VA_ARGS__;                                                        \
     }
 
-static void push_speed(lua_State *lua, tbx_fixed pace) {
-    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_SPEED, pace, rate_of(lua)));
+static void push_speed(lua_State *lua, tbx_fixed step_velocity) {
+    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_SPEED, step_velocity, rate_of(lua)));
 }
 
 static void push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
@@ -56,7 +56,7 @@ static void push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
 }
 
 static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis) {
-    lua_pushnumber(lua, (double)tbx_facing(&entity->body, entity->traits, tbx_entity_input(entity)).on[axis] /
+    lua_pushnumber(lua, (double)tbx_facing(&entity->body, entity->fields, tbx_entity_input(entity)).on[axis] /
                             (double)TBX_ONE);
 }
 
@@ -65,7 +65,7 @@ static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_
     tbx_binding *binding = tbx_binding_of(lua);
     tbx_world *world = &binding->match->world;
     entity->body.at.on[axis] = place;
-    world->solids_stale |= entity->traits->solid != TBX_SOLID_NO;
+    world->solids_stale |= entity->fields->solid != TBX_SOLID_NO;
     if (binding->placed.count == 0 || binding->placed.items[binding->placed.count - 1].id != entity->id)
         TBX_PUSH(&binding->placed, tbx_world_ref(world, entity));
 }
@@ -82,14 +82,14 @@ void tbx_settle_placed(lua_State *lua) {
     binding->placed.count = 0;
 }
 
-static void set_velocity(tbx_entity *entity, tbx_axis axis, tbx_fixed pace) {
-    entity->pace.on[axis] += pace - entity->body.velocity.on[axis];
-    entity->body.velocity.on[axis] = pace;
-    entity->mover |= pace != 0;
+static void set_velocity(tbx_entity *entity, tbx_axis axis, tbx_fixed step_velocity) {
+    entity->step_velocity.on[axis] += step_velocity - entity->body.velocity.on[axis];
+    entity->body.velocity.on[axis] = step_velocity;
+    entity->mover |= step_velocity != 0;
 }
 
 static void set_health(lua_State *lua, tbx_entity *entity, int value) {
-    static const tbx_trait row = {"health", TBX_UNIT_WHOLE, 0, -1e9, 1e9};
+    static const tbx_field_def row = {"health", TBX_UNIT_WHOLE, 0, -1e9, 1e9};
     int64_t health = tbx_check_number(lua, value, row.name, &row);
     if (health <= 0)
         tbx_kill(tbx_match_of(lua), entity, NULL);
@@ -98,11 +98,11 @@ static void set_health(lua_State *lua, tbx_entity *entity, int value) {
 }
 
 static void set_max_health(lua_State *lua, tbx_entity *entity, int value) {
-    tbx_traits traits = *entity->traits;
-    bool unhurt = entity->health == traits.health;
-    traits.health = tbx_check_number(lua, value, "max_health", &tbx_trait_table[TBX_TRAIT_health]);
-    tbx_change_traits(lua, entity, &traits);
-    if (unhurt || entity->health > traits.health) entity->health = traits.health;
+    tbx_fields fields = *entity->fields;
+    bool unhurt = entity->health == fields.health;
+    fields.health = tbx_check_number(lua, value, "max_health", &tbx_field_table[TBX_FIELD_health]);
+    tbx_change_fields(lua, entity, &fields);
+    if (unhurt || entity->health > fields.health) entity->health = fields.health;
 }
 
 static void get_safe_for(lua_State *lua, tbx_entity *entity) {
@@ -112,21 +112,21 @@ static void get_safe_for(lua_State *lua, tbx_entity *entity) {
 
 static void set_safe_for(lua_State *lua, tbx_entity *entity, int value) {
     entity->safe_until = tbx_match_clock(tbx_match_of(lua)) +
-                         tbx_check_number(lua, value, "safe_for", &tbx_trait_table[TBX_TRAIT_invulnerable]);
+                         tbx_check_number(lua, value, "safe_for", &tbx_field_table[TBX_FIELD_invulnerable]);
 }
 
 static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
     tbx_match *match = tbx_match_of(lua);
     uint16_t index = tbx_check_kind(lua, value);
     const tbx_kind *kind = &match->game->kinds.items[index];
-    if (!tbx_has_size(&kind->traits)) tbx_raise(lua, "the kind \"%s\" has no size", kind->name);
+    if (!tbx_has_size(&kind->fields)) tbx_raise(lua, "the kind \"%s\" has no size", kind->name);
     if (index == TBX_KIND_SPAWN || (index == TBX_KIND_PLAYER && !entity->player))
         tbx_raise(lua, "it cannot become a %s", kind->name);
     tbx_merge_kind_data(lua, entity, index);
     entity->kind = index;
-    tbx_world_share_traits(&match->world, entity, entity->player ? &kind->as_player : &kind->traits);
-    tbx_restart_timer(match, entity, TBX_TRAIT_lifetime);
-    if (tbx_is_alive(entity)) entity->health = entity->traits->health;
+    tbx_world_share_fields(&match->world, entity, entity->player ? &kind->as_player : &kind->fields);
+    tbx_restart_timer(match, entity, TBX_FIELD_lifetime);
+    if (tbx_is_alive(entity)) entity->health = entity->fields->health;
 }
 
 static void set_name(lua_State *lua, tbx_entity *entity, int value) {
@@ -144,16 +144,16 @@ static void get_detects(lua_State *lua, tbx_entity *entity) {
     tbx_sandbox_charge(lua, 10 + 2 * (int64_t)game->kinds.count);
     lua_newtable(lua);
     for (unsigned kind = 0, count = 0; kind < game->kinds.count; kind++) {
-        if (!tbx_kind_set_has(&entity->traits->detects, kind)) continue;
+        if (!tbx_kind_set_has(&entity->fields->detects, kind)) continue;
         lua_pushstring(lua, game->kinds.items[kind].name);
         lua_rawseti(lua, -2, ++count);
     }
 }
 
 static void set_detects(lua_State *lua, tbx_entity *entity, int value) {
-    tbx_traits traits = *entity->traits;
-    traits.detects = tbx_check_kinds(lua, value);
-    tbx_change_traits(lua, entity, &traits);
+    tbx_fields fields = *entity->fields;
+    fields.detects = tbx_check_kinds(lua, value);
+    tbx_change_fields(lua, entity, &fields);
 }
 
 // Always a table, whatever the client sent, so that `player.options.class` is safe.
@@ -186,7 +186,7 @@ GETTER(team,       lua_pushstring(lua, entity->team ? tbx_match_of(lua)->game->t
 GETTER(owner,      tbx_push_entity(lua, tbx_world_find(&tbx_match_of(lua)->world, entity->owner)))
 GETTER(score,      lua_pushinteger(lua, entity->score))
 GETTER(health,     lua_pushinteger(lua, entity->health))
-GETTER(max_health, lua_pushinteger(lua, entity->traits->health))
+GETTER(max_health, lua_pushinteger(lua, entity->fields->health))
 GETTER(alive,      lua_pushboolean(lua, tbx_is_alive(entity)))
 GETTER(grounded,   lua_pushboolean(lua, entity->body.grounded))
 GETTER(is_player,  lua_pushboolean(lua, entity->player != NULL))
@@ -201,8 +201,8 @@ GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
 
 SETTER(x,      set_position(lua, entity, TBX_X, tbx_check_coordinate(lua, value, "x")))
 SETTER(y,      set_position(lua, entity, TBX_Y, tbx_check_coordinate(lua, value, "y")))
-SETTER(cx,     set_position(lua, entity, TBX_X, tbx_check_coordinate(lua, value, "cx") - entity->traits->w / 2))
-SETTER(cy,     set_position(lua, entity, TBX_Y, tbx_check_coordinate(lua, value, "cy") - entity->traits->h / 2))
+SETTER(cx,     set_position(lua, entity, TBX_X, tbx_check_coordinate(lua, value, "cx") - entity->fields->w / 2))
+SETTER(cy,     set_position(lua, entity, TBX_Y, tbx_check_coordinate(lua, value, "cy") - entity->fields->h / 2))
 SETTER(home_x, entity->home.x = tbx_check_coordinate(lua, value, "home_x"))
 SETTER(home_y, entity->home.y = tbx_check_coordinate(lua, value, "home_y"))
 SETTER(vx,     set_velocity(entity, TBX_X, tbx_check_speed(lua, value, "vx")))

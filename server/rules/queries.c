@@ -54,7 +54,7 @@ static tbx_shape read_area(lua_State *lua) {
     tbx_vec at = point(lua, "x", "y");
     if (!tbx_push_field(lua, 2, "radius"))
         return (tbx_shape){tbx_box_swept((tbx_box){at, at}, point(lua, "w", "h"))};
-    tbx_fixed radius = tbx_check_number(lua, -1, "radius", &tbx_trait_table[TBX_TRAIT_radius]);
+    tbx_fixed radius = tbx_check_number(lua, -1, "radius", &tbx_field_table[TBX_FIELD_radius]);
     if (tbx_push_field(lua, 2, "w") || tbx_push_field(lua, 2, "h"))
         tbx_raise(lua, "expected w and h, or radius, but not both");
     return (tbx_shape){tbx_box_grown((tbx_box){at, at}, tbx_xy(radius, radius)), .round = true};

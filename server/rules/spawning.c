@@ -8,8 +8,8 @@ static const char *const other_keys[] = {"x",    "y",       "cx",   "cy",     "o
                                          "name", "detects", "data", "shared", "vx",    "vy"};
 
 typedef struct {
-    tbx_traits traits;
-    bool own_traits;
+    tbx_fields fields;
+    bool own_fields;
     tbx_vec at;
     tbx_ref owner;
     uint8_t team;
@@ -24,30 +24,30 @@ static void check_other_key(lua_State *lua, const char *key) {
     for (size_t place = 0; place < TBX_COUNT(other_keys); place++)
         if (strcmp(key, other_keys[place]) == 0) return;
     for (size_t place = 0; place < TBX_COUNT(other_keys); place++) tbx_offer(lua, &guess, other_keys[place]);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++) tbx_offer(lua, &guess, tbx_trait_table[field].name);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++) tbx_offer(lua, &guess, tbx_field_table[field].name);
     tbx_raise_unknown(lua, "key", &guess);
 }
 
 static void read_velocity(lua_State *lua, order *wanted) {
-    if (tbx_push_field(lua, FIELDS, "vx")) tbx_set_trait(lua, &wanted->traits, TBX_TRAIT_vx, -1);
-    if (tbx_push_field(lua, FIELDS, "vy")) tbx_set_trait(lua, &wanted->traits, TBX_TRAIT_vy, -1);
+    if (tbx_push_field(lua, FIELDS, "vx")) tbx_set_field(lua, &wanted->fields, TBX_FIELD_vx, -1);
+    if (tbx_push_field(lua, FIELDS, "vy")) tbx_set_field(lua, &wanted->fields, TBX_FIELD_vy, -1);
 }
 
-static void read_any_traits(lua_State *lua, order *wanted) {
+static void read_any_fields(lua_State *lua, order *wanted) {
     lua_Integer count = tbx_sandbox_push_keys(lua, FIELDS);
     int keys = lua_gettop(lua);
     for (lua_Integer place = 1; place <= count; place++, lua_settop(lua, keys)) {
         if (lua_rawgeti(lua, keys, place) != LUA_TSTRING)
             tbx_raise(lua, "expected fields by name, such as { x = 0, y = 0 }");
         tbx_sandbox_charge(lua, 8);
-        int field = tbx_find_trait(lua_tostring(lua, -1));
+        int field = tbx_find_field(lua_tostring(lua, -1));
         if (field < 0) {
             check_other_key(lua, lua_tostring(lua, -1));
             continue;
         }
         lua_rawget(lua, FIELDS);
-        tbx_set_trait(lua, &wanted->traits, field, -1);
-        wanted->own_traits |= field != TBX_TRAIT_vx && field != TBX_TRAIT_vy;
+        tbx_set_field(lua, &wanted->fields, field, -1);
+        wanted->own_fields |= field != TBX_FIELD_vx && field != TBX_FIELD_vy;
     }
     if (tbx_push_field(lua, FIELDS, "radius") &&
         (tbx_push_field(lua, FIELDS, "w") || tbx_push_field(lua, FIELDS, "h")))
@@ -55,29 +55,29 @@ static void read_any_traits(lua_State *lua, order *wanted) {
 }
 
 // Most spawns change no field of their kind, and need not have their keys sorted.
-static void read_traits(lua_State *lua, order *wanted) {
+static void read_kind_fields(lua_State *lua, order *wanted) {
     if (tbx_has_only_keys(lua, FIELDS, other_keys, TBX_COUNT(other_keys)))
         read_velocity(lua, wanted);
     else
-        read_any_traits(lua, wanted);
-    if (!tbx_has_size(&wanted->traits)) tbx_raise(lua, "expected w and h, or a radius, here or in its kind");
+        read_any_fields(lua, wanted);
+    if (!tbx_has_size(&wanted->fields)) tbx_raise(lua, "expected w and h, or a radius, here or in its kind");
     lua_settop(lua, FIELDS);
 }
 
-static tbx_fixed read_place(lua_State *lua, const tbx_traits *traits, tbx_axis axis) {
+static tbx_fixed read_place(lua_State *lua, const tbx_fields *fields, tbx_axis axis) {
     const char *centre = axis == TBX_X ? "cx" : "cy", *corner = centre + 1;
     bool by_corner = tbx_push_field(lua, FIELDS, corner), by_centre = tbx_push_field(lua, FIELDS, centre);
     if (by_corner && !by_centre) return tbx_check_coordinate(lua, -2, corner);
     if (by_centre && !by_corner)
-        return tbx_check_coordinate(lua, -1, centre) - tbx_size_of(traits).on[axis] / 2;
-    if (by_corner || !traits->path) tbx_raise(lua, "expected either %s or %s", corner, centre);
+        return tbx_check_coordinate(lua, -1, centre) - tbx_size_of(fields).on[axis] / 2;
+    if (by_corner || !fields->path) tbx_raise(lua, "expected either %s or %s", corner, centre);
     return 0;
 }
 
 static void read_order(lua_State *lua, order *wanted) {
-    read_traits(lua, wanted);
+    read_kind_fields(lua, wanted);
     for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
-        wanted->at.on[axis] = read_place(lua, &wanted->traits, axis);
+        wanted->at.on[axis] = read_place(lua, &wanted->fields, axis);
     lua_settop(lua, FIELDS);
 
     tbx_push_field(lua, FIELDS, "owner");
@@ -87,8 +87,8 @@ static void read_order(lua_State *lua, order *wanted) {
     if (tbx_push_field(lua, FIELDS, "team")) wanted->team = tbx_check_team(lua, -1);
     if (tbx_push_field(lua, FIELDS, "name")) wanted->name = tbx_check_name(lua, -1, "name", TBX_MAX_LABEL);
     if (tbx_push_field(lua, FIELDS, "detects")) {
-        wanted->traits.detects = tbx_check_kinds(lua, -1);
-        wanted->own_traits = true;
+        wanted->fields.detects = tbx_check_kinds(lua, -1);
+        wanted->own_fields = true;
     }
     if (tbx_push_field(lua, FIELDS, "data")) tbx_check_table(lua, -1, "data");
     if (tbx_push_field(lua, FIELDS, "shared")) tbx_pack_shared(lua, lua_gettop(lua), &wanted->shared);
@@ -112,9 +112,9 @@ int tbx_lua_spawn(lua_State *lua) {
     uint16_t kind = tbx_check_kind(lua, 2);
     if (kind == TBX_KIND_PLAYER || kind == TBX_KIND_SPAWN)
         tbx_raise(lua, "a %s cannot be spawned", lua_tostring(lua, 2));
-    const tbx_traits *usual = &match->game->kinds.items[kind].traits;
+    const tbx_fields *usual = &match->game->kinds.items[kind].fields;
     uint8_t shared[TBX_MAX_ENTITY_DATA];
-    order wanted = {.traits = *usual, .shared = TBX_WRITER(shared)};
+    order wanted = {.fields = *usual, .shared = TBX_WRITER(shared)};
     if (lua_gettop(lua) < FIELDS) lua_newtable(lua);
     luaL_checktype(lua, FIELDS, LUA_TTABLE);
     read_order(lua, &wanted);
@@ -122,9 +122,9 @@ int tbx_lua_spawn(lua_State *lua) {
 
     tbx_entity *entity = tbx_world_add(&match->world, kind, usual);
     if (!entity) tbx_raise(lua, "past the limit of %d entities", TBX_MAX_ENTITIES);
-    if (wanted.own_traits) tbx_world_copy_traits(&match->world, entity, &wanted.traits);
+    if (wanted.own_fields) tbx_world_copy_fields(&match->world, entity, &wanted.fields);
     entity->home = wanted.at;
-    entity->home_velocity = tbx_xy(wanted.traits.vx, wanted.traits.vy);
+    entity->home_velocity = tbx_xy(wanted.fields.vx, wanted.fields.vy);
     entity->owner = wanted.owner;
     entity->team = wanted.team;
     entity->name = wanted.name ? tbx_clone_text(wanted.name) : NULL;

@@ -25,7 +25,7 @@ static void schedule(lua_State *lua, int handle, int64_t ticks) {
 }
 
 static int start(lua_State *lua, const tbx_entity *entity, bool repeats) {
-    static const tbx_trait row = {"seconds", TBX_UNIT_TIME, 0, 0, 1e6};
+    static const tbx_field_def row = {"seconds", TBX_UNIT_TIME, 0, 0, 1e6};
     tbx_binding *binding = tbx_binding_of(lua);
     int64_t ticks = tbx_max(tbx_check_number(lua, 2, row.name, &row), 1);
     luaL_checktype(lua, 3, LUA_TFUNCTION);

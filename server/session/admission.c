@@ -11,74 +11,74 @@
 static const struct {
     int64_t a_join;
     const char *name;
-} RATES[TBX_DEED_COUNT] = {
-    [TBX_DEED_JOIN] = {1, "joins"},
-    [TBX_DEED_HANDSHAKE] = {2, "handshakes"}, // with a redirect
-    [TBX_DEED_LIST] = {4, "lists"},           // a menu asks again and again
+} RATES[TBX_RATE_COUNT] = {
+    [TBX_RATE_JOIN] = {1, "joins"},
+    [TBX_RATE_HANDSHAKE] = {2, "handshakes"}, // with a redirect
+    [TBX_RATE_LIST] = {4, "lists"},           // a menu asks again and again
 };
 
-bool tbx_admit_deed(tbx_server *server, tbx_connection *connection, tbx_deed deed) {
-    int64_t most = server->limits->address_joins * RATES[deed].a_join,
+bool tbx_admit_action(tbx_server *server, tbx_connection *connection, tbx_rate_action action) {
+    int64_t most = server->limits->address_joins * RATES[action].a_join,
             now_ms = tbx_hub_steady_ms(server->hub);
-    if (!tbx_source_may(server->hub->sources, connection->source, deed, most, now_ms))
+    if (!tbx_source_may(server->hub->sources, connection->source, action, most, now_ms))
         return REFUSE(TBX_REFUSED_ADDRESS_JOINS, "past the limit of %lld %s a minute from one address",
-                      (long long)most, RATES[deed].name);
-    tbx_source_charge(server->hub->sources, connection->source, deed, most, now_ms);
+                      (long long)most, RATES[action].name);
+    tbx_source_charge(server->hub->sources, connection->source, action, most, now_ms);
     return true;
 }
 
 // What cannot be a code becomes one that no match has.
-static void ask_for_match(tbx_application *application, tbx_span code) {
-    if (!tbx_read_code(code, application->code)) memset(application->code, '?', TBX_CODE_LENGTH);
+static void ask_for_match(tbx_join_request *request, tbx_span code) {
+    if (!tbx_read_code(code, request->code)) memset(request->code, '?', TBX_CODE_LENGTH);
 }
 
 static bool has_team(tbx_hub *hub, const char *team) {
-    tbx_edition *edition = tbx_hub_edition(hub);
-    bool has = tbx_find_text(&edition->game.teams, team) >= 0;
-    tbx_edition_release(edition);
+    tbx_game_version *version = tbx_hub_game_version(hub);
+    bool has = tbx_find_text(&version->game.teams, team) >= 0;
+    tbx_game_version_release(version);
     return has;
 }
 
 // What the token says overrules what the client asks for.
 static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span token,
-                        tbx_application *application) {
+                        tbx_join_request *request) {
     tbx_claims claims;
     const char *reason;
     if (!token.size) return REFUSE(TBX_REFUSED_TOKEN_MISSING, "this server admits only those with a token");
-    tbx_token_verdict verdict = tbx_hub_read_token(server->hub, token, &claims, &reason);
-    if (verdict != TBX_TOKEN_SOUND)
-        return REFUSE(verdict == TBX_TOKEN_EXPIRED ? TBX_REFUSED_TOKEN_EXPIRED : TBX_REFUSED_TOKEN_INVALID,
+    tbx_token_verdict pending = tbx_hub_read_token(server->hub, token, &claims, &reason);
+    if (pending != TBX_TOKEN_SOUND)
+        return REFUSE(pending == TBX_TOKEN_EXPIRED ? TBX_REFUSED_TOKEN_EXPIRED : TBX_REFUSED_TOKEN_INVALID,
                       "%s", reason);
     // A spectator sees what a player may not.
-    if (application->purpose == TBX_TO_WATCH && !claims.spectate)
+    if (request->purpose == TBX_TO_WATCH && !claims.spectate)
         return REFUSE(TBX_REFUSED_TOKEN_INVALID, "the token is for playing, not for watching");
     if (claims.team[0] && !has_team(server->hub, claims.team))
         return REFUSE(TBX_REFUSED_TOKEN_INVALID, "the token names the team \"%s\", which the game lacks",
                       claims.team);
-    tbx_span_copy(application->name, (size_t)server->limits->name_size + 1,
+    tbx_span_copy(request->name, (size_t)server->limits->name_size + 1,
                   tbx_span_of(claims.name[0] ? claims.name : claims.player));
-    memcpy(application->player, claims.player, sizeof application->player);
-    memcpy(application->team, claims.team, sizeof application->team);
-    if (claims.match[0]) ask_for_match(application, tbx_span_of(claims.match));
-    application->purpose = claims.spectate ? TBX_TO_WATCH : TBX_TO_PLAY;
-    application->token = (tbx_spent_token){claims.mark, claims.expires_at};
+    memcpy(request->player, claims.player, sizeof request->player);
+    memcpy(request->team, claims.team, sizeof request->team);
+    if (claims.match[0]) ask_for_match(request, tbx_span_of(claims.match));
+    request->purpose = claims.spectate ? TBX_TO_WATCH : TBX_TO_PLAY;
+    request->token = (tbx_used_token){claims.mark, claims.expires_at};
     return true;
 }
 
 bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control *join,
-               tbx_application *application) {
-    *application = (tbx_application){.purpose = join->spectate ? TBX_TO_WATCH : TBX_TO_PLAY,
-                                     .creates = join->create,
-                                     .resumes = join->resume.size > 0,
-                                     .source = connection->source};
+               tbx_join_request *request) {
+    *request = (tbx_join_request){.purpose = join->spectate ? TBX_TO_WATCH : TBX_TO_PLAY,
+                                  .creates = join->create,
+                                  .resumes = join->resume.size > 0,
+                                  .source = connection->source};
     if (server->hub->options.requires_encryption && !connection->is_private)
         return REFUSE(TBX_REFUSED_PLAINTEXT, "this server requires encryption: use the SDK, or wss://");
     if (join->ticket.size) return true; // it was checked where it got that
-    if (!tbx_admit_deed(server, connection, TBX_DEED_JOIN)) return false;
-    if (join->match.size || application->resumes) ask_for_match(application, join->match);
-    if (application->resumes) {
+    if (!tbx_admit_action(server, connection, TBX_RATE_JOIN)) return false;
+    if (join->match.size || request->resumes) ask_for_match(request, join->match);
+    if (request->resumes) {
         if (join->resume.size == TBX_RESUME_KEY_SIZE)
-            memcpy(application->resume_key, join->resume.data, TBX_RESUME_KEY_SIZE);
+            memcpy(request->resume_key, join->resume.data, TBX_RESUME_KEY_SIZE);
         return true;
     }
     if ((int64_t)join->name.size > server->limits->name_size ||
@@ -88,9 +88,8 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
     if (join->options.size > TBX_MAX_CLIENT_DATA)
         return REFUSE(TBX_REFUSED_MESSAGE_SIZE, "join options are past the limit of %d bytes",
                       TBX_MAX_CLIENT_DATA);
-    tbx_span_copy(application->name, sizeof application->name,
-                  join->name.size ? join->name : tbx_span_of("Player"));
-    application->options_size = join->options.size;
-    if (join->options.size) memcpy(application->options, join->options.data, join->options.size);
-    return !tbx_hub_needs_tokens(server->hub) || apply_token(server, connection, join->token, application);
+    tbx_span_copy(request->name, sizeof request->name, join->name.size ? join->name : tbx_span_of("Player"));
+    request->options_size = join->options.size;
+    if (join->options.size) memcpy(request->options, join->options.data, join->options.size);
+    return !tbx_hub_needs_tokens(server->hub) || apply_token(server, connection, join->token, request);
 }

@@ -34,14 +34,14 @@ static bool within_rate(const tbx_server *server, tbx_debt *debt, int64_t a_seco
 static void take_inputs(tbx_server *server, tbx_connection *connection, const tbx_input_packet *packet) {
     tbx_seat *seat = connection->seat;
     if (!within_rate(server, &connection->inputs, server->limits->input_rate)) {
-        tbx_meter_add(&server->meters->refusals[TBX_REFUSED_INPUT_RATE], 1);
+        tbx_metric_add(&server->metrics->refusals[TBX_REFUSED_INPUT_RATE], 1);
         return;
     }
-    if (!seat || packet->epoch != seat->epoch || !seat->briefing.done) return;
+    if (!seat || packet->epoch != seat->epoch || !seat->setup_sender.done) return;
     server->work.messages++;
     seat->streaming = true;
-    tbx_ledger_acknowledge(&seat->feed.ledger, packet->ack, packet->ack_bits);
-    tbx_outbox_acknowledge(&seat->feed.events, packet->next_event);
+    tbx_ack_state_acknowledge(&seat->snapshots.acks, packet->ack, packet->ack_bits);
+    tbx_event_queue_acknowledge(&seat->snapshots.events, packet->next_event);
     tbx_input_buffer_put(&seat->inputs, packet, seat->room->match->tick);
 }
 
@@ -100,7 +100,8 @@ static void take_control(tbx_server *server, tbx_connection *connection, tbx_spa
     } else if (message.type == TBX_MSG_JOIN) {
         tbx_join_queue_add(server, connection, bytes);
     } else if (message.type == TBX_MSG_LIST) {
-        if (tbx_admit_deed(server, connection, TBX_DEED_LIST)) tbx_send_match_list(server, connection->link);
+        if (tbx_admit_action(server, connection, TBX_RATE_LIST))
+            tbx_send_match_list(server, connection->link);
     } else if (message.type == TBX_MSG_LEAVE) {
         tbx_say_bye(server, connection, "left", "left the match");
         if (seat) tbx_seat_leave(seat, "left");

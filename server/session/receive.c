@@ -15,7 +15,7 @@ static void take_sealed(tbx_server *server, tbx_connection *connection, tbx_span
         return;
     }
     // Anyone on the path may have sent it, so it must not cost the client its seat.
-    tbx_meter_add(&server->meters->refusals[TBX_REFUSED_FORGED], 1);
+    tbx_metric_add(&server->metrics->refusals[TBX_REFUSED_FORGED], 1);
     if (result == TBX_SEAL_SKIPPED)
         tbx_say_bye(server, connection, "timed_out", "a message was lost on its way");
 }
@@ -47,11 +47,11 @@ void tbx_server_prefetch(const tbx_connection *const *connections, size_t count)
     for (size_t index = 0; index < count; index++) {
         const tbx_seat *seat = connections[index]->seat;
         if (!seat) continue;
-        tbx_ledger_prefetch(&seat->feed.ledger);
+        tbx_ack_state_prefetch(&seat->snapshots.acks);
         tbx_input_buffer_prefetch(&seat->inputs);
     }
     for (size_t index = 0; index < count; index++) {
         const tbx_seat *seat = connections[index]->seat;
-        if (seat) tbx_ledger_prefetch_entries(&seat->feed.ledger, &seat->feed.ledger.unsettled);
+        if (seat) tbx_ack_state_prefetch_entries(&seat->snapshots.acks, &seat->snapshots.acks.dirty);
     }
 }

@@ -3,26 +3,26 @@
 
 #include <string.h>
 
-static void move_count(tbx_meter *meter, int64_t *count) {
-    tbx_meter_add(meter, *count);
+static void move_count(tbx_metric *metric, int64_t *count) {
+    tbx_metric_add(metric, *count);
     *count = 0;
 }
 
 void tbx_seat_report(tbx_seat *seat) {
-    tbx_meters *meters = seat->room->server->meters;
-    move_count(&meters->snapshots_sent, &seat->feed.ledger.sent);
-    move_count(&meters->snapshots_lost, &seat->feed.ledger.lost);
-    move_count(&meters->inputs, &seat->inputs.due);
-    tbx_meter_add(&meters->late_inputs, tbx_max(seat->inputs.late - seat->late_reported, 0));
+    tbx_metrics *metrics = seat->room->server->metrics;
+    move_count(&metrics->snapshots_sent, &seat->snapshots.acks.sent);
+    move_count(&metrics->snapshots_lost, &seat->snapshots.acks.lost);
+    move_count(&metrics->inputs, &seat->inputs.due);
+    tbx_metric_add(&metrics->late_inputs, tbx_max(seat->inputs.late - seat->late_reported, 0));
     seat->late_reported = seat->inputs.late;
 }
 
 // From a snapshot's leaving to the tick that knows it arrived, so it includes the waits at both ends.
 static void sample_round_trip(const tbx_seat *seat) {
     const tbx_room *room = seat->room;
-    int64_t acknowledged = seat->feed.ledger.newest_acknowledged;
+    int64_t acknowledged = seat->snapshots.acks.newest_acknowledged;
     if (!seat->connection || acknowledged == TBX_NO_TICK) return;
-    tbx_histogram_add(&room->server->meters->round_trip,
+    tbx_histogram_add(&room->server->metrics->round_trip,
                       (room->match->tick - 1 - acknowledged) * 1000000000 / room->server->hub->tick_rate);
 }
 
@@ -30,16 +30,16 @@ void tbx_room_report(tbx_room *room) {
     tbx_server *server = room->server;
     const tbx_match *match = room->match;
     const tbx_settings *settings = &match->game->settings;
-    tbx_outlook outlook = {match->round.state,
-                           match->round.number,
-                           (int64_t)(match->players.count - room->people),
-                           {settings->players.max, settings->players.spectators}};
-    if (memcmp(&outlook, &room->posted, sizeof outlook) != 0) {
-        tbx_directory_update(server->hub, room->code, &outlook);
-        tbx_meter_add(&server->meters->bots, outlook.bots - room->posted.bots);
-        room->posted = outlook;
+    tbx_match_status status = {match->round.state,
+                               match->round.number,
+                               (int64_t)(match->players.count - room->people),
+                               {settings->players.max, settings->players.spectators}};
+    if (memcmp(&status, &room->reported_status, sizeof status) != 0) {
+        tbx_directory_update(server->hub, room->code, &status);
+        tbx_metric_add(&server->metrics->bots, status.bots - room->reported_status.bots);
+        room->reported_status = status;
     }
-    tbx_meter_add(&server->meters->script_ns, match->script_ns - room->script_ns_reported);
+    tbx_metric_add(&server->metrics->script_ns, match->script_ns - room->script_ns_reported);
     room->script_ns_reported = match->script_ns;
     if (match->tick % settings->tick_rate != 0) return;
     TBX_EACH (tbx_seat *, seat, &room->seats) {

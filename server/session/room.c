@@ -19,29 +19,29 @@ static void print_for_rules(void *room, const char *line) {
 
 static void start_match(tbx_room *room, int64_t first_tick, int64_t round) {
     tbx_hub *hub = room->server->hub;
-    room->edition = tbx_hub_edition(hub);
+    room->version = tbx_hub_game_version(hub);
     tbx_match_origin origin = {{.first_tick = first_tick, .print = print_for_rules, .context = room},
                                round,
-                               .only_effective = !(room->edition->game.hooks >> TBX_HOOK_contact & 1)};
+                               .only_effective = !(room->version->game.hooks >> TBX_HOOK_contact & 1)};
     tbx_hub_random(hub, &origin.options.seed, sizeof origin.options.seed);
     tbx_recording_close(room->recording);
     room->recording = tbx_recording_open(hub->recorder, &room->journal);
-    room->match = tbx_journal_start(&room->journal, &room->edition->game, &origin);
+    room->match = tbx_journal_start(&room->journal, &room->version->game, &origin);
     room->events_recorded = 0;
-    room->briefed_level = room->match->level;
+    room->setup_level = room->match->level;
     room->script_ns_reported = 0;
 }
 
-tbx_room *tbx_room_open(tbx_server *server, const tbx_posting *posting) {
+tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry) {
     tbx_room *room = tbx_alloc(1, sizeof *room);
     room->server = server;
-    room->is_private = posting->is_private;
-    memcpy(room->code, posting->code, sizeof room->code);
+    room->is_private = entry->is_private;
+    memcpy(room->code, entry->code, sizeof room->code);
     TBX_PUSH(&server->rooms, room);
-    tbx_meter_add(&server->meters->matches, 1);
+    tbx_metric_add(&server->metrics->matches, 1);
     tbx_room_log(room, TBX_LOG_MATCH, "opened");
     start_match(room, server->hub->options.first_tick, 0);
-    tbx_verdict_update(room);
+    tbx_pending_result_update(room);
     tbx_room_report(room);
     return room;
 }
@@ -50,7 +50,7 @@ tbx_room *tbx_room_open(tbx_server *server, const tbx_posting *posting) {
 static tbx_error told_to_players(const tbx_room *room, const char *reason) {
     tbx_error told;
     tbx_error_set(&told, "%.*s", (int)strcspn(reason, "\n"), reason);
-    const char *file = room->edition->game.file, *slash = strrchr(file, '/');
+    const char *file = room->version->game.file, *slash = strrchr(file, '/');
     for (char *at; slash && (at = strstr(told.text, file));) {
         const char *name = at + (slash + 1 - file);
         memmove(at, name, strlen(name) + 1);
@@ -61,8 +61,8 @@ static tbx_error told_to_players(const tbx_room *room, const char *reason) {
 void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     tbx_server *server = room->server;
     tbx_directory_withdraw(server->hub, room->code, false);
-    tbx_meter_add(&server->meters->matches, -1);
-    tbx_meter_add(&server->meters->bots, -room->posted.bots);
+    tbx_metric_add(&server->metrics->matches, -1);
+    tbx_metric_add(&server->metrics->bots, -room->reported_status.bots);
     tbx_room_log(room, room->match->failure ? TBX_LOG_ERROR : TBX_LOG_MATCH, "closed: %s", reason);
     tbx_error told = told_to_players(room, reason);
     TBX_EACH (tbx_seat *, seat, &room->seats) {
@@ -74,10 +74,10 @@ void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     TBX_ERASE(&server->rooms, index, 1);
     free(room->seats.items);
     tbx_recording_close(room->recording);
-    tbx_result_release(room->verdict.result);
+    tbx_result_release(room->pending.result);
     tbx_replica_free(&room->replica);
     tbx_match_free(room->match);
-    tbx_edition_release(room->edition);
+    tbx_game_version_release(room->version);
     free(room);
 }
 
@@ -99,9 +99,9 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
 }
 
 // A saved game may differ in anything, so the people move to a new match of it, in their order and teams.
-static void change_edition(tbx_room *room) {
+static void change_game_version(tbx_room *room) {
     tbx_match *old_match = room->match;
-    tbx_edition *old_edition = room->edition;
+    tbx_game_version *old_version = room->version;
     start_match(room, old_match->tick, old_match->round.number);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
@@ -120,11 +120,11 @@ static void change_edition(tbx_room *room) {
     }
     tbx_journal_forget_events(&room->journal); // nobody has really joined
     if (!room->match->failure) tbx_room_balance_bots(room, 0);
-    tbx_verdict_update(room);
-    room->briefed_level = NULL;
+    tbx_pending_result_update(room);
+    room->setup_level = NULL;
     tbx_replica_free(&room->replica);
     tbx_match_free(old_match);
-    tbx_edition_release(old_edition);
+    tbx_game_version_release(old_version);
     tbx_room_log(room, TBX_LOG_MATCH, "now runs the saved game");
 }
 
@@ -132,7 +132,7 @@ static void expire_seats(tbx_room *room) {
     int64_t grace = room->match->game->settings.players.grace;
     for (size_t index = room->seats.count; index-- > 0;) {
         tbx_seat *seat = room->seats.items[index];
-        if (seat->feed.events.overflowed) {
+        if (seat->snapshots.events.overflowed) {
             if (seat->connection)
                 tbx_refuse(room->server, seat->connection, TBX_REFUSED_QUEUED,
                            "the connection cannot keep up with the match's events");
@@ -146,31 +146,31 @@ static void expire_seats(tbx_room *room) {
 static void send_snapshots(tbx_room *room) {
     const tbx_match *match = room->match;
     bool is_due = match->tick % tbx_snapshot_interval(match->game) == 0;
-    if (!is_due && !tbx_recording_wants_look(room->recording)) return;
-    tbx_replica_update(&room->replica, match, &room->verdict.shown);
+    if (!is_due && !tbx_recording_needs_snapshot(room->recording)) return;
+    tbx_replica_update(&room->replica, match, &room->pending.shown);
     tbx_recording_show(room->recording, &room->replica);
     if (!is_due) return;
     TBX_EACH (tbx_seat *, seat, &room->seats)
-        tbx_ledger_prefetch_entries(&(*seat)->feed.ledger, &room->replica.changed);
+        tbx_ack_state_prefetch_entries(&(*seat)->snapshots.acks, &room->replica.changed);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
         tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
                              tbx_seat_centre(seat), tbx_input_buffer_lead(&seat->inputs, room->replica.tick)};
-        tbx_feed_send(&seat->feed, &room->replica, match->game, &viewer, &room->server->scratch,
-                      seat->connection->link);
+        tbx_send_snapshot(&seat->snapshots, &room->replica, match->game, &viewer, &room->server->scratch,
+                          seat->connection->link);
     }
 }
 
-static void brief_seats(tbx_room *room) {
-    bool level_changed = room->briefed_level != room->match->level;
-    room->briefed_level = room->match->level;
+static void send_setups(tbx_room *room) {
+    bool level_changed = room->setup_level != room->match->level;
+    room->setup_level = room->match->level;
     TBX_EACH (tbx_seat *, seat, &room->seats) {
         if (!(*seat)->connection) continue;
         if (level_changed)
-            tbx_seat_brief(*seat);
+            tbx_seat_send_setup(*seat);
         else
-            tbx_briefing_continue(&(*seat)->briefing, room->match, (*seat)->connection->link);
+            tbx_setup_sender_continue(&(*seat)->setup_sender, room->match, (*seat)->connection->link);
     }
 }
 
@@ -198,15 +198,15 @@ void tbx_room_tick(tbx_room *room) {
     int64_t round = room->match->round.number;
     simulate(room);
     room->is_held &= tbx_match_state(room->match) == TBX_PAUSED;
-    tbx_verdict_update(room);
+    tbx_pending_result_update(room);
     tbx_recording_tick(room->recording, room->round_id, room->code);
-    tbx_room_announce_events(room);
+    tbx_room_fan_out_events(room);
     tbx_room_report(room);
     // Rules may go from round to round without passing through the lobby.
     bool round_changed = room->match->round.number != round;
     bool between_rounds = tbx_match_state(room->match) == TBX_LOBBY || round_changed;
-    if (room->edition != room->server->hub->edition && between_rounds && !room->match->failure)
-        change_edition(room);
+    if (room->version != room->server->hub->version && between_rounds && !room->match->failure)
+        change_game_version(room);
 
     if (room->match->failure) {
         tbx_room_close(room, "match_failed", room->match->failure->text);
@@ -215,7 +215,7 @@ void tbx_room_tick(tbx_room *room) {
     } else if (tbx_room_has_drained(room)) {
         tbx_room_close(room, "shutdown", TBX_SHUTTING_DOWN);
     } else {
-        brief_seats(room);
+        send_setups(room);
         send_snapshots(room);
     }
 }

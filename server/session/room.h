@@ -3,12 +3,12 @@
 #ifndef TBX_SESSION_ROOM_H
 #define TBX_SESSION_ROOM_H
 
-#include "session/briefing.h"
-#include "session/feed.h"
+#include "replay/recording.h"
+#include "replication/setup_sender.h"
+#include "replication/snapshot_sender.h"
 #include "session/input_buffer.h"
-#include "session/recording.h"
+#include "session/pending_result.h"
 #include "session/sealing.h"
-#include "session/verdict.h"
 
 typedef struct {
     tbx_room *room;
@@ -19,9 +19,9 @@ typedef struct {
     int64_t epoch;              // counts its briefings
     bool streaming;             // the client has the latest
     bool is_spectator;
-    tbx_briefing briefing;
+    tbx_setup_sender setup_sender;
     tbx_input_buffer inputs;
-    tbx_feed feed;
+    tbx_snapshot_sender snapshots;
     int64_t late_reported;
     char name[TBX_MAX_NAME + 1];
     char account[TBX_MAX_LABEL + 1]; // who its token said it is; or empty
@@ -31,23 +31,23 @@ typedef struct {
 
 struct tbx_room {
     tbx_server *server;
-    tbx_edition *edition;
+    tbx_game_version *version;
     tbx_match *match;
     tbx_journal journal;
     tbx_recording *recording; // or NULL
     size_t events_recorded;   // of those that the match holds
-    const tbx_level *briefed_level;
+    const tbx_level *setup_level;
     tbx_replica replica;
     TBX_ARRAY(tbx_seat *) seats;
     size_t people, spectators; // `people` are the seats with a player
-    tbx_outlook posted;
+    tbx_match_status reported_status;
     int64_t script_ns_reported;
     int64_t waits_until; // for players, on the server's tick count, where it was opened without one
     int64_t last_round, drained_at; // when draining: the round that may finish, and a tick to close at
     bool is_held;                   // paused by the host, so that no player may resume it
     char code[TBX_CODE_LENGTH + 1];
     bool is_private;
-    tbx_verdict verdict;
+    tbx_pending_result pending;
     char round_id[TBX_ROUND_ID_SIZE]; // unique, unguessable, and fit for a file's name
 };
 
@@ -71,10 +71,10 @@ struct tbx_connection {
 struct tbx_server {
     tbx_hub *hub;
     const tbx_limits *limits;
-    tbx_meters *meters;
+    tbx_metrics *metrics;
     size_t worker;
     int64_t ticks;
-    tbx_work work;
+    tbx_server_activity work;
     bool draining;
     int64_t closes_at; // all that is left, when draining
     TBX_ARRAY(tbx_room *) rooms;
@@ -84,32 +84,32 @@ struct tbx_server {
         TBX_ARRAY(tbx_connection *) waiting;
         int64_t owed_ns; // time spent on joins that ticks have yet to allow for
     } joins;
-    tbx_feed_scratch scratch;
+    tbx_snapshot_scratch scratch;
 };
 
 // room.c
-tbx_room *tbx_room_open(tbx_server *server, const tbx_posting *posting);
+tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry);
 void tbx_room_close(tbx_room *room, const char *code, const char *reason);
 tbx_room *tbx_find_room(const tbx_server *server, const char *code);
 void tbx_room_tick(tbx_room *room);
 void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
 
 // seat.c. Taking one gives NULL when the world has no room for another entity.
-tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application);
+tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request);
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection);
 void tbx_seat_detach(tbx_seat *seat);
-void tbx_seat_brief(tbx_seat *seat);
+void tbx_seat_send_setup(tbx_seat *seat);
 void tbx_seat_leave(tbx_seat *seat, const char *why);
 void tbx_seat_free(tbx_seat *seat);
 tbx_vec tbx_seat_centre(const tbx_seat *seat);
 
 // announce.c
-void tbx_room_announce_events(tbx_room *room);
+void tbx_room_fan_out_events(tbx_room *room);
 
 // admission.c. These give false after refusing the client. The deed is a join, a handshake or a list.
-bool tbx_admit_deed(tbx_server *server, tbx_connection *connection, tbx_deed deed);
+bool tbx_admit_action(tbx_server *server, tbx_connection *connection, tbx_rate_action action);
 bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control *join,
-               tbx_application *application);
+               tbx_join_request *request);
 
 // join_queue.c. Joins get a quarter of the worker's time, and past that wait, in their order.
 void tbx_join_queue_add(tbx_server *server, tbx_connection *connection, tbx_span join);
@@ -125,7 +125,7 @@ void tbx_take_message(tbx_server *server, tbx_connection *connection, tbx_span m
 void tbx_expel(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *reason);
 
 // manage.c: what the host may do to matches
-tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_posting *posting, int64_t wait_s);
+tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_match_entry *entry, int64_t wait_s);
 bool tbx_room_pause(tbx_room *room, bool paused); // fails outside a round
 void tbx_seat_kick(tbx_seat *seat, const char *reason);
 // Each match closes as its round ends, and at the latest after `timeout_s`. Set the hub's `draining` first.

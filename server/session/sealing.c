@@ -60,7 +60,7 @@ void tbx_handshakes_tick(tbx_server *server) {
 }
 
 void tbx_sealing_begin(tbx_server *server, tbx_connection *connection, tbx_span hello) {
-    if (!tbx_admit_deed(server, connection, TBX_DEED_HANDSHAKE)) return;
+    if (!tbx_admit_action(server, connection, TBX_RATE_HANDSHAKE)) return;
     tbx_sealing fresh = {{send_sealed, backlog_of, close_link}, connection->link};
     tbx_bytes_assign(&fresh.hello, hello.data, hello.size);
     connection->sealing = tbx_clone(&fresh, sizeof fresh);

@@ -3,18 +3,18 @@
 
 #include <string.h>
 
-static tbx_meter *meter_of(const tbx_seat *seat) {
-    tbx_meters *meters = seat->room->server->meters;
-    return seat->is_spectator ? &meters->spectators : &meters->players;
+static tbx_metric *metric_of(const tbx_seat *seat) {
+    tbx_metrics *metrics = seat->room->server->metrics;
+    return seat->is_spectator ? &metrics->spectators : &metrics->players;
 }
 
-tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application) {
-    bool spectator = application->purpose == TBX_TO_WATCH;
+tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request) {
+    bool spectator = request->purpose == TBX_TO_WATCH;
     tbx_player *player = NULL;
     if (!spectator) {
-        tbx_joiner joiner = {application->name,
-                             {application->options, application->options_size},
-                             .team = tbx_find_text(&room->match->game->teams, application->team) + 1};
+        tbx_joiner joiner = {request->name,
+                             {request->options, request->options_size},
+                             .team = tbx_find_text(&room->match->game->teams, request->team) + 1};
         tbx_room_balance_bots(room, 1);
         player = tbx_journal_join(&room->journal, &joiner);
         room->people += player != NULL;
@@ -24,26 +24,26 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_application *application) {
     tbx_seat *seat = tbx_alloc(1, sizeof *seat);
     seat->room = room;
     seat->player = player;
-    seat->source = application->source;
+    seat->source = request->source;
     seat->is_spectator = spectator;
-    memcpy(seat->name, application->name, sizeof seat->name);
-    memcpy(seat->account, application->player, sizeof seat->account);
+    memcpy(seat->name, request->name, sizeof seat->name);
+    memcpy(seat->account, request->player, sizeof seat->account);
     tbx_hub_random(room->server->hub, seat->resume_key, sizeof seat->resume_key);
     room->spectators += spectator;
     TBX_PUSH(&room->seats, seat);
-    tbx_meter_add(meter_of(seat), 1);
-    tbx_meter_add(&room->server->meters->joins, 1);
+    tbx_metric_add(metric_of(seat), 1);
+    tbx_metric_add(&room->server->metrics->joins, 1);
     tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" joined%s", seat->name, spectator ? " to watch" : "");
     tbx_room_report(room);
     return seat;
 }
 
-void tbx_seat_brief(tbx_seat *seat) {
+void tbx_seat_send_setup(tbx_seat *seat) {
     seat->streaming = false;
-    tbx_feed_reset(&seat->feed);
+    tbx_snapshot_sender_reset(&seat->snapshots);
     tbx_input_buffer_reset(&seat->inputs, tbx_tick_rate(seat->room->match->game));
-    tbx_briefing_begin(&seat->briefing, seat->room->match, ++seat->epoch,
-                       seat->player ? seat->player->entity.id : 0, seat->connection->link);
+    tbx_setup_sender_begin(&seat->setup_sender, seat->room->match, ++seat->epoch,
+                           seat->player ? seat->player->entity.id : 0, seat->connection->link);
 }
 
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection) {
@@ -57,7 +57,7 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection) {
                                     .match = tbx_span_of(room->code),
                                     .resume = {seat->resume_key, sizeof seat->resume_key},
                                     .grace_ms = settings->players.grace * 1000 / settings->tick_rate});
-    tbx_seat_brief(seat);
+    tbx_seat_send_setup(seat);
     tbx_seat_warn_of_drain(seat);
 }
 
@@ -87,10 +87,10 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
 
 void tbx_seat_free(tbx_seat *seat) {
     tbx_seat_report(seat);
-    tbx_meter_add(meter_of(seat), -1);
+    tbx_metric_add(metric_of(seat), -1);
     tbx_source_release(seat->room->server->hub->sources, seat->source, TBX_HOLDS_SEAT);
     tbx_input_buffer_free(&seat->inputs);
-    tbx_feed_free(&seat->feed);
+    tbx_snapshot_sender_free(&seat->snapshots);
     free(seat);
 }
 

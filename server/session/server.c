@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 tbx_server *tbx_server_new(tbx_hub *hub, size_t worker) {
-    return tbx_clone(&(tbx_server){hub, &hub->options.limits, &hub->meters[worker], worker},
+    return tbx_clone(&(tbx_server){hub, &hub->options.limits, &hub->metrics[worker], worker},
                      sizeof(tbx_server));
 }
 
@@ -16,7 +16,7 @@ void tbx_server_free(tbx_server *server) {
         tbx_room_close(server->rooms.items[server->rooms.count - 1], "shutdown", TBX_SHUTTING_DOWN);
     while (server->connections.count)
         tbx_say_bye(server, server->connections.items[0], "shutdown", TBX_SHUTTING_DOWN);
-    tbx_feed_scratch_free(&server->scratch);
+    tbx_snapshot_scratch_free(&server->scratch);
     free(server->handshakes.waiting.items);
     free(server->joins.waiting.items);
     free(server->rooms.items);
@@ -76,8 +76,8 @@ void tbx_refuse(tbx_server *server, tbx_connection *connection, tbx_refusal refu
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     if (!connection->seat)
-        tbx_outside_log(&server->hub->options.outside, TBX_LOG_REFUSAL, "refused a client: %s", reason);
-    tbx_meter_add(&server->meters->refusals[refusal], 1);
+        tbx_platform_log(&server->hub->options.platform, TBX_LOG_REFUSAL, "refused a client: %s", reason);
+    tbx_metric_add(&server->metrics->refusals[refusal], 1);
     tbx_say_bye(server, connection, tbx_refusal_codes[refusal], reason);
 }
 
@@ -87,8 +87,8 @@ void tbx_room_log(const tbx_room *room, tbx_log_topic topic, const char *format,
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    const tbx_outside *outside = &room->server->hub->options.outside;
-    outside->log(outside->context, topic, room->code, text);
+    const tbx_platform *platform = &room->server->hub->options.platform;
+    platform->log(platform->context, topic, room->code, text);
 }
 
 static void time_out(tbx_server *server, tbx_connection *connection) {
@@ -114,8 +114,8 @@ void tbx_server_tick(tbx_server *server) {
     for (size_t index = server->rooms.count; index-- > 0;) tbx_room_tick(server->rooms.items[index]);
 }
 
-tbx_work tbx_server_take_work(tbx_server *server) {
-    tbx_work work = server->work;
-    server->work = (tbx_work){0};
+tbx_server_activity tbx_server_take_activity(tbx_server *server) {
+    tbx_server_activity work = server->work;
+    server->work = (tbx_server_activity){0};
     return work;
 }

@@ -4,21 +4,10 @@
 #define TBX_SESSION_SERVER_H
 
 #include "hub/hub.h"
+#include "replication/link.h"
 
 typedef struct tbx_server tbx_server;
 typedef struct tbx_connection tbx_connection;
-
-// One client's transport. None of these may call back into the server.
-typedef struct tbx_link tbx_link;
-struct tbx_link {
-    void (*send)(tbx_link *link, tbx_channel channel, tbx_span message);
-    size_t (*backlog)(tbx_link *link); // bytes of control messages not yet delivered
-    void (*close)(tbx_link *link);     // deliver what is queued, then hang up: the connection is gone
-    // In place of `close`, takes the client to another worker unseen. If NULL, the client is told to go.
-    void (*move)(tbx_link *link, size_t worker, tbx_span ticket);
-    tbx_source source;
-    bool is_private; // nobody else can read or alter its traffic, so it needs no sealing
-};
 
 tbx_server *tbx_server_new(tbx_hub *hub, size_t worker);
 
@@ -46,8 +35,8 @@ typedef struct {
     int64_t messages;           // from clients who were in their rights
     int64_t played, playing_ns; // ticks of matches in play, and the time that simulating them took
     int64_t admitting_ns;       // on handshakes and joins
-} tbx_work;
+} tbx_server_activity;
 
-tbx_work tbx_server_take_work(tbx_server *server);
+tbx_server_activity tbx_server_take_activity(tbx_server *server);
 
 #endif

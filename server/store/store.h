@@ -9,8 +9,8 @@
 
 typedef struct tbx_store tbx_store;
 
-// Opens or makes results.sqlite in `folder`, and the folder too. Of `outside`, it uses the log.
-tbx_store *tbx_store_open(const char *folder, const tbx_outside *outside, tbx_error *error);
+// Opens or makes results.sqlite in `folder`, and the folder too. Of `platform`, it uses the log.
+tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_error *error);
 
 // Writes what is left, giving a disk that refuses a few seconds. NULL is fine.
 void tbx_store_close(tbx_store *store);

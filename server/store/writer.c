@@ -24,8 +24,8 @@ void tbx_store_add(tbx_store *store, tbx_result *result) {
     store->counts.dropped += !has_room;
     uv_mutex_unlock(&store->lock);
     if (has_room) return;
-    tbx_outside_log(&store->outside, TBX_LOG_ERROR,
-                    "the result of %s is lost: 64 MiB of results wait for the disk", result->id);
+    tbx_platform_log(&store->platform, TBX_LOG_ERROR,
+                     "the result of %s is lost: 64 MiB of results wait for the disk", result->id);
     tbx_result_release(result);
 }
 
@@ -48,10 +48,10 @@ static int64_t write_batch(tbx_store *store, int64_t failures) {
     tbx_error error;
     bool written = tbx_database_write(store->database, &batch, &error);
     if (!written && failures % RETRIES_A_REPORT == 0)
-        tbx_outside_log(&store->outside, TBX_LOG_ERROR, "cannot store results, and will keep trying: %s: %s",
-                        store->path, error.text);
+        tbx_platform_log(&store->platform, TBX_LOG_ERROR,
+                         "cannot store results, and will keep trying: %s: %s", store->path, error.text);
     if (written && failures > 0)
-        tbx_outside_log(&store->outside, TBX_LOG_SERVER, "results are being stored again");
+        tbx_platform_log(&store->platform, TBX_LOG_SERVER, "results are being stored again");
     uv_mutex_lock(&store->lock);
     if (written) settle(store, &batch);
     store->counts.failures += !written;
@@ -74,14 +74,14 @@ static void write_results(void *context) {
     uv_mutex_unlock(&store->lock);
 }
 
-tbx_store *tbx_store_open(const char *folder, const tbx_outside *outside, tbx_error *error) {
+tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_error *error) {
     if (!tbx_make_folders(folder, error)) return NULL;
     tbx_store *store = tbx_alloc(1, sizeof *store);
     size_t size = strlen(folder) + sizeof "./results.sqlite/";
     store->path = tbx_alloc(size, 1);
     // With a dot before it, SQLite cannot take a folder named "file:" for a URI.
     snprintf(store->path, size, "%s%s/results.sqlite", folder[0] == '/' ? "" : "./", folder);
-    store->outside = *outside;
+    store->platform = *platform;
     if (!(store->database = tbx_database_open(store->path, true, error))) {
         free(store->path);
         free(store);
@@ -101,8 +101,8 @@ void tbx_store_close(tbx_store *store) {
     uv_mutex_unlock(&store->lock);
     uv_thread_join(&store->writer);
     if (store->waiting.count)
-        tbx_outside_log(&store->outside, TBX_LOG_ERROR,
-                        "%zu results were never stored, nor told to their players", store->waiting.count);
+        tbx_platform_log(&store->platform, TBX_LOG_ERROR,
+                         "%zu results were never stored, nor told to their players", store->waiting.count);
     TBX_EACH (tbx_result *, result, &store->waiting) tbx_result_release(*result);
     sqlite3_close(store->database);
     uv_cond_destroy(&store->changed);

@@ -9,7 +9,7 @@
 
 struct tbx_store {
     char *path;
-    tbx_outside outside;
+    tbx_platform platform;
     sqlite3 *database; // the writer's
     uv_thread_t writer;
     uv_mutex_t lock; // for what follows

@@ -6,11 +6,11 @@
 enum { COLLIDERS_AT_ONCE = 32, PAIRS_AT_ONCE = 1 << 16 };
 
 static inline tbx_shape shape_of(const tbx_entity *entity) {
-    return tbx_shape_of(&entity->body, entity->traits, entity->moved);
+    return tbx_shape_of(&entity->body, entity->fields, entity->moved);
 }
 
 static int64_t rank_of(const tbx_entity *entity) {
-    return entity->traits->priority * (INT64_C(1) << 32) + entity->id;
+    return entity->fields->priority * (INT64_C(1) << 32) + entity->id;
 }
 
 static uint32_t id_of(int64_t rank) {
@@ -27,16 +27,16 @@ static int by_rank(const void *first, const void *second) {
 static inline bool spares(const tbx_entity *weapon, const tbx_entity *other) {
     uint32_t owner = weapon->owner.id;
     bool kin = owner && (owner == other->id || owner == other->owner.id);
-    return (weapon->traits->damage || weapon->traits->on_hit) &&
+    return (weapon->fields->damage || weapon->fields->on_hit) &&
            (kin || (weapon->team && weapon->team == other->team));
 }
 
-static inline bool acts(const tbx_traits *traits) {
-    return traits->damage || traits->on_hit || traits->carries || traits->pickup != TBX_NO_PICKUP;
+static inline bool acts(const tbx_fields *fields) {
+    return fields->damage || fields->on_hit || fields->carries || fields->pickup != TBX_NO_PICKUP;
 }
 
 static bool ends_on_impact(const tbx_entity *entity) {
-    return entity->traits->on_hit == TBX_DESPAWN;
+    return entity->fields->on_hit == TBX_DESPAWN;
 }
 
 static void add_kinds(tbx_kind_set *set, const tbx_kind_set *more) {
@@ -48,19 +48,19 @@ static void list_wanted(tbx_contacts *contacts, const tbx_world *world) {
     contacts->collider_changes = world->collider_changes;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         if (!entity->collider) continue;
-        const tbx_traits *traits = entity->traits;
-        add_kinds(&contacts->wanted, &traits->detects);
-        if (!contacts->only_effective || traits->damage || traits->on_hit ||
-            traits->contacts == TBX_CONTACTS_FIRST)
-            add_kinds(&contacts->wanted_even_inert, &traits->detects);
+        const tbx_fields *fields = entity->fields;
+        add_kinds(&contacts->wanted, &fields->detects);
+        if (!contacts->only_effective || fields->damage || fields->on_hit ||
+            fields->contacts == TBX_CONTACTS_FIRST)
+            add_kinds(&contacts->wanted_even_inert, &fields->detects);
     }
 }
 
 // Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
 static bool is_target(const tbx_contacts *contacts, const tbx_entity *entity) {
-    const tbx_traits *traits = entity->traits;
-    return traits->collidable &&
-           tbx_kind_set_has(acts(traits) ? &contacts->wanted : &contacts->wanted_even_inert, entity->kind);
+    const tbx_fields *fields = entity->fields;
+    return fields->collidable &&
+           tbx_kind_set_has(acts(fields) ? &contacts->wanted : &contacts->wanted_even_inert, entity->kind);
 }
 
 static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
@@ -73,7 +73,7 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
     for (size_t slot = world->entities.count; slot-- > 0;) {
         const tbx_entity *entity = &world->entities.items[slot];
         if (slot >= TBX_LOOK_AHEAD) TBX_PREFETCH_SHAPE(entity - TBX_LOOK_AHEAD);
-        if (!tbx_is_alive(entity) || entity->traits->solid) continue;
+        if (!tbx_is_alive(entity) || entity->fields->solid) continue;
         tbx_shape shape = shape_of(entity);
         tbx_grid_item reach = tbx_grid_item_of(tbx_shape_reach(&shape), (uint32_t)slot);
         if (entity->collider) contacts->colliders.items[colliders++] = reach;
@@ -92,15 +92,15 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
 
 static void test_pair(tbx_contacts *contacts, tbx_world *world, uint32_t slot, uint32_t other_slot) {
     const tbx_entity *collider = &world->entities.items[slot], *other = &world->entities.items[other_slot];
-    if (!tbx_kind_set_has(&collider->traits->detects, other->kind)) return;
+    if (!tbx_kind_set_has(&collider->fields->detects, other->kind)) return;
     if (spares(collider, other) || spares(other, collider)) return;
     tbx_shape shape = shape_of(collider), other_shape = shape_of(other);
     world->scene.work += 8;
     if (!tbx_shapes_meet(&shape, &other_shape)) return;
     TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, other_slot,
-                                            .acts = acts(collider->traits) || acts(other->traits),
+                                            .acts = acts(collider->fields) || acts(other->fields),
                                             .ends = ends_on_impact(collider) || ends_on_impact(other),
-                                            .first_only = collider->traits->contacts == TBX_CONTACTS_FIRST});
+                                            .first_only = collider->fields->contacts == TBX_CONTACTS_FIRST});
     contacts->counted += !(collider->player && other->player);
 }
 

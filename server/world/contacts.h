@@ -51,7 +51,7 @@ void tbx_contacts_forget(tbx_contacts *contacts);
 void tbx_contacts_free(tbx_contacts *contacts);
 
 static inline bool tbx_is_detectable(const tbx_entity *entity) {
-    return tbx_is_alive(entity) && entity->traits->collidable && !entity->traits->solid;
+    return tbx_is_alive(entity) && entity->fields->collidable && !entity->fields->solid;
 }
 
 #endif

@@ -16,7 +16,7 @@ void tbx_history_record(tbx_history *history, const tbx_world *world) {
     tbx_frame *frame = &history->frames.items[history->recorded++ % (int64_t)history->frames.count];
     frame->count = 0;
     TBX_EACH (tbx_entity, entity, &world->entities)
-        TBX_PUSH(frame, (tbx_sighting){tbx_is_alive(entity) ? entity->id : 0, entity->body.at});
+        TBX_PUSH(frame, (tbx_past_position){tbx_is_alive(entity) ? entity->id : 0, entity->body.at});
 }
 
 void tbx_history_free(tbx_history *history) {
@@ -33,15 +33,15 @@ const tbx_frame *tbx_history_rewind(const tbx_history *history, int64_t ticks) {
 // Finds where the query sees an entity. Clients draw what they predict at their own time, not in the past.
 static bool sight(const tbx_query *query, const tbx_world *world, const tbx_entity *entity,
                   tbx_shape *shape) {
-    if (!tbx_is_alive(entity) || !entity->traits->collidable || entity->id == query->ignored) return false;
+    if (!tbx_is_alive(entity) || !entity->fields->collidable || entity->id == query->ignored) return false;
     if (query->ignored_team && entity->team == query->ignored_team) return false;
     if (!query->every_kind && !tbx_kind_set_has(&query->kinds, entity->kind)) return false;
-    *shape = tbx_shape_of(&entity->body, entity->traits, tbx_xy(0, 0));
-    bool drawn_ahead = entity->player ? entity->id == query->viewer : tbx_is_predicted(entity->traits);
+    *shape = tbx_shape_of(&entity->body, entity->fields, tbx_xy(0, 0));
+    bool drawn_ahead = entity->player ? entity->id == query->viewer : tbx_is_predicted(entity->fields);
     if (!query->frame || drawn_ahead) return true;
     uint32_t slot = tbx_world_ref(world, entity).slot;
     if (slot >= query->frame->count || query->frame->items[slot].id != entity->id) return false;
-    shape->box = tbx_box_at(query->frame->items[slot].at, tbx_size_of(entity->traits));
+    shape->box = tbx_box_at(query->frame->items[slot].at, tbx_size_of(entity->fields));
     return true;
 }
 

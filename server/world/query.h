@@ -7,9 +7,9 @@
 typedef struct {
     uint32_t id; // 0 where the slot held nothing alive
     tbx_vec at;
-} tbx_sighting;
+} tbx_past_position;
 
-typedef TBX_ARRAY(tbx_sighting) tbx_frame; // by slot
+typedef TBX_ARRAY(tbx_past_position) tbx_frame; // by slot
 
 // Where everything was in the last few ticks.
 typedef struct {

@@ -6,7 +6,7 @@
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static void release(tbx_entity *entity) {
-    if (entity->owns_traits) free((tbx_traits *)entity->traits);
+    if (entity->owns_fields) free((tbx_fields *)entity->fields);
     free(entity->name);
     free(entity->values.items);
     *entity = (tbx_entity){0};
@@ -35,7 +35,7 @@ static void grow_into_huge_pages(tbx_world *world) {
     world->entities.capacity = bytes / sizeof *entities;
 }
 
-tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_traits *traits) {
+tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_fields *fields) {
     bool reuses = world->free_slots.count > 0;
     if (world->last_id == UINT32_MAX || (!reuses && world->entities.count == TBX_MAX_ENTITIES)) return NULL;
     size_t slot = reuses ? world->free_slots.items[--world->free_slots.count] : world->entities.count;
@@ -46,61 +46,61 @@ tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_traits *tra
     tbx_entity *entity = &world->entities.items[slot];
     *entity =
         (tbx_entity){.id = ++world->last_id, .kind = kind, .life = TBX_LIFE_DEAD, .respawn_at = TBX_NEVER};
-    tbx_world_share_traits(world, entity, traits);
+    tbx_world_share_fields(world, entity, fields);
     return entity;
 }
 
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
     entity->life = life;
-    entity->doomed = false;
-    entity->moved = entity->pace = tbx_xy(0, 0);
+    entity->despawning = false;
+    entity->moved = entity->step_velocity = tbx_xy(0, 0);
     entity->respawn_at = TBX_NEVER;
     world->any_removed |= life == TBX_LIFE_REMOVED;
-    world->solids_stale |= entity->traits->solid != TBX_SOLID_NO;
+    world->solids_stale |= entity->fields->solid != TBX_SOLID_NO;
 }
 
 void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
-    const tbx_traits *traits = entity->traits;
+    const tbx_fields *fields = entity->fields;
     tbx_world_set_life(world, entity, TBX_LIFE_ALIVE);
     entity->body =
         (tbx_body){.at = entity->home, .velocity = entity->home_velocity, .held = entity->body.held};
-    entity->pace = entity->home_velocity;
-    entity->mover = tbx_is_driven(traits) || !tbx_is_zero(entity->home_velocity) || entity->player;
-    entity->health = traits->health;
+    entity->step_velocity = entity->home_velocity;
+    entity->mover = tbx_is_driven(fields) || !tbx_is_zero(entity->home_velocity) || entity->player;
+    entity->health = fields->health;
     entity->stopped = 0;
     entity->safe_until = entity->bounced_at = 0;
     tbx_world_expire_at(world, entity,
-                        traits->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + traits->lifetime);
-    entity->warps++;
+                        fields->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + fields->lifetime);
+    entity->teleports++;
     entity->fresh = world->any_fresh = true;
-    if (traits->path) tbx_settle(&entity->body, traits, &world->scene);
+    if (fields->path) tbx_settle(&entity->body, fields, &world->scene);
 }
 
 bool tbx_world_settle(tbx_world *world, tbx_entity *entity) {
-    if (!entity->mover || entity->traits->solid || entity->traits->path) return true;
+    if (!entity->mover || entity->fields->solid || entity->fields->path) return true;
     tbx_world_refresh_solids(world, false);
-    return tbx_settle(&entity->body, entity->traits, &world->scene);
+    return tbx_settle(&entity->body, entity->fields, &world->scene);
 }
 
-static void adopt(tbx_world *world, tbx_entity *entity, const tbx_traits *traits, bool owned) {
-    world->solids_stale |= traits->solid || (entity->traits && entity->traits->solid);
-    if (entity->owns_traits) free((tbx_traits *)entity->traits);
-    entity->traits = traits;
-    entity->owns_traits = owned;
-    bool collider = memcmp(&traits->detects, &(tbx_kind_set){0}, sizeof traits->detects) != 0;
+static void adopt(tbx_world *world, tbx_entity *entity, const tbx_fields *fields, bool owned) {
+    world->solids_stale |= fields->solid || (entity->fields && entity->fields->solid);
+    if (entity->owns_fields) free((tbx_fields *)entity->fields);
+    entity->fields = fields;
+    entity->owns_fields = owned;
+    bool collider = memcmp(&fields->detects, &(tbx_kind_set){0}, sizeof fields->detects) != 0;
     world->collider_changes += collider || entity->collider;
-    world->any_solid |= traits->solid != TBX_SOLID_NO;
+    world->any_solid |= fields->solid != TBX_SOLID_NO;
     entity->collider = collider;
-    entity->mover |= tbx_is_driven(traits);
+    entity->mover |= tbx_is_driven(fields);
     entity->revision++;
 }
 
-void tbx_world_share_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits) {
-    adopt(world, entity, traits, false);
+void tbx_world_share_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields) {
+    adopt(world, entity, fields, false);
 }
 
-void tbx_world_copy_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits) {
-    adopt(world, entity, tbx_clone(traits, sizeof *traits), true);
+void tbx_world_copy_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields) {
+    adopt(world, entity, tbx_clone(fields, sizeof *fields), true);
 }
 
 void tbx_world_sweep(tbx_world *world) {
@@ -120,8 +120,8 @@ void tbx_world_refresh_solids(tbx_world *world, bool moving) {
     tbx_solids *solids = &world->scene.solids;
     tbx_solids_clear(solids);
     TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!tbx_is_alive(entity) || !entity->traits->solid) continue;
-        tbx_solid solid = tbx_solid_of(&entity->body, entity->traits, moving ? entity->moved : tbx_xy(0, 0));
+        if (!tbx_is_alive(entity) || !entity->fields->solid) continue;
+        tbx_solid solid = tbx_solid_of(&entity->body, entity->fields, moving ? entity->moved : tbx_xy(0, 0));
         solid.id = entity->id;
         solid.slot = tbx_world_ref(world, entity).slot;
         tbx_solids_add(solids, solid);

@@ -29,19 +29,19 @@ typedef struct {
     uint8_t team;
     uint8_t stopped; // the sides at which its last step was stopped
     tbx_life life;
-    bool mover;    // it steps. Once it has moved, it stays one.
-    bool collider; // it detects some kind
-    bool doomed;   // a wall or the edge ends it, once its last motion has been swept
-    bool fresh;    // it came to life since the last detection, so all its contacts are new
-    bool owns_traits;
-    const tbx_traits *traits;
+    bool mover;      // it steps. Once it has moved, it stays one.
+    bool collider;   // it detects some kind
+    bool despawning; // a wall or the edge ends it, once its last motion has been swept
+    bool fresh;      // it came to life since the last detection, so all its contacts are new
+    bool owns_fields;
+    const tbx_fields *fields;
     tbx_player *player;
     tbx_ref owner;
     tbx_vec moved; // as in tbx_motion
     tbx_body body;
-    tbx_vec pace;      // likewise
-    uint32_t warps;    // counts its jumps from place to place
-    uint32_t revision; // counts changes to its kind, name, traits and values
+    tbx_vec step_velocity; // likewise
+    uint32_t teleports;    // counts its jumps from place to place
+    uint32_t revision;     // counts changes to its kind, name, traits and values
 
     int64_t health, score;
     int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
@@ -67,7 +67,7 @@ typedef struct {
 void tbx_world_free(tbx_world *world);
 
 // A new entity, not yet alive: see tbx_world_revive. NULL at the limit.
-tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_traits *traits);
+tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_fields *fields);
 
 // Brings it to life at its home, with full health. It may be inside a solid: see tbx_world_settle.
 void tbx_world_revive(tbx_world *world, tbx_entity *entity);
@@ -77,9 +77,9 @@ bool tbx_world_settle(tbx_world *world, tbx_entity *entity);
 
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life);
 
-// Shares `traits`, which must outlive the entity; or keeps a copy.
-void tbx_world_share_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits);
-void tbx_world_copy_traits(tbx_world *world, tbx_entity *entity, const tbx_traits *traits);
+// Shares `fields`, which must outlive the entity; or keeps a copy.
+void tbx_world_share_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields);
+void tbx_world_copy_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields);
 
 // Frees the slots of what was removed.
 void tbx_world_sweep(tbx_world *world);
@@ -120,7 +120,7 @@ static inline uint32_t tbx_tiled_id(const tbx_entity *entity) {
 }
 
 static inline tbx_box tbx_entity_box(const tbx_entity *entity) {
-    return tbx_box_at(entity->body.at, tbx_size_of(entity->traits));
+    return tbx_box_at(entity->body.at, tbx_size_of(entity->fields));
 }
 
 // Asks for what detection reads of an entity.

@@ -180,7 +180,7 @@ def test_a_file_saved_on_windows_in_an_odd_folder_plays_the_same(tmp_path):
 def test_the_reference_has_a_row_for_every_field_and_setting():
     reference = (ROOT / "docs" / "game-file.md").read_text(encoding="utf-8")
     rows = set(re.findall(r"`([\w.]+)`", "".join(re.findall(r"^\|[^|]*\|", reference, re.MULTILINE))))
-    fields = re.findall(r"^ +ROW\((\w+),", (ROOT / "protocol/motion/traits.h").read_text(), re.MULTILINE)
+    fields = re.findall(r"^ +ROW\((\w+),", (ROOT / "protocol/motion/fields.h").read_text(), re.MULTILINE)
     settings = re.findall(r" AT\(([\w.]+)\),", (ROOT / "server/game/settings.c").read_text())
     assert len(fields) > 40 and len(settings) > 15
     assert set(fields + settings) - rows == set()

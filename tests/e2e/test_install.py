@@ -92,7 +92,7 @@ def test_a_project_builds_through_pkg_config(project, prefix, package):
 
 def repository_of_the_sdk(folder):
     """It has no server/, so a build that reaches for that fails."""
-    for part in ("cmake", "protocol", "client-sdk"):
+    for part in ("cmake", "common", "protocol", "client-sdk"):
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("node_modules"))
     shutil.copy(ROOT / "CMakeLists.txt", folder)
     git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]

@@ -38,7 +38,7 @@ def test_each_metric_has_help_a_type_and_one_row_in_the_guide(idle):
 
 
 def test_every_reason_for_a_refusal_is_there_from_the_start(idle):
-    reasons = re.findall(r'ROW\(\w+, "(\w+)"', (ROOT / "server/hub/meters.h").read_text())
+    reasons = re.findall(r'ROW\(\w+, "(\w+)"', (ROOT / "server/hub/metrics.h").read_text())
     refusals = {name: value for name, value in idle.metrics().items() if name.startswith("tickbox_refusals_total")}
     assert reasons and refusals == {f'tickbox_refusals_total{{reason="{reason}"}}': 0 for reason in reasons}
 

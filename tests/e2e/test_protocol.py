@@ -25,10 +25,10 @@ def numbered_rows(heading):
 
 def test_the_page_has_each_sent_field_with_its_number_unit_and_default():
     traits = re.findall(r'ROW\((\w+), +(\w+), +([^,]+),[^,]+,[^,]+, +(true|false), +(?:NULL|"(.*)")\)',
-                        source("protocol/motion/traits.h"))
+                        source("protocol/motion/fields.h"))
     sent = {number: trait for number, trait in enumerate(traits) if trait[3] == "true"}
     marks = {"TBX_NONE": "-1", "TBX_NO_PICKUP": str(-2**31)}
-    assert len(traits) == source("protocol/motion/traits.h").count("    ROW(")
+    assert len(traits) == source("protocol/motion/fields.h").count("    ROW(")
     assert numbered_rows("Fields") == {number: trait[0] for number, trait in sent.items()}
     for name, unit, default, _, words in sent.values():
         _, _, _, said_unit, said_default, _ = re.search(rf"^.*\| `{name}` \|.*", section("Fields"), re.M)[0].split("|")

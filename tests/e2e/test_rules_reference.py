@@ -31,7 +31,7 @@ def settings(section):
     return names("server/game/settings.c", rf'\{{"{section}", +AT\(.*?\), +\{{"(\w+)"')
 
 
-TRAITS = names("protocol/motion/traits.h", r"ROW\((\w+),")
+TRAITS = names("protocol/motion/fields.h", r"ROW\((\w+),")
 KIND = TRAITS | words("server/game/kinds.c", "bool define_kind")
 ENTITY = (names("server/rules/entity_fields.c", r'(?:READ\(|WRITE\(|\{")(\w+)', "tbx_entity_properties[]")
           | names("server/rules/entity.c", r'strcmp\(name, "(\w+)"\)'))
@@ -86,7 +86,7 @@ def test_the_annotations_and_the_reference_have_the_servers_methods(name):
 
 
 def test_the_annotations_offer_each_fields_choices():
-    choices = names("protocol/motion/traits.h", r'ROW\((\w+), +CHOICE.*"(.*)"')
+    choices = names("protocol/motion/fields.h", r'ROW\((\w+), +CHOICE.*"(.*)"')
     for field, offered in choices:
         union = annotated("Kind")[field].split()[0].replace("boolean", "true|false")
         assert set(re.findall(r"\w+", union)) == set(offered.split())

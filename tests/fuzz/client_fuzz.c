@@ -10,10 +10,10 @@ typedef struct {
     tbx_bytes queued; // steps
     tbx_span unread;
     void *last_bytes;
-} stage;
+} setup;
 
 static double clock_of(tbx_transport *transport) {
-    return ((stage *)transport)->now;
+    return ((setup *)transport)->now;
 }
 
 static void do_nothing(tbx_transport *transport __attribute__((unused))) {
@@ -30,7 +30,7 @@ static void check_sent(tbx_transport *transport __attribute__((unused)), tbx_cha
 }
 
 static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
-    stage *self = (stage *)transport;
+    setup *self = (setup *)transport;
     fuzz_step step;
     if (!fuzz_next_step(&self->unread, &step)) return false;
     free(self->last_bytes);
@@ -42,7 +42,7 @@ static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
     return true;
 }
 
-static void update(stage *self, double elapsed) {
+static void update(setup *self, double elapsed) {
     self->now += elapsed;
     self->unread = fuzz_span(&self->queued);
     tbx_client_update(self->client);
@@ -68,13 +68,13 @@ static void request(tbx_client *client, uint8_t what) {
     }
 }
 
-static void start(stage *self, bool lists) {
+static void start(setup *self, bool lists) {
     tbx_client_free(self->client);
     self->client = tbx_client_over(&self->transport, &(tbx_client_options){.list = lists});
 }
 
 static void take(void *context, fuzz_step step) {
-    stage *self = context;
+    setup *self = context;
     switch ((client_action)(step.action % CLIENT_ACTION_COUNT)) {
     case CLIENT_START: start(self, step.subject & 1); break;
     case CLIENT_ARRIVAL: fuzz_add_step(&self->queued, step); break;
@@ -95,7 +95,7 @@ void fuzz_set_up(void) {
 }
 
 void fuzz_one(tbx_span input) {
-    stage self = {{clock_of, do_nothing, close_link, check_sent, receive, do_nothing, do_nothing}};
+    setup self = {{clock_of, do_nothing, close_link, check_sent, receive, do_nothing, do_nothing}};
     start(&self, false);
     fuzz_each_step(input, take, &self);
     update(&self, 0.1);

@@ -3,7 +3,7 @@
 #define _GNU_SOURCE
 #include "fuzz.h"
 #include "game/files/files.h"
-#include "script/script.h"
+#include "scenario/scenario.h"
 #include "support/scratch.h"
 
 #include <math.h>
@@ -77,14 +77,14 @@ static void check_map(const tbx_map *map) {
 }
 
 static void play(const tbx_game *game) {
-    tbx_script script = {0};
+    tbx_scenario script = {0};
     tbx_bytes outcome = {0};
     tbx_error error;
-    REQUIRE(tbx_script_parse(tbx_span_of(SCRIPT), "script", game, &script, &error));
-    if (!tbx_script_play(&script, game, true, NULL, &outcome, &error))
+    REQUIRE(tbx_scenario_parse(tbx_span_of(SCRIPT), "script", game, &script, &error));
+    if (!tbx_scenario_play(&script, game, true, NULL, &outcome, &error))
         fuzz_fail(error.text, __FILE__, __LINE__);
     free(outcome.items);
-    tbx_script_free(&script);
+    tbx_scenario_free(&script);
 }
 
 void fuzz_set_up(void) {

@@ -54,13 +54,13 @@ static void check_summary(const tbx_summary *summary) {
 // The page stops at the first fault.
 static bool show(tbx_playback *playback, const tbx_block *block, int64_t first_tick) {
     int64_t last_tick = first_tick + block->tick;
-    if (block->type == TBX_BLOCK_STAGE) return tbx_playback_brief(playback, block->bytes);
+    if (block->type == TBX_BLOCK_SETUP) return tbx_playback_setup(playback, block->bytes);
     if (block->type == TBX_BLOCK_KEYFRAME && !tbx_playback_rewind(playback, last_tick)) return false;
     bool shows = block->type == TBX_BLOCK_KEYFRAME || block->type == TBX_BLOCK_VIEW;
     if (!shows || tbx_client_status(&playback->client) != TBX_CONNECTED) return true;
     tbx_playback_load(playback, block->bytes);
     for (int frame = 0; frame < FRAMES_A_BLOCK; frame++) {
-        double time = (double)playback->client.mirror.tick + 0.5 + frame * frame;
+        double time = (double)playback->client.world.tick + 0.5 + frame * frame;
         tbx_playback_result result = tbx_playback_show(playback, time);
         if (result == TBX_PLAYBACK_MALFORMED) return false;
         fuzz_read_client(&playback->client);
@@ -110,20 +110,21 @@ static bool verifies(tbx_span steps) {
 
 // ---- Seeds: the first round of each match in the rig's honest sessions
 
-struct tbx_tape {
+struct tbx_replay_stream {
     tbx_bytes head, rest; // steps
     bool has_ended;
 };
 
-static tbx_tape *open_tape(tbx_recorder *recorder __attribute__((unused))) {
-    return tbx_alloc(1, sizeof(tbx_tape));
+static tbx_replay_stream *open_stream(tbx_recorder *recorder __attribute__((unused))) {
+    return tbx_alloc(1, sizeof(tbx_replay_stream));
 }
 
-static void put(tbx_recorder *recorder __attribute__((unused)), tbx_tape *tape, const tbx_block *block) {
-    if (tape->has_ended) return;
-    fuzz_add_step(block->type == TBX_BLOCK_HEAD ? &tape->head : &tape->rest,
+static void put(tbx_recorder *recorder __attribute__((unused)), tbx_replay_stream *stream,
+                const tbx_block *block) {
+    if (stream->has_ended) return;
+    fuzz_add_step(block->type == TBX_BLOCK_HEAD ? &stream->head : &stream->rest,
                   (fuzz_step){(uint8_t)block->type, (uint8_t)block->tick, block->bytes});
-    tape->has_ended = block->type == TBX_BLOCK_END;
+    stream->has_ended = block->type == TBX_BLOCK_END;
 }
 
 // With no hashes to differ from, a changed journal is played to its end.
@@ -134,21 +135,21 @@ static void save_journal_alone(tbx_span steps) {
     fuzz_save_seed(&seed);
 }
 
-static void close_tape(tbx_recorder *recorder __attribute__((unused)), tbx_tape *tape) {
-    if (tape->head.count > 0) {
-        tbx_bytes_append(&tape->head, tape->rest.items, tape->rest.count);
-        REQUIRE(verifies(fuzz_span(&tape->head)));
-        save_journal_alone(fuzz_span(&tape->head));
-        fuzz_save_seed(&tape->head);
+static void close_stream(tbx_recorder *recorder __attribute__((unused)), tbx_replay_stream *stream) {
+    if (stream->head.count > 0) {
+        tbx_bytes_append(&stream->head, stream->rest.items, stream->rest.count);
+        REQUIRE(verifies(fuzz_span(&stream->head)));
+        save_journal_alone(fuzz_span(&stream->head));
+        fuzz_save_seed(&stream->head);
     }
-    free(tape->rest.items);
-    free(tape);
+    free(stream->rest.items);
+    free(stream);
 }
 
 void fuzz_set_up(void) {
     game = fuzz_load_game(TBX_FUZZ_GAME);
     tbx_packer_open(&packer);
-    rig_play_sessions(&game, &(tbx_recorder){open_tape, put, close_tape}, NULL);
+    rig_play_sessions(&game, &(tbx_recorder){open_stream, put, close_stream}, NULL);
 
     tbx_bytes seed = {0};
     fuzz_add_step(&seed, (fuzz_step){OWN_SIGNATURE, 0, {(const uint8_t *)"TBXRPLAY\1\0\0", 12}});

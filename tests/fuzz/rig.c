@@ -278,13 +278,13 @@ rig *rig_open(const tbx_game *game, struct tbx_recorder *recorder) {
     static tbx_key_pair key;
     if (sodium_is_zero(key.public_key, TBX_KEY_SIZE)) key = tbx_key_pair_from((uint8_t[TBX_KEY_SIZE]){2});
     rig *self = tbx_alloc(1, sizeof *self);
-    tbx_game lent = *game;
-    tbx_outside outside = {fill_random, clock_ns, clock_ms, check_log, .context = self};
+    tbx_game external = *game;
+    tbx_platform platform = {fill_random, clock_ns, clock_ms, check_log, .context = self};
     self->hub =
-        tbx_hub_new(&lent, &(tbx_hub_options){RIG_WORKERS, .bots = 1, .first_tick = FIRST_TICK, .key = key,
-                                              .limits = low_limits(), .outside = outside});
+        tbx_hub_new(&external, &(tbx_hub_options){RIG_WORKERS, .bots = 1, .first_tick = FIRST_TICK,
+                                                  .key = key, .limits = low_limits(), .platform = platform});
     self->hub->recorder = recorder;
-    self->edition = tbx_hub_edition(self->hub);
+    self->version = tbx_hub_game_version(self->hub);
     for (size_t worker = 0; worker < RIG_WORKERS; worker++) {
         self->servers[worker] = tbx_server_new(self->hub, worker);
         self->hub->public_ports[worker] = FIRST_PORT + (int)worker;
@@ -297,11 +297,11 @@ rig *rig_open(const tbx_game *game, struct tbx_recorder *recorder) {
 // Else a client could keep others out of a seat that nobody has.
 static void check_seats(rig *self) {
     expire(self);
-    tbx_postings all = tbx_directory_list(self->hub);
-    TBX_EACH (tbx_posting, posting, &all) {
-        const tbx_room *room = tbx_find_room(self->servers[posting->worker], posting->code);
-        REQUIRE(room && posting->taken[TBX_TO_PLAY] == (int64_t)room->people &&
-                posting->taken[TBX_TO_WATCH] == (int64_t)room->spectators);
+    tbx_match_entries all = tbx_directory_list(self->hub);
+    TBX_EACH (tbx_match_entry, entry, &all) {
+        const tbx_room *room = tbx_find_room(self->servers[entry->worker], entry->code);
+        REQUIRE(room && entry->taken[TBX_TO_PLAY] == (int64_t)room->people &&
+                entry->taken[TBX_TO_WATCH] == (int64_t)room->spectators);
     }
     free(all.items);
 }
@@ -316,8 +316,8 @@ void rig_close(rig *self) {
         free(wire->ticket.items);
     }
     tbx_hub_free(self->hub);
-    self->edition->game = (tbx_game){0}; // it was only lent, since loading it takes longer than most sessions
-    tbx_edition_release(self->edition);
+    self->version->game = (tbx_game){0}; // it was only lent, since loading it takes longer than most sessions
+    tbx_game_version_release(self->version);
     free(self->said.items);
     free(self);
 }

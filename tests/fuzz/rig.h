@@ -61,7 +61,7 @@ typedef struct {
 
 struct rig {
     tbx_hub *hub;
-    tbx_edition *edition;
+    tbx_game_version *version;
     tbx_server *servers[RIG_WORKERS];
     rig_wire wires[RIG_WIRES];
     int64_t ticks, leaps_ms; // the hub's clock has both

@@ -1,6 +1,6 @@
 // Scripts for `simulate`. One that parses is played, in the first game that it suits, and must give JSON.
 #include "fuzz.h"
-#include "script/script.h"
+#include "scenario/scenario.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -27,17 +27,17 @@ static void check_outcome(const tbx_bytes *text) {
 }
 
 static bool try_script(tbx_span text, const tbx_game *game) {
-    tbx_script script = {0};
+    tbx_scenario script = {0};
     tbx_bytes outcome = {0};
     tbx_error error = {""};
-    bool parsed = tbx_script_parse(text, "fuzzed.json", game, &script, &error);
+    bool parsed = tbx_scenario_parse(text, "fuzzed.json", game, &script, &error);
     if (script.ticks > MAX_TICKS) script.ticks = MAX_TICKS;
-    if (parsed && tbx_script_play(&script, game, false, check_line, &outcome, &error))
+    if (parsed && tbx_scenario_play(&script, game, false, check_line, &outcome, &error))
         check_outcome(&outcome);
     else if (!strstr(error.text, "fuzzed.json")) // these games' rules take anything
         fuzz_fail(error.text, __FILE__, __LINE__);
     free(outcome.items);
-    tbx_script_free(&script);
+    tbx_scenario_free(&script);
     return parsed;
 }
 

@@ -10,7 +10,7 @@ static const char OPEN_FIELD[] =
 // The server goes on moving the player, so each of the first dozen would move the prediction.
 TEST(most_of_a_backlog_is_reconciled_as_one) {
     net *sim = net_open(OPEN_FIELD, 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.02});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.02});
     net_settle(sim);
     tbx_client_move(player->client, 1, 0);
     net_run(sim, 1);

@@ -80,7 +80,7 @@ static const char GAME[] = "return { world = { w = 999, h = 999 }, round = { cou
 
 TEST(a_hundred_thousand_visits_leave_nothing_behind) {
     net *sim = net_open(GAME, 1, 0);
-    peer *resident = net_join(sim, NULL, (tbx_impairment){0}); // so that one match sees most of them
+    peer *resident = net_join(sim, NULL, (tbx_network_conditions){0}); // so that one match sees most of them
     net_settle(sim);
     churn(sim, WARM_UP);
     size_t before = bytes_at_rest(sim, 1);
@@ -88,7 +88,7 @@ TEST(a_hundred_thousand_visits_leave_nothing_behind) {
     size_t after = bytes_at_rest(sim, 1);
     print_message("%zu live bytes before, and %zu after\n", before, after);
     assert_int_equal(tbx_client_status(resident->client), TBX_CONNECTED);
-    assert_int_equal(tbx_meter_read(&sim->hub->meters->joins), 1 + WARM_UP + VISITS);
+    assert_int_equal(tbx_metric_read(&sim->hub->metrics->joins), 1 + WARM_UP + VISITS);
     // An array may have doubled once more. A byte left by each visit would be twice this.
     assert_in_range(after, 1, before + VISITS / 2);
     net_close(sim);

@@ -20,7 +20,7 @@ TEST(at_15_hz_and_no_delay_no_input_is_late) {
     const double frame_rates[] = {15, 30, 60, 61, 144};
     for (uint64_t seed = 0; seed < 25; seed++) {
         net *sim = net_open(ARENA("tick_rate = 15"), seed, 0);
-        peer *player = net_join(sim, NULL, (tbx_impairment){0});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){0});
         player->frame_rate = frame_rates[seed % 5];
         player->before_frame = roam;
         net_run(sim, 30);
@@ -33,7 +33,7 @@ TEST(at_15_hz_and_no_delay_no_input_is_late) {
 TEST(the_client_runs_just_far_enough_ahead) {
     for (uint64_t ms = 0; ms <= 300; ms += 30) {
         net *sim = net_open(FIELD("", "", ""), ms, 0);
-        peer *player = net_join(sim, NULL, (tbx_impairment){(double)ms / 1000});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){(double)ms / 1000});
         net_settle(sim);
         net_run(sim, 3);
         check(sim, inputs_in_hand(player) <= 2.5);
@@ -44,16 +44,16 @@ TEST(the_client_runs_just_far_enough_ahead) {
 
 TEST(the_buffer_grows_in_a_spike_and_shrinks_again) {
     net *sim = net_open(FIELD("", "", ""), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.04});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.04});
     net_settle(sim);
     double calm = stats_of(player)->input_latency_ms;
-    *player->faults = (tbx_impairment){0.4, 0.1};
+    *player->faults = (tbx_network_conditions){0.4, 0.1};
     net_run(sim, 2);
     int64_t late = seat_of(player)->inputs.late;
     net_run(sim, 2);
     assert_true(stats_of(player)->input_latency_ms > 400);
     assert_true(seat_of(player)->inputs.late - late <= 4);
-    *player->faults = (tbx_impairment){0.04};
+    *player->faults = (tbx_network_conditions){0.04};
     net_run(sim, 4);
     assert_true(inputs_in_hand(player) <= 2.5);
     assert_near(stats_of(player)->input_latency_ms, calm, 17);
@@ -62,7 +62,7 @@ TEST(the_buffer_grows_in_a_spike_and_shrinks_again) {
 
 TEST(a_lost_input_repeats_the_last_for_a_quarter_of_a_second) {
     net *sim = net_open(FIELD("", "", ""), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0});
     tbx_client_move(player->client, 1, 0);
     net_settle(sim);
     player->faults->partitioned = true;
@@ -86,7 +86,7 @@ static void tap(peer *self) {
 TEST(a_press_shorter_than_a_tick_is_not_lost) {
     for (uint64_t seed = 0; seed < 8; seed++) {
         net *sim = net_open(seed % 2 ? COUNTER("") : COUNTER("tick_rate = 15"), seed, 0);
-        peer *player = net_join(sim, NULL, seed < 4 ? bad_network : (tbx_impairment){0.05});
+        peer *player = net_join(sim, NULL, seed < 4 ? bad_network : (tbx_network_conditions){0.05});
         player->frame_rate = seed & 2 ? 240 : 30;
         net_settle(sim);
         int taps = 0;
@@ -102,7 +102,7 @@ TEST(a_press_shorter_than_a_tick_is_not_lost) {
 
 TEST(a_release_shorter_than_a_tick_makes_a_second_press) {
     net *sim = net_open(COUNTER(""), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     for (int press = 1; press <= 3; press++) {
         tbx_client_button(player->client, "jump", false);
@@ -117,7 +117,7 @@ TEST(a_fast_or_slow_clock_gains_no_speed) {
     const double clock_rates[] = {0.5, 0.9, 0.99, 1.01, 1.1, 2, 10};
     for (size_t index = 0; index < TBX_COUNT(clock_rates); index++) {
         net *sim = net_open(FIELD("", "", ""), index, 0);
-        peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
         player->clock_rate = clock_rates[index];
         tbx_client_move(player->client, 1, 0);
         net_settle(sim);
@@ -135,7 +135,7 @@ TEST(a_fast_or_slow_clock_gains_no_speed) {
 TEST(a_clock_that_drifts_by_one_percent_causes_no_corrections) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         net *sim = net_open(ARENA(""), seed, 0);
-        peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
         player->clock_rate = seed % 2 ? 1.01 : 0.99;
         player->before_frame = roam;
         net_run(sim, 60);
@@ -148,7 +148,7 @@ TEST(any_frame_rate_works) {
     const double frame_rates[] = {4, 10, 24, 59, 75, 144, 1000};
     for (size_t index = 0; index < TBX_COUNT(frame_rates); index++) {
         net *sim = net_open(ARENA(""), index, 0);
-        peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
         player->frame_rate = frame_rates[index];
         player->before_frame = roam;
         net_settle(sim);
@@ -164,7 +164,7 @@ TEST(any_frame_rate_works) {
 
 static void recovers_from_a_stall(bool of_server) {
     net *sim = net_open(ARENA(""), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
     player->before_frame = roam;
     net_settle(sim);
     *(of_server ? &sim->next_tick : &player->next_frame) += 1;
@@ -188,7 +188,7 @@ TEST(a_server_that_loses_a_second_is_followed) {
 
 TEST(a_frame_that_makes_more_inputs_than_a_packet_holds_loses_none) {
     net *sim = net_open(COUNTER("tick_rate = 240"), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     player->frame_rate = 5;
     net_settle(sim);
     int taps = 0;

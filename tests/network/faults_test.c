@@ -27,8 +27,9 @@ static void hear_events(peer *self) {
 }
 
 static void inflict(net *sim, peer *victim) {
-    *victim->faults = (tbx_impairment){between(sim, 0, 0.4), between(sim, 0, 0.1), between(sim, 0, 0.4),
-                                       between(sim, 1, 8),   between(sim, 0, 0.3), between(sim, 0, 0.3)};
+    *victim->faults =
+        (tbx_network_conditions){between(sim, 0, 0.4), between(sim, 0, 0.1), between(sim, 0, 0.4),
+                                 between(sim, 1, 8),   between(sim, 0, 0.3), between(sim, 0, 0.3)};
     switch (tbx_random_between(&sim->random, 0, 7)) {
     case 0:
     case 1: victim->faults->partitioned = true; break;
@@ -40,9 +41,9 @@ static void inflict(net *sim, peer *victim) {
 }
 
 static bool is_caught_up(const peer *self) {
-    return self->client->streaming && net_room(self->net)->match->tick - self->client->mirror.tick < 30 &&
+    return self->client->streaming && net_room(self->net)->match->tick - self->client->world.tick < 30 &&
            !truth_difference(self) &&
-           ((hearing *)self->context)->points == (double)self->client->mirror.own->record.score;
+           ((hearing *)self->context)->points == (double)self->client->world.own->record.score;
 }
 
 static int64_t play(uint64_t seed) {
@@ -54,7 +55,7 @@ static int64_t play(uint64_t seed) {
     hearing heard[PLAYERS] = {0};
     truth_start(sim);
     for (int index = 0; index < PLAYERS; index++) {
-        peer *player = net_join(sim, NULL, (tbx_impairment){between(sim, 0, 0.1)});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){between(sim, 0, 0.1)});
         player->frame_rate = 30;
         player->context = &heard[index];
         player->before_frame = roam;
@@ -67,7 +68,7 @@ static int64_t play(uint64_t seed) {
     }
 
     int64_t resumes = 0;
-    TBX_EACH (peer *, player, &sim->peers) *(*player)->faults = (tbx_impairment){0.05};
+    TBX_EACH (peer *, player, &sim->peers) *(*player)->faults = (tbx_network_conditions){0.05};
     TBX_EACH (peer *, player, &sim->peers) {
         check_until(sim, is_caught_up(*player), 12);
         check(sim, ((hearing *)(*player)->context)->number > 0);
@@ -104,9 +105,9 @@ TEST(garbled_messages_crash_neither_end_and_cost_only_their_connection) {
     for (uint64_t seed = 0; seed < 150; seed++) {
         net *sim = net_open(CARNIVAL(""), seed, 0);
         truth_start(sim);
-        peer *honest = net_join(sim, NULL, (tbx_impairment){0.02});
+        peer *honest = net_join(sim, NULL, (tbx_network_conditions){0.02});
         for (int index = 0; index < 6; index++) {
-            peer *other = net_join(sim, NULL, (tbx_impairment){0.05});
+            peer *other = net_join(sim, NULL, (tbx_network_conditions){0.05});
             *(index % 3 ? &other->garbled_down : &other->garbled_up) = 20 * (index + 1);
             other->before_frame = roam_and_draw;
         }

@@ -33,7 +33,7 @@ static void watch_runner(peer *self) {
           "  if runner.vx > 0 then runner.vx, runner.vy = 0, runner.y > 2000 and -240 or 240\n"              \
           "  else runner.vx, runner.vy = 240, 0 end end }, " settings)
 
-static watching watch(const char *game, tbx_impairment faults, double frame_rate) {
+static watching watch(const char *game, tbx_network_conditions faults, double frame_rate) {
     net *sim = net_open(game, 1, 0);
     peer *player = net_join(sim, NULL, faults);
     player->frame_rate = frame_rate;
@@ -50,8 +50,8 @@ static watching watch(const char *game, tbx_impairment faults, double frame_rate
 }
 
 TEST(others_glide_on_a_clean_link_at_any_snapshot_rate) {
-    assert_int_equal(watch(RUNNER(""), (tbx_impairment){0.1}, 144).uneven, 0);
-    assert_int_equal(watch(RUNNER("snapshot_rate = 10"), (tbx_impairment){0.1}, 60).uneven, 0);
+    assert_int_equal(watch(RUNNER(""), (tbx_network_conditions){0.1}, 144).uneven, 0);
+    assert_int_equal(watch(RUNNER("snapshot_rate = 10"), (tbx_network_conditions){0.1}, 60).uneven, 0);
 }
 
 TEST(others_glide_on_a_bad_network) {
@@ -62,7 +62,7 @@ TEST(others_glide_on_a_bad_network) {
 
 TEST(a_game_can_send_fewer_snapshots_than_it_ticks) {
     net *sim = net_open(ARENA("snapshot_rate = 20"), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     int64_t snapshots = stats_of(player)->snapshots;
     net_run(sim, 10);
@@ -80,11 +80,11 @@ static double mean_delay(peer *self) {
 
 TEST(the_delay_follows_the_network) {
     net *sim = net_open(ARENA(""), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.15});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.15});
     assert_true(mean_delay(player) < 35);
-    *player->faults = (tbx_impairment){0.15, 0.1, 0.2, 3};
+    *player->faults = (tbx_network_conditions){0.15, 0.1, 0.2, 3};
     assert_true(mean_delay(player) > 70);
-    *player->faults = (tbx_impairment){0.15};
+    *player->faults = (tbx_network_conditions){0.15};
     assert_true(mean_delay(player) < 35);
     net_close(sim);
 }
@@ -93,7 +93,7 @@ TEST(extrapolation_stops_after_a_tenth_of_a_second) {
     net *sim = net_open(
         FIELD("rock = { w = 9, h = 9, vx = 300 }", "{ kind = 'rock', name = 'rock', x = 0, y = 0 }", ""), 1,
         0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
     net_settle(sim);
     player->faults->partitioned = true;
     net_run(sim, 1);
@@ -122,7 +122,7 @@ static void refuse_glides(peer *self) {
 static void draws_no_glide(const char *game) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         net *sim = net_open(game, seed, 0);
-        peer *player = net_join(sim, NULL, seed ? bad_network : (tbx_impairment){0.1});
+        peer *player = net_join(sim, NULL, seed ? bad_network : (tbx_network_conditions){0.1});
         int seen[3] = {0};
         player->frame_rate = 144;
         net_settle(sim);
@@ -184,11 +184,12 @@ static void weave(peer *self) {
 #define RANGE(query, settings) \
     FIELD("", "{ kind = 'spawn', x = 1400, y = 1000 }", "on = { " AIMED_RAY(query) " }, " settings)
 
-static double share_of_hits(const char *game, tbx_impairment faults) {
+static double share_of_hits(const char *game, tbx_network_conditions faults) {
     net *sim = net_open(game, 1, 0);
     peer *shooter = net_join(sim, NULL, faults);
     net_settle(sim);
-    net_join(sim, &(tbx_client_options){.name = "target"}, (tbx_impairment){0.05})->before_frame = weave;
+    net_join(sim, &(tbx_client_options){.name = "target"}, (tbx_network_conditions){0.05})->before_frame =
+        weave;
     net_settle(sim);
     shooting gun = {"jump", 0.37, 0};
     shooter->context = &gun;
@@ -203,16 +204,17 @@ static double share_of_hits(const char *game, tbx_impairment faults) {
 }
 
 TEST(a_shot_aimed_at_where_a_moving_target_is_drawn_hits_at_200_ms) {
-    assert_near(share_of_hits(RANGE("seen_by = p", ""), (tbx_impairment){0.2}), 1, 0);
-    assert_near(share_of_hits(RANGE("seen_by = p", "snapshot_rate = 20"), (tbx_impairment){0.2}), 1, 0);
+    assert_near(share_of_hits(RANGE("seen_by = p", ""), (tbx_network_conditions){0.2}), 1, 0);
+    assert_near(share_of_hits(RANGE("seen_by = p", "snapshot_rate = 20"), (tbx_network_conditions){0.2}), 1,
+                0);
     assert_true(share_of_hits(RANGE("seen_by = p", ""), bad_network) >= 0.95);
 }
 
 TEST(the_shooters_laser_hits_what_is_drawn_at_200_ms) {
     net *sim = net_open("shooter", 1, 0);
-    peer *shooter = net_join(sim, NULL, (tbx_impairment){0.2});
+    peer *shooter = net_join(sim, NULL, (tbx_network_conditions){0.2});
     net_settle(sim);
-    peer *target = net_join(sim, &(tbx_client_options){.name = "target"}, (tbx_impairment){0.05});
+    peer *target = net_join(sim, &(tbx_client_options){.name = "target"}, (tbx_network_conditions){0.05});
     net_settle(sim);
     tbx_client_move(shooter->client, 1, 0);
     check_until(sim, drawn_entity(shooter, "target")->x - drawn_player(shooter)->x < 150, 10);
@@ -232,21 +234,21 @@ TEST(another_player_is_rewound_even_where_its_fields_say_predict) {
     const char *game =
         FIELD("", "{ kind = 'spawn', x = 1400, y = 1000 }",
               "on = { join = function(_, e) e.player.predict = true end,\n" AIMED_RAY("seen_by = p") " }");
-    assert_near(share_of_hits(game, (tbx_impairment){0.2}), 1, 0);
+    assert_near(share_of_hits(game, (tbx_network_conditions){0.2}), 1, 0);
 }
 
 TEST(without_rewinding_that_shot_mostly_misses) {
-    assert_true(share_of_hits(RANGE("", ""), (tbx_impairment){0.2}) < 0.2);
+    assert_true(share_of_hits(RANGE("", ""), (tbx_network_conditions){0.2}) < 0.2);
 }
 
 TEST(a_client_further_behind_than_the_cap_is_not_rewound_for) {
-    assert_true(share_of_hits(RANGE("seen_by = p", "rewind = 0.1"), (tbx_impairment){0.3}) < 0.2);
+    assert_true(share_of_hits(RANGE("seen_by = p", "rewind = 0.1"), (tbx_network_conditions){0.3}) < 0.2);
 }
 
 static void draw_throughout(const char *game, void (*inspect)(peer *self)) {
     net *sim = net_open(game, 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
-    net_join(sim, &(tbx_client_options){.name = "other"}, (tbx_impairment){0.1})->before_frame = roam;
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
+    net_join(sim, &(tbx_client_options){.name = "other"}, (tbx_network_conditions){0.1})->before_frame = roam;
     net_settle(sim);
     player->after_frame = inspect;
     net_run(sim, 6);

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-const tbx_impairment bad_network = {0.150, 0.030, 0.10, .burst = 2, .duplication = 0.01, .reordering = 0.01};
+const tbx_network_conditions bad_network = {
+    0.150, 0.030, 0.10, .burst = 2, .duplication = 0.01, .reordering = 0.01};
 
 struct net_pipe {
     tbx_link link; // first, so that the server's pointer is one to this
@@ -138,10 +139,10 @@ net *net_open(const char *game, uint64_t seed, int64_t first_tick) {
     if (!tbx_game_load(folder, &loaded, &error)) fail_msg("%s", error.text);
 
     net *self = tbx_clone(&(net){seed, {seed}, .tick_rate = tbx_tick_rate(&loaded)}, sizeof *self);
-    tbx_outside outside = {fill_random, clock_ns, clock_ms, write_log, .context = self};
+    tbx_platform platform = {fill_random, clock_ns, clock_ms, write_log, .context = self};
     self->hub = tbx_hub_new(&loaded, &(tbx_hub_options){1, .first_tick = first_tick,
                                                         .key = tbx_key_pair_from((uint8_t[TBX_KEY_SIZE]){1}),
-                                                        .limits = TBX_DEFAULT_LIMITS, .outside = outside});
+                                                        .limits = TBX_DEFAULT_LIMITS, .platform = platform});
     self->server = tbx_server_new(self->hub, 0);
     return self;
 }
@@ -161,7 +162,7 @@ void net_close(net *self) {
     free(self);
 }
 
-peer *net_join(net *self, const tbx_client_options *options, tbx_impairment faults) {
+peer *net_join(net *self, const tbx_client_options *options, tbx_network_conditions faults) {
     peer fresh = {{peer_clock, open_pipe, close_pipe, send_up, receive, do_nothing, do_nothing},
                   self,
                   .frame_rate = 60,
@@ -169,9 +170,10 @@ peer *net_join(net *self, const tbx_client_options *options, tbx_impairment faul
     peer *joiner = tbx_clone(&fresh, sizeof fresh);
     joiner->random.state = tbx_random_next(&self->random);
     joiner->next_frame = self->now + (double)tbx_random_between(&self->random, 1, 16666) / 1e6;
-    joiner->impaired = tbx_impair(&joiner->transport, faults, tbx_random_next(&self->random));
-    joiner->faults = tbx_impairment_of(joiner->impaired);
-    tbx_transport *transport = joiner->impaired;
+    joiner->is_simulated =
+        tbx_network_simulator_wrap(&joiner->transport, faults, tbx_random_next(&self->random));
+    joiner->faults = tbx_network_conditions_of(joiner->is_simulated);
+    tbx_transport *transport = joiner->is_simulated;
     if (self->sealed) transport = tbx_sealed_over(transport, &(tbx_sealed_options){NULL, fill_random, self});
     joiner->client = tbx_client_over(transport, options ? options : &(tbx_client_options){0});
     TBX_PUSH(&self->peers, joiner);
@@ -194,7 +196,8 @@ void net_run(net *self, double seconds) {
         TBX_EACH (peer *, each, &self->peers) {
             run_frames(self, *each, until);
             self->now = until;
-            if (tbx_client_status((*each)->client) != TBX_CLOSED) (*each)->impaired->flush((*each)->impaired);
+            if (tbx_client_status((*each)->client) != TBX_CLOSED)
+                (*each)->is_simulated->flush((*each)->is_simulated);
         }
         self->now = until;
         if (until < self->next_tick) continue;

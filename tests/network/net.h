@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "core/client.h"
-#include "core/impair.h"
+#include "core/network_simulator.h"
 #include "session/room.h"
 #include "support/test.h"
 
@@ -16,9 +16,9 @@ struct peer {
     tbx_transport transport; // the perfect network under the bad one
     net *net;
     net_pipe *pipe;
-    tbx_transport *impaired;
+    tbx_transport *is_simulated;
     tbx_client *client;
-    tbx_impairment *faults;
+    tbx_network_conditions *faults;
     tbx_random random;
     double frame_rate, next_frame, clock_rate, next_turn;
     void (*before_frame)(peer *self), (*after_frame)(peer *self);
@@ -47,7 +47,7 @@ net *net_open(const char *game, uint64_t seed, int64_t first_tick);
 void net_close(net *self);
 
 // At 60 frames a second, from a random moment. `options` may be NULL.
-peer *net_join(net *self, const tbx_client_options *options, tbx_impairment faults);
+peer *net_join(net *self, const tbx_client_options *options, tbx_network_conditions faults);
 
 void net_run(net *self, double seconds);
 
@@ -69,7 +69,7 @@ const tbx_entity_info *drawn_entity(const peer *self, const char *name); // or N
 const tbx_stats *stats_of(const peer *self);
 
 // 150 ms, 30 ms and 10%, in bursts, with some duplication and reordering.
-extern const tbx_impairment bad_network;
+extern const tbx_network_conditions bad_network;
 
 // Fails with the seed and the time.
 #define check(self, condition) ((condition) ? (void)0 : net_fail(self, #condition, __FILE__, __LINE__))

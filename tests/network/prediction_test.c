@@ -28,13 +28,13 @@
 
 static void count_carried_frames(peer *self) {
     const tbx_entity *player = true_player(self);
-    *(int *)self->context += !tbx_same(player->pace, player->body.velocity);
+    *(int *)self->context += !tbx_same(player->step_velocity, player->body.velocity);
 }
 
 // Returns the frames in which something carried the player.
 static int play_without_corrections(const char *game, uint64_t seed, double latency) {
     net *sim = net_open(game, seed, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){latency});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){latency});
     player->before_frame = roam;
     net_settle(sim);
     int carried = 0;
@@ -43,8 +43,8 @@ static int play_without_corrections(const char *game, uint64_t seed, double late
     player->after_frame = count_carried_frames;
     net_run(sim, 30);
     check(sim, stats_of(player)->corrections == corrections);
-    check(sim, player->client->predictor.tick >=
-                   player->client->mirror.tick + (int64_t)(latency * sim->tick_rate));
+    check(sim,
+          player->client->predictor.tick >= player->client->world.tick + (int64_t)(latency * sim->tick_rate));
     net_close(sim);
     return carried;
 }
@@ -131,7 +131,7 @@ static void measure_stride(peer *self) {
 // Plays a second after pressing jump, and gives the least and most that the drawn player moved in a frame.
 static strides strides_after_a_press(const char *game, double move, double *end_x) {
     net *sim = net_open(game, 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.2});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.2});
     tbx_client_move(player->client, move, 0);
     net_settle(sim);
     run_one_frame(player);
@@ -205,7 +205,7 @@ TEST(a_pause_stops_prediction_and_a_countdown_ends_on_time) {
                         "  kinds = { player = { w = 16, h = 16, control = 'top_down', speed = 240 } },\n"
                         "  objects = { { kind = 'spawn', x = 100, y = 100 } } }",
                         1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.2});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.2});
     tbx_client_move(player->client, 1, 0);
     net_run(sim, 1.8);
     assert_near(drawn_player(player)->x, 100, 0);
@@ -227,7 +227,7 @@ TEST(on_a_clean_link_the_slowest_and_fastest_tick_rates_are_never_corrected) {
 
 static void drawn_ahead_of_the_server(const char *game) {
     net *sim = net_open(game, 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.2});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.2});
     net_settle(sim);
     net_run(sim, 2);
     const tbx_entity_info *crate = drawn_entity(player, "crate");
@@ -251,9 +251,9 @@ TEST(following_a_solid_player_that_keeps_its_course_costs_no_corrections) {
     net *sim = net_open(FIELD("", "{ kind = 'spawn', x = 1030, y = 1000 }",
                               "on = { join = function(_, e) e.player.solid = e.player.name == 'bus' end }"),
                         1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.2});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.2});
     net_settle(sim);
-    peer *bus = net_join(sim, &(tbx_client_options){.name = "bus"}, (tbx_impairment){0.2});
+    peer *bus = net_join(sim, &(tbx_client_options){.name = "bus"}, (tbx_network_conditions){0.2});
     net_settle(sim);
     tbx_client_move(player->client, 1, 0);
     tbx_client_move(bus->client, 1, 0);
@@ -275,7 +275,7 @@ TEST(a_thing_that_turns_solid_again_is_not_drawn_where_it_last_was_solid) {
         FIELD("cart = { w = 9, h = 9, vx = 40 }", "{ kind = 'cart', name = 'cart', x = 0, y = 0 }",
               "on = { tick = function(match) match:find('cart').solid = match.tick % 180 < 90 end }"),
         1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     player->context = &(double){0};
     player->after_frame = refuse_steps_back;
@@ -288,7 +288,7 @@ TEST(at_a_low_tick_rate_a_steady_input_on_a_clean_link_is_drawn_at_a_steady_spee
                            FIELD("", "", "tick_rate = 30")};
     for (uint64_t seed = 0; seed < 6; seed++) {
         net *sim = net_open(games[seed % 3], seed, 0);
-        peer *player = net_join(sim, NULL, (tbx_impairment){0.053 * (double)seed});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){0.053 * (double)seed});
         player->frame_rate = seed % 2 ? 60 : 144;
         tbx_client_move(player->client, 1, 0);
         net_settle(sim);

@@ -12,29 +12,29 @@
 static struct {
     tbx_recorder recorder;
     TBX_ARRAY(tbx_block) blocks;
-    tbx_edition *edition;
+    tbx_game_version *version;
 } kept;
 
-static tbx_tape *open_tape(tbx_recorder *recorder) {
+static tbx_replay_stream *open_stream(tbx_recorder *recorder) {
     (void)recorder;
     return NULL;
 }
 
-static void put(tbx_recorder *recorder, tbx_tape *tape, const tbx_block *block) {
-    (void)recorder, (void)tape;
+static void put(tbx_recorder *recorder, tbx_replay_stream *stream, const tbx_block *block) {
+    (void)recorder, (void)stream;
     assert_in_range(block->bytes.size, 1, TBX_MAX_BLOCK);
     tbx_span copy = {tbx_clone(block->bytes.data, block->bytes.size), block->bytes.size};
     TBX_PUSH(&kept.blocks, (tbx_block){block->type, block->tick, copy});
 }
 
-static void close_tape(tbx_recorder *recorder, tbx_tape *tape) {
-    (void)recorder, (void)tape;
+static void close_stream(tbx_recorder *recorder, tbx_replay_stream *stream) {
+    (void)recorder, (void)stream;
 }
 
 static net *open_recorded(const char *game, uint64_t seed, int64_t first_tick) {
     net *self = net_open(game, seed, first_tick);
-    kept.recorder = (tbx_recorder){open_tape, put, close_tape};
-    kept.edition = tbx_hub_edition(self->hub);
+    kept.recorder = (tbx_recorder){open_stream, put, close_stream};
+    kept.version = tbx_hub_game_version(self->hub);
     self->hub->recorder = &kept.recorder;
     return self;
 }
@@ -43,7 +43,7 @@ static int forget(void **state) {
     (void)state;
     TBX_EACH (tbx_block, block, &kept.blocks) free((void *)block->bytes.data);
     free(kept.blocks.items);
-    tbx_edition_release(kept.edition);
+    tbx_game_version_release(kept.version);
     memset(&kept, 0, sizeof kept);
     return 0;
 }
@@ -65,7 +65,7 @@ static bool read_file(size_t head, tbx_summary *summary, tbx_verifier *verifier)
     tbx_error error;
     *summary = (tbx_summary){0};
     bool sound = tbx_head_read(&kept.blocks.items[head], &summary->head, &error);
-    *verifier = (tbx_verifier){&kept.edition->game, summary->head.first_tick};
+    *verifier = (tbx_verifier){&kept.version->game, summary->head.first_tick};
     for (size_t index = 0; sound && index < kept.blocks.count && !summary->ending[0]; index++) {
         const tbx_block *block = &kept.blocks.items[index];
         if (index > head || block->type == TBX_BLOCK_JOURNAL)
@@ -103,8 +103,8 @@ typedef struct {
 static bool start_viewing(viewing *view, size_t keyframe, int64_t first_tick) {
     *view = (viewing){.next = keyframe, .in_keyframe = true};
     bool sound = true;
-    for (size_t stage = 0; (stage = find(TBX_BLOCK_STAGE, stage)) < keyframe; stage++)
-        sound = sound && tbx_playback_brief(&view->playback, kept.blocks.items[stage].bytes);
+    for (size_t setup = 0; (setup = find(TBX_BLOCK_SETUP, setup)) < keyframe; setup++)
+        sound = sound && tbx_playback_setup(&view->playback, kept.blocks.items[setup].bytes);
     return sound && tbx_playback_rewind(&view->playback, first_tick + kept.blocks.items[keyframe].tick);
 }
 
@@ -173,9 +173,9 @@ TEST(a_world_and_a_level_too_large_for_one_block_take_several) {
                       "  coin = { w = 10, h = 10, pickup = 1 } } }",
                       2, 0);
     truth_start(self);
-    net_join(self, NULL, (tbx_impairment){0});
+    net_join(self, NULL, (tbx_network_conditions){0});
     net_run(self, 1.5);
-    assert_in_range(count_of(TBX_BLOCK_STAGE), 2, 99);
+    assert_in_range(count_of(TBX_BLOCK_SETUP), 2, 99);
     assert_in_range(count_of(TBX_BLOCK_KEYFRAME), 2, 99);
     assert_int_equal(check_against_truth(self), 1);
     truth_stop(self);
@@ -189,7 +189,7 @@ TEST(it_shows_what_is_beyond_every_view_and_no_secret) {
               "view = { w = 400, h = 300 }, on = { tick = function(match) if match.tick == 40 then\n"
               "  match:send('all') match:send_to(match:all('player')[1], 'one') end end }"),
         3, 0);
-    net_join(self, NULL, (tbx_impairment){0});
+    net_join(self, NULL, (tbx_network_conditions){0});
     net_run(self, 2);
     net_close(self);
     tbx_summary summary = verified(find(TBX_BLOCK_HEAD, 0));
@@ -211,7 +211,7 @@ TEST(an_end_that_falls_between_two_snapshots_is_shown) {
         open_recorded("return { world = { w = 99, h = 99 }, kinds = { player = { w = 9, h = 9 } },\n"
                       "  snapshot_rate = 6, round = { countdown = 0, restart = 0, time_limit = 0.5 } }",
                       4, 0);
-    net_join(self, NULL, (tbx_impairment){0});
+    net_join(self, NULL, (tbx_network_conditions){0});
     net_run(self, 4);
     assert_in_range(count_of(TBX_BLOCK_END), 5, 99);
     TBX_EACH (tbx_block, block, &kept.blocks)
@@ -243,7 +243,7 @@ static void meddle(net *self, int step) {
 static void play_eventfully(const char *game, int steps) {
     net *self = open_recorded(game, 5, 0);
     self->hub->options.bots = 2;
-    self->hub->options.outside.store = never_store;
+    self->hub->options.platform.store = never_store;
     for (int index = 0; index < 2; index++) net_join(self, NULL, bad_network)->before_frame = roam;
     net_settle(self);
     for (int step = 0; step < steps; step++) {
@@ -269,7 +269,7 @@ TEST(a_flood_between_two_ticks_is_split_into_blocks) {
                             "on = { message = function(match) match.shared.heard = (match.shared.heard "
                             "or 0) + 1 end }"),
                       6, 0);
-    net_join(self, NULL, (tbx_impairment){0});
+    net_join(self, NULL, (tbx_network_conditions){0});
     net_run(self, 0.5);
     tbx_room *room = net_room(self);
     uint8_t text[TBX_MAX_CLIENT_DATA] = {0xd9, sizeof text - 2};
@@ -284,14 +284,14 @@ TEST(a_flood_between_two_ticks_is_split_into_blocks) {
 // So that a field which is added to one hash is not forgotten in the other.
 TEST(the_replays_hash_notices_every_change_to_an_entity_that_the_full_one_does) {
     net *self = open_recorded(FIELD("", "", ""), 8, 0);
-    net_join(self, NULL, (tbx_impairment){0});
+    net_join(self, NULL, (tbx_network_conditions){0});
     net_run(self, 0.5);
     const tbx_match *match = net_room(self)->match;
     uint8_t *entity = (uint8_t *)tbx_player_entity(match, match->players.items[0]);
     uint64_t full = tbx_match_hash(match), quick = tbx_replay_hash(match);
     int noticed = 0;
     for (size_t at = 0; at < offsetof(tbx_entity, values); at++) {
-        if (at == offsetof(tbx_entity, owns_traits)) continue;
+        if (at == offsetof(tbx_entity, owns_fields)) continue;
         entity[at] ^= 1;
         bool differs = tbx_match_hash(match) != full;
         if (differs && tbx_replay_hash(match) == quick) fail_msg("byte %zu", at);

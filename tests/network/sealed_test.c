@@ -9,7 +9,7 @@ static bool is(const peer *self, tbx_status status) {
 }
 
 static int64_t forged(const net *sim) {
-    return sim->server->meters->refusals[TBX_REFUSED_FORGED];
+    return sim->server->metrics->refusals[TBX_REFUSED_FORGED];
 }
 
 static net *open_sealed(const char *game, uint64_t seed) {
@@ -22,7 +22,7 @@ TEST(altered_snapshots_and_inputs_are_as_good_as_lost) {
     for (uint64_t seed = 0; seed < 5; seed++) {
         net *sim = open_sealed(CARNIVAL(""), seed);
         truth_start(sim);
-        peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+        peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
         player->before_frame = roam;
         net_settle(sim);
         player->garbled_up = player->garbled_down = 300;
@@ -38,8 +38,8 @@ TEST(altered_snapshots_and_inputs_are_as_good_as_lost) {
 
 TEST(forgeries_do_not_keep_a_connection_alive_at_either_end) {
     net *sim = open_sealed(FIELD("", "", ""), 1);
-    peer *unheard = net_join(sim, NULL, (tbx_impairment){0.05}),
-         *deaf = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *unheard = net_join(sim, NULL, (tbx_network_conditions){0.05}),
+         *deaf = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     const tbx_connection *connection = seat_of(unheard)->connection;
     unheard->garbled_up = deaf->garbled_down = 1000;
@@ -52,7 +52,7 @@ TEST(forgeries_do_not_keep_a_connection_alive_at_either_end) {
 
 TEST(after_a_suppressed_control_message_the_player_resumes) {
     net *sim = open_sealed(FIELD("", "", ""), 2);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0});
     net_settle(sim);
     uint32_t id = drawn_player(player)->id;
     player->garbled_up = 1000;
@@ -68,7 +68,7 @@ TEST(after_a_suppressed_control_message_the_player_resumes) {
 
 TEST(a_resume_key_is_not_shown_to_a_server_with_another_key) {
     net *sim = open_sealed(FIELD("", "", ""), 3);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     sim->hub->options.key = tbx_key_pair_from((uint8_t[TBX_KEY_SIZE]){9});
     net_change_port(player);
@@ -85,7 +85,7 @@ static void limit_handshakes(net *sim) {
 TEST(a_rush_of_handshakes_is_spread_over_ticks_and_survives_those_who_leave_it) {
     net *sim = open_sealed(FIELD("", "", ""), 4);
     sim->after_tick = limit_handshakes;
-    for (int index = 0; index < 100; index++) net_join(sim, NULL, (tbx_impairment){0});
+    for (int index = 0; index < 100; index++) net_join(sim, NULL, (tbx_network_conditions){0});
     check_until(sim, sim->server->handshakes.waiting.count > 50, 1);
     for (size_t index = 0; index < 100; index += 2) tbx_client_leave(sim->peers.items[index]->client);
     for (size_t index = 1; index < 100; index += 2)

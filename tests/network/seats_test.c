@@ -30,9 +30,9 @@ static void refuse_leaves(peer *self) {
 static void resumes(uint64_t seed, double partition) {
     net *sim = net_open(TREASURE(""), seed, 0);
     sim->sealed = seed % 4 >= 2;
-    peer *player = net_join(sim, NULL, seed % 2 ? bad_network : (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, seed % 2 ? bad_network : (tbx_network_conditions){0.05});
     net_settle(sim);
-    peer *other = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *other = net_join(sim, NULL, (tbx_network_conditions){0.05});
     other->after_frame = refuse_leaves;
     net_settle(sim);
     uint32_t id = drawn_player(player)->id;
@@ -70,8 +70,8 @@ TEST(a_changed_port_resumes_as_the_same_player) {
 
 TEST(past_the_grace_the_player_goes_and_the_client_says_why) {
     net *sim = net_open(TREASURE("players = { grace = 2 }"), 1, 0);
-    peer *player = net_join(sim, &(tbx_client_options){.name = "gone"}, (tbx_impairment){0.05}),
-         *other = net_join(sim, NULL, (tbx_impairment){0});
+    peer *player = net_join(sim, &(tbx_client_options){.name = "gone"}, (tbx_network_conditions){0.05}),
+         *other = net_join(sim, NULL, (tbx_network_conditions){0});
     net_settle(sim);
     player->faults->partitioned = true;
     check_until(sim, drawn_entity(other, "gone")->away, 5.5);
@@ -83,11 +83,12 @@ TEST(past_the_grace_the_player_goes_and_the_client_says_why) {
 
 TEST(a_seat_that_is_away_is_not_given_to_another) {
     net *sim = net_open(TREASURE("players = { max = 1 }"), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     player->faults->partitioned = true;
     net_run(sim, 7);
-    peer *late = net_join(sim, &(tbx_client_options){.match = net_room(sim)->code}, (tbx_impairment){0});
+    peer *late =
+        net_join(sim, &(tbx_client_options){.match = net_room(sim)->code}, (tbx_network_conditions){0});
     check_until(sim, is(late, TBX_CLOSED), 1);
     assert_string_equal(tbx_client_reason_code(late->client), "full");
     net_close(sim);
@@ -95,7 +96,7 @@ TEST(a_seat_that_is_away_is_not_given_to_another) {
 
 TEST(a_client_back_after_its_match_has_gone_is_told_so) {
     net *sim = net_open(TREASURE("players = { grace = 1 }"), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_settle(sim);
     player->next_frame += 20;
     net_run(sim, 19);
@@ -107,7 +108,7 @@ TEST(a_client_back_after_its_match_has_gone_is_told_so) {
 
 TEST(a_spectator_sees_the_match_and_takes_no_part) {
     net *sim = net_open(TREASURE("players = { max = 1, spectators = 1 }"), 1, 0);
-    peer *player = net_join(sim, &(tbx_client_options){.name = "star"}, (tbx_impairment){0.05});
+    peer *player = net_join(sim, &(tbx_client_options){.name = "star"}, (tbx_network_conditions){0.05});
     net_settle(sim);
     peer *watcher = net_join(sim, &(tbx_client_options){.spectate = true}, bad_network);
     tbx_client_move(watcher->client, 0, 1);
@@ -115,7 +116,7 @@ TEST(a_spectator_sees_the_match_and_takes_no_part) {
     net_settle(sim);
     tbx_client_pause(watcher->client, true);
     peer *extra = net_join(sim, &(tbx_client_options){.spectate = true, .match = net_room(sim)->code},
-                           (tbx_impairment){0});
+                           (tbx_network_conditions){0});
     net_run(sim, 2);
     const tbx_match_info *match = tbx_client_match(watcher->client);
     assert_true(match->you == 0 && match->players == 1 && match->state == TBX_STATE_PLAYING);
@@ -131,10 +132,10 @@ TEST(a_spectator_sees_the_match_and_takes_no_part) {
 TEST(a_spectator_of_a_game_with_a_view_sees_what_the_player_it_follows_does) {
     net *sim =
         net_open(FIELD("", "{ kind = 'spawn', x = 9000, y = 1000 }", "view = { w = 640, h = 360 }"), 1, 0);
-    net_join(sim, &(tbx_client_options){.name = "first"}, (tbx_impairment){0});
+    net_join(sim, &(tbx_client_options){.name = "first"}, (tbx_network_conditions){0});
     net_settle(sim);
-    peer *second = net_join(sim, &(tbx_client_options){.name = "second"}, (tbx_impairment){0});
-    peer *watcher = net_join(sim, &(tbx_client_options){.spectate = true}, (tbx_impairment){0.1});
+    peer *second = net_join(sim, &(tbx_client_options){.name = "second"}, (tbx_network_conditions){0});
+    peer *watcher = net_join(sim, &(tbx_client_options){.spectate = true}, (tbx_network_conditions){0.1});
     net_settle(sim);
     assert_true(drawn_entity(watcher, "first") && !drawn_entity(watcher, "second"));
     tbx_client_follow(watcher->client, drawn_player(second)->id);
@@ -145,7 +146,7 @@ TEST(a_spectator_of_a_game_with_a_view_sees_what_the_player_it_follows_does) {
 TEST(the_list_gives_open_matches_with_their_players_and_state) {
     net *sim = net_open(TREASURE("players = { min = 2, max = 2 }"), 1, 0);
     for (int index = 0; index < 4; index++, net_run(sim, 0.2))
-        net_join(sim, &(tbx_client_options){.create = index == 3}, (tbx_impairment){0});
+        net_join(sim, &(tbx_client_options){.create = index == 3}, (tbx_network_conditions){0});
     peer *asker = net_join(sim, &(tbx_client_options){.list = true}, bad_network);
     check_until(sim, is(asker, TBX_CLOSED), 3);
     assert_string_equal(tbx_client_reason_code(asker->client), "listed");
@@ -163,8 +164,8 @@ TEST(a_lobby_can_wait_for_everyone_to_be_ready_before_each_round) {
                         "= { ready = true },\n"
                         "  round = { countdown = 0, time_limit = 1, restart = 0 } }",
                         1, 0);
-    peer *first = net_join(sim, &(tbx_client_options){.name = "first"}, (tbx_impairment){0.1}),
-         *second = net_join(sim, NULL, (tbx_impairment){0.1});
+    peer *first = net_join(sim, &(tbx_client_options){.name = "first"}, (tbx_network_conditions){0.1}),
+         *second = net_join(sim, NULL, (tbx_network_conditions){0.1});
     for (int round = 1; round <= 2; round++) {
         net_run(sim, 2);
         assert_true(tbx_client_ready(first->client, true));
@@ -219,7 +220,7 @@ TEST(a_rush_of_slow_joins_is_spread_over_ticks_and_none_is_lost) {
     sim->after_tick = refuse_two_openings;
     peer *rush[RUSH];
     for (size_t index = 0; index < RUSH; index++)
-        rush[index] = net_join(sim, &(tbx_client_options){.create = true}, (tbx_impairment){0});
+        rush[index] = net_join(sim, &(tbx_client_options){.create = true}, (tbx_network_conditions){0});
     check_until(sim, sim->server->joins.waiting.count > RUSH / 2, 1);
     tbx_say_bye(sim->server, sim->server->joins.waiting.items[RUSH / 2], "left", "gave up");
     net_run(sim, 2);

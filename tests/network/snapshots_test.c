@@ -14,8 +14,8 @@ TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_serv
         net *sim = net_open(seed % 3 ? CARNIVAL("") : CARNIVAL("snapshot_rate = 20"), seed, 0);
         truth_start(sim);
         for (int index = 0; index < 3; index++) {
-            peer *player =
-                net_join(sim, NULL, (tbx_impairment){0.04 * (double)seed, 0.05, 0.15 * index, 3, 0.2, 0.3});
+            peer *player = net_join(
+                sim, NULL, (tbx_network_conditions){0.04 * (double)seed, 0.05, 0.15 * index, 3, 0.2, 0.3});
             player->before_frame = roam;
             player->after_frame = hold_to_truth;
         }
@@ -29,7 +29,7 @@ TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_serv
 
 static double bytes_a_snapshot(const char *game, double move) {
     net *sim = net_open(game, 1, 1000);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.1});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
     tbx_client_move(player->client, move, 0);
     net_settle(sim);
     net_run(sim, 4); // until sequence numbers are as long as they get
@@ -75,7 +75,7 @@ TEST(a_world_of_many_datagrams_arrives_whole_and_none_is_fragmented) {
 
 TEST(under_a_byte_budget_what_is_near_comes_first_and_all_comes_in_the_end) {
     net *sim = net_open(HOARD(1000, "bandwidth = 4000"), 1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     check_until(sim, drawn_entity(player, "n101") != NULL, 0.6);
     assert_null(drawn_entity(player, "n99"));
     int64_t bytes = stats_of(player)->bytes_received;
@@ -96,14 +96,14 @@ TEST(nothing_starves_when_more_changes_than_the_budget_can_carry) {
         "    ball = { w = 8, h = 8, gravity = 500, on_edge = 'bounce' } },\n"
         "  on = { tick = function(match) if match.tick % 30 == 0 then match:send('beat') end end } }",
         1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_run(sim, 60);
-    const tbx_mirror *mirror = &player->client->mirror;
+    const tbx_client_world *world = &player->client->world;
     size_t balls = 0;
-    TBX_EACH (tbx_track *, track, &mirror->tracks) {
-        if (!*track || *track == mirror->own) continue;
+    TBX_EACH (tbx_remote_entity *, remote, &world->entities) {
+        if (!*remote || *remote == world->own) continue;
         balls++;
-        check(sim, mirror->tick - (*track)->record.motion.tick < INT64_C(30) * 60);
+        check(sim, world->tick - (*remote)->record.motion.tick < INT64_C(30) * 60);
     }
     assert_int_equal(balls, 200);
     assert_true(player->client->next_event >= 118);
@@ -125,7 +125,7 @@ TEST(a_client_is_told_nothing_of_what_is_out_of_view_or_invisible) {
               "{ kind = 'thief', x = 3000, y = 0 }, { kind = 'coin', name = 'loot', x = 3100, y = 0 }",
               "view = { w = 640, h = 360 }"),
         1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     player->after_frame = refuse_pickups;
     net_settle(sim);
     assert_non_null(drawn_entity(player, "near"));
@@ -148,14 +148,14 @@ TEST(with_a_view_only_those_who_join_nearby_are_announced) {
     net *sim =
         net_open(FIELD("", "{ kind = 'spawn', x = 9000, y = 1000 }", "view = { w = 640, h = 360 }"), 1, 0);
     int joins = 0;
-    peer *first = net_join(sim, NULL, (tbx_impairment){0});
+    peer *first = net_join(sim, NULL, (tbx_network_conditions){0});
     first->context = &joins;
     first->after_frame = count_joins;
     for (int players = 1; players < 5; players++) {
         net_settle(sim);
         assert_int_equal(tbx_client_match(first->client)->players, players);
         assert_int_equal(joins, (players - 1) / 2); // they take the two spawn points in turn
-        net_join(sim, NULL, (tbx_impairment){0});
+        net_join(sim, NULL, (tbx_network_conditions){0});
     }
     net_close(sim);
 }
@@ -182,7 +182,7 @@ TEST(ticks_sequence_numbers_and_event_numbers_survive_wrapping) {
                               "on = { tick = function(match) match.data.n = match.data.n + 1 match:send('n', "
                               "match.data.n) end }"),
                         1, first_tick);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.04, 0, 0.02});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.04, 0, 0.02});
     counting seen = {0};
     player->context = &seen;
     player->before_frame = roam;
@@ -215,7 +215,7 @@ TEST(a_burst_of_events_larger_than_many_packets_arrives_once_and_in_order) {
 TEST(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads) {
     net *sim = net_open(
         FIELD("spike = { w = 9, h = 9, damage = 1 }", "{ kind = 'spike', x = 1100, y = 1000 }", ""), 1, 0);
-    for (int index = 0; index < 16; index++) net_join(sim, NULL, (tbx_impairment){0});
+    for (int index = 0; index < 16; index++) net_join(sim, NULL, (tbx_network_conditions){0});
     net_settle(sim);
     assert_int_equal(net_room(sim)->match->contacts.list.count, 0);
     tbx_client_move(sim->peers.items[0]->client, 1, 0);
@@ -236,7 +236,7 @@ TEST(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each) {
                  "    coin = { w = 12, h = 12, pickup = 1, respawn = 1 } } }",
                  1, 0);
     for (int index = 0; index < 1000; index++)
-        net_join(sim, NULL, index % 2 ? bad_network : (tbx_impairment){0.05})->before_frame = roam;
+        net_join(sim, NULL, index % 2 ? bad_network : (tbx_network_conditions){0.05})->before_frame = roam;
     net_settle(sim);
     int64_t *before = tbx_alloc(1000, sizeof *before), most = 0, total = 0;
     for (int index = 0; index < 1000; index++)
@@ -261,7 +261,7 @@ TEST(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each) {
           "data = { n = 0 }, on = { tick = function(match) for _ = 1, " count " do\n" \
           "  match.data.n = match.data.n + 1 match:send(('n'):rep(32), match.data.n) end end }, " settings)
 
-static void keeps_up_with_events(const char *game, tbx_impairment faults) {
+static void keeps_up_with_events(const char *game, tbx_network_conditions faults) {
     net *sim = net_open(game, 1, 0);
     peer *player = net_join(sim, NULL, faults);
     counting seen = {0};
@@ -273,7 +273,7 @@ static void keeps_up_with_events(const char *game, tbx_impairment faults) {
 }
 
 TEST(events_within_the_bandwidth_keep_up_however_long_the_round_trip) {
-    keeps_up_with_events(CHATTER("28", ""), (tbx_impairment){0.3});
+    keeps_up_with_events(CHATTER("28", ""), (tbx_network_conditions){0.3});
     keeps_up_with_events(CHATTER("28", ""), bad_network);
     keeps_up_with_events(CHATTER("7", "tick_rate = 240"), bad_network);
     keeps_up_with_events(CHATTER("1", "bandwidth = 9000"), bad_network);
@@ -292,7 +292,7 @@ TEST(nothing_starves_when_a_snapshot_has_the_bytes_but_not_the_packets) {
               "  if match.tick % 6 == 0 then for _, sign in ipairs(signs) do sign.shared.tick = match.tick "
               "end end end }"),
         1, 0);
-    peer *player = net_join(sim, NULL, (tbx_impairment){0.05});
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
     net_run(sim, 4);
     for (size_t index = 1; index <= 90; index++)
         is_fresh(player, tbx_client_entity(player->client, index)->shared);
@@ -316,13 +316,14 @@ TEST(the_largest_own_player_crowds_out_no_entry_and_no_event) {
         "    match.shared.text, match.shared.tick = ('x'):rep(490), match.tick\n"
         "    if match.tick % 9 == 0 then match:send(('x'):rep(32), ('x'):rep(505)) end end } }",
         1, 0);
-    for (int index = 0; index < 2; index++) net_join(sim, NULL, (tbx_impairment){0.05})->before_frame = roam;
+    for (int index = 0; index < 2; index++)
+        net_join(sim, NULL, (tbx_network_conditions){0.05})->before_frame = roam;
     net_run(sim, 4);
     peer *player = sim->peers.items[0];
     is_fresh(player, tbx_client_match(player->client)->shared);
     for (size_t index = 0; index < 2; index++)
         is_fresh(player, tbx_client_entity(player->client, index)->shared);
-    assert_true(tbx_outbox_waiting(&seat_of(player)->feed.events) < 5);
+    assert_true(tbx_event_queue_waiting(&seat_of(player)->snapshots.events) < 5);
     net_close(sim);
 }
 
@@ -354,7 +355,7 @@ TEST(clients_follow_every_change_that_rules_make_through_pauses_and_rounds) {
         net *sim = net_open(seed % 2 ? MEDDLER("") : MEDDLER("snapshot_rate = 12"), seed, 0);
         truth_start(sim);
         for (int index = 0; index < 2; index++) {
-            peer *player = net_join(sim, NULL, index ? bad_network : (tbx_impairment){0.05});
+            peer *player = net_join(sim, NULL, index ? bad_network : (tbx_network_conditions){0.05});
             player->before_frame = roam;
             player->after_frame = hold_to_truth;
         }

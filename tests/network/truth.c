@@ -1,6 +1,6 @@
 #include "truth.h"
 
-#include "session/feed.h"
+#include "replication/snapshot_sender.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,12 +25,12 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     return hash;
 }
 
-static uint64_t hash_rest(const tbx_traits *traits, const tbx_bytes *values, const char *name,
+static uint64_t hash_rest(const tbx_fields *fields, const tbx_bytes *values, const char *name,
                           const int64_t *numbers, size_t count) {
     uint64_t hash = hash_bytes(hash_bytes(0, values->items, values->count), name, strlen(name));
     for (size_t index = 0; index < count; index++) hash = tbx_hash(hash, numbers[index]);
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
-        if (tbx_trait_table[field].sent) hash = tbx_hash(hash, traits->values[field]);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++)
+        if (tbx_field_table[field].sent) hash = tbx_hash(hash, fields->values[field]);
     return hash;
 }
 
@@ -51,8 +51,8 @@ static void record(net *self) {
             int64_t numbers[] = {entity->kind, entity->health,   entity->score,
                                  entity->team, entity->owner.id, tbx_is_alive(entity)};
             known =
-                (fact){entity->id, entity->traits->visible || entity->traits->solid, tbx_entity_box(entity),
-                       hash_rest(entity->traits, &entity->values, entity->name ? entity->name : "", numbers,
+                (fact){entity->id, entity->fields->visible || entity->fields->solid, tbx_entity_box(entity),
+                       hash_rest(entity->fields, &entity->values, entity->name ? entity->name : "", numbers,
                                  TBX_COUNT(numbers))};
         }
         TBX_PUSH(&now->facts, known);
@@ -70,46 +70,49 @@ void truth_stop(net *self) {
     self->after_tick = NULL;
 }
 
-static const char *entity_difference(const tbx_mirror *mirror, const tbx_track *track, const fact *known) {
-    const tbx_record_status *status = &track->record.status;
-    int64_t numbers[] = {track->kind,  status->health, track->record.score,
+static const char *entity_difference(const tbx_client_world *world, const tbx_remote_entity *remote,
+                                     const fact *known) {
+    const tbx_record_status *status = &remote->record.status;
+    int64_t numbers[] = {remote->kind, status->health, remote->record.score,
                          status->team, status->owner,  !(status->flags & TBX_FLAG_DEAD)};
-    tbx_vec error = tbx_sub(tbx_track_place(mirror, track, mirror->tick), known->box.min);
-    if (track->id != known->id) return "is another entity";
-    if (tbx_max(tbx_abs(error.x), tbx_abs(error.y)) > (track->exact ? 0 : TBX_PX / 8)) return "is elsewhere";
-    if (track->id == mirror->stage->you && !track->exact) return "is its own, and is not exact";
-    return hash_rest(track->traits, &track->values, track->name, numbers, TBX_COUNT(numbers)) != known->rest
+    tbx_vec error = tbx_sub(tbx_remote_entity_place(world, remote, world->tick), known->box.min);
+    if (remote->id != known->id) return "is another entity";
+    if (tbx_max(tbx_abs(error.x), tbx_abs(error.y)) > (remote->exact ? 0 : TBX_PX / 8)) return "is elsewhere";
+    if (remote->id == world->setup->you && !remote->exact) return "is its own, and is not exact";
+    return hash_rest(remote->fields, &remote->values, remote->name, numbers, TBX_COUNT(numbers)) !=
+                   known->rest
                ? "has other fields"
                : NULL;
 }
 
 const char *truth_difference(const peer *self) {
-    const tbx_mirror *mirror = &self->client->mirror;
-    const moment *then = (moment *)self->net->context + mirror->tick % TICKS_KEPT;
-    if (!mirror->started || then->tick != mirror->tick) return "the client has no recent snapshot";
-    if (hash_round(&mirror->round, &mirror->values) != then->round) return "the round differs";
+    const tbx_client_world *world = &self->client->world;
+    const moment *then = (moment *)self->net->context + world->tick % TICKS_KEPT;
+    if (!world->started || then->tick != world->tick) return "the client has no recent snapshot";
+    if (hash_round(&world->round, &world->values) != then->round) return "the round differs";
     const tbx_game *game = net_room(self->net)->match->game;
     tbx_box view =
-        tbx_box_grown(mirror->stage->bounds, tbx_xy(TBX_MAX_WORLD_PX * TBX_PX, TBX_MAX_WORLD_PX * TBX_PX));
+        tbx_box_grown(world->setup->bounds, tbx_xy(TBX_MAX_WORLD_PX * TBX_PX, TBX_MAX_WORLD_PX * TBX_PX));
     TBX_EACH (fact, known, &then->facts)
-        if (game->settings.view.w && known->id == mirror->stage->you)
+        if (game->settings.view.w && known->id == world->setup->you)
             view = tbx_view_at(game, tbx_box_centre(known->box));
     tbx_box fringe = tbx_box_grown(view, tbx_xy(3 * TBX_PX, 3 * TBX_PX)); // the broad phase is that coarse
 
     static char text[100];
-    for (size_t slot = 0; slot < then->facts.count || slot + 1 < mirror->tracks.count; slot++) {
+    for (size_t slot = 0; slot < then->facts.count || slot + 1 < world->entities.count; slot++) {
         const fact *known = slot < then->facts.count ? &then->facts.items[slot] : &(fact){0};
-        const tbx_track *track = slot + 1 < mirror->tracks.count ? mirror->tracks.items[slot + 1] : NULL;
-        bool own = known->id && known->id == mirror->stage->you;
+        const tbx_remote_entity *remote =
+            slot + 1 < world->entities.count ? world->entities.items[slot + 1] : NULL;
+        bool own = known->id && known->id == world->setup->you;
         const char *fault = NULL;
-        if (!track)
+        if (!remote)
             fault = own || (known->seen && tbx_overlap(&view, &known->box)) ? "is missing" : NULL;
         else if (!own && !(known->seen && tbx_overlap(&fringe, &known->box)))
             fault = "should not be known";
         else
-            fault = entity_difference(mirror, track, known);
+            fault = entity_difference(world, remote, known);
         if (!fault) continue;
-        snprintf(text, sizeof text, "at tick %lld, slot %zu %s", (long long)mirror->tick, slot, fault);
+        snprintf(text, sizeof text, "at tick %lld, slot %zu %s", (long long)world->tick, slot, fault);
         return text;
     }
     return NULL;

@@ -10,14 +10,14 @@ typedef struct {
     double time;
     TBX_ARRAY(tbx_arrival) arrivals; // for the next frame; it owns their bytes
     size_t next;
-} tape;
+} stream;
 
 static double now(tbx_transport *transport) {
-    return ((tape *)transport)->time;
+    return ((stream *)transport)->time;
 }
 
 static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
-    tape *self = (tape *)transport;
+    stream *self = (stream *)transport;
     if (self->next == self->arrivals.count) return false;
     *arrival = self->arrivals.items[self->next++];
     return true;
@@ -35,7 +35,7 @@ static void ignore_send(tbx_transport *transport, tbx_channel channel, tbx_span 
     (void)transport, (void)channel, (void)message;
 }
 
-static void add_arrival(tape *self, char *words) {
+static void add_arrival(stream *self, char *words) {
     int type = (int)strtol(words, &words, 10);
     size_t size = strspn(++words, "0123456789abcdef") / 2;
     uint8_t *bytes = tbx_alloc(size, 1);
@@ -47,7 +47,7 @@ static void add_arrival(tape *self, char *words) {
     TBX_PUSH(&self->arrivals, (tbx_arrival){type, channel, {bytes, size}});
 }
 
-static void play_frame(tape *self, tbx_client *client, char *words) {
+static void play_frame(stream *self, tbx_client *client, char *words) {
     self->time = strtod(words, &words);
     tbx_client_move(client, strtod(words, &words), 0);
     tbx_client_button(client, "jump", strtod(words, NULL) != 0);
@@ -64,13 +64,13 @@ static void play_frame(tape *self, tbx_client *client, char *words) {
 }
 
 int main(void) {
-    static tape self = {{.now = now,
-                         .open = ignore,
-                         .close = ignore_close,
-                         .send = ignore_send,
-                         .receive = receive,
-                         .flush = ignore,
-                         .free = ignore}};
+    static stream self = {{.now = now,
+                           .open = ignore,
+                           .close = ignore_close,
+                           .send = ignore_send,
+                           .receive = receive,
+                           .flush = ignore,
+                           .free = ignore}};
     tbx_client *client = tbx_client_over(&self.transport, &(tbx_client_options){.timeout = 30});
     static char line[2 * TBX_MAX_CONTROL + 64];
     while (fgets(line, sizeof line, stdin)) {

@@ -1,7 +1,7 @@
 // A client's life, and what the game asks of it.
 #include "core/client.h"
 
-#include "core/impair.h"
+#include "core/network_simulator.h"
 #include "motion/steer.h"
 
 #include <string.h>
@@ -48,14 +48,14 @@ static double within(double value, double most) {
 }
 
 void tbx_client_impair(tbx_client *client, double latency_ms, double jitter_ms, double loss_percent) {
-    tbx_impairment faults = {within(latency_ms, 1e4) / 1000, within(jitter_ms, 1e4) / 1000,
-                             within(loss_percent, 100) / 100, .burst = 2};
-    if (client->impaired) {
-        *tbx_impairment_of(client->transport) = faults;
+    tbx_network_conditions faults = {within(latency_ms, 1e4) / 1000, within(jitter_ms, 1e4) / 1000,
+                                     within(loss_percent, 100) / 100, .burst = 2};
+    if (client->is_simulated) {
+        *tbx_network_conditions_of(client->transport) = faults;
     } else if (faults.latency > 0 || faults.jitter > 0 || faults.loss > 0) {
-        client->transport =
-            tbx_impair(client->transport, faults, (uint64_t)(client->started_at * 1e6) ^ (uintptr_t)client);
-        client->impaired = true;
+        client->transport = tbx_network_simulator_wrap(
+            client->transport, faults, (uint64_t)(client->started_at * 1e6) ^ (uintptr_t)client);
+        client->is_simulated = true;
     }
 }
 
@@ -83,11 +83,11 @@ void tbx_client_free(tbx_client *client) {
     if (!client) return;
     tbx_connection_close(client, "left", "left the match");
     client->transport->free(client->transport);
-    tbx_mirror_reset(&client->mirror, NULL);
-    tbx_pilot_free(&client->pilot);
+    tbx_client_world_reset(&client->world, NULL);
+    tbx_input_clock_free(&client->input_clock);
     tbx_predictor_free(&client->predictor);
-    tbx_stage_free(client->stage);
-    tbx_stage_free(client->next_stage);
+    tbx_level_setup_free(client->setup);
+    tbx_level_setup_free(client->next_setup);
     free(client->address);
     free(client->greeting.items);
     free(client->resume_key.items);
@@ -140,19 +140,19 @@ const char *tbx_client_notice_code(const tbx_client *client) {
 }
 
 void tbx_client_move(tbx_client *client, double x, double y) {
-    tbx_pack_stick(x, y, &client->pilot.held.move_x, &client->pilot.held.move_y);
+    tbx_pack_stick(x, y, &client->input_clock.held.move_x, &client->input_clock.held.move_y);
 }
 
 void tbx_client_aim(tbx_client *client, double x, double y) {
-    tbx_pack_stick(x, y, &client->pilot.held.aim_x, &client->pilot.held.aim_y);
+    tbx_pack_stick(x, y, &client->input_clock.held.aim_x, &client->input_clock.held.aim_y);
 }
 
 bool tbx_client_button(tbx_client *client, const char *name, bool down) {
     const char *known;
     for (size_t index = 0; name && (known = tbx_client_button_name(client, index)); index++) {
         if (strcmp(known, name) != 0) continue;
-        uint32_t bit = 1U << index, *held = &client->pilot.held.buttons;
-        if (down) client->pilot.presses |= bit & ~*held;
+        uint32_t bit = 1U << index, *held = &client->input_clock.held.buttons;
+        if (down) client->input_clock.presses |= bit & ~*held;
         *held = down ? *held | bit : *held & ~bit;
         return true;
     }

@@ -28,7 +28,7 @@ typedef struct {
 // nothing.
 typedef struct {
     bool entities_fresh;
-    double drawn_at, drawn_pilot_time; // when entities were last placed
+    double drawn_at, drawn_input_clock_time; // when entities were last placed
     TBX_ARRAY(tbx_entity_info) entities;
     TBX_ARRAY(tbx_wall_info) walls;
     tbx_team_info teams[TBX_MAX_TEAMS];
@@ -37,7 +37,7 @@ typedef struct {
 
 struct tbx_client {
     tbx_transport *transport;
-    bool impaired; // the transport is wrapped in a bad network
+    bool is_simulated; // the transport is wrapped in a bad network
     tbx_status status;
     char reason[512], reason_code[TBX_MAX_NAME + 1];
     char notice[256], notice_code[TBX_MAX_NAME + 1];
@@ -58,17 +58,17 @@ struct tbx_client {
     int redirects;    // since the last welcome
 
     // The stream. The old stage is drawn until the first snapshot of the next.
-    tbx_stage *stage, *next_stage;
-    bool streaming; // this connection's snapshots are for `stage`
+    tbx_level_setup *setup, *next_setup;
+    bool streaming; // this connection's snapshots are for `setup`
     int64_t ack, next_event;
     uint32_t ack_bits;
     bool ack_pending;
     int changes_this_update; // to the mirror, that prediction has to be checked against
-    tbx_mirror mirror;
-    tbx_margin delay;
+    tbx_client_world world;
+    tbx_jitter_estimator delay;
     double drawn_time;       // in ticks
     int64_t last_frame_tick; // the newest snapshot at the last update
-    tbx_pilot pilot;
+    tbx_input_clock input_clock;
     tbx_predictor predictor;
 
     TBX_ARRAY(tbx_event_run) early_events; // waiting for one before them; by `first`, falling

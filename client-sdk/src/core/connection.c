@@ -12,8 +12,8 @@ enum { MAX_REDIRECTS = 4 };
 void tbx_connection_open(tbx_client *client) {
     client->linked = client->streaming = false;
     client->heard_at = client->now;
-    tbx_stage_free(client->next_stage);
-    client->next_stage = NULL;
+    tbx_level_setup_free(client->next_setup);
+    client->next_setup = NULL;
     client->transport->port = client->port;
     client->transport->open(client->transport);
 }
@@ -137,14 +137,14 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
         return true;
     case TBX_MSG_SETUP:
         client->streaming = false;
-        tbx_stage_free(client->next_stage);
-        return (client->next_stage = tbx_stage_begin(&message)) != NULL;
+        tbx_level_setup_free(client->next_setup);
+        return (client->next_setup = tbx_level_setup_begin(&message)) != NULL;
     case TBX_MSG_KIND:
     case TBX_MSG_PATH:
     case TBX_MSG_WALLS:
     case TBX_MSG_START:
         client->ack_pending = message.type == TBX_MSG_START;
-        return client->next_stage && tbx_stage_add(client->next_stage, &message);
+        return client->next_setup && tbx_level_setup_add(client->next_setup, &message);
     case TBX_MSG_MATCHES: return !client->listing || take_listings(client, &message);
     case TBX_MSG_BYE: take_bye(client, &message); return true;
     case TBX_MSG_REDIRECT: return take_redirect(client, &message);
@@ -190,7 +190,7 @@ void tbx_connection_receive(tbx_client *client) {
 static double patience(const tbx_client *client) {
     double round_trips = 2 * client->stats.round_trip_ms / 1000;
     if (client->streaming)
-        return DROPPED_AFTER + round_trips + 2 * (double)client->stage->interval / client->stage->tick_rate;
+        return DROPPED_AFTER + round_trips + 2 * (double)client->setup->interval / client->setup->tick_rate;
     if (client->resume_key.count == 0) return client->timeout;
     return client->linked ? LOADING_PATIENCE : REDIAL_AFTER + round_trips;
 }

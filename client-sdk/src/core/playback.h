@@ -15,7 +15,7 @@ typedef struct {
 typedef enum { TBX_PLAYBACK_SHOWN, TBX_PLAYBACK_WANTS_MORE, TBX_PLAYBACK_MALFORMED } tbx_playback_result;
 
 // Takes control messages, end to end, from `setup` to `start`. Fails on a malformed one.
-bool tbx_playback_brief(tbx_playback *playback, tbx_span messages);
+bool tbx_playback_setup(tbx_playback *playback, tbx_span messages);
 
 // Empties the world, for a keyframe at `tick`. Fails if the briefing is not complete.
 bool tbx_playback_rewind(tbx_playback *playback, int64_t tick);

@@ -8,55 +8,56 @@
 #define SMOOTHED_UP_TO (96 * TBX_PX)
 enum { MAX_WORK = 5 * 1000 * 1000 }; // a frame's, so that no server can hang a client
 
-void tbx_predictor_reset(tbx_predictor *predictor, const tbx_stage *stage) {
+void tbx_predictor_reset(tbx_predictor *predictor, const tbx_level_setup *setup) {
     predictor->running = false;
-    predictor->forecasts.count = 0;
-    tbx_scene_set(&predictor->scene, stage->bounds, &stage->walls, &stage->paths, stage->tick_rate);
-    TBX_RESIZE(&predictor->history, 2 * (size_t)stage->tick_rate);
+    predictor->bodies.count = 0;
+    tbx_scene_set(&predictor->scene, setup->bounds, &setup->walls, &setup->paths, setup->tick_rate);
+    TBX_RESIZE(&predictor->history, 2 * (size_t)setup->tick_rate);
 }
 
 void tbx_predictor_free(tbx_predictor *predictor) {
     tbx_scene_free(&predictor->scene);
-    free(predictor->forecasts.items);
+    free(predictor->bodies.items);
     free(predictor->history.items);
 }
 
-static tbx_body *remembered(const tbx_predictor *predictor, int64_t tick) {
+static tbx_body *history_at(const tbx_predictor *predictor, int64_t tick) {
     return &predictor->history.items[tick % (int64_t)predictor->history.count];
 }
 
-static bool is_at_rest(const tbx_forecast *forecast) {
-    return !tbx_is_driven(forecast->track->traits) && tbx_is_zero(forecast->body.velocity);
+static bool is_at_rest(const tbx_predicted_body *predicted) {
+    return !tbx_is_driven(predicted->entity->fields) && tbx_is_zero(predicted->body.velocity);
 }
 
-static tbx_motion coast(tbx_forecast *forecast) {
-    tbx_vec pace = forecast->track->record.exact.velocity;
-    forecast->body.at = tbx_exact_place(&(tbx_course){0, forecast->body.at, pace}, 1);
-    return (tbx_motion){.moved = pace, .pace = pace};
+static tbx_motion coast(tbx_predicted_body *predicted) {
+    tbx_vec step_velocity = predicted->entity->record.exact.velocity;
+    predicted->body.at = tbx_exact_place(&(tbx_course){0, predicted->body.at, step_velocity}, 1);
+    return (tbx_motion){.moved = step_velocity, .step_velocity = step_velocity};
 }
 
-static void step(tbx_predictor *predictor, tbx_forecast *forecast, const tbx_input *input, bool replaying) {
-    const tbx_traits *traits = forecast->track->traits;
-    bool rests = is_at_rest(forecast) && !forecast->coasting && forecast != predictor->forecasts.items;
-    forecast->moved = forecast->pace = tbx_xy(0, 0);
-    if (forecast->stopped || rests || predictor->scene.work > MAX_WORK) return;
+static void step(tbx_predictor *predictor, tbx_predicted_body *predicted, const tbx_input *input,
+                 bool resimulating) {
+    const tbx_fields *fields = predicted->entity->fields;
+    bool rests = is_at_rest(predicted) && !predicted->coasting && predicted != predictor->bodies.items;
+    predicted->moved = predicted->step_velocity = tbx_xy(0, 0);
+    if (predicted->stopped || rests || predictor->scene.work > MAX_WORK) return;
     tbx_motion motion =
-        forecast->coasting ? coast(forecast) : tbx_step(&forecast->body, traits, input, &predictor->scene);
-    forecast->moved = motion.moved;
-    forecast->pace = motion.pace;
-    forecast->stopped = motion.fate != TBX_FATE_NONE;
-    predictor->solids_stale |= traits->solid != TBX_SOLID_NO;
-    if (motion.warped && !replaying) forecast->track->glide.placed = false;
+        predicted->coasting ? coast(predicted) : tbx_step(&predicted->body, fields, input, &predictor->scene);
+    predicted->moved = motion.moved;
+    predicted->step_velocity = motion.step_velocity;
+    predicted->stopped = motion.result != TBX_STEP_ALIVE;
+    predictor->solids_stale |= fields->solid != TBX_SOLID_NO;
+    if (motion.teleported && !resimulating) predicted->entity->smoothing.placed = false;
 }
 
 static void refresh_solids(tbx_predictor *predictor) {
     if (!predictor->solids_stale) return;
     tbx_solids *solids = &predictor->scene.solids;
     tbx_solids_clear(solids);
-    TBX_EACH (tbx_forecast, forecast, &predictor->forecasts) {
-        if (forecast->stopped || !forecast->track->traits->solid) continue;
-        tbx_solid solid = tbx_solid_of(&forecast->body, forecast->track->traits, forecast->moved);
-        solid.id = forecast->track->id;
+    TBX_EACH (tbx_predicted_body, predicted, &predictor->bodies) {
+        if (predicted->stopped || !predicted->entity->fields->solid) continue;
+        tbx_solid solid = tbx_solid_of(&predicted->body, predicted->entity->fields, predicted->moved);
+        solid.id = predicted->entity->id;
         tbx_solids_add(solids, solid);
     }
     tbx_solids_finish(solids);
@@ -65,113 +66,120 @@ static void refresh_solids(tbx_predictor *predictor) {
 
 // As on the server, the carrier is the first that it meets: by priority, and then by id.
 static void board_carrier(tbx_predictor *predictor) {
-    tbx_forecast *own = predictor->forecasts.items;
-    const tbx_forecast *best = NULL;
-    tbx_shape rider = tbx_shape_of(&own->body, own->track->traits, own->moved);
-    for (const tbx_forecast *other = own + 1; other < own + predictor->forecasts.count; other++) {
-        const tbx_traits *traits = other->track->traits;
-        if (!traits->carries || !traits->collidable || traits->solid || other->stopped) continue;
-        tbx_shape shape = tbx_shape_of(&other->body, traits, other->moved);
-        if (!tbx_kind_set_has(&own->track->traits->detects, other->track->kind) ||
+    tbx_predicted_body *own = predictor->bodies.items;
+    const tbx_predicted_body *best = NULL;
+    tbx_shape rider = tbx_shape_of(&own->body, own->entity->fields, own->moved);
+    for (const tbx_predicted_body *other = own + 1; other < own + predictor->bodies.count; other++) {
+        const tbx_fields *fields = other->entity->fields;
+        if (!fields->carries || !fields->collidable || fields->solid || other->stopped) continue;
+        tbx_shape shape = tbx_shape_of(&other->body, fields, other->moved);
+        if (!tbx_kind_set_has(&own->entity->fields->detects, other->entity->kind) ||
             !tbx_shapes_meet(&rider, &shape))
             continue;
-        int64_t ahead = best ? traits->priority - best->track->traits->priority : 1;
-        if (ahead > 0 || (ahead == 0 && other->track->id > best->track->id)) best = other;
+        int64_t ahead = best ? fields->priority - best->entity->fields->priority : 1;
+        if (ahead > 0 || (ahead == 0 && other->entity->id > best->entity->id)) best = other;
     }
     if (best && !own->stopped) tbx_carry(&own->body, &best->body);
 }
 
-static void step_tick(tbx_predictor *predictor, const tbx_mirror *mirror, const tbx_pilot *pilot,
-                      bool replaying) {
+static void step_tick(tbx_predictor *predictor, const tbx_client_world *world,
+                      const tbx_input_clock *input_clock, bool resimulating) {
     static const tbx_input no_input;
     int64_t tick = ++predictor->tick;
-    predictor->scene.clock = tbx_round_clock(&mirror->round, tick);
-    if (predictor->scene.clock > tbx_round_clock(&mirror->round, tick - 1)) {
+    predictor->scene.clock = tbx_round_clock(&world->round, tick);
+    if (predictor->scene.clock > tbx_round_clock(&world->round, tick - 1)) {
         for (int solids = 1; solids >= 0; solids--) {
-            TBX_EACH (tbx_forecast, forecast, &predictor->forecasts)
-                if (!forecast->track->traits->solid == !solids)
-                    step(predictor, forecast,
-                         forecast->track == mirror->own ? tbx_pilot_input(pilot, tick) : &no_input,
-                         replaying);
+            TBX_EACH (tbx_predicted_body, predicted, &predictor->bodies)
+                if (!predicted->entity->fields->solid == !solids)
+                    step(predictor, predicted,
+                         predicted->entity == world->own ? tbx_input_clock_input(input_clock, tick)
+                                                         : &no_input,
+                         resimulating);
             if (solids) refresh_solids(predictor);
         }
         board_carrier(predictor);
     }
-    tbx_note_held(&predictor->forecasts.items[0].body, mirror->own->traits, tbx_pilot_input(pilot, tick));
-    *remembered(predictor, tick) = predictor->forecasts.items[0].body;
+    tbx_note_held(&predictor->bodies.items[0].body, world->own->fields,
+                  tbx_input_clock_input(input_clock, tick));
+    *history_at(predictor, tick) = predictor->bodies.items[0].body;
 }
 
-void tbx_predictor_advance(tbx_predictor *predictor, const tbx_mirror *mirror, const tbx_pilot *pilot) {
-    if (!predictor->running || predictor->tick >= pilot->newest) return;
+void tbx_predictor_advance(tbx_predictor *predictor, const tbx_client_world *world,
+                           const tbx_input_clock *input_clock) {
+    if (!predictor->running || predictor->tick >= input_clock->newest) return;
     predictor->scene.work = 0;
-    while (predictor->tick < pilot->newest) step_tick(predictor, mirror, pilot, false);
-    TBX_EACH (tbx_forecast, forecast, &predictor->forecasts)
-        forecast->track->glide.predicted = forecast->body.at;
+    while (predictor->tick < input_clock->newest) step_tick(predictor, world, input_clock, false);
+    TBX_EACH (tbx_predicted_body, predicted, &predictor->bodies)
+        predicted->entity->smoothing.predicted = predicted->body.at;
 }
 
-static tbx_forecast forecast_of(const tbx_mirror *mirror, tbx_track *track) {
-    tbx_forecast forecast = {track, tbx_unpack_body(&track->record, mirror->tick),
-                             .stopped = track->record.status.flags & TBX_FLAG_DEAD};
-    forecast.body.at = tbx_track_place(mirror, track, mirror->tick);
+static tbx_predicted_body predicted_body_of(const tbx_client_world *world, tbx_remote_entity *entity) {
+    tbx_predicted_body predicted = {entity, tbx_unpack_body(&entity->record, world->tick),
+                                    .stopped = entity->record.status.flags & TBX_FLAG_DEAD};
+    predicted.body.at = tbx_remote_entity_place(world, entity, world->tick);
     // The server says nothing while a course holds, so a step that strayed from it would never be put right.
-    bool is_shoved = is_at_rest(&forecast) && !tbx_is_zero(track->record.exact.velocity);
-    forecast.coasting = track != mirror->own && !track->traits->path &&
-                        (track->role != TBX_ROLE_THING || is_shoved || !tbx_is_zero(forecast.body.drift));
-    return forecast;
+    bool is_shoved = is_at_rest(&predicted) && !tbx_is_zero(entity->record.exact.velocity);
+    predicted.coasting =
+        entity != world->own && !entity->fields->path &&
+        (entity->role != TBX_ROLE_THING || is_shoved || !tbx_is_zero(predicted.body.carrier_velocity));
+    return predicted;
 }
 
-static bool came_true(const tbx_predictor *predictor, const tbx_mirror *mirror) {
-    if (mirror->tick < predictor->history_from || mirror->tick > predictor->tick) return false;
-    tbx_forecast truth = forecast_of(mirror, mirror->own);
-    const tbx_body *foreseen = remembered(predictor, mirror->tick);
+static bool matches_server(const tbx_predictor *predictor, const tbx_client_world *world) {
+    if (world->tick < predictor->history_from || world->tick > predictor->tick) return false;
+    tbx_predicted_body truth = predicted_body_of(world, world->own);
+    const tbx_body *foreseen = history_at(predictor, world->tick);
     int64_t mine[TBX_BODY_NUMBERS], theirs[TBX_BODY_NUMBERS];
     tbx_pack_body(mine, foreseen, tbx_xy(0, 0));
     tbx_pack_body(theirs, &truth.body, tbx_xy(0, 0));
     return tbx_same(foreseen->at, truth.body.at) && foreseen->grounded == truth.body.grounded &&
-           truth.stopped == predictor->forecasts.items[0].stopped && memcmp(mine, theirs, sizeof mine) == 0;
+           truth.stopped == predictor->bodies.items[0].stopped && memcmp(mine, theirs, sizeof mine) == 0;
 }
 
 // What is drawn stays where it was, and the difference fades.
-static void absorb(tbx_glide *glide, tbx_vec predicted, bool warped) {
-    tbx_vec shift = tbx_sub(predicted, glide->predicted);
-    glide->predicted = predicted;
-    glide->at = tbx_add(glide->at, shift);
-    glide->error = tbx_sub(glide->error, shift);
-    bool far = tbx_max(tbx_abs(glide->error.x), tbx_abs(glide->error.y)) > SMOOTHED_UP_TO;
-    if (far || (warped && !tbx_is_zero(shift))) glide->placed = false;
+static void smooth_correction(tbx_error_smoothing *smoothing, tbx_vec predicted, bool teleported) {
+    tbx_vec shift = tbx_sub(predicted, smoothing->predicted);
+    smoothing->predicted = predicted;
+    smoothing->at = tbx_add(smoothing->at, shift);
+    smoothing->error = tbx_sub(smoothing->error, shift);
+    bool far = tbx_max(tbx_abs(smoothing->error.x), tbx_abs(smoothing->error.y)) > SMOOTHED_UP_TO;
+    if (far || (teleported && !tbx_is_zero(shift))) smoothing->placed = false;
 }
 
-static void replay(tbx_predictor *predictor, const tbx_mirror *mirror, const tbx_pilot *pilot) {
-    int64_t until = predictor->running ? predictor->tick : mirror->tick;
-    predictor->forecasts.count = 0;
-    TBX_PUSH(&predictor->forecasts, forecast_of(mirror, mirror->own));
-    TBX_EACH (tbx_track *, track, &mirror->tracks)
-        if (*track && (*track)->exact && *track != mirror->own)
-            TBX_PUSH(&predictor->forecasts, forecast_of(mirror, *track));
+static void resimulate(tbx_predictor *predictor, const tbx_client_world *world,
+                       const tbx_input_clock *input_clock) {
+    int64_t until = predictor->running ? predictor->tick : world->tick;
+    predictor->bodies.count = 0;
+    TBX_PUSH(&predictor->bodies, predicted_body_of(world, world->own));
+    TBX_EACH (tbx_remote_entity *, entity, &world->entities)
+        if (*entity && (*entity)->exact && *entity != world->own)
+            TBX_PUSH(&predictor->bodies, predicted_body_of(world, *entity));
     predictor->solids_stale = true;
     predictor->scene.work = 0;
-    predictor->tick = predictor->history_from = mirror->tick;
-    *remembered(predictor, mirror->tick) = predictor->forecasts.items[0].body;
-    while (predictor->tick < until) step_tick(predictor, mirror, pilot, true);
+    predictor->tick = predictor->history_from = world->tick;
+    *history_at(predictor, world->tick) = predictor->bodies.items[0].body;
+    while (predictor->tick < until) step_tick(predictor, world, input_clock, true);
 
-    TBX_EACH (tbx_forecast, forecast, &predictor->forecasts) {
-        tbx_track *track = forecast->track;
-        absorb(&track->glide, forecast->body.at, track->glide.warps != track->record.status.warps);
+    TBX_EACH (tbx_predicted_body, predicted, &predictor->bodies) {
+        tbx_remote_entity *entity = predicted->entity;
+        smooth_correction(&entity->smoothing, predicted->body.at,
+                          entity->smoothing.teleports != entity->record.status.teleports);
     }
 }
 
-bool tbx_predictor_reconcile(tbx_predictor *predictor, tbx_mirror *mirror, const tbx_pilot *pilot) {
-    if (!mirror->own || !mirror->own->exact) {
-        predictor->forecasts.count = 0;
+bool tbx_predictor_reconcile(tbx_predictor *predictor, tbx_client_world *world,
+                             const tbx_input_clock *input_clock) {
+    if (!world->own || !world->own->exact) {
+        predictor->bodies.count = 0;
         return predictor->running = false;
     }
     bool was_running = predictor->running;
-    tbx_vec before = mirror->own->glide.predicted;
-    if (!was_running || mirror->scene_changed || !came_true(predictor, mirror))
-        replay(predictor, mirror, pilot);
-    TBX_EACH (tbx_forecast, forecast, &predictor->forecasts)
-        forecast->track->glide.warps = forecast->track->record.status.warps;
+    tbx_vec before = world->own->smoothing.predicted;
+    if (!was_running || world->scene_changed || !matches_server(predictor, world))
+        resimulate(predictor, world, input_clock);
+    TBX_EACH (tbx_predicted_body, predicted, &predictor->bodies)
+        predicted->entity->smoothing.teleports = predicted->entity->record.status.teleports;
     predictor->running = true;
-    mirror->scene_changed = false;
-    return was_running && !tbx_same(before, mirror->own->glide.predicted);
+    world->scene_changed = false;
+    return was_running && !tbx_same(before, world->own->smoothing.predicted);
 }

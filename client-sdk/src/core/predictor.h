@@ -3,36 +3,38 @@
 #ifndef TBX_CORE_PREDICTOR_H
 #define TBX_CORE_PREDICTOR_H
 
-#include "core/mirror.h"
-#include "core/pilot.h"
+#include "core/client_world.h"
+#include "core/input_clock.h"
 #include "motion/step.h"
 
 typedef struct {
-    tbx_track *track;
+    tbx_remote_entity *entity;
     tbx_body body;
-    tbx_vec moved, pace;
+    tbx_vec moved, step_velocity;
     bool stopped;  // dead, or foreseen to end
     bool coasting; // moved by what the client cannot step, so it is taken to keep its course
-} tbx_forecast;
+} tbx_predicted_body;
 
 typedef struct {
     bool running;
     int64_t tick; // stepped up to this one
     tbx_scene scene;
     bool solids_stale;
-    TBX_ARRAY(tbx_forecast) forecasts; // the own player's is the first
-    TBX_ARRAY(tbx_body) history;       // of the own player, a ring by tick
+    TBX_ARRAY(tbx_predicted_body) bodies; // the own player's is the first
+    TBX_ARRAY(tbx_body) history;          // of the own player, a ring by tick
     int64_t history_from;
 } tbx_predictor;
 
-void tbx_predictor_reset(tbx_predictor *predictor, const tbx_stage *stage);
+void tbx_predictor_reset(tbx_predictor *predictor, const tbx_level_setup *setup);
 void tbx_predictor_free(tbx_predictor *predictor);
 
 // Checks the prediction against the mirror, and steps again from there if they differ. Call it after any
 // change to the mirror, before other use. Returns whether that moved the own player.
-bool tbx_predictor_reconcile(tbx_predictor *predictor, tbx_mirror *mirror, const tbx_pilot *pilot);
+bool tbx_predictor_reconcile(tbx_predictor *predictor, tbx_client_world *world,
+                             const tbx_input_clock *input_clock);
 
 // Steps up to the newest input.
-void tbx_predictor_advance(tbx_predictor *predictor, const tbx_mirror *mirror, const tbx_pilot *pilot);
+void tbx_predictor_advance(tbx_predictor *predictor, const tbx_client_world *world,
+                           const tbx_input_clock *input_clock);
 
 #endif

@@ -18,26 +18,26 @@ static void prefetch_some(const void *items, size_t size) {
 static void prefetch_itself(const tbx_client *client) {
     tbx_prefetch_between(client, client->reason);
     tbx_prefetch_between(&client->started_at, &client->delay);
-    tbx_prefetch_between(&client->delay.count, &client->pilot.margin);
-    tbx_prefetch_between(&client->pilot.margin.count, &client->view.entities);
+    tbx_prefetch_between(&client->delay.count, &client->input_clock.jitter);
+    tbx_prefetch_between(&client->input_clock.jitter.count, &client->view.entities);
 }
 
-static void prefetch_next_sample(const tbx_margin *margin) {
-    tbx_prefetch(&margin->samples[margin->count % TBX_MARGIN_SAMPLES], sizeof *margin->samples);
+static void prefetch_next_sample(const tbx_jitter_estimator *jitter) {
+    tbx_prefetch(&jitter->samples[jitter->count % TBX_JITTER_SAMPLES], sizeof *jitter->samples);
 }
 
 static void prefetch_parts(const tbx_client *client) {
     const tbx_predictor *predictor = &client->predictor;
     prefetch_next_sample(&client->delay);
-    prefetch_next_sample(&client->pilot.margin);
-    PREFETCH_RING(client->pilot.log, client->pilot.arrived);
-    PREFETCH_RING(client->pilot.log, client->pilot.newest + 1);
-    PREFETCH_RING(predictor->history, client->mirror.tick + 1);
+    prefetch_next_sample(&client->input_clock.jitter);
+    PREFETCH_RING(client->input_clock.log, client->input_clock.arrived);
+    PREFETCH_RING(client->input_clock.log, client->input_clock.newest + 1);
+    PREFETCH_RING(predictor->history, client->world.tick + 1);
     PREFETCH_RING(predictor->history, predictor->tick + 1);
-    PREFETCH_ARRAY(predictor->forecasts);
-    PREFETCH_ARRAY(client->mirror.tracks);
-    tbx_prefetch(client->mirror.own, sizeof *client->mirror.own);
-    tbx_prefetch(client->stage, sizeof *client->stage);
+    PREFETCH_ARRAY(predictor->bodies);
+    PREFETCH_ARRAY(client->world.entities);
+    tbx_prefetch(client->world.own, sizeof *client->world.own);
+    tbx_prefetch(client->setup, sizeof *client->setup);
     tbx_prefetch(predictor->scene.found.items, 1);
     tbx_prefetch(predictor->scene.nearby.items, 1);
 }
@@ -48,11 +48,11 @@ void tbx_client_prefetch(const tbx_client *client, int level) {
         return;
     }
     tbx_transport_prefetch(client->transport, level - 1);
-    if (!client->streaming || !client->mirror.own) return;
-    const tbx_grid *walls = &client->stage->walls.grid;
+    if (!client->streaming || !client->world.own) return;
+    const tbx_grid *walls = &client->setup->walls.grid;
     if (level == 1) prefetch_parts(client);
     if (level == 2) {
-        tbx_prefetch(client->mirror.own->traits, sizeof(tbx_traits));
+        tbx_prefetch(client->world.own->fields, sizeof(tbx_fields));
         PREFETCH_ARRAY(walls->layers);
     }
     if (level == 3)

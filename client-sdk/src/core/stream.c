@@ -1,13 +1,13 @@
 // The unreliable stream: snapshots in, and inputs and acknowledgements out.
 #include "core/client.h"
 
-#include "core/trail.h"
+#include "core/interpolation.h"
 
 #include <string.h>
 
 static const double KEEP_ALIVE = 0.05; // seconds between packets, when there is no input to send
 static const double LONGEST_DELAY = 1; // behind the newest snapshot
-static const double DELAY_HASTE = 4;
+static const double DELAY_RISE_RATE = 4;
 enum {
     MAX_EARLY_RUNS = 512,
     // The rest of a backlog is reconciled as one. A replay for each would make a slow frame cause a slower
@@ -15,14 +15,14 @@ enum {
     RECONCILED_AT_ONCE = 4,
 };
 
-static void change_stage(tbx_client *client) {
-    tbx_stage *old = client->stage;
-    client->stage = client->next_stage;
-    client->next_stage = NULL;
-    tbx_mirror_reset(&client->mirror, client->stage);
-    tbx_predictor_reset(&client->predictor, client->stage);
-    tbx_pilot_reset(&client->pilot, client->stage->tick_rate);
-    tbx_stage_free(old);
+static void change_level(tbx_client *client) {
+    tbx_level_setup *old = client->setup;
+    client->setup = client->next_setup;
+    client->next_setup = NULL;
+    tbx_client_world_reset(&client->world, client->setup);
+    tbx_predictor_reset(&client->predictor, client->setup);
+    tbx_input_clock_reset(&client->input_clock, client->setup->tick_rate);
+    tbx_level_setup_free(old);
     client->view.walls.count = client->delay.count = 0;
     client->ack = client->ack_bits = 0;
     client->streaming = true;
@@ -97,34 +97,35 @@ static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
 
 static void reconcile(tbx_client *client) {
     // The server steered by late inputs until the clocks met, so what follows from that is no misprediction.
-    bool counts = client->pilot.on_time_from && client->mirror.previous_tick >= client->pilot.on_time_from;
+    bool counts =
+        client->input_clock.on_time_from && client->world.previous_tick >= client->input_clock.on_time_from;
     client->stats.corrections +=
-        tbx_predictor_reconcile(&client->predictor, &client->mirror, &client->pilot) && counts;
+        tbx_predictor_reconcile(&client->predictor, &client->world, &client->input_clock) && counts;
 }
 
 bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     tbx_snapshot snapshot;
     if (!tbx_read_snapshot(packet, &snapshot)) return false;
-    const tbx_stage *next = client->next_stage;
+    const tbx_level_setup *next = client->next_setup;
     if (next && next->complete && tbx_lengthen(snapshot.tick, next->first_tick) >= next->first_tick)
-        change_stage(client);
+        change_level(client);
     if (!client->streaming) return true;
 
-    tbx_mirror *mirror = &client->mirror;
-    int64_t newest = mirror->started ? mirror->tick : client->stage->first_tick,
+    tbx_client_world *world = &client->world;
+    int64_t newest = world->started ? world->tick : client->setup->first_tick,
             tick = tbx_lengthen(snapshot.tick, newest);
     // An overtaken packet is never acknowledged: its entries would undo newer ones.
     if (tick < newest) return take_events(client, &snapshot);
-    bool is_new = !mirror->started || tick > newest;
-    if (is_new && mirror->started)
-        client->stats.snapshots_missed += tbx_max((tick - newest) / client->stage->interval - 1, 0);
-    bool sound = tbx_mirror_apply(mirror, &snapshot, tick) && take_events(client, &snapshot);
+    bool is_new = !world->started || tick > newest;
+    if (is_new && world->started)
+        client->stats.snapshots_missed += tbx_max((tick - newest) / client->setup->interval - 1, 0);
+    bool sound = tbx_client_world_apply(world, &snapshot, tick) && take_events(client, &snapshot);
     acknowledge(client, snapshot.sequence);
     if (is_new) {
         client->stats.snapshots++;
-        tbx_pilot_hear(&client->pilot, client->now, tick, snapshot.lead, &client->stats);
+        tbx_input_clock_on_snapshot(&client->input_clock, client->now, tick, snapshot.lead, &client->stats);
     }
-    if ((is_new || mirror->scene_changed) && ++client->changes_this_update <= RECONCILED_AT_ONCE)
+    if ((is_new || world->scene_changed) && ++client->changes_this_update <= RECONCILED_AT_ONCE)
         reconcile(client);
     return sound;
 }
@@ -132,34 +133,34 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
 // Others are drawn far enough in the past that there is nearly always a later place to move toward. The
 // frame just before a snapshot arrives is the one that comes nearest to having none.
 static void advance_drawn_time(tbx_client *client, double elapsed) {
-    tbx_mirror *mirror = &client->mirror;
-    double rate = client->stage->tick_rate;
+    tbx_client_world *world = &client->world;
+    double rate = client->setup->tick_rate;
     bool first = client->delay.count == 0;
-    if (first) client->last_frame_tick = mirror->previous_tick;
-    if (mirror->tick > client->last_frame_tick)
-        tbx_margin_sample(&client->delay, client->now,
+    if (first) client->last_frame_tick = world->previous_tick;
+    if (world->tick > client->last_frame_tick)
+        tbx_jitter_sample(&client->delay, client->now,
                           client->now - elapsed - ((double)client->last_frame_tick - 1) / rate);
-    client->last_frame_tick = mirror->tick;
-    tbx_margin_ease(&client->delay, elapsed, DELAY_HASTE);
+    client->last_frame_tick = world->tick;
+    tbx_jitter_ease(&client->delay, elapsed, DELAY_RISE_RATE);
     double time = (client->now - client->delay.value) * rate,
-           oldest = (double)mirror->tick - LONGEST_DELAY * rate;
+           oldest = (double)world->tick - LONGEST_DELAY * rate;
     if (time < oldest) time = oldest;
     if (first || time > client->drawn_time) client->drawn_time = time;
-    client->stats.delay_ms = 1000 * ((double)mirror->tick - client->drawn_time) / rate;
-    tbx_mirror_draw_from(mirror, tbx_floor(client->drawn_time));
+    client->stats.delay_ms = 1000 * ((double)world->tick - client->drawn_time) / rate;
+    tbx_client_world_draw_from(world, tbx_floor(client->drawn_time));
 }
 
 // Returns whether there are more inputs to send.
 static bool send_packet(tbx_client *client) {
-    const tbx_stage *next = client->next_stage;
+    const tbx_level_setup *next = client->next_setup;
     tbx_input_packet packet;
-    packet.epoch = client->streaming ? client->stage->epoch : next && next->complete ? next->epoch : 0;
+    packet.epoch = client->streaming ? client->setup->epoch : next && next->complete ? next->epoch : 0;
     packet.ack = client->ack;
     packet.ack_bits = client->streaming ? client->ack_bits : 0;
     packet.next_event = client->next_event;
     packet.first_tick = 0;
     packet.count = 0;
-    bool has_more = client->streaming && tbx_pilot_fill(&client->pilot, &packet);
+    bool has_more = client->streaming && tbx_input_clock_fill(&client->input_clock, &packet);
 
     uint8_t buffer[TBX_MAX_PACKET];
     tbx_writer writer = TBX_WRITER(buffer);
@@ -177,10 +178,10 @@ void tbx_stream_advance(tbx_client *client, double elapsed) {
     bool has_input = false;
     if (client->streaming) {
         // The input was made while the last frame was on the screen.
-        double seen = client->delay.count ? client->drawn_time : (double)client->mirror.tick;
+        double seen = client->delay.count ? client->drawn_time : (double)client->world.tick;
         advance_drawn_time(client, elapsed);
-        has_input = tbx_pilot_advance(&client->pilot, client->now, elapsed, seen);
-        tbx_predictor_advance(&client->predictor, &client->mirror, &client->pilot);
+        has_input = tbx_input_clock_advance(&client->input_clock, client->now, elapsed, seen);
+        tbx_predictor_advance(&client->predictor, &client->world, &client->input_clock);
     }
     bool seated = client->linked && client->resume_key.count > 0;
     bool due = seated && (has_input || client->ack_pending ||

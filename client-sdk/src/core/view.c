@@ -1,109 +1,114 @@
 // What the game reads: the match, its walls and its entities, in pixels and seconds.
 #include "core/client.h"
 
-#include "core/trail.h"
+#include "core/interpolation.h"
 #include "motion/steer.h"
 
 static const double CORRECTION_FADES_IN = 0.08; // seconds, to about a third
 
-static tbx_entity_info describe(const tbx_client *client, const tbx_track *track, tbx_vec at, tbx_vec pace) {
-    const tbx_traits *traits = track->traits;
-    const tbx_record *record = &track->record;
+static tbx_entity_info describe(const tbx_client *client, const tbx_remote_entity *entity, tbx_vec at,
+                                tbx_vec step_velocity) {
+    const tbx_fields *fields = entity->fields;
+    const tbx_record *record = &entity->record;
     int64_t flags = record->status.flags;
-    tbx_vec newest = tbx_track_place(&client->mirror, track, client->mirror.tick);
+    tbx_vec newest = tbx_remote_entity_place(&client->world, entity, client->world.tick);
     return (tbx_entity_info){
-        .id = track->id,
-        .tiled_id = track->tiled_id,
+        .id = entity->id,
+        .tiled_id = entity->tiled_id,
         .owner = (uint32_t)record->status.owner,
-        .team = (int32_t)tbx_clamp(record->status.team, 0, (int64_t)client->stage->teams.count),
-        .kind = client->stage->kinds.items[track->kind].name,
-        .name = track->name,
+        .team = (int32_t)tbx_clamp(record->status.team, 0, (int64_t)client->setup->teams.count),
+        .kind = client->setup->kinds.items[entity->kind].name,
+        .name = entity->name,
         .x = tbx_to_px(at.x),
         .y = tbx_to_px(at.y),
-        .w = tbx_to_px(traits->w),
-        .h = tbx_to_px(traits->h),
-        .vx = tbx_to_px(pace.x) * client->stage->tick_rate,
-        .vy = tbx_to_px(pace.y) * client->stage->tick_rate,
+        .w = tbx_to_px(fields->w),
+        .h = tbx_to_px(fields->h),
+        .vx = tbx_to_px(step_velocity.x) * client->setup->tick_rate,
+        .vy = tbx_to_px(step_velocity.y) * client->setup->tick_rate,
         .facing_x = (double)record->facing.x / TBX_FACING_UNIT,
         .facing_y = (double)record->facing.y / TBX_FACING_UNIT,
         .server_x = tbx_to_px(newest.x),
         .server_y = tbx_to_px(newest.y),
         .score = (double)record->score,
         .health = (int32_t)record->status.health,
-        .max_health = (int32_t)traits->health,
-        .color = (int32_t)traits->color,
-        .priority = (int32_t)traits->priority,
-        .round = traits->radius != 0,
-        .visible = traits->visible,
-        .solid = traits->solid,
-        .one_way = traits->solid == TBX_SOLID_TOP,
-        .is_pickup = traits->pickup != TBX_NO_PICKUP,
-        .is_harmful = traits->damage && !traits->harmless,
-        .is_player = track->role != TBX_ROLE_THING,
-        .is_bot = track->role == TBX_ROLE_BOT,
-        .is_you = track == client->mirror.own,
+        .max_health = (int32_t)fields->health,
+        .color = (int32_t)fields->color,
+        .priority = (int32_t)fields->priority,
+        .round = fields->radius != 0,
+        .visible = fields->visible,
+        .solid = fields->solid,
+        .one_way = fields->solid == TBX_SOLID_TOP,
+        .is_pickup = fields->pickup != TBX_NO_PICKUP,
+        .is_harmful = fields->damage && !fields->harmless,
+        .is_player = entity->role != TBX_ROLE_THING,
+        .is_bot = entity->role == TBX_ROLE_BOT,
+        .is_you = entity == client->world.own,
         .alive = !(flags & TBX_FLAG_DEAD),
         .grounded = flags & TBX_FLAG_GROUNDED,
         .invulnerable = flags & TBX_FLAG_SAFE,
         .ready = flags & TBX_FLAG_READY,
         .away = flags & TBX_FLAG_AWAY,
-        .can_jump = traits->control && traits->jump,
-        .can_dash = traits->control && traits->dash,
-        .shared = {track->values.items, track->values.count},
+        .can_jump = fields->control && fields->jump,
+        .can_dash = fields->control && fields->dash,
+        .shared = {entity->values.items, entity->values.count},
     };
 }
 
 // Other players are never foreseen, even solid ones: nobody knows their input.
-static bool is_drawn_ahead(const tbx_client *client, const tbx_track *track) {
-    return client->predictor.running && track->exact &&
-           (track->role == TBX_ROLE_THING || track == client->mirror.own);
+static bool is_drawn_ahead(const tbx_client *client, const tbx_remote_entity *entity) {
+    return client->predictor.running && entity->exact &&
+           (entity->role == TBX_ROLE_THING || entity == client->world.own);
 }
 
 // Each is on its way to its newest predicted place, due a tick after that was made. A rider and its platform
 // cover the same share of the way, so they stay together.
 static void add_predicted(tbx_client *client) {
     tbx_view *view = &client->view;
-    double passed = client->pilot.time - view->drawn_pilot_time,
-           left = (double)client->predictor.tick + 1 - view->drawn_pilot_time;
+    double passed = client->input_clock.time - view->drawn_input_clock_time,
+           left = (double)client->predictor.tick + 1 - view->drawn_input_clock_time;
     double share = passed <= 0     ? 0
                    : passed < left ? passed / left
                                    : 1,
            elapsed = client->now - view->drawn_at;
-    TBX_EACH (tbx_forecast, forecast, &client->predictor.forecasts) {
-        tbx_glide *glide = &forecast->track->glide;
-        if (!is_drawn_ahead(client, forecast->track)) continue;
-        if (glide->placed) {
-            glide->at = tbx_blend(glide->at, glide->predicted, share);
-            glide->error = tbx_blend(glide->error, tbx_xy(0, 0), elapsed / (elapsed + CORRECTION_FADES_IN));
+    TBX_EACH (tbx_predicted_body, predicted, &client->predictor.bodies) {
+        tbx_error_smoothing *smoothing = &predicted->entity->smoothing;
+        if (!is_drawn_ahead(client, predicted->entity)) continue;
+        if (smoothing->placed) {
+            smoothing->at = tbx_blend(smoothing->at, smoothing->predicted, share);
+            smoothing->error =
+                tbx_blend(smoothing->error, tbx_xy(0, 0), elapsed / (elapsed + CORRECTION_FADES_IN));
         } else {
-            *glide =
-                (tbx_glide){true, glide->predicted, .predicted = glide->predicted, .warps = glide->warps};
+            *smoothing = (tbx_error_smoothing){true, smoothing->predicted, .predicted = smoothing->predicted,
+                                               .teleports = smoothing->teleports};
         }
-        tbx_vec pace = client->mirror.round.state == TBX_PLAYING ? forecast->pace : tbx_xy(0, 0);
-        tbx_entity_info info = describe(client, forecast->track, tbx_add(glide->at, glide->error), pace);
-        info.grounded = forecast->body.grounded;
+        tbx_vec step_velocity =
+            client->world.round.state == TBX_PLAYING ? predicted->step_velocity : tbx_xy(0, 0);
+        tbx_entity_info info =
+            describe(client, predicted->entity, tbx_add(smoothing->at, smoothing->error), step_velocity);
+        info.grounded = predicted->body.grounded;
         if (info.is_you) {
-            tbx_vec facing = tbx_facing(&forecast->body, forecast->track->traits, &client->pilot.held);
+            tbx_vec facing =
+                tbx_facing(&predicted->body, predicted->entity->fields, &client->input_clock.held);
             info.facing_x = (double)facing.x / (double)TBX_ONE;
             info.facing_y = (double)facing.y / (double)TBX_ONE;
         }
         TBX_PUSH(&view->entities, info);
     }
-    view->drawn_pilot_time = client->pilot.time;
+    view->drawn_input_clock_time = client->input_clock.time;
     view->drawn_at = client->now;
 }
 
-static void add_interpolated(tbx_client *client, const tbx_track *track) {
-    const tbx_mirror *mirror = &client->mirror;
-    if (!track || is_drawn_ahead(client, track)) return;
-    tbx_vec pace = tbx_track_pace(mirror, track);
+static void add_interpolated(tbx_client *client, const tbx_remote_entity *entity) {
+    const tbx_client_world *world = &client->world;
+    if (!entity || is_drawn_ahead(client, entity)) return;
+    tbx_vec step_velocity = tbx_remote_entity_velocity(world, entity);
     // A new mover waits for the drawn time to reach it, or it would seem to hang in the air.
-    bool is_early = track->appeared_at > mirror->first_tick && track->role == TBX_ROLE_THING &&
-                    !tbx_is_zero(pace) && track->keyframes.count > 0 &&
-                    (double)track->keyframes.items[0].tick > client->drawn_time;
+    bool is_early = entity->appeared_at > world->first_tick && entity->role == TBX_ROLE_THING &&
+                    !tbx_is_zero(step_velocity) && entity->keyframes.count > 0 &&
+                    (double)entity->keyframes.items[0].tick > client->drawn_time;
     if (!is_early)
         TBX_PUSH(&client->view.entities,
-                 describe(client, track, tbx_trail_place(mirror, track, client->drawn_time), pace));
+                 describe(client, entity, tbx_interpolate(world, entity, client->drawn_time), step_velocity));
 }
 
 static int by_id(const void *a, const void *b) {
@@ -116,8 +121,8 @@ static void place_entities(tbx_client *client) {
     view->entities_fresh = true;
     view->entities.count = 0;
     add_predicted(client);
-    TBX_EACH (tbx_track *, track, &client->mirror.tracks) add_interpolated(client, *track);
-    TBX_EACH (tbx_track *, track, &client->mirror.gone) add_interpolated(client, *track);
+    TBX_EACH (tbx_remote_entity *, entity, &client->world.entities) add_interpolated(client, *entity);
+    TBX_EACH (tbx_remote_entity *, entity, &client->world.gone) add_interpolated(client, *entity);
     TBX_SORT(&view->entities, by_id);
 }
 
@@ -133,9 +138,9 @@ const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id) {
 }
 
 const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index) {
-    if (!client->stage || index >= client->stage->walls.count) return NULL;
+    if (!client->setup || index >= client->setup->walls.count) return NULL;
     if (client->view.walls.count == 0) {
-        TBX_EACH (tbx_solid, wall, &client->stage->walls) {
+        TBX_EACH (tbx_solid, wall, &client->setup->walls) {
             tbx_vec at = wall->box.min, size = tbx_sub(wall->box.max, at);
             TBX_PUSH(&client->view.walls, (tbx_wall_info){tbx_to_px(at.x), tbx_to_px(at.y), tbx_to_px(size.x),
                                                           tbx_to_px(size.y), wall->one_way, !wall->hidden});
@@ -145,53 +150,53 @@ const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index) {
 }
 
 const tbx_match_info *tbx_client_match(tbx_client *client) {
-    const tbx_stage *stage = client->stage;
-    if (!stage) return NULL;
-    const tbx_mirror *mirror = &client->mirror;
-    const tbx_round_state *round = &mirror->round;
-    double rate = stage->tick_rate;
+    const tbx_level_setup *setup = client->setup;
+    if (!setup) return NULL;
+    const tbx_client_world *world = &client->world;
+    const tbx_round_state *round = &world->round;
+    double rate = setup->tick_rate;
     client->view.match = (tbx_match_info){
         .code = client->code,
-        .game = stage->game,
-        .level = stage->level,
-        .x = tbx_to_px(stage->bounds.min.x),
-        .y = tbx_to_px(stage->bounds.min.y),
-        .w = tbx_to_px(stage->bounds.max.x - stage->bounds.min.x),
-        .h = tbx_to_px(stage->bounds.max.y - stage->bounds.min.y),
-        .view_w = tbx_to_px(stage->view.x),
-        .view_h = tbx_to_px(stage->view.y),
-        .tick_rate = stage->tick_rate,
-        .snapshot_rate = (int32_t)(stage->tick_rate / stage->interval),
-        .tick = mirror->tick,
+        .game = setup->game,
+        .level = setup->level,
+        .x = tbx_to_px(setup->bounds.min.x),
+        .y = tbx_to_px(setup->bounds.min.y),
+        .w = tbx_to_px(setup->bounds.max.x - setup->bounds.min.x),
+        .h = tbx_to_px(setup->bounds.max.y - setup->bounds.min.y),
+        .view_w = tbx_to_px(setup->view.x),
+        .view_h = tbx_to_px(setup->view.y),
+        .tick_rate = setup->tick_rate,
+        .snapshot_rate = (int32_t)(setup->tick_rate / setup->interval),
+        .tick = world->tick,
         .state = (tbx_match_phase)round->state,
         .round = (int32_t)round->number,
         .players = (int32_t)round->players,
-        .time = (double)tbx_round_clock(round, mirror->tick) / rate,
-        .time_left = round->until ? (double)tbx_max(round->until - mirror->tick - 1, 0) / rate : -1,
-        .you = stage->you,
+        .time = (double)tbx_round_clock(round, world->tick) / rate,
+        .time_left = round->until ? (double)tbx_max(round->until - world->tick - 1, 0) / rate : -1,
+        .you = setup->you,
         .leader = (uint32_t)round->leader,
-        .waits_for_ready = stage->waits_for_ready,
+        .waits_for_ready = setup->waits_for_ready,
         .score = (double)round->score,
         .winner = round->outcome == TBX_OUTCOME_PLAYER ? (uint32_t)round->winner : 0,
         .winner_team = round->outcome == TBX_OUTCOME_TEAM
-                           ? (int32_t)tbx_clamp(round->winner, 0, (int64_t)stage->teams.count)
+                           ? (int32_t)tbx_clamp(round->winner, 0, (int64_t)setup->teams.count)
                            : 0,
         .result_pending = round->outcome == TBX_OUTCOME_PENDING,
         .all_won = round->outcome == TBX_OUTCOME_EVERYONE,
-        .shared = {mirror->values.items, mirror->values.count},
+        .shared = {world->values.items, world->values.count},
     };
     return &client->view.match;
 }
 
 const tbx_team_info *tbx_client_team(tbx_client *client, size_t index) {
-    if (!client->stage || index >= client->stage->teams.count) return NULL;
+    if (!client->setup || index >= client->setup->teams.count) return NULL;
     client->view.teams[index] =
-        (tbx_team_info){client->stage->teams.items[index], (double)client->mirror.round.team_scores[index]};
+        (tbx_team_info){client->setup->teams.items[index], (double)client->world.round.team_scores[index]};
     return &client->view.teams[index];
 }
 
 const char *tbx_client_button_name(const tbx_client *client, size_t index) {
-    return client->stage && index < client->stage->buttons.count ? client->stage->buttons.items[index] : NULL;
+    return client->setup && index < client->setup->buttons.count ? client->setup->buttons.items[index] : NULL;
 }
 
 const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index) {

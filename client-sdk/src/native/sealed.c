@@ -11,7 +11,7 @@
 typedef struct {
     tbx_transport transport; // first, so that the core's pointer is one to this
     tbx_transport *inner;
-    enum { UNLINKED, GREETED, SEALED } stage;
+    enum { UNLINKED, GREETED, SEALED } setup;
     tbx_seals seals;
     tbx_bytes opened; // the bytes of the last arrival
     tbx_handshake handshake;
@@ -35,9 +35,9 @@ static void open_link(tbx_transport *transport) {
 
 static void close_link(tbx_transport *transport, bool tell_server) {
     sealed *self = (sealed *)transport;
-    self->inner->farewell = self->stage == SEALED ? self->seals.farewell : 0;
+    self->inner->farewell = self->setup == SEALED ? self->seals.farewell : 0;
     self->inner->close(self->inner, tell_server);
-    self->stage = UNLINKED;
+    self->setup = UNLINKED;
     sodium_memzero(&self->seals, sizeof self->seals);
     sodium_memzero(&self->handshake, sizeof self->handshake);
 }
@@ -46,7 +46,7 @@ static void send_message(tbx_transport *transport, tbx_channel channel, tbx_span
     sealed *self = (sealed *)transport;
     uint8_t buffer[TBX_MAX_PACKET + TBX_SEAL_OVERHEAD];
     assert(message.size <= TBX_MAX_PACKET);
-    if (self->stage == SEALED)
+    if (self->setup == SEALED)
         self->inner->send(self->inner, channel, tbx_seal(&self->seals, channel, message, buffer));
 }
 
@@ -55,7 +55,7 @@ static void say_hello(sealed *self) {
     self->random(self->context, seed, sizeof seed);
     tbx_span hello = tbx_handshake_begin(&self->handshake, seed, TBX_AES256_GCM);
     sodium_memzero(seed, sizeof seed);
-    self->stage = GREETED;
+    self->setup = GREETED;
     self->inner->send(self->inner, TBX_CHANNEL_CONTROL, hello);
 }
 
@@ -64,7 +64,7 @@ static tbx_arrival refusal(const char *code, const char *reason) {
 }
 
 static tbx_arrival take_hello(sealed *self, const tbx_control *hello) {
-    self->stage = UNLINKED; // one try
+    self->setup = UNLINKED; // one try
     if (!tbx_handshake_finish(&self->handshake, hello, &self->seals))
         return refusal("bad_server", "the handshake failed: the server did not prove its key");
     if (self->trust != KEY_UNKNOWN && memcmp(self->server_key, hello->identity.data, TBX_KEY_SIZE) != 0)
@@ -74,7 +74,7 @@ static tbx_arrival take_hello(sealed *self, const tbx_control *hello) {
                              "the server has restarted, or another has answered in its place");
     if (self->trust == KEY_UNKNOWN) self->trust = KEY_LEARNT;
     memcpy(self->server_key, hello->identity.data, TBX_KEY_SIZE);
-    self->stage = SEALED;
+    self->setup = SEALED;
     return (tbx_arrival){TBX_ARRIVAL_LINKED};
 }
 
@@ -82,7 +82,7 @@ static tbx_arrival take_hello(sealed *self, const tbx_control *hello) {
 static tbx_arrival take_plain(sealed *self, tbx_arrival arrival) {
     tbx_control message;
     bool sound = arrival.channel == TBX_CHANNEL_CONTROL && tbx_read_control(arrival.bytes, &message);
-    if (sound && message.type == TBX_MSG_HELLO && self->stage == GREETED) return take_hello(self, &message);
+    if (sound && message.type == TBX_MSG_HELLO && self->setup == GREETED) return take_hello(self, &message);
     return sound && message.type == TBX_MSG_BYE ? arrival : (tbx_arrival){TBX_ARRIVAL_REJECTED};
 }
 
@@ -104,7 +104,7 @@ static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
             continue;
         }
         if (arrival->type == TBX_ARRIVAL_MESSAGE)
-            *arrival = self->stage == SEALED ? take_sealed(self, arrival->bytes) : take_plain(self, *arrival);
+            *arrival = self->setup == SEALED ? take_sealed(self, arrival->bytes) : take_plain(self, *arrival);
         return true;
     }
     return false;

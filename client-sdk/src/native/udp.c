@@ -26,7 +26,7 @@ typedef struct {
     bool dialling;
     ENetHost *host;
     ENetPeer *peer;
-    ENetPacket *lent;
+    ENetPacket *external;
     int services_left;
     tbx_error failure;
 } udp;
@@ -50,8 +50,8 @@ static void open_link(tbx_transport *transport) {
 }
 
 static void take_back_packet(udp *self) {
-    if (self->lent) enet_packet_destroy(self->lent);
-    self->lent = NULL;
+    if (self->external) enet_packet_destroy(self->external);
+    self->external = NULL;
 }
 
 static void close_link(tbx_transport *transport, bool tell_server) {
@@ -124,7 +124,7 @@ static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
     *arrival =
         (tbx_arrival){event.type == ENET_EVENT_TYPE_CONNECT ? TBX_ARRIVAL_LINKED : TBX_ARRIVAL_UNLINKED};
     if (event.type != ENET_EVENT_TYPE_RECEIVE) return true;
-    self->lent = event.packet;
+    self->external = event.packet;
     *arrival = (tbx_arrival){TBX_ARRIVAL_MESSAGE,
                              event.channelID ? TBX_CHANNEL_STREAM : TBX_CHANNEL_CONTROL,
                              {event.packet->data, event.packet->dataLength}};

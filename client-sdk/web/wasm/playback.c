@@ -11,7 +11,7 @@ tbx_client *tbx_web_playback(const char *code) {
 }
 
 bool tbx_web_playback_brief(const uint8_t *messages, size_t size) {
-    return tbx_playback_brief(&playback, (tbx_span){messages, size});
+    return tbx_playback_setup(&playback, (tbx_span){messages, size});
 }
 
 bool tbx_web_playback_rewind(double tick) {

@@ -66,7 +66,7 @@ tbx_client *tbx_web_connect(const char *address, const char *name, const char *m
 }
 
 double tbx_web_stage(const tbx_client *client) {
-    return client->stage ? (double)client->stage->first_tick : -1;
+    return client->setup ? (double)client->setup->first_tick : -1;
 }
 
 _Static_assert(TBX_ARRIVAL_LINKED == 0 && TBX_ARRIVAL_MESSAGE == 1 && TBX_ARRIVAL_UNLINKED == 2 &&

@@ -50,10 +50,10 @@ bool tbx_require_admin(tbx_exchange *exchange) {
 
     // Past the limit even the right token is refused, or guessing could go on at full speed.
     tbx_hub *hub = host->hub;
-    tbx_meter *refusals = tbx_hub_main_meters(hub)->refusals;
+    tbx_metric *refusals = tbx_hub_main_metrics(hub)->refusals;
     int64_t most = hub->options.limits.address_guesses, now_ms = tbx_hub_steady_ms(hub);
-    if (!tbx_source_may(hub->sources, exchange->origin.source, TBX_DEED_ADMIN_GUESS, most, now_ms)) {
-        tbx_meter_add(&refusals[TBX_REFUSED_ADMIN_GUESSES], 1);
+    if (!tbx_source_may(hub->sources, exchange->origin.source, TBX_RATE_ADMIN_GUESS, most, now_ms)) {
+        tbx_metric_add(&refusals[TBX_REFUSED_ADMIN_GUESSES], 1);
         tbx_reply_header(exchange, "retry-after", "60");
         tbx_answer_error(exchange, TOO_MANY_REQUESTS, "rate_limited",
                          "past the limit of %lld wrong admin tokens a minute from one address",
@@ -62,8 +62,8 @@ bool tbx_require_admin(tbx_exchange *exchange) {
     }
     const char *offered = exchange->authorization + strlen(scheme);
     if (is_among(offered + strspn(offered, " "), &host->admin_tokens)) return true;
-    tbx_source_charge(hub->sources, exchange->origin.source, TBX_DEED_ADMIN_GUESS, most, now_ms);
-    tbx_meter_add(&refusals[TBX_REFUSED_ADMIN_TOKEN], 1);
+    tbx_source_charge(hub->sources, exchange->origin.source, TBX_RATE_ADMIN_GUESS, most, now_ms);
+    tbx_metric_add(&refusals[TBX_REFUSED_ADMIN_TOKEN], 1);
     tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a request: its admin token is wrong");
     return challenge(exchange, "token_invalid", "that is not this server's admin token");
 }

@@ -103,12 +103,12 @@ static void finish(job *self) {
 static void run_in_match(job *self) {
     tbx_call *call = &self->call;
     if (!tbx_call_find_match(call)) return;
-    size_t worker = call->posting.worker;
+    size_t worker = call->entry.worker;
     tbx_server *server = tbx_call_enter(call, worker);
     if (!server) return;
     // It may have closed while its worker finished a tick.
     if (tbx_call_find_match(call)) {
-        call->room = tbx_find_room(server, call->posting.code);
+        call->room = tbx_find_room(server, call->entry.code);
         if (call->room || strcmp(self->operation->method, "GET") == 0)
             self->answer = self->operation->handle(call);
         else

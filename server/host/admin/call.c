@@ -26,7 +26,7 @@ tbx_server *tbx_call_enter(tbx_call *call, size_t worker) {
 bool tbx_call_find_match(tbx_call *call) {
     const char *given = tbx_text_argument(call, "code");
     char code[TBX_CODE_LENGTH + 1];
-    if (tbx_read_code(tbx_span_of(given), code) && tbx_directory_find(call->host->hub, code, &call->posting))
+    if (tbx_read_code(tbx_span_of(given), code) && tbx_directory_find(call->host->hub, code, &call->entry))
         return true;
     tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_match", "no match has the code \"%.40s\"", given);
     return false;

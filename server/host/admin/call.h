@@ -10,7 +10,7 @@ typedef struct {
     json_t *arguments; // from the path, and the query or the body: checked, and with their defaults
 
     // For an operation on a match. `room` is NULL while its first player is still on the way.
-    tbx_posting posting;
+    tbx_match_entry entry;
     tbx_room *room;
     int64_t asked_at; // for a handler that waits: a tick, or TBX_NONE
 
@@ -29,7 +29,7 @@ json_t *tbx_call_fail(tbx_call *call, unsigned status, const char *code, const c
 // Gives NULL after failing the call. Otherwise, tbx_worker_leave must follow.
 tbx_server *tbx_call_enter(tbx_call *call, size_t worker);
 
-// Sets `posting` to that of the match that the path names, or fails the call.
+// Sets `entry` to that of the match that the path names, or fails the call.
 bool tbx_call_find_match(tbx_call *call);
 
 // NULL where it was not given and has no default.

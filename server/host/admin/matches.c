@@ -6,21 +6,21 @@
 enum { CREATED = 201, WATCH_TOKEN_LIFE_S = 300 };
 
 // From the directory alone, so that a list holds up no worker.
-static json_t *summarise(const tbx_host *host, const tbx_posting *posting) {
-    const tbx_outlook *outlook = &posting->outlook;
+static json_t *summarise(const tbx_host *host, const tbx_match_entry *entry) {
+    const tbx_match_status *status = &entry->status;
     // clang-format off
     return json_pack("{ss sb ss sI so sI si sI sI sI sI}",
-        "code", posting->code,
-        "private", posting->is_private,
-        "state", tbx_state_names[outlook->state],
-        "round", (json_int_t)outlook->round,
-        "opened_at", tbx_json_date(posting->opened_at_ms),
-        "worker", (json_int_t)posting->worker,
-        "port", (int)host->hub->public_ports[posting->worker],
-        "people", (json_int_t)posting->taken[TBX_TO_PLAY],
-        "max_players", (json_int_t)outlook->seats[TBX_TO_PLAY],
-        "bots", (json_int_t)outlook->bots,
-        "spectators", (json_int_t)posting->taken[TBX_TO_WATCH]);
+        "code", entry->code,
+        "private", entry->is_private,
+        "state", tbx_state_names[status->state],
+        "round", (json_int_t)status->round,
+        "opened_at", tbx_json_date(entry->opened_at_ms),
+        "worker", (json_int_t)entry->worker,
+        "port", (int)host->hub->public_ports[entry->worker],
+        "people", (json_int_t)entry->taken[TBX_TO_PLAY],
+        "max_players", (json_int_t)status->seats[TBX_TO_PLAY],
+        "bots", (json_int_t)status->bots,
+        "spectators", (json_int_t)entry->taken[TBX_TO_WATCH]);
     // clang-format on
 }
 
@@ -54,34 +54,34 @@ json_t *tbx_api_show_match(tbx_call *call) {
     const tbx_room *room = call->room;
     int64_t played_ms = room ? tbx_match_clock(room->match) * 1000 / call->host->hub->tick_rate : 0;
     bool is_held = room && room->is_held && tbx_match_state(room->match) == TBX_PAUSED;
-    json_t *match = summarise(call->host, &call->posting);
+    json_t *match = summarise(call->host, &call->entry);
     json_object_update_new(match, json_pack("{sb sI so}", "held", is_held, "played_ms", (json_int_t)played_ms,
                                             "players", describe_players(room)));
     return match;
 }
 
 static int by_code(const void *a, const void *b) {
-    return strcmp(((const tbx_posting *)a)->code, ((const tbx_posting *)b)->code);
+    return strcmp(((const tbx_match_entry *)a)->code, ((const tbx_match_entry *)b)->code);
 }
 
 // In the order of their codes, so that a page's last code marks a place even once that match has closed.
 json_t *tbx_api_list_matches(tbx_call *call) {
     const char *after = tbx_text_argument(call, "after"), *last = NULL, *next = NULL;
     size_t limit = (size_t)tbx_whole_argument(call, "limit");
-    tbx_postings postings = tbx_directory_list(call->host->hub);
-    TBX_SORT(&postings, by_code);
+    tbx_match_entries entries = tbx_directory_list(call->host->hub);
+    TBX_SORT(&entries, by_code);
     json_t *matches = json_array();
-    TBX_EACH (tbx_posting, posting, &postings) {
-        if (after && strcasecmp(posting->code, after) <= 0) continue;
+    TBX_EACH (tbx_match_entry, entry, &entries) {
+        if (after && strcasecmp(entry->code, after) <= 0) continue;
         if (json_array_size(matches) == limit) {
             next = last;
             break;
         }
-        json_array_append_new(matches, summarise(call->host, posting));
-        last = posting->code;
+        json_array_append_new(matches, summarise(call->host, entry));
+        last = entry->code;
     }
     json_t *page = json_pack("{so ss?}", "matches", matches, "next", next);
-    free(postings.items);
+    free(entries.items);
     return page;
 }
 
@@ -90,7 +90,7 @@ json_t *tbx_api_create_match(tbx_call *call) {
     tbx_placement placement =
         tbx_directory_open(hub, json_is_true(json_object_get(call->arguments, "private")));
     if (!placement.granted) {
-        tbx_meter_add(&tbx_hub_main_meters(hub)->refusals[placement.refusal], 1);
+        tbx_metric_add(&tbx_hub_main_metrics(hub)->refusals[placement.refusal], 1);
         return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE,
                              placement.refusal == TBX_REFUSED_DRAINING ? "draining" : "full", "%s",
                              placement.reason);
@@ -103,7 +103,7 @@ json_t *tbx_api_create_match(tbx_call *call) {
     }
     json_t *match = NULL;
     if (tbx_call_find_match(call)) { // unless a player has come and gone already
-        call->room = tbx_server_open_empty(server, &call->posting, tbx_whole_argument(call, "wait_s"));
+        call->room = tbx_server_open_empty(server, &call->entry, tbx_whole_argument(call, "wait_s"));
         call->status = CREATED;
         if (tbx_call_find_match(call)) match = tbx_api_show_match(call);
     }
@@ -114,10 +114,10 @@ json_t *tbx_api_create_match(tbx_call *call) {
 json_t *tbx_api_watch_match(tbx_call *call) {
     if (!tbx_call_find_match(call)) return NULL;
     tbx_hub *hub = call->host->hub;
-    const char *code = call->posting.code;
+    const char *code = call->entry.code;
     tbx_claims claims = {
         .player = "admin", .spectate = true, .expires_at = tbx_hub_date_ms(hub) / 1000 + WATCH_TOKEN_LIFE_S};
-    memcpy(claims.match, code, sizeof call->posting.code);
+    memcpy(claims.match, code, sizeof call->entry.code);
     char *token = tbx_hub_mint_token(hub, &claims);
     json_t *link = json_sprintf("/?match=%s&spectate%s%s", code, token ? "#token=" : "", token ? token : "");
     json_t *answer = json_pack("{so ss? so?}", "link", link, "token", token, "expires_at",

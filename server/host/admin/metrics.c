@@ -9,10 +9,10 @@
 // Everything that one scrape reports. To add a metric, read it into here and give it a row below.
 typedef struct {
     const tbx_host *host;
-    tbx_meters meters;
-    tbx_meter draining, tick_rate, max_matches, max_clients, log_dropped;
-    tbx_meter results_stored, results_waiting, results_dropped, store_failures;
-    tbx_meter cpu_ns, resident_bytes, started_at_ns;
+    tbx_metrics metrics;
+    tbx_metric draining, tick_rate, max_matches, max_clients, log_dropped;
+    tbx_metric results_stored, results_waiting, results_dropped, store_failures;
+    tbx_metric cpu_ns, resident_bytes, started_at_ns;
 } reading;
 
 static int64_t ns_of(uv_timeval_t time) {
@@ -26,7 +26,7 @@ static void take_reading(reading *now, const tbx_host *host) {
     uv_getrusage(&usage);
     uv_resident_set_memory(&resident_bytes);
     now->host = host;
-    tbx_meters_sum(&now->meters, hub->meters, hub->options.workers + 1);
+    tbx_metrics_sum(&now->metrics, hub->metrics, hub->options.workers + 1);
     now->draining = host->phase != TBX_SERVING;
     now->tick_rate = hub->tick_rate;
     now->max_matches = hub->options.limits.matches;
@@ -49,12 +49,12 @@ static double seconds_of(int64_t time_ns) {
     return (double)time_ns / 1e9;
 }
 
-static void as_count(FILE *out, const char *name, const void *meter) {
-    fprintf(out, "%s %lld\n", name, (long long)tbx_meter_read(meter));
+static void as_count(FILE *out, const char *name, const void *metric) {
+    fprintf(out, "%s %lld\n", name, (long long)tbx_metric_read(metric));
 }
 
-static void as_seconds(FILE *out, const char *name, const void *meter) {
-    fprintf(out, "%s %.6f\n", name, seconds_of(tbx_meter_read(meter)));
+static void as_seconds(FILE *out, const char *name, const void *metric) {
+    fprintf(out, "%s %.6f\n", name, seconds_of(tbx_metric_read(metric)));
 }
 
 static void as_buckets(FILE *out, const char *name, const void *member) {
@@ -70,7 +70,7 @@ static void as_buckets(FILE *out, const char *name, const void *member) {
 }
 
 static void by_reason(FILE *out, const char *name, const void *member) {
-    const tbx_meter *refusals = member;
+    const tbx_metric *refusals = member;
     for (size_t reason = 0; reason < TBX_REFUSAL_COUNT; reason++)
         fprintf(out, "%s{reason=\"%s\"} %lld\n", name, tbx_refusal_labels[reason],
                 (long long)refusals[reason]);
@@ -80,7 +80,7 @@ static void loads(FILE *out, const char *name, const void *host) {
     const tbx_hub *hub = (*(const tbx_host *const *)host)->hub;
     for (size_t worker = 0; worker < hub->options.workers; worker++)
         fprintf(out, "%s{worker=\"%zu\"} %.6f\n", name, worker,
-                (double)tbx_meter_read(&hub->meters[worker].load_ppm) / 1e6);
+                (double)tbx_metric_read(&hub->metrics[worker].load_ppm) / 1e6);
 }
 
 static void write_label_value(FILE *out, const char *text) {
@@ -92,11 +92,11 @@ static void write_label_value(FILE *out, const char *text) {
 
 static void build(FILE *out, const char *name, const void *member) {
     const tbx_host *host = *(const tbx_host *const *)member;
-    tbx_edition *edition = tbx_hub_edition(host->hub);
+    tbx_game_version *version = tbx_hub_game_version(host->hub);
     fprintf(out, "%s{version=\"%s\",game=\"", name, host->options->version);
-    write_label_value(out, edition->game.name);
+    write_label_value(out, version->game.name);
     fputs("\"} 1\n", out);
-    tbx_edition_release(edition);
+    tbx_game_version_release(version);
 }
 
 #define COUNTER(name, member, write, help) \
@@ -111,36 +111,37 @@ static const struct {
     size_t member;
     sampler *write;
 } METRICS[] = {
-    HISTOGRAM("tickbox_tick_seconds", meters.tick, "Time a thread took to tick all its matches and send."),
-    HISTOGRAM("tickbox_tick_lateness_seconds", meters.lateness, "How long after it was due a tick began."),
-    HISTOGRAM("tickbox_round_trip_seconds", meters.round_trip, "Clients' round trips."),
-    COUNTER("tickbox_tick_overruns_total", meters.overruns, as_count, "Ticks that took longer than a tick."),
-    COUNTER("tickbox_ticks_skipped_total", meters.skipped, as_count, "Ticks given up after a stall."),
-    COUNTER("tickbox_script_seconds_total", meters.script_ns, as_seconds, "Time spent in the game's rules."),
-    COUNTER("tickbox_sent_bytes_total", meters.sent_bytes, as_count, "Bytes sent to clients."),
-    COUNTER("tickbox_received_bytes_total", meters.received_bytes, as_count, "Bytes received from clients."),
-    COUNTER("tickbox_snapshots_sent_total", meters.snapshots_sent, as_count, "Snapshots sent."),
-    COUNTER("tickbox_snapshots_lost_total", meters.snapshots_lost, as_count, "Snapshots never acknowledged."),
-    COUNTER("tickbox_inputs_total", meters.inputs, as_count, "Players' inputs, one a tick."),
-    COUNTER("tickbox_late_inputs_total", meters.late_inputs, as_count, "Inputs that missed their tick."),
-    COUNTER("tickbox_joins_total", meters.joins, as_count, "Players and spectators who were seated."),
-    COUNTER("tickbox_refusals_total", meters.refusals, by_reason,
+    HISTOGRAM("tickbox_tick_seconds", metrics.tick, "Time a thread took to tick all its matches and send."),
+    HISTOGRAM("tickbox_tick_lateness_seconds", metrics.lateness, "How long after it was due a tick began."),
+    HISTOGRAM("tickbox_round_trip_seconds", metrics.round_trip, "Clients' round trips."),
+    COUNTER("tickbox_tick_overruns_total", metrics.overruns, as_count, "Ticks that took longer than a tick."),
+    COUNTER("tickbox_ticks_skipped_total", metrics.skipped, as_count, "Ticks given up after a stall."),
+    COUNTER("tickbox_script_seconds_total", metrics.script_ns, as_seconds, "Time spent in the game's rules."),
+    COUNTER("tickbox_sent_bytes_total", metrics.sent_bytes, as_count, "Bytes sent to clients."),
+    COUNTER("tickbox_received_bytes_total", metrics.received_bytes, as_count, "Bytes received from clients."),
+    COUNTER("tickbox_snapshots_sent_total", metrics.snapshots_sent, as_count, "Snapshots sent."),
+    COUNTER("tickbox_snapshots_lost_total", metrics.snapshots_lost, as_count,
+            "Snapshots never acknowledged."),
+    COUNTER("tickbox_inputs_total", metrics.inputs, as_count, "Players' inputs, one a tick."),
+    COUNTER("tickbox_late_inputs_total", metrics.late_inputs, as_count, "Inputs that missed their tick."),
+    COUNTER("tickbox_joins_total", metrics.joins, as_count, "Players and spectators who were seated."),
+    COUNTER("tickbox_refusals_total", metrics.refusals, by_reason,
             "Clients, packets and requests turned away."),
-    COUNTER("tickbox_replays_total", meters.replays, as_count, "Replay files finished."),
-    COUNTER("tickbox_replays_cut_total", meters.replays_cut, as_count, "Replays cut short by a limit."),
-    COUNTER("tickbox_replay_write_errors_total", meters.replay_write_errors, as_count,
+    COUNTER("tickbox_replays_total", metrics.replays, as_count, "Replay files finished."),
+    COUNTER("tickbox_replays_cut_total", metrics.replays_cut, as_count, "Replays cut short by a limit."),
+    COUNTER("tickbox_replay_write_errors_total", metrics.replay_write_errors, as_count,
             "Tries at writing replays that failed, or took over five seconds."),
-    GAUGE("tickbox_replay_bytes", meters.replay_bytes, as_count, "What replays take of their cap."),
+    GAUGE("tickbox_replay_bytes", metrics.replay_bytes, as_count, "What replays take of their cap."),
     COUNTER("tickbox_log_dropped_total", log_dropped, as_count, "Log entries that came too fast to write."),
     COUNTER("tickbox_results_stored_total", results_stored, as_count, "Rounds written to the database."),
     COUNTER("tickbox_results_dropped_total", results_dropped, as_count,
             "Rounds lost: too many were waiting."),
     COUNTER("tickbox_store_failures_total", store_failures, as_count, "Writes to the database that failed."),
     GAUGE("tickbox_results_waiting", results_waiting, as_count, "Rounds not yet written to the database."),
-    GAUGE("tickbox_players", meters.players, as_count, "People with a seat, those away included."),
-    GAUGE("tickbox_spectators", meters.spectators, as_count, "Spectators."),
-    GAUGE("tickbox_bots", meters.bots, as_count, "Bots."),
-    GAUGE("tickbox_matches", meters.matches, as_count, "Matches."),
+    GAUGE("tickbox_players", metrics.players, as_count, "People with a seat, those away included."),
+    GAUGE("tickbox_spectators", metrics.spectators, as_count, "Spectators."),
+    GAUGE("tickbox_bots", metrics.bots, as_count, "Bots."),
+    GAUGE("tickbox_matches", metrics.matches, as_count, "Matches."),
     GAUGE("tickbox_max_clients", max_clients, as_count, "The limit on players and spectators."),
     GAUGE("tickbox_max_matches", max_matches, as_count, "The limit on matches."),
     GAUGE("tickbox_tick_rate_hertz", tick_rate, as_count, "Ticks a second that the game asks for."),

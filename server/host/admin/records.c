@@ -44,12 +44,12 @@ json_t *tbx_api_leaderboard(tbx_call *call) {
     if (order < 0)
         return tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request",
                              "order: expected wins, score or best");
-    tbx_edition *edition = tbx_hub_edition(call->host->hub);
-    tbx_leaderboard_query query = {game ? game : edition->game.name, order, tbx_whole_argument(call, "limit"),
+    tbx_game_version *version = tbx_hub_game_version(call->host->hub);
+    tbx_leaderboard_query query = {game ? game : version->game.name, order, tbx_whole_argument(call, "limit"),
                                    tbx_whole_argument(call, "offset")};
     tbx_error error;
     json_t *board = tbx_store_leaderboard(call->host->store, &query, &error);
-    tbx_edition_release(edition);
+    tbx_game_version_release(version);
     return board ? board : fail_to_read(call, &error);
 }
 

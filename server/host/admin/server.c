@@ -6,11 +6,11 @@ enum { ACCEPTED = 202 };
 static json_t *describe_workers(const tbx_hub *hub) {
     json_t *workers = json_array();
     for (size_t index = 0; index < hub->options.workers; index++) {
-        const tbx_meters *meters = &hub->meters[index];
-        json_array_append_new(workers,
-                              json_pack("{si sf sI sI}", "port", (int)hub->public_ports[index], "load",
-                                        (double)meters->load_ppm / 1e6, "matches",
-                                        (json_int_t)meters->matches, "players", (json_int_t)meters->players));
+        const tbx_metrics *metrics = &hub->metrics[index];
+        json_array_append_new(workers, json_pack("{si sf sI sI}", "port", (int)hub->public_ports[index],
+                                                 "load", (double)metrics->load_ppm / 1e6, "matches",
+                                                 (json_int_t)metrics->matches, "players",
+                                                 (json_int_t)metrics->players));
     }
     return workers;
 }
@@ -18,13 +18,13 @@ static json_t *describe_workers(const tbx_hub *hub) {
 json_t *tbx_api_status(tbx_call *call) {
     const tbx_host *host = call->host;
     tbx_hub *hub = host->hub;
-    tbx_meters total;
-    tbx_meters_sum(&total, hub->meters, hub->options.workers);
-    tbx_edition *edition = tbx_hub_edition(hub);
+    tbx_metrics total;
+    tbx_metrics_sum(&total, hub->metrics, hub->options.workers);
+    tbx_game_version *version = tbx_hub_game_version(hub);
     // clang-format off
     json_t *status = json_pack("{ss ss si so sb sb sb sb sI sI sI sI sI sI so}",
         "version", host->options->version,
-        "game", edition->game.name,
+        "game", version->game.name,
         "tick_rate", hub->tick_rate,
         "started_at", tbx_json_date(host->started_at_ms),
         "ticking", tbx_host_is_ticking(host),
@@ -39,7 +39,7 @@ json_t *tbx_api_status(tbx_call *call) {
         "max_matches", (json_int_t)hub->options.limits.matches,
         "workers", describe_workers(hub));
     // clang-format on
-    tbx_edition_release(edition);
+    tbx_game_version_release(version);
     return status;
 }
 

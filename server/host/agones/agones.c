@@ -45,7 +45,7 @@ static bool patch_counter(tbx_agones *self, const char *key, int64_t value) {
 static bool takes_matches(const tbx_hub *hub) {
     bool has_time = false;
     for (size_t worker = 0; worker < hub->options.workers; worker++)
-        has_time |= tbx_meter_read(&hub->meters[worker].load_ppm) <= hub->options.limits.load * 10000;
+        has_time |= tbx_metric_read(&hub->metrics[worker].load_ppm) <= hub->options.limits.load * 10000;
     return has_time && !hub->draining;
 }
 
@@ -125,7 +125,8 @@ static void note_allocation(tbx_agones *self, const json_t *game_server) {
 }
 
 // Takes `matches`. A Fleet need not have the counter: then `counter` is NULL.
-static bool mend(tbx_agones *self, tbx_postings matches, const json_t *counter, const json_t *game_server) {
+static bool mend(tbx_agones *self, tbx_match_entries matches, const json_t *counter,
+                 const json_t *game_server) {
     int64_t now_ns = tbx_now_ns(), timeout_s = self->host->options->allocation_timeout_s;
     int64_t capacity = tbx_max(tbx_sidecar_number(counter, "capacity"), 0);
     int64_t count = tbx_clamp(tbx_sidecar_number(counter, "count"), 0, capacity);
@@ -149,7 +150,7 @@ static bool mend(tbx_agones *self, tbx_postings matches, const json_t *counter, 
 
 // It reads in this order, so that a match comes after its booking, and a booking after its annotation.
 static bool reconcile(tbx_agones *self) {
-    tbx_postings matches = tbx_directory_list(self->host->hub);
+    tbx_match_entries matches = tbx_directory_list(self->host->hub);
     json_t *counter = NULL, *game_server = NULL;
     if (tbx_sidecar_call(self->sidecar, "GET", COUNTER, NULL, &counter, &self->error) != TBX_SIDECAR_SILENT)
         tbx_sidecar_call(self->sidecar, "GET", "/gameserver", NULL, &game_server, &self->error);

@@ -16,14 +16,14 @@ void tbx_bookings_observe(tbx_bookings *bookings, int64_t count, int64_t lapses_
 }
 
 // Both lists are oldest first, so those in both come first in `now`, in the same order.
-static size_t count_new(const tbx_postings *before, const tbx_postings *now) {
+static size_t count_new(const tbx_match_entries *before, const tbx_match_entries *now) {
     size_t kept = 0;
-    TBX_EACH (tbx_posting, posting, before)
-        kept += kept < now->count && strcmp(posting->code, now->items[kept].code) == 0;
+    TBX_EACH (tbx_match_entry, entry, before)
+        kept += kept < now->count && strcmp(entry->code, now->items[kept].code) == 0;
     return now->count - kept;
 }
 
-size_t tbx_bookings_settle(tbx_bookings *bookings, tbx_postings matches, int64_t now_ns) {
+size_t tbx_bookings_settle(tbx_bookings *bookings, tbx_match_entries matches, int64_t now_ns) {
     size_t booked = bookings->lapses_at_ns.count, opened = count_new(&bookings->matches, &matches);
     size_t used = opened < booked ? opened : booked, over = used;
     while (over < booked && bookings->lapses_at_ns.items[over] <= now_ns) over++;

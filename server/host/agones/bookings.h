@@ -7,7 +7,7 @@
 
 // A zeroed one is empty.
 typedef struct {
-    tbx_postings matches;
+    tbx_match_entries matches;
     TBX_ARRAY(int64_t) lapses_at_ns; // of each booking, oldest first
     int64_t left_at;                 // the count, as we last saw or made it
 } tbx_bookings;
@@ -18,7 +18,7 @@ void tbx_bookings_free(tbx_bookings *bookings);
 void tbx_bookings_observe(tbx_bookings *bookings, int64_t count, int64_t lapses_at_ns);
 
 // Takes the list. Each new match uses up the oldest booking, and those that are due lapse: returns how many.
-size_t tbx_bookings_settle(tbx_bookings *bookings, tbx_postings matches, int64_t now_ns);
+size_t tbx_bookings_settle(tbx_bookings *bookings, tbx_match_entries matches, int64_t now_ns);
 
 static inline int64_t tbx_bookings_total(const tbx_bookings *bookings) {
     return (int64_t)(bookings->matches.count + bookings->lapses_at_ns.count);

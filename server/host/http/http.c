@@ -35,7 +35,7 @@ static int confirm_upgrade(struct lws *socket, const char *protocol) {
         lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI) <= 0 || strcmp(path, "/play") != 0)
         return refuse(socket, HTTP_STATUS_NOT_FOUND, NULL);
     if (tbx_request_page_is_allowed(socket, host->options->origins)) return 0;
-    tbx_meter_add(&tbx_hub_main_meters(host->hub)->refusals[TBX_REFUSED_ORIGIN], 1);
+    tbx_metric_add(&tbx_hub_main_metrics(host->hub)->refusals[TBX_REFUSED_ORIGIN], 1);
     tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a browser: its page's origin is not in --origins");
     return refuse(socket, HTTP_STATUS_FORBIDDEN, "This page's origin is not in the server's --origins.");
 }

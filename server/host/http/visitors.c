@@ -14,7 +14,7 @@ void tbx_visitors_init(tbx_visitors *all, tbx_host *host, tbx_listener *listener
 }
 
 static void count(const tbx_visitors *all, tbx_refusal refusal) {
-    tbx_meter_add(&tbx_hub_main_meters(all->host->hub)->refusals[refusal], 1);
+    tbx_metric_add(&tbx_hub_main_metrics(all->host->hub)->refusals[refusal], 1);
 }
 
 static void leave(tbx_visitor *self) {

@@ -30,8 +30,8 @@ typedef struct {
     uint8_t message[TBX_MAX_PACKET + 1]; // one more, for the server to see that it is too long
 } socket_link;
 
-static tbx_meters *meters_of(const socket_link *self) {
-    return tbx_hub_main_meters(self->all->host->hub);
+static tbx_metrics *metrics_of(const socket_link *self) {
+    return tbx_hub_main_metrics(self->all->host->hub);
 }
 
 static size_t waiting_in(const queue *messages) {
@@ -53,7 +53,7 @@ static bool write_next(socket_link *self, queue *messages) {
     memcpy(&size, next, sizeof size);
     messages->sent += sizeof size + LWS_PRE + size;
     if (messages == &self->control && self->tunnel) self->tunnel->backlog -= size;
-    tbx_meter_add(&meters_of(self)->sent_bytes, (int64_t)size);
+    tbx_metric_add(&metrics_of(self)->sent_bytes, (int64_t)size);
     return lws_write(self->socket, next + sizeof size + LWS_PRE, size, LWS_WRITE_BINARY) >= 0;
 }
 
@@ -61,7 +61,7 @@ static void queue_control(socket_link *self, tbx_span message) {
     if ((int64_t)waiting_in(&self->control) < self->all->host->hub->options.limits.queued_bytes) {
         enqueue(&self->control, message);
     } else {
-        tbx_meter_add(&meters_of(self)->refusals[TBX_REFUSED_QUEUED], 1);
+        tbx_metric_add(&metrics_of(self)->refusals[TBX_REFUSED_QUEUED], 1);
         lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     }
     lws_callback_on_writable(self->socket);
@@ -93,7 +93,7 @@ static void turn_away(socket_link *self, tbx_refusal refusal, const char *reason
     tbx_writer writer = TBX_WRITER(buffer);
     tbx_write_control(&writer, &(tbx_control){TBX_MSG_BYE, .code = tbx_span_of(tbx_refusal_codes[refusal]),
                                               .reason = tbx_span_of(reason)});
-    tbx_meter_add(&meters_of(self)->refusals[refusal], 1);
+    tbx_metric_add(&metrics_of(self)->refusals[refusal], 1);
     queue_control(self, tbx_written(&writer));
     begin_farewell(self, true);
 }
@@ -186,7 +186,7 @@ static void admit(tbx_websockets *all, struct lws *socket) {
 // A message comes in pieces wherever TCP, a browser or a proxy has cut it.
 static void take_piece(socket_link *self, tbx_span piece) {
     if (!self->tunnel) return;
-    tbx_meter_add(&meters_of(self)->received_bytes, (int64_t)piece.size);
+    tbx_metric_add(&metrics_of(self)->received_bytes, (int64_t)piece.size);
     if (!lws_frame_is_binary(self->socket)) {
         turn_away(self, TBX_REFUSED_MALFORMED, "messages are binary, not text");
         return;

@@ -18,19 +18,19 @@ static int64_t now_ms(void) {
     return tbx_now_ns() / 1000000;
 }
 
-static const tbx_outside *outside_of(const tbx_shelf *shelf) {
-    return &shelf->hub->options.outside;
+static const tbx_platform *platform_of(const tbx_shelf *shelf) {
+    return &shelf->hub->options.platform;
 }
 
 void tbx_report_slow_disk(const tbx_shelf *shelf) {
-    tbx_outside_log(outside_of(shelf), TBX_LOG_WARNING, "replays are waiting for a slow disk at %s",
-                    shelf->folder);
-    tbx_hub_main_meters(shelf->hub)->replay_write_errors++;
+    tbx_platform_log(platform_of(shelf), TBX_LOG_WARNING, "replays are waiting for a slow disk at %s",
+                     shelf->folder);
+    tbx_hub_main_metrics(shelf->hub)->replay_write_errors++;
 }
 
 void tbx_report_cut_replay(const tbx_shelf *shelf, const char *why) {
-    tbx_outside_log(outside_of(shelf), TBX_LOG_WARNING, "a replay was cut short: %s", why);
-    tbx_hub_main_meters(shelf->hub)->replays_cut++;
+    tbx_platform_log(platform_of(shelf), TBX_LOG_WARNING, "a replay was cut short: %s", why);
+    tbx_hub_main_metrics(shelf->hub)->replays_cut++;
 }
 
 // What a file takes of the disk, which also bounds how many there are.
@@ -66,8 +66,8 @@ static void keep_to_cap(tbx_shelf *shelf) {
         const tbx_replay_entry *oldest = &shelf->finished.items[shelf->deleted++];
         char path[PATH_MAX];
         if (tbx_replay_path(shelf->folder, oldest->id, path) && unlink(path) != 0 && errno != ENOENT)
-            tbx_outside_log(outside_of(shelf), TBX_LOG_WARNING, "an old replay cannot be deleted from %s: %s",
-                            shelf->folder, strerror(errno));
+            tbx_platform_log(platform_of(shelf), TBX_LOG_WARNING,
+                             "an old replay cannot be deleted from %s: %s", shelf->folder, strerror(errno));
         shelf->finished_bytes -= charge_for(oldest->bytes);
     }
 }
@@ -175,14 +175,14 @@ static bool write_file(tbx_shelf *shelf, tbx_replay_file *file) {
 
 static void note_outcome(tbx_shelf *shelf, int failure) {
     if (failure) {
-        tbx_hub_main_meters(shelf->hub)->replay_write_errors++;
+        tbx_hub_main_metrics(shelf->hub)->replay_write_errors++;
         shelf->retry_at_ms = now_ms() + RETRY_MS;
         if (!shelf->is_failing)
-            tbx_outside_log(outside_of(shelf), TBX_LOG_ERROR,
-                            "replays cannot be written to %s, and will be tried again: %s", shelf->folder,
-                            strerror(failure));
+            tbx_platform_log(platform_of(shelf), TBX_LOG_ERROR,
+                             "replays cannot be written to %s, and will be tried again: %s", shelf->folder,
+                             strerror(failure));
     } else if (shelf->is_failing) {
-        tbx_outside_log(outside_of(shelf), TBX_LOG_SERVER, "replays are being written again");
+        tbx_platform_log(platform_of(shelf), TBX_LOG_SERVER, "replays are being written again");
     }
     shelf->is_failing = failure;
 }
@@ -194,7 +194,7 @@ static void settle(tbx_shelf *shelf, tbx_replay_file *file) {
         memcpy(entry.id, file->id, sizeof entry.id);
         TBX_PUSH(&shelf->finished, entry);
         shelf->finished_bytes += charge_for(entry.bytes);
-        tbx_hub_main_meters(shelf->hub)->replays++;
+        tbx_hub_main_metrics(shelf->hub)->replays++;
     }
     drop_unwritten(shelf, file);
     shelf->charged -= file->charged;
@@ -222,7 +222,7 @@ void tbx_shelf_write(tbx_shelf *shelf) {
     }
     shelf->files.count = kept;
     note_outcome(shelf, failure);
-    tbx_meter_set(&tbx_hub_main_meters(shelf->hub)->replay_bytes, shelf->finished_bytes + shelf->charged);
+    tbx_metric_set(&tbx_hub_main_metrics(shelf->hub)->replay_bytes, shelf->finished_bytes + shelf->charged);
 }
 
 void tbx_shelf_close(tbx_shelf *shelf) {

@@ -10,9 +10,9 @@
 enum { MAX_QUEUED = 64 << 20, MAX_UNWRITTEN = 64 << 20, MAX_PROLOGUE = 4 << 20, MAX_PROLOGUES = 64 << 20 };
 enum { LOOK_EVERY_NS = 100 * 1000 * 1000 }; // nothing wakes the thread, which spares each tick a system call
 enum { PATIENCE_MS = 5000 };
-enum { CLOSE_TAPE = 0 }; // in place of a block's type
+enum { CLOSE_STREAM = 0 }; // in place of a block's type
 
-struct tbx_tape {
+struct tbx_replay_stream {
     // The match's thread's
     bool was_queued, in_file, lost_journal;
     // The writer's
@@ -25,7 +25,7 @@ struct tbx_tape {
 typedef struct chunk chunk;
 struct chunk {
     chunk *next;
-    tbx_tape *tape;
+    tbx_replay_stream *stream;
     tbx_block block;
     uint8_t bytes[];
 };
@@ -52,14 +52,14 @@ static int64_t size_of(const tbx_block *block) {
 }
 
 // What is `forced` follows something that was not, so it too is bounded.
-static bool enqueue(writer *self, tbx_tape *tape, const tbx_block *block, bool forced) {
+static bool enqueue(writer *self, tbx_replay_stream *stream, const tbx_block *block, bool forced) {
     chunk *next = tbx_alloc(1, (size_t)size_of(block));
-    *next = (chunk){NULL, tape, {block->type, block->tick, {next->bytes, block->bytes.size}}};
+    *next = (chunk){NULL, stream, {block->type, block->tick, {next->bytes, block->bytes.size}}};
     if (block->bytes.size > 0) memcpy(next->bytes, block->bytes.data, block->bytes.size);
     uv_mutex_lock(&self->lock);
     bool fits = forced || self->queued + size_of(block) <= self->options.max_queued;
     if (fits) {
-        tape->was_queued = true;
+        stream->was_queued = true;
         self->queued += size_of(block);
         *self->last = next;
         self->last = &next->next;
@@ -72,34 +72,34 @@ static bool enqueue(writer *self, tbx_tape *tape, const tbx_block *block, bool f
     return fits;
 }
 
-static tbx_tape *open_tape(tbx_recorder *recorder) {
+static tbx_replay_stream *open_stream(tbx_recorder *recorder) {
     (void)recorder;
-    return tbx_alloc(1, sizeof(tbx_tape));
+    return tbx_alloc(1, sizeof(tbx_replay_stream));
 }
 
-static void put(tbx_recorder *recorder, tbx_tape *tape, const tbx_block *block) {
+static void put(tbx_recorder *recorder, tbx_replay_stream *stream, const tbx_block *block) {
     writer *self = (writer *)recorder;
     bool begins = block->type == TBX_BLOCK_HEAD, ends = block->type == TBX_BLOCK_END,
          is_journal = block->type == TBX_BLOCK_JOURNAL;
-    if (is_journal ? tape->lost_journal : !begins && !tape->in_file) return;
+    if (is_journal ? stream->lost_journal : !begins && !stream->in_file) return;
     bool may_follow =
-        !begins || !tape->lost_journal || enqueue(self, tape, &(tbx_block){TBX_BLOCK_NO_JOURNAL}, false);
-    if (may_follow && enqueue(self, tape, block, ends)) {
-        tape->in_file = begins || (tape->in_file && !ends);
+        !begins || !stream->lost_journal || enqueue(self, stream, &(tbx_block){TBX_BLOCK_NO_JOURNAL}, false);
+    if (may_follow && enqueue(self, stream, block, ends)) {
+        stream->in_file = begins || (stream->in_file && !ends);
         return;
     }
-    if (tape->in_file)
-        enqueue(self, tape, &(tbx_block){TBX_BLOCK_END, 0, tbx_span_of(TBX_ENDING_DISK)}, true);
-    if (tape->in_file || begins) tbx_report_cut_replay(&self->shelf, "too much is waiting for a slow disk");
-    tape->in_file = false;
-    tape->lost_journal |= is_journal;
+    if (stream->in_file)
+        enqueue(self, stream, &(tbx_block){TBX_BLOCK_END, 0, tbx_span_of(TBX_ENDING_DISK)}, true);
+    if (stream->in_file || begins) tbx_report_cut_replay(&self->shelf, "too much is waiting for a slow disk");
+    stream->in_file = false;
+    stream->lost_journal |= is_journal;
 }
 
-static void close_tape(tbx_recorder *recorder, tbx_tape *tape) {
-    if (tape->was_queued)
-        enqueue((writer *)recorder, tape, &(tbx_block){(tbx_block_type)CLOSE_TAPE}, true);
+static void close_stream(tbx_recorder *recorder, tbx_replay_stream *stream) {
+    if (stream->was_queued)
+        enqueue((writer *)recorder, stream, &(tbx_block){(tbx_block_type)CLOSE_STREAM}, true);
     else
-        free(tape);
+        free(stream);
 }
 
 static tbx_span pack(writer *self, const tbx_block *block) {
@@ -109,63 +109,63 @@ static tbx_span pack(writer *self, const tbx_block *block) {
     return (tbx_span){self->packed.items, self->packed.count};
 }
 
-static void drop_prologue(writer *self, tbx_tape *tape, const char *why) {
-    self->prologue_count -= tape->prologue.count > 0;
-    self->prologue_bytes -= (int64_t)tape->prologue.count;
-    free(tape->prologue.items);
-    tape->prologue = (tbx_bytes){0};
-    if (!tape->no_journal) tape->no_journal = why;
+static void drop_prologue(writer *self, tbx_replay_stream *stream, const char *why) {
+    self->prologue_count -= stream->prologue.count > 0;
+    self->prologue_bytes -= (int64_t)stream->prologue.count;
+    free(stream->prologue.items);
+    stream->prologue = (tbx_bytes){0};
+    if (!stream->no_journal) stream->no_journal = why;
 }
 
-static void take_journal(writer *self, tbx_tape *tape, const tbx_block *block) {
-    bool for_file = tape->file && tape->file_has_journal;
-    if (!for_file && tape->no_journal) return;
+static void take_journal(writer *self, tbx_replay_stream *stream, const tbx_block *block) {
+    bool for_file = stream->file && stream->file_has_journal;
+    if (!for_file && stream->no_journal) return;
     tbx_span packed = pack(self, block);
-    if (for_file) tbx_shelf_add(&self->shelf, tape->file, packed);
-    if (tape->no_journal) return;
-    self->prologue_count += tape->prologue.count == 0;
+    if (for_file) tbx_shelf_add(&self->shelf, stream->file, packed);
+    if (stream->no_journal) return;
+    self->prologue_count += stream->prologue.count == 0;
     self->prologue_bytes += (int64_t)packed.size;
-    tbx_bytes_append(&tape->prologue, packed.data, packed.size);
-    int64_t size = (int64_t)tape->prologue.count;
+    tbx_bytes_append(&stream->prologue, packed.data, packed.size);
+    int64_t size = (int64_t)stream->prologue.count;
     bool is_among_largest = size >= self->prologue_bytes / self->prologue_count;
     if (size > self->options.max_prologue)
-        drop_prologue(self, tape,
+        drop_prologue(self, stream,
                       "the inputs of its match's earlier rounds were past the limit for one match");
     else if (self->prologue_bytes > self->options.max_prologues && is_among_largest)
-        drop_prologue(self, tape,
+        drop_prologue(self, stream,
                       "the inputs of earlier rounds were past the limit for all matches together");
 }
 
-static void begin_file(writer *self, tbx_tape *tape, const tbx_block *block) {
+static void begin_file(writer *self, tbx_replay_stream *stream, const tbx_block *block) {
     tbx_replay_head head;
     tbx_error unused;
     tbx_head_read(block, &head, &unused);
-    tape->file = tbx_shelf_begin(&self->shelf, head.id);
-    tape->file_has_journal = !tape->no_journal;
-    tbx_shelf_add(&self->shelf, tape->file, pack(self, block));
-    tbx_shelf_add(&self->shelf, tape->file,
-                  tape->no_journal
-                      ? pack(self, &(tbx_block){TBX_BLOCK_NO_JOURNAL, 0, tbx_span_of(tape->no_journal)})
-                      : (tbx_span){tape->prologue.items, tape->prologue.count});
+    stream->file = tbx_shelf_begin(&self->shelf, head.id);
+    stream->file_has_journal = !stream->no_journal;
+    tbx_shelf_add(&self->shelf, stream->file, pack(self, block));
+    tbx_shelf_add(&self->shelf, stream->file,
+                  stream->no_journal
+                      ? pack(self, &(tbx_block){TBX_BLOCK_NO_JOURNAL, 0, tbx_span_of(stream->no_journal)})
+                      : (tbx_span){stream->prologue.items, stream->prologue.count});
 }
 
-static void take_block(writer *self, tbx_tape *tape, const tbx_block *block) {
+static void take_block(writer *self, tbx_replay_stream *stream, const tbx_block *block) {
     switch ((int)block->type) {
-    case TBX_BLOCK_HEAD: begin_file(self, tape, block); break;
-    case TBX_BLOCK_JOURNAL: take_journal(self, tape, block); break;
-    case TBX_BLOCK_NO_JOURNAL: drop_prologue(self, tape, "a slow disk lost inputs of its match"); break;
+    case TBX_BLOCK_HEAD: begin_file(self, stream, block); break;
+    case TBX_BLOCK_JOURNAL: take_journal(self, stream, block); break;
+    case TBX_BLOCK_NO_JOURNAL: drop_prologue(self, stream, "a slow disk lost inputs of its match"); break;
     case TBX_BLOCK_END:
-        tbx_shelf_release(&self->shelf, tape->file, block);
-        tape->file = NULL;
+        tbx_shelf_release(&self->shelf, stream->file, block);
+        stream->file = NULL;
         break;
-    case CLOSE_TAPE:
-        drop_prologue(self, tape, NULL);
-        free(tape);
+    case CLOSE_STREAM:
+        drop_prologue(self, stream, NULL);
+        free(stream);
         break;
     default:
-        if (tape->file->has_ended || (block->type == TBX_BLOCK_HASHES && !tape->file_has_journal)) break;
-        tbx_shelf_add(&self->shelf, tape->file, pack(self, block));
-        tape->file->is_playable |= block->type == TBX_BLOCK_VIEW && !tape->file->has_ended;
+        if (stream->file->has_ended || (block->type == TBX_BLOCK_HASHES && !stream->file_has_journal)) break;
+        tbx_shelf_add(&self->shelf, stream->file, pack(self, block));
+        stream->file->is_playable |= block->type == TBX_BLOCK_VIEW && !stream->file->has_ended;
     }
 }
 
@@ -174,7 +174,7 @@ static int64_t take_chunks(writer *self, chunk *first) {
     int64_t taken = 0;
     for (chunk *each = first, *next; each; each = next) {
         next = each->next;
-        take_block(self, each->tape, &each->block);
+        take_block(self, each->stream, &each->block);
         taken += size_of(&each->block);
         free(each);
     }
@@ -209,7 +209,7 @@ static int64_t given_or(int64_t given, int64_t usual) {
 tbx_recorder *tbx_replay_writer_open(const tbx_hub *hub, const tbx_replay_options *options,
                                      tbx_error *error) {
     writer *self = tbx_alloc(1, sizeof *self);
-    self->recorder = (tbx_recorder){open_tape, put, close_tape};
+    self->recorder = (tbx_recorder){open_stream, put, close_stream};
     // Each file repeats the prologue, which must leave a small folder room for the rounds themselves.
     self->options =
         (tbx_replay_options){tbx_clone_text(options->folder),

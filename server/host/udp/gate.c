@@ -29,7 +29,7 @@ typedef struct {
 
 struct tbx_udp_gate {
     ENetHost *host;
-    tbx_meters *meters;
+    tbx_metrics *metrics;
     const tbx_addresses *addresses;
     sender *peers; // by slot; one stays in its bucket after ENet has let go of it, until the slot is reused
     half_open *proved;
@@ -47,7 +47,7 @@ tbx_udp_gate *tbx_udp_gate_new(ENetHost *host, tbx_hub *hub, size_t worker, cons
     const tbx_limits *limits = &hub->options.limits;
     tbx_udp_gate *gate = tbx_alloc(1, sizeof *gate);
     gate->host = host;
-    gate->meters = &hub->meters[worker];
+    gate->metrics = &hub->metrics[worker];
     gate->addresses = addresses;
     gate->peers = tbx_alloc(host->peerCount, sizeof(sender));
     gate->timeout_ms = (uint32_t)limits->half_open_timeout_s * 1000;
@@ -76,7 +76,7 @@ void tbx_udp_gate_free(tbx_udp_gate *gate) {
 }
 
 static void count(const tbx_udp_gate *gate, tbx_refusal refusal) {
-    tbx_meter_add(&gate->meters->refusals[refusal], 1);
+    tbx_metric_add(&gate->metrics->refusals[refusal], 1);
 }
 
 void tbx_udp_gate_tend(tbx_udp_gate *gate) {
@@ -87,7 +87,7 @@ void tbx_udp_gate_tend(tbx_udp_gate *gate) {
         count(gate, TBX_REFUSED_HALF_OPEN_TIMEOUT);
     }
     uint32_t dropped = tbx_udp_dropped_unread(gate->host->socket);
-    tbx_meter_add(&gate->meters->refusals[TBX_REFUSED_JUNK], dropped - gate->dropped_unread);
+    tbx_metric_add(&gate->metrics->refusals[TBX_REFUSED_JUNK], dropped - gate->dropped_unread);
     gate->dropped_unread = dropped;
     gate->answers = 0;
 }

@@ -27,7 +27,7 @@ struct tbx_udp_stream {
     ENetSocket socket; // or ENET_SOCKET_NULL
     tbx_udp_gate *gate;
     tbx_udp_link *links;
-    tbx_meters *meters;
+    tbx_metrics *metrics;
     uint32_t dropped_unread;
     size_t queued, queued_bytes;
     batch in, out;
@@ -80,13 +80,13 @@ static void wire_up(batch *self) {
 }
 
 tbx_udp_stream *tbx_udp_stream_open(ENetHost *host, tbx_udp_gate *gate, tbx_udp_link *links,
-                                    tbx_meters *meters) {
+                                    tbx_metrics *metrics) {
     tbx_udp_stream *stream = tbx_alloc(1, sizeof *stream);
     stream->host = host;
     stream->socket = open_beside(host);
     stream->gate = gate;
     stream->links = links;
-    stream->meters = meters;
+    stream->metrics = metrics;
     wire_up(&stream->in);
     wire_up(&stream->out);
     return stream;
@@ -118,9 +118,9 @@ static void deliver(const tbx_udp_stream *stream, tbx_server *server, size_t cou
     for (size_t index = 0; index < count; index++) {
         const uint8_t *datagram = stream->in.pieces[index].iov_base;
         size_t size = stream->in.headers[index].msg_len;
-        tbx_meter_add(&stream->meters->received_bytes, (int64_t)size);
+        tbx_metric_add(&stream->metrics->received_bytes, (int64_t)size);
         if (!links[index])
-            tbx_meter_add(&stream->meters->refusals[TBX_REFUSED_JUNK], 1);
+            tbx_metric_add(&stream->metrics->refusals[TBX_REFUSED_JUNK], 1);
         else if (links[index]->connection)
             tbx_server_receive(server, links[index]->connection,
                                (tbx_span){datagram + MESSAGE_AT, size - MESSAGE_AT});
@@ -135,7 +135,7 @@ size_t tbx_udp_stream_drain(tbx_udp_stream *stream, tbx_server *server, size_t m
         deliver(stream, server, (size_t)count);
     }
     uint32_t dropped = tbx_udp_dropped_unread(stream->socket);
-    tbx_meter_add(&stream->meters->refusals[TBX_REFUSED_JUNK], dropped - stream->dropped_unread);
+    tbx_metric_add(&stream->metrics->refusals[TBX_REFUSED_JUNK], dropped - stream->dropped_unread);
     stream->dropped_unread = dropped;
     return total;
 }
@@ -168,6 +168,6 @@ void tbx_udp_stream_flush(tbx_udp_stream *stream) {
             sendmmsg(stream->host->socket, stream->out.headers + next, (unsigned)(stream->queued - next), 0);
         next += sent > 0 ? (size_t)sent : 1;
     }
-    tbx_meter_add(&stream->meters->sent_bytes, (int64_t)stream->queued_bytes);
+    tbx_metric_add(&stream->metrics->sent_bytes, (int64_t)stream->queued_bytes);
     stream->queued = stream->queued_bytes = 0;
 }

@@ -10,7 +10,7 @@
 // Opens a second socket on the host's port, to which the kernel sends each datagram that is one message of
 // the stream and no more. Where it will not, those go through ENet like the rest. `links` are by slot.
 tbx_udp_stream *tbx_udp_stream_open(ENetHost *host, tbx_udp_gate *gate, tbx_udp_link *links,
-                                    tbx_meters *meters);
+                                    tbx_metrics *metrics);
 void tbx_udp_stream_close(tbx_udp_stream *stream);
 
 // Hands up to about `most` datagrams to the server, and returns how many.

@@ -26,7 +26,7 @@ struct tbx_udp {
     size_t slots;
     tbx_udp_link *links; // by peer
     tbx_udp_gate *gate;
-    tbx_meters *meters;
+    tbx_metrics *metrics;
     const tbx_addresses *addresses;
     tbx_server *server; // during a drain
     enet_uint32 swept_at;
@@ -115,10 +115,10 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         tbx_error_set(error, "cannot make a UDP socket: %s", strerror(errno));
         return NULL;
     }
-    tbx_udp *udp =
-        tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
-                             tbx_udp_gate_new(host, hub, worker, addresses), &hub->meters[worker], addresses},
-                  sizeof *udp);
+    tbx_udp *udp = tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
+                                        tbx_udp_gate_new(host, hub, worker, addresses), &hub->metrics[worker],
+                                        addresses},
+                             sizeof *udp);
     host->peerCount = 0;
     host->intercept = screen_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
@@ -129,7 +129,7 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         tbx_udp_close(udp);
         return NULL;
     }
-    udp->stream = tbx_udp_stream_open(host, udp->gate, udp->links, udp->meters);
+    udp->stream = tbx_udp_stream_open(host, udp->gate, udp->links, udp->metrics);
     for (size_t index = 0; index < max_peers; index++)
         udp->links[index] = tbx_udp_link_of(&host->peers[index], udp->stream);
     return udp;
@@ -213,8 +213,8 @@ void tbx_udp_flush(tbx_udp *udp) {
         errno = 0;
         enet_host_flush(udp->host);
     } while (errno != 0 && errno != EWOULDBLOCK && ++pass < MAX_PASSES);
-    tbx_meter_add(&udp->meters->sent_bytes, udp->host->totalSentData);
-    tbx_meter_add(&udp->meters->received_bytes, udp->host->totalReceivedData);
+    tbx_metric_add(&udp->metrics->sent_bytes, udp->host->totalSentData);
+    tbx_metric_add(&udp->metrics->received_bytes, udp->host->totalReceivedData);
     udp->host->totalSentData = udp->host->totalReceivedData = 0;
 }
 

@@ -78,7 +78,7 @@ static int open_rig(void **state) {
     memset(&rig, 0, sizeof rig);
     assert_true(tbx_game_load(scratch_folder(), &game, &error));
     tbx_hub_options options = {1, .limits = TBX_DEFAULT_LIMITS,
-                               .outside = {fill_random, clock_ns, clock_ms, ignore_log}};
+                               .platform = {fill_random, clock_ns, clock_ms, ignore_log}};
     options.limits.clients = MAX_CLIENTS;
     rig.hub = tbx_hub_new(&game, &options);
     rig.server = tbx_server_new(rig.hub, 0);
@@ -185,7 +185,7 @@ static void let_seconds_pass(int seconds) {
 }
 
 static int64_t refused(tbx_refusal refusal) {
-    return tbx_meter_read(&rig.hub->meters->refusals[refusal]);
+    return tbx_metric_read(&rig.hub->metrics->refusals[refusal]);
 }
 
 // ENet stops at an empty datagram, at an oversized one, and after 256.

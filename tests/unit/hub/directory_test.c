@@ -34,7 +34,7 @@ static int open_hub(void **state) {
                               "  kinds = { player = { w = 9, h = 9 } } }");
     assert_true(tbx_game_load(scratch_folder(), &game, &error));
     tbx_hub_options options = {WORKERS, .limits = TBX_DEFAULT_LIMITS,
-                               .outside = {fill_random, clock_ns, clock_ms, .context = &random}};
+                               .platform = {fill_random, clock_ns, clock_ms, .context = &random}};
     options.limits.clients = 100000;
     options.limits.matches = 65536;
     now_ms = 1000000;
@@ -48,18 +48,18 @@ static int close_hub(void **state) {
     return 0;
 }
 
-static tbx_placement join(tbx_application application) {
-    return tbx_directory_place(hub, 0, &application);
+static tbx_placement join(tbx_join_request request) {
+    return tbx_directory_place(hub, 0, &request);
 }
 
-static tbx_placement join_match(const tbx_posting *match) {
-    tbx_application application = {0};
-    memcpy(application.code, match->code, sizeof match->code);
-    return join(application);
+static tbx_placement join_match(const tbx_match_entry *match) {
+    tbx_join_request request = {0};
+    memcpy(request.code, match->code, sizeof match->code);
+    return join(request);
 }
 
-static tbx_placement redeem(size_t worker, const tbx_placement *placement, tbx_application *application) {
-    return tbx_directory_redeem(hub, worker, (tbx_span){placement->ticket, TBX_TICKET_SIZE}, application);
+static tbx_placement redeem(size_t worker, const tbx_placement *placement, tbx_join_request *request) {
+    return tbx_directory_redeem(hub, worker, (tbx_span){placement->ticket, TBX_TICKET_SIZE}, request);
 }
 
 static void assert_refused(tbx_placement placement, tbx_refusal refusal) {
@@ -70,53 +70,53 @@ static void assert_refused(tbx_placement placement, tbx_refusal refusal) {
 static void set_loads(int64_t first, int64_t second, int64_t third) {
     const int64_t percents[WORKERS] = {first, second, third};
     for (size_t worker = 0; worker < WORKERS; worker++)
-        hub->meters[worker].load_ppm = percents[worker] * 10000;
+        hub->metrics[worker].load_ppm = percents[worker] * 10000;
 }
 
 TEST(a_rush_is_spread_evenly_and_past_what_one_enet_host_holds) {
     for (int count = 0; count < WORKERS * TBX_CLIENTS_A_WORKER; count++) {
-        assert_true(join((tbx_application){0}).granted);
+        assert_true(join((tbx_join_request){0}).granted);
         if (count + 1 != 2 * WORKERS * SEATS) continue;
         for (size_t worker = 0; worker < WORKERS; worker++)
             assert_int_equal(hub->directory.seated[worker], 2 * SEATS);
     }
-    assert_refused(join((tbx_application){0}), TBX_REFUSED_CLIENTS);
+    assert_refused(join((tbx_join_request){0}), TBX_REFUSED_CLIENTS);
 }
 
 TEST(a_new_match_goes_to_the_least_busy_worker) {
     set_loads(50, 70, 20);
     for (int count = 0; count < 5; count++)
-        assert_int_equal(join((tbx_application){.creates = true}).match.worker, 2);
+        assert_int_equal(join((tbx_join_request){.creates = true}).match.worker, 2);
 }
 
 TEST(an_overloaded_server_opens_no_match_but_fills_those_it_has) {
-    tbx_placement first = join((tbx_application){0});
+    tbx_placement first = join((tbx_join_request){0});
     set_loads(95, 91, 99);
-    assert_refused(join((tbx_application){.creates = true}), TBX_REFUSED_LOAD);
+    assert_refused(join((tbx_join_request){.creates = true}), TBX_REFUSED_LOAD);
     assert_refused(tbx_directory_open(hub, false), TBX_REFUSED_LOAD);
-    assert_string_equal(join((tbx_application){0}).match.code, first.match.code);
+    assert_string_equal(join((tbx_join_request){0}).match.code, first.match.code);
     set_loads(95, 89, 99);
-    assert_int_equal(join((tbx_application){.creates = true}).match.worker, 1);
+    assert_int_equal(join((tbx_join_request){.creates = true}).match.worker, 1);
 }
 
 TEST(a_rush_stops_at_the_matches_that_would_fit_in_play) {
     set_loads(20, 99, 99);
-    hub->meters[0].other_ppm = 150000;
-    hub->meters[0].match_ppm = 100000;
-    for (int count = 0; count < 7; count++) assert_true(join((tbx_application){.creates = true}).granted);
-    assert_refused(join((tbx_application){.creates = true}), TBX_REFUSED_LOAD);
+    hub->metrics[0].other_ppm = 150000;
+    hub->metrics[0].match_ppm = 100000;
+    for (int count = 0; count < 7; count++) assert_true(join((tbx_join_request){.creates = true}).granted);
+    assert_refused(join((tbx_join_request){.creates = true}), TBX_REFUSED_LOAD);
 }
 
 TEST(a_worker_that_has_stopped_ticking_gets_no_match) {
     set_loads(0, 50, 60);
-    hub->meters[0].ticked_at_ns = (now_ms - 3000) * 1000000;
-    assert_int_equal(join((tbx_application){0}).match.worker, 1);
+    hub->metrics[0].ticked_at_ns = (now_ms - 3000) * 1000000;
+    assert_int_equal(join((tbx_join_request){0}).match.worker, 1);
 }
 
 TEST(a_ticket_works_once_and_only_where_it_is_for) {
     set_loads(50, 0, 50);
-    tbx_placement placement = join((tbx_application){.name = "Ann"});
-    tbx_application back;
+    tbx_placement placement = join((tbx_join_request){.name = "Ann"});
+    tbx_join_request back;
     assert_refused(redeem(2, &placement, &back), TBX_REFUSED_TICKET);
     assert_true(redeem(1, &placement, &back).granted);
     assert_string_equal(back.name, "Ann");
@@ -125,11 +125,11 @@ TEST(a_ticket_works_once_and_only_where_it_is_for) {
 
 TEST(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it) {
     set_loads(50, 0, 50);
-    tbx_placement first = join((tbx_application){0}), last;
-    tbx_application back;
+    tbx_placement first = join((tbx_join_request){0}), last;
+    tbx_join_request back;
     redeem(1, &first, &back);
     for (int count = 1; count < SEATS; count++) last = join_match(&first.match);
-    tbx_placement abandoned = join((tbx_application){.creates = true});
+    tbx_placement abandoned = join((tbx_join_request){.creates = true});
     assert_refused(join_match(&first.match), TBX_REFUSED_MATCH_FULL);
     tbx_directory_vacate(hub, first.match.code, TBX_TO_PLAY);
     assert_false(tbx_directory_withdraw(hub, first.match.code, true));
@@ -144,9 +144,9 @@ TEST(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it) {
 
 TEST(a_ticket_for_a_match_that_has_ended_finds_another) {
     set_loads(50, 0, 50);
-    tbx_placement placement = join((tbx_application){.token = {7, 2000}});
+    tbx_placement placement = join((tbx_join_request){.token = {7, 2000}});
     tbx_directory_withdraw(hub, placement.match.code, false);
-    tbx_placement again = redeem(1, &placement, &(tbx_application){0});
+    tbx_placement again = redeem(1, &placement, &(tbx_join_request){0});
     assert_true(again.granted);
     assert_string_not_equal(again.match.code, placement.match.code);
 }
@@ -154,37 +154,38 @@ TEST(a_ticket_for_a_match_that_has_ended_finds_another) {
 TEST(an_address_gets_back_each_seat_that_it_did_not_take) {
     hub->options.limits.address_connections = 1;
     set_loads(50, 0, 50);
-    const tbx_application ann = {.source = 7};
-    assert_refused(join((tbx_application){.code = "??????", .source = 7}), TBX_REFUSED_NO_SUCH_MATCH);
+    const tbx_join_request ann = {.source = 7};
+    assert_refused(join((tbx_join_request){.code = "??????", .source = 7}), TBX_REFUSED_NO_SUCH_MATCH);
     assert_true(join(ann).granted);
     assert_refused(join(ann), TBX_REFUSED_ADDRESS_CONNECTIONS);
     now_ms += 10000;
     tbx_directory_expire(hub);
     tbx_placement placement = join(ann);
     tbx_directory_withdraw(hub, placement.match.code, false);
-    assert_true(redeem(1, &placement, &(tbx_application){0}).granted);
+    assert_true(redeem(1, &placement, &(tbx_join_request){0}).granted);
     assert_refused(join(ann), TBX_REFUSED_ADDRESS_CONNECTIONS);
 }
 
 TEST(a_token_is_spent_only_on_a_seat) {
-    assert_refused(join((tbx_application){.code = "??????", .token = {7, 2000}}), TBX_REFUSED_NO_SUCH_MATCH);
-    assert_true(join((tbx_application){.token = {7, 2000}}).granted);
-    assert_refused(join((tbx_application){.token = {7, 2000}}), TBX_REFUSED_TOKEN_REUSED);
+    assert_refused(join((tbx_join_request){.code = "??????", .token = {7, 2000}}), TBX_REFUSED_NO_SUCH_MATCH);
+    assert_true(join((tbx_join_request){.token = {7, 2000}}).granted);
+    assert_refused(join((tbx_join_request){.token = {7, 2000}}), TBX_REFUSED_TOKEN_REUSED);
 }
 
 TEST(spent_tokens_are_kept_until_they_expire_and_no_longer) {
-    tbx_spent *spent = &hub->directory.spent;
+    tbx_used_tokens *used_tokens = &hub->directory.used_tokens;
     for (uint64_t count = 0; count < 50000; count++) {
-        assert_true(tbx_spent_make_room(spent, now_ms / 1000));
-        tbx_spent_add(spent, (tbx_spent_token){tbx_hash(0, count), now_ms / 1000 + (count < 10 ? 1000 : 10)});
+        assert_true(tbx_used_tokens_make_room(used_tokens, now_ms / 1000));
+        tbx_used_tokens_add(used_tokens,
+                            (tbx_used_token){tbx_hash(0, count), now_ms / 1000 + (count < 10 ? 1000 : 10)});
     }
     for (uint64_t count = 0; count < 50100; count++)
-        assert_int_equal(tbx_spent_has(spent, tbx_hash(0, count)), count < 50000);
+        assert_int_equal(tbx_used_tokens_has(used_tokens, tbx_hash(0, count)), count < 50000);
     now_ms += 100000;
     tbx_directory_expire(hub);
     for (uint64_t count = 0; count < 100; count++)
-        assert_int_equal(tbx_spent_has(spent, tbx_hash(0, count)), count < 10);
-    assert_in_range(spent->slots.count, 1, 256);
+        assert_int_equal(tbx_used_tokens_has(used_tokens, tbx_hash(0, count)), count < 10);
+    assert_in_range(used_tokens->slots.count, 1, 256);
 }
 
 #define WITH_HUB(test) cmocka_unit_test_setup_teardown(test, open_hub, close_hub)

@@ -63,9 +63,9 @@ TEST(only_a_teleport_stops_clients_from_gliding) {
     start(&with,
           "message = function(_, event) local it = event.player"
           " if event.name == 'glide' then it.x, it.y = 5, 6 it:move(1, 1) else it:teleport(50, 50) end end");
-    uint32_t warps = tbx_player_entity(with.match, with.player)->warps;
-    assert_int_equal(after_message(&with, "glide").warps, warps);
-    assert_int_equal(after_message(&with, "jump").warps, warps + 1);
+    uint32_t warps = tbx_player_entity(with.match, with.player)->teleports;
+    assert_int_equal(after_message(&with, "glide").teleports, warps);
+    assert_int_equal(after_message(&with, "jump").teleports, warps + 1);
     finish(&with);
 }
 

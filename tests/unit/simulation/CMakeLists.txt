@@ -3,5 +3,5 @@ target_compile_definitions(simulation_solids_test PRIVATE RANDOM_SOLIDS="${CMAKE
 
 # The determinism test builds this with each compiler and level of optimisation.
 add_executable(play_script EXCLUDE_FROM_ALL driver/play_script.c)
-target_link_libraries(play_script PRIVATE tbx_script)
+target_link_libraries(play_script PRIVATE tbx_scenario)
 set_target_properties(play_script PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

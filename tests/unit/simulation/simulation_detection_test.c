@@ -4,25 +4,25 @@
 
 enum { ENTITIES = 80, KINDS = 4, TICKS = 10, MOVING_TICKS = 4 };
 
-static tbx_traits roll_traits(int size_bits) {
-    tbx_traits traits = tbx_default_traits(60);
-    traits.w = 2 + 2 * roll_size(size_bits);
-    traits.radius = roll(0, 2) ? 0 : traits.w / 2;
-    traits.h = traits.radius ? traits.w : 1 + roll_size(size_bits);
-    traits.priority = roll(-1, 1) * 1000000000;
-    traits.collidable = roll(0, 9) > 0;
-    traits.solid = roll(0, 9) == 0;
-    traits.contacts = roll(0, 3) ? TBX_CONTACTS_ALL : TBX_CONTACTS_FIRST;
-    traits.detects.bits[0] = (uint8_t)roll(0, (1 << KINDS) - 1);
-    return traits;
+static tbx_fields roll_fields(int size_bits) {
+    tbx_fields fields = tbx_default_fields(60);
+    fields.w = 2 + 2 * roll_size(size_bits);
+    fields.radius = roll(0, 2) ? 0 : fields.w / 2;
+    fields.h = fields.radius ? fields.w : 1 + roll_size(size_bits);
+    fields.priority = roll(-1, 1) * 1000000000;
+    fields.collidable = roll(0, 9) > 0;
+    fields.solid = roll(0, 9) == 0;
+    fields.contacts = roll(0, 3) ? TBX_CONTACTS_ALL : TBX_CONTACTS_FIRST;
+    fields.detects.bits[0] = (uint8_t)roll(0, (1 << KINDS) - 1);
+    return fields;
 }
 
 // Some slots are used again, so that ids do not rise with them.
 static void populate(tbx_world *world, int size_bits) {
     while (world->entities.count < ENTITIES) {
-        tbx_traits traits = roll_traits(size_bits);
-        tbx_entity *entity = tbx_world_add(world, (uint16_t)roll(0, KINDS - 1), &traits);
-        tbx_world_copy_traits(world, entity, &traits);
+        tbx_fields fields = roll_fields(size_bits);
+        tbx_entity *entity = tbx_world_add(world, (uint16_t)roll(0, KINDS - 1), &fields);
+        tbx_world_copy_fields(world, entity, &fields);
         if (roll(0, 9)) tbx_world_revive(world, entity);
         if (roll(0, 3) || world->entities.count == ENTITIES) continue;
         tbx_world_set_life(world, &world->entities.items[roll(0, (int64_t)world->entities.count - 1)],
@@ -33,16 +33,16 @@ static void populate(tbx_world *world, int size_bits) {
 
 static int by_turn(const void *first, const void *second) {
     const tbx_entity *a = *(const tbx_entity *const *)first, *b = *(const tbx_entity *const *)second;
-    int order = TBX_ORDER(b->traits->priority, a->traits->priority);
+    int order = TBX_ORDER(b->fields->priority, a->fields->priority);
     return order ? order : TBX_ORDER(b->id, a->id);
 }
 
 static bool detects(const tbx_entity *collider, const tbx_entity *other) {
-    tbx_shape a = tbx_shape_of(&collider->body, collider->traits, collider->moved);
-    tbx_shape b = tbx_shape_of(&other->body, other->traits, other->moved);
-    return collider != other && tbx_is_alive(collider) && tbx_is_alive(other) && !collider->traits->solid &&
-           !other->traits->solid && other->traits->collidable &&
-           tbx_kind_set_has(&collider->traits->detects, other->kind) && tbx_shapes_meet(&a, &b);
+    tbx_shape a = tbx_shape_of(&collider->body, collider->fields, collider->moved);
+    tbx_shape b = tbx_shape_of(&other->body, other->fields, other->moved);
+    return collider != other && tbx_is_alive(collider) && tbx_is_alive(other) && !collider->fields->solid &&
+           !other->fields->solid && other->fields->collidable &&
+           tbx_kind_set_has(&collider->fields->detects, other->kind) && tbx_shapes_meet(&a, &b);
 }
 
 typedef struct {
@@ -67,7 +67,7 @@ static meetings check_contacts(const tbx_contacts *contacts, const tbx_world *wo
             HOLDS(contact->mirrored == now.met[a][b]);
             HOLDS(contact->begins == (!now.met[a][b] && !before->met[a][b]));
             now.met[a][b] = now.met[b][a] = true;
-            if (turns[collider]->traits->contacts == TBX_CONTACTS_FIRST) break;
+            if (turns[collider]->fields->contacts == TBX_CONTACTS_FIRST) break;
         }
     }
     HOLDS(next == contacts->list.count);

@@ -24,11 +24,11 @@ static void check_mover(const tbx_match *match, const tbx_entity *mover) {
     tbx_box box = tbx_entity_box(mover), bounds = match->level->bounds;
     TBX_EACH (tbx_solid, wall, &match->level->walls) HOLDS(wall->one_way || !tbx_overlap(&box, &wall->box));
     TBX_EACH (tbx_entity, solid, &match->world.entities) {
-        if (!tbx_is_alive(solid) || solid->traits->solid != TBX_SOLID_YES) continue;
+        if (!tbx_is_alive(solid) || solid->fields->solid != TBX_SOLID_YES) continue;
         tbx_box solid_box = tbx_entity_box(solid);
         HOLDS(!tbx_overlap(&box, &solid_box));
     }
-    if (mover->traits->on_edge == TBX_WRAP) box.min = box.max = tbx_box_centre(box);
+    if (mover->fields->on_edge == TBX_WRAP) box.min = box.max = tbx_box_centre(box);
     HOLDS(box.min.x >= 0 && box.min.y >= 0 && box.max.x <= bounds.max.x && box.max.y <= bounds.max.y);
 }
 
@@ -38,7 +38,7 @@ static int play(int seed, bool calm) {
     load(seed, calm, &game);
     tbx_match *match = tbx_match_start(&game, &(tbx_match_options){0});
     tbx_player *player = tbx_match_join(match, &(tbx_joiner){.name = "a"});
-    uint32_t player_warps = tbx_player_entity(match, player)->warps;
+    uint32_t player_teleports = tbx_player_entity(match, player)->teleports;
     tbx_match_skip_to_playing(match);
     int checked = 0;
     for (int tick = 0; tick < TICKS; tick++) {
@@ -48,9 +48,9 @@ static int play(int seed, bool calm) {
         tbx_match_tick(match);
         HOLDS(!match->failure);
         TBX_EACH (tbx_entity, entity, &match->world.entities) {
-            if (!tbx_is_alive(entity) || entity->traits->solid) continue;
+            if (!tbx_is_alive(entity) || entity->fields->solid) continue;
             check_mover(match, entity);
-            if (calm) HOLDS(entity->warps == (entity->player ? player_warps : 1));
+            if (calm) HOLDS(entity->teleports == (entity->player ? player_teleports : 1));
             checked++;
         }
     }

@@ -14,12 +14,12 @@ static tbx_vec run(double speed, int rate, int ticks, tbx_input input) {
     tbx_scene scene = {0};
     tbx_scene_set(&scene, (tbx_box){px(tbx_xy(-100000, -100000)), px(tbx_xy(100000, 100000))}, &no_walls,
                   NULL, rate);
-    tbx_traits traits = tbx_default_traits(rate);
-    traits.w = traits.h = TBX_PX;
-    traits.control = TBX_CONTROL_TOP_DOWN;
-    traits.speed = tbx_unit_in(TBX_UNIT_SPEED, speed, rate);
+    tbx_fields fields = tbx_default_fields(rate);
+    fields.w = fields.h = TBX_PX;
+    fields.control = TBX_CONTROL_TOP_DOWN;
+    fields.speed = tbx_unit_in(TBX_UNIT_SPEED, speed, rate);
     tbx_body body = {0};
-    for (int tick = 0; tick < ticks; tick++) tbx_step(&body, &traits, &input, &scene);
+    for (int tick = 0; tick < ticks; tick++) tbx_step(&body, &fields, &input, &scene);
     tbx_scene_free(&scene);
     return body.at;
 }
@@ -51,28 +51,28 @@ TEST(no_stick_is_faster_than_the_speed) {
     }
 }
 
-static tbx_vec face(tbx_body *body, const tbx_traits *traits, tbx_input input) {
-    tbx_steer(body, traits, &input, 1000 * TBX_PX);
-    return tbx_facing(body, traits, &input);
+static tbx_vec face(tbx_body *body, const tbx_fields *fields, tbx_input input) {
+    tbx_steer(body, fields, &input, 1000 * TBX_PX);
+    return tbx_facing(body, fields, &input);
 }
 
 TEST(facing_is_the_aim_or_else_the_last_way_moved) {
-    tbx_traits traits = tbx_default_traits(60);
+    tbx_fields fields = tbx_default_fields(60);
     tbx_body body = {0};
-    traits.control = TBX_CONTROL_TOP_DOWN;
-    assert_true(tbx_is_zero(face(&body, &traits, (tbx_input){.move_y = 100})));
-    traits.facing = TBX_FACING_MOVE;
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){0}), tbx_xy(TBX_ONE, 0)));
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){-30, 40}), tbx_xy(-6000, 8000)));
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){.aim_y = -5}), tbx_xy(-6000, 8000)));
-    traits.facing = TBX_FACING_AIM;
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){.aim_y = -5}), tbx_xy(0, -TBX_ONE)));
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){0}), tbx_xy(-6000, 8000)));
-    traits.control = TBX_CONTROL_PLATFORMER;
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){-30, 40}), tbx_xy(-TBX_ONE, 0)));
-    traits.control = TBX_CONTROL_NONE;
+    fields.control = TBX_CONTROL_TOP_DOWN;
+    assert_true(tbx_is_zero(face(&body, &fields, (tbx_input){.move_y = 100})));
+    fields.facing = TBX_FACING_MOVE;
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){0}), tbx_xy(TBX_ONE, 0)));
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){-30, 40}), tbx_xy(-6000, 8000)));
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){.aim_y = -5}), tbx_xy(-6000, 8000)));
+    fields.facing = TBX_FACING_AIM;
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){.aim_y = -5}), tbx_xy(0, -TBX_ONE)));
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){0}), tbx_xy(-6000, 8000)));
+    fields.control = TBX_CONTROL_PLATFORMER;
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){-30, 40}), tbx_xy(-TBX_ONE, 0)));
+    fields.control = TBX_CONTROL_NONE;
     body.velocity = px(tbx_xy(0, 3));
-    assert_true(tbx_same(face(&body, &traits, (tbx_input){0}), tbx_xy(0, TBX_ONE)));
+    assert_true(tbx_same(face(&body, &fields, (tbx_input){0}), tbx_xy(0, TBX_ONE)));
 }
 
 enum { SIDE_PX = 48 };
@@ -110,7 +110,7 @@ TEST(the_free_place_found_is_the_nearest_of_all) {
         tbx_scene_set(&scene, (tbx_box){.max = px(tbx_xy(SIDE_PX, SIDE_PX))}, &walls, NULL, 60);
         tbx_vec size = roll_vec(1, 16), start = roll_vec(0, SIDE_PX - 16), found = px(start), best = found;
         bool exists = search_every_place(&walls, start, size, &best);
-        HOLDS(tbx_scene_find_room(&scene, &found, px(size)) == exists);
+        HOLDS(tbx_depenetrate(&scene, &found, px(size)) == exists);
         HOLDS(tbx_same(found, best));
         crowded_out += !exists;
     }

@@ -116,17 +116,17 @@ static bool read_snapshot(tbx_span bytes, tbx_writer *again) {
 }
 
 static void write_fields(tbx_writer *writer) {
-    tbx_traits base = tbx_default_traits(RATE), traits = base;
-    for (int field = 0; field < TBX_TRAIT_COUNT; field++)
-        traits.values[field] = tbx_unit_in(tbx_trait_table[field].unit, tbx_trait_table[field].highest, RATE);
-    tbx_kind_set_add(&traits.detects, TBX_MAX_KINDS - 1);
-    tbx_write_fields(writer, &traits, &base);
+    tbx_fields base = tbx_default_fields(RATE), fields = base;
+    for (int field = 0; field < TBX_FIELD_COUNT; field++)
+        fields.values[field] = tbx_unit_in(tbx_field_table[field].unit, tbx_field_table[field].highest, RATE);
+    tbx_kind_set_add(&fields.detects, TBX_MAX_KINDS - 1);
+    tbx_write_fields(writer, &fields, &base);
 }
 
 static bool read_fields(tbx_span bytes, tbx_writer *again) {
-    tbx_traits base = tbx_default_traits(RATE), traits = base;
-    if (bytes.size == 0 || !tbx_read_fields(bytes, &traits, RATE, TBX_MAX_WAYPOINTS)) return false;
-    tbx_write_fields(again, &traits, &base);
+    tbx_fields base = tbx_default_fields(RATE), fields = base;
+    if (bytes.size == 0 || !tbx_read_fields(bytes, &fields, RATE, TBX_MAX_WAYPOINTS)) return false;
+    tbx_write_fields(again, &fields, &base);
     return true;
 }
 
@@ -267,7 +267,7 @@ TEST(what_a_later_version_adds_is_passed_over) {
     assert_true(message.type == TBX_MSG_PAUSE && message.on);
     assert_true(tbx_read_inputs(BYTES("\x97\x01\0\0\0\0\x90\xa1?"), &(tbx_input_packet){0}));
     assert_true(tbx_read_snapshot(BYTES("\x97\0\0\0\x90\x90\x90\xa1?"), &(tbx_snapshot){0}));
-    assert_true(tbx_read_fields(BYTES("\x92\x7f\xa1?"), &(tbx_traits){0}, RATE, 0));
+    assert_true(tbx_read_fields(BYTES("\x92\x7f\xa1?"), &(tbx_fields){0}, RATE, 0));
 
     tbx_record record = {0};
     tbx_reader reader = tbx_reader_of(BYTES("\x92\x05\xa1?\x91\x80"));

@@ -1,0 +1,66 @@
+// The client's copy of the world, as of the newest snapshot, with the recent past that drawing needs.
+#ifndef TBX_CORE_CLIENT_WORLD_H
+#define TBX_CORE_CLIENT_WORLD_H
+
+#include "core/level_setup.h"
+#include "wire/snapshot.h"
+
+typedef struct {
+    int64_t tick;
+    tbx_vec at;
+    bool teleported; // it did not travel here
+} tbx_keyframe;
+
+// Where a predicted entity is drawn: on its way to its newest predicted place, plus what is left of
+// corrections.
+typedef struct {
+    bool placed;
+    tbx_vec at, error;
+    tbx_vec predicted; // that newest place
+    int64_t teleports; // as of the last snapshot
+} tbx_error_smoothing;
+
+typedef struct {
+    uint32_t id, tiled_id;
+    uint16_t kind;
+    tbx_role role;
+    bool exact; // its course is the exact one
+    char name[TBX_MAX_LABEL + 1];
+    tbx_record record;        // its spans are not kept
+    const tbx_fields *fields; // its kind's, or:
+    tbx_fields *own_fields;
+    tbx_bytes values;
+    TBX_ARRAY(tbx_keyframe) keyframes; // the last is the start of its course
+    int64_t appeared_at, gone_at;
+    tbx_error_smoothing smoothing;
+} tbx_remote_entity;
+
+typedef struct {
+    const tbx_level_setup *setup;
+    bool started;
+    int64_t first_tick;
+    int64_t tick, previous_tick; // of the two newest snapshots
+    tbx_round_state round;
+    tbx_bytes values;                        // the match's
+    TBX_ARRAY(tbx_remote_entity *) entities; // by handle
+    TBX_ARRAY(tbx_remote_entity *) gone;     // removed, but still moving at the time being drawn
+    uint32_t newest_id;
+    tbx_remote_entity *own;
+    int64_t drawn_tick; // nothing before it is needed
+    bool scene_changed; // something that prediction depends on, other than the own player's body
+} tbx_client_world;
+
+// Empties it, for a stage that outlasts it; or for NULL, to free it.
+void tbx_client_world_reset(tbx_client_world *world, const tbx_level_setup *setup);
+
+// `tick` is at least the mirror's. Fails on a malformed entry.
+bool tbx_client_world_apply(tbx_client_world *world, const tbx_snapshot *snapshot, int64_t tick);
+
+// Forgets what is older than the time being drawn.
+void tbx_client_world_draw_from(tbx_client_world *world, int64_t tick);
+
+// By its present course or its path.
+tbx_vec tbx_remote_entity_place(const tbx_client_world *world, const tbx_remote_entity *entity, int64_t tick);
+tbx_vec tbx_remote_entity_velocity(const tbx_client_world *world, const tbx_remote_entity *entity);
+
+#endif

@@ -1,0 +1,69 @@
+#include "core/interpolation.h"
+
+enum { MAX_KEYFRAMES = 256 };
+
+tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share) {
+    return tbx_xy(from.x + tbx_round((double)(to.x - from.x) * share),
+                  from.y + tbx_round((double)(to.y - from.y) * share));
+}
+
+static tbx_fixed span_of(tbx_vec vector) {
+    return tbx_max(tbx_abs(vector.x), tbx_abs(vector.y));
+}
+
+static void forget_drawn(const tbx_client_world *world, tbx_remote_entity *entity) {
+    size_t passed = entity->keyframes.count >= MAX_KEYFRAMES ? 2 : 0;
+    while (passed + 1 < entity->keyframes.count &&
+           entity->keyframes.items[passed + 1].tick <= world->drawn_tick)
+        passed++;
+    TBX_ERASE(&entity->keyframes, 0, passed);
+}
+
+void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_entity *entity,
+                                  const tbx_record *next, bool exact) {
+    int rate = world->setup->tick_rate;
+    const tbx_course *course = exact ? &next->exact : &next->motion;
+    tbx_keyframe start = {course->tick, exact ? course->at : tbx_coarse_place(course, course->tick, rate),
+                          next->status.teleports != entity->record.status.teleports};
+    // It is shown alive at once, so it cannot wait where it died for the drawn time to catch up.
+    if (entity->record.status.flags & ~next->status.flags & TBX_FLAG_DEAD) entity->keyframes.count = 0;
+    if (entity->keyframes.count > 0) {
+        const tbx_keyframe *last = &entity->keyframes.items[entity->keyframes.count - 1];
+        int64_t last_tick = last->tick;
+        if (start.tick <= last_tick) return; // the same course again
+        // The old course surely held until the last snapshot. If it leads to the new one, it held to the end;
+        // if not, a turn between them was lost, and a straight line is the best guess.
+        tbx_fixed stride = tbx_max(span_of(tbx_remote_entity_velocity(world, entity)),
+                                   span_of(exact ? course->velocity : tbx_coarse_velocity(course, rate)));
+        bool leads_there =
+            span_of(tbx_sub(start.at, tbx_remote_entity_place(world, entity, start.tick - 1))) <=
+            stride + TBX_PX / 4;
+        int64_t end =
+            leads_there || start.teleported ? start.tick - 1 : tbx_min(world->previous_tick, start.tick - 1);
+        forget_drawn(world, entity);
+        if (end > last_tick)
+            TBX_PUSH(&entity->keyframes,
+                     (tbx_keyframe){end, tbx_remote_entity_place(world, entity, end), false});
+    }
+    TBX_PUSH(&entity->keyframes, start);
+    entity->exact = exact;
+}
+
+tbx_vec tbx_interpolate(const tbx_client_world *world, const tbx_remote_entity *entity, double time) {
+    double latest = (double)world->tick + world->setup->tick_rate / 10.0;
+    if (time > latest) time = latest;
+    const tbx_keyframe *frames = entity->keyframes.items;
+    size_t after = entity->keyframes.count;
+    while (after > 0 && (double)frames[after - 1].tick > time) after--;
+
+    if (after == entity->keyframes.count || entity->fields->path) {
+        int64_t tick = tbx_floor(time);
+        return tbx_blend(tbx_remote_entity_place(world, entity, tick),
+                         tbx_remote_entity_place(world, entity, tick + 1), time - (double)tick);
+    }
+    if (after == 0) return frames[0].at;
+    const tbx_keyframe *from = &frames[after - 1], *to = &frames[after];
+    return to->teleported
+               ? from->at
+               : tbx_blend(from->at, to->at, (time - (double)from->tick) / (double)(to->tick - from->tick));
+}

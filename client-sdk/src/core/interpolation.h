@@ -1,0 +1,21 @@
+// Interpolation. An entity's courses join into a line through time, which is drawn a little in the past.
+#ifndef TBX_CORE_INTERPOLATION_H
+#define TBX_CORE_INTERPOLATION_H
+
+#include "core/client_world.h"
+
+// Ends the track's course, where `next` has another.
+void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_entity *entity,
+                                  const tbx_record *next, bool exact);
+
+// At a time in ticks. Past the newest snapshot, the course goes on for a tenth of a second and stops.
+tbx_vec tbx_interpolate(const tbx_client_world *world, const tbx_remote_entity *entity, double time);
+
+tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share);
+
+static inline int64_t tbx_floor(double value) {
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
+#endif

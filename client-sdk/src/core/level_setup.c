@@ -1,0 +1,79 @@
+#include "core/level_setup.h"
+
+#include "motion/body.h"
+#include "wire/setup.h"
+
+static char *text_of(tbx_span span) {
+    char *text = tbx_alloc(span.size + 1, 1);
+    tbx_span_copy(text, span.size + 1, span);
+    return text;
+}
+
+static bool read_names(tbx_span packed, size_t most, tbx_texts *names) {
+    tbx_reader reader = tbx_reader_of(packed);
+    size_t count = tbx_read_array(&reader);
+    while (names->count < count && count <= most) TBX_PUSH(names, text_of(tbx_read_string(&reader)));
+    return tbx_reader_done(&reader);
+}
+
+tbx_level_setup *tbx_level_setup_begin(const tbx_control *message) {
+    if (message->tick_rate < TBX_MIN_TICK_RATE || message->tick_rate > TBX_MAX_TICK_RATE ||
+        message->interval < 1 || message->interval > message->tick_rate || message->unit != TBX_PX)
+        return NULL;
+    tbx_level_setup fresh = {message->epoch,
+                             message->tick,
+                             message->interval,
+                             (int)message->tick_rate,
+                             (uint32_t)message->id,
+                             message->ready,
+                             .game = text_of(message->name),
+                             .level = text_of(message->level)};
+    tbx_level_setup *setup = tbx_clone(&fresh, sizeof fresh);
+    tbx_reader view = tbx_reader_of(message->view);
+    tbx_read_ints(&view, setup->view.on, 2, TBX_MAX_COORDINATE_PX * TBX_PX);
+    if (tbx_read_bounds(message->bounds, &setup->bounds) &&
+        read_names(message->buttons, TBX_MAX_BUTTONS, &setup->buttons) &&
+        read_names(message->teams, TBX_MAX_TEAMS, &setup->teams))
+        return setup;
+    tbx_level_setup_free(setup);
+    return NULL;
+}
+
+static bool add_kind(tbx_level_setup *setup, const tbx_control *part) {
+    tbx_setup_kind kind = {.fields = tbx_default_fields(setup->tick_rate)};
+    tbx_span_copy(kind.name, sizeof kind.name, part->name);
+    TBX_PUSH(&setup->kinds, kind);
+    return setup->kinds.count <= TBX_MAX_KINDS &&
+           tbx_read_fields(part->fields, &setup->kinds.items[setup->kinds.count - 1].fields, setup->tick_rate,
+                           setup->paths.count);
+}
+
+static bool add_path(tbx_level_setup *setup, const tbx_control *part) {
+    tbx_path path = {0};
+    bool sound = tbx_read_path(part->items, &path);
+    TBX_PUSH(&setup->paths, path);
+    setup->waypoints += path.count;
+    return sound && setup->waypoints <= TBX_MAX_WAYPOINTS;
+}
+
+bool tbx_level_setup_add(tbx_level_setup *setup, const tbx_control *part) {
+    if (setup->complete) return false;
+    if (part->type == TBX_MSG_KIND) return add_kind(setup, part);
+    if (part->type == TBX_MSG_PATH) return add_path(setup, part);
+    if (part->type == TBX_MSG_WALLS) return tbx_read_walls(part->items, &setup->walls);
+    tbx_solids_finish(&setup->walls);
+    tbx_solids_build_occupancy(&setup->walls, setup->bounds);
+    return setup->complete = true;
+}
+
+void tbx_level_setup_free(tbx_level_setup *setup) {
+    if (!setup) return;
+    free(setup->game);
+    free(setup->level);
+    tbx_texts_free(&setup->buttons);
+    tbx_texts_free(&setup->teams);
+    free(setup->kinds.items);
+    tbx_solids_free(&setup->walls);
+    tbx_paths_free(&setup->paths);
+    free(setup);
+}

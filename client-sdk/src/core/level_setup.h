@@ -1,0 +1,36 @@
+// The game and the level as the server described them.
+#ifndef TBX_CORE_LEVEL_SETUP_H
+#define TBX_CORE_LEVEL_SETUP_H
+
+#include "motion/fields.h"
+#include "motion/scene.h"
+#include "wire/control.h"
+
+typedef struct {
+    char name[TBX_MAX_NAME + 1];
+    tbx_fields fields;
+} tbx_setup_kind;
+
+typedef struct {
+    int64_t epoch, first_tick, interval;
+    int tick_rate;
+    uint32_t you;
+    bool waits_for_ready;
+    bool complete;
+    char *game, *level;
+    tbx_box bounds;
+    tbx_vec view;
+    tbx_texts buttons, teams;
+    TBX_ARRAY(tbx_setup_kind) kinds;
+    tbx_solids walls;
+    tbx_paths paths;
+    size_t waypoints;
+} tbx_level_setup;
+
+// These fail on a malformed message.
+tbx_level_setup *tbx_level_setup_begin(const tbx_control *message);
+bool tbx_level_setup_add(tbx_level_setup *setup, const tbx_control *part);
+
+void tbx_level_setup_free(tbx_level_setup *setup);
+
+#endif

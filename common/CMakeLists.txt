@@ -1,0 +1,6 @@
+tbx_module(base)
+if(TICKBOX_SERVER)
+  tbx_module(flags tbx_base)
+  pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+  tbx_module(text PkgConfig::jansson)
+endif()

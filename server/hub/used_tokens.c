@@ -1,0 +1,43 @@
+#include "hub/used_tokens.h"
+
+enum { LEAST_SLOTS = 256, SWEEP_EVERY_S = 60 };
+
+static tbx_used_token *slot_for(const tbx_used_tokens *used_tokens, uint64_t mark) {
+    size_t mask = used_tokens->slots.count - 1, at = mark & mask;
+    while (used_tokens->slots.items[at].expires_at && used_tokens->slots.items[at].mark != mark)
+        at = (at + 1) & mask;
+    return &used_tokens->slots.items[at];
+}
+
+bool tbx_used_tokens_has(const tbx_used_tokens *used_tokens, uint64_t mark) {
+    return used_tokens->slots.count && slot_for(used_tokens, mark)->expires_at;
+}
+
+void tbx_used_tokens_add(tbx_used_tokens *used_tokens, tbx_used_token token) {
+    *slot_for(used_tokens, token.mark) = token;
+    used_tokens->used++;
+}
+
+static bool is_live(const tbx_used_token *token, int64_t now) {
+    // Kept a little longer, in case the clock is set back.
+    return token->expires_at && token->expires_at >= now - SWEEP_EVERY_S;
+}
+
+static void sweep(tbx_used_tokens *used_tokens, int64_t now) {
+    size_t live = 0, slots = LEAST_SLOTS;
+    TBX_EACH (tbx_used_token, token, &used_tokens->slots) live += is_live(token, now);
+    while (slots < 3 * live && slots < (size_t)2 * TBX_MAX_USED_TOKENS) slots *= 2;
+    tbx_used_tokens fresh = {.swept_at = now};
+    TBX_RESIZE(&fresh.slots, slots);
+    TBX_EACH (tbx_used_token, token, &used_tokens->slots)
+        if (is_live(token, now)) tbx_used_tokens_add(&fresh, *token);
+    free(used_tokens->slots.items);
+    *used_tokens = fresh;
+}
+
+bool tbx_used_tokens_make_room(tbx_used_tokens *used_tokens, int64_t now) {
+    bool must_grow =
+        used_tokens->used >= used_tokens->slots.count / 2 && used_tokens->used < TBX_MAX_USED_TOKENS;
+    if (must_grow || now - used_tokens->swept_at >= SWEEP_EVERY_S) sweep(used_tokens, now);
+    return used_tokens->used < TBX_MAX_USED_TOKENS;
+}

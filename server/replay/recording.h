@@ -1,0 +1,45 @@
+// Turning a match into the blocks of its replays, one for each round that leaves the lobby. It only fills
+// buffers: compressing and writing are the recorder's.
+#ifndef TBX_REPLAY_RECORDING_H
+#define TBX_REPLAY_RECORDING_H
+
+#include "journal/journal.h"
+#include "replay/recorder.h"
+#include "replay/replay_snapshots.h"
+#include "replication/setup_sender.h"
+
+typedef struct {
+    tbx_link link; // that the stage is briefed over
+    tbx_recorder *recorder;
+    tbx_replay_stream *stream;
+    tbx_journal *journal;
+
+    // The round's file
+    bool is_open, has_view;
+    int64_t round, first_tick;
+    tbx_setup_sender setup_sender;
+    size_t setup_bytes; // in this tick
+    tbx_replay_snapshots snapshots;
+    tbx_state state; // as last shown
+    tbx_bytes hashes;
+    int64_t hashed_tick, shown_tick; // the last in `hashes`, and in `shown`
+    tbx_block_type showing;          // what `shown` is for
+    tbx_bytes shown;
+    int64_t keyframe_at, keyframe_excess; // the last one's bytes, less those of the view since
+} tbx_recording;
+
+// Takes over a journal that is about to start a match. With no recorder this gives NULL, for which the rest
+// do nothing.
+tbx_recording *tbx_recording_open(tbx_recorder *recorder, tbx_journal *journal);
+void tbx_recording_close(tbx_recording *recording);
+
+// In this order, after a tick: the tick, each of its events that a spectator may see, and the replica if that
+// has been brought up to date.
+void tbx_recording_tick(tbx_recording *recording, const char *round_id, const char *match_code);
+void tbx_recording_event(tbx_recording *recording, tbx_span event);
+void tbx_recording_show(tbx_recording *recording, const tbx_replica *replica);
+
+// Whether the round has just ended, which must be shown even between two snapshots: it may last one tick.
+bool tbx_recording_needs_snapshot(const tbx_recording *recording);
+
+#endif

@@ -1,0 +1,125 @@
+#include "replication/ack_state.h"
+
+#include "base/prefetch.h"
+
+enum { MAX_SENT_PACKETS = 2048, DROP_AT_ONCE = 8, FEW = 64 };
+
+void tbx_ack_state_reset(tbx_ack_state *acks) {
+    acks->entities.count = acks->dirty.count = acks->packets.count = acks->sent_handles.count = 0;
+    acks->newest_acknowledged = TBX_NO_TICK;
+    acks->first_sequence = acks->next_event = 0;
+}
+
+void tbx_ack_state_free(tbx_ack_state *acks) {
+    free(acks->entities.items);
+    free(acks->dirty.items);
+    free(acks->packets.items);
+    free(acks->sent_handles.items);
+}
+
+static tbx_entity_ack with_interest(tbx_entity_ack entity, bool wanted, int64_t tick) {
+    if ((entity.interest == TBX_WANTED) == wanted) return entity;
+    return (tbx_entity_ack){
+        entity.handle, wanted ? TBX_WANTED : TBX_LEAVING, entity.is_dirty, tick, TBX_NO_TICK, tick - 1};
+}
+
+void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
+                                tbx_entity_acks *scratch) {
+    scratch->count = 0;
+    for (size_t old = 0, next = 0; old < acks->entities.count || next < wanted->count;) {
+        uint32_t had = old < acks->entities.count ? acks->entities.items[old].handle : UINT32_MAX;
+        uint32_t wants = next < wanted->count ? wanted->items[next] : UINT32_MAX;
+        tbx_entity_ack entity =
+            had <= wants ? acks->entities.items[old++] : (tbx_entity_ack){wants, TBX_LEFT};
+        next += wants <= had;
+        entity = with_interest(entity, wants <= had, tick);
+        if (entity.interest != TBX_LEFT) TBX_PUSH(scratch, entity);
+    }
+    tbx_entity_acks merged = *scratch;
+    *scratch = acks->entities;
+    acks->entities = merged;
+}
+
+void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick) {
+    while (acks->entities.count <= handle)
+        TBX_PUSH(&acks->entities, (tbx_entity_ack){(uint32_t)acks->entities.count, TBX_LEFT});
+    tbx_entity_ack *entity = &acks->entities.items[handle];
+    if (!wanted && entity->interest == TBX_LEFT) return;
+    *entity = with_interest(*entity, wanted, tick);
+    if (!entity->is_dirty) TBX_PUSH(&acks->dirty, handle);
+    entity->is_dirty = true;
+}
+
+void tbx_ack_state_note_entry(tbx_ack_state *acks, tbx_entity_ack *entity, int64_t tick) {
+    entity->sent_at = tick;
+    TBX_PUSH(&acks->sent_handles, entity->handle);
+}
+
+static void drop_packets(tbx_ack_state *acks, size_t count) {
+    size_t handles = acks->packets.items[count - 1].end;
+    for (size_t index = 0; index < count; index++) acks->lost += !acks->packets.items[index].acknowledged;
+    TBX_ERASE(&acks->packets, 0, count);
+    TBX_ERASE(&acks->sent_handles, 0, handles);
+    TBX_EACH (tbx_sent_packet, packet, &acks->packets) packet->end -= handles;
+    acks->first_sequence += (int64_t)count;
+}
+
+int64_t tbx_ack_state_note_packet(tbx_ack_state *acks, int64_t tick, int64_t next_event) {
+    if (acks->packets.count == MAX_SENT_PACKETS) drop_packets(acks, MAX_SENT_PACKETS / 4);
+    acks->sent++;
+    TBX_PUSH(&acks->packets, (tbx_sent_packet){tick, next_event, acks->sent_handles.count, false});
+    return acks->first_sequence + (int64_t)acks->packets.count - 1;
+}
+
+static int by_handle(const void *handle, const void *entity) {
+    return TBX_ORDER(*(const uint32_t *)handle, ((const tbx_entity_ack *)entity)->handle);
+}
+
+static tbx_entity_ack *find(const tbx_entity_acks *entity, uint32_t handle) {
+    if (handle < entity->count && entity->items[handle].handle == handle) return &entity->items[handle];
+    return bsearch(&handle, entity->items, entity->count, sizeof(tbx_entity_ack), by_handle);
+}
+
+static void mark_acknowledged(tbx_ack_state *acks, tbx_sent_packet *packet) {
+    packet->acknowledged = true;
+    if (packet->tick > acks->newest_acknowledged) {
+        acks->newest_acknowledged = packet->tick;
+        acks->next_event = packet->next_event;
+    }
+    for (size_t index = packet == acks->packets.items ? 0 : packet[-1].end; index < packet->end; index++) {
+        tbx_entity_ack *entity = find(&acks->entities, acks->sent_handles.items[index]);
+        if (!entity || packet->tick < entity->since) continue;
+        if (entity->interest == TBX_WANTED)
+            entity->base = tbx_max(entity->base, packet->tick);
+        else
+            entity->interest = TBX_LEFT;
+    }
+}
+
+void tbx_ack_state_acknowledge(tbx_ack_state *acks, int64_t short_sequence, uint32_t bits) {
+    int64_t count = (int64_t)acks->packets.count;
+    int64_t newest = tbx_lengthen(short_sequence, acks->first_sequence + count) - acks->first_sequence;
+    if (bits == 0 || newest < 0 || newest >= count) return;
+    for (int64_t index = newest; bits && index >= 0; index--, bits >>= 1)
+        if (bits & 1 && !acks->packets.items[index].acknowledged)
+            mark_acknowledged(acks, &acks->packets.items[index]);
+    // A client acknowledges nothing older than its newest tick, so these are settled either way.
+    size_t settled = 0;
+    if (newest >= DROP_AT_ONCE)
+        while (acks->packets.items[settled].tick < acks->packets.items[newest].tick) settled++;
+    if (settled > 0) drop_packets(acks, settled);
+}
+
+void tbx_ack_state_prefetch(const tbx_ack_state *acks) {
+    size_t packets = acks->packets.count < (size_t)2 * DROP_AT_ONCE ? acks->packets.count + 1 : 0;
+    tbx_prefetch(acks->packets.items, packets * sizeof(tbx_sent_packet));
+    tbx_prefetch(acks->sent_handles.items,
+                 (acks->sent_handles.count < FEW ? acks->sent_handles.count + 1 : 0) * sizeof(uint32_t));
+    tbx_prefetch(acks->dirty.items, 1);
+}
+
+void tbx_ack_state_prefetch_entries(const tbx_ack_state *acks, const tbx_indices *handles) {
+    for (size_t index = 0; handles->count < FEW && index < handles->count; index++)
+        if (handles->items[index] < acks->entities.count)
+            tbx_prefetch(&acks->entities.items[handles->items[index]], 1);
+}

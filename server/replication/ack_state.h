@@ -1,0 +1,60 @@
+// What one client is known to have: for each entity in its interest, the last tick that it acknowledged.
+#ifndef TBX_REPLICATION_ACK_STATE_H
+#define TBX_REPLICATION_ACK_STATE_H
+
+#include "replication/replica.h"
+
+enum { TBX_WANTED, TBX_LEAVING, TBX_LEFT };
+
+typedef struct {
+    uint32_t handle;
+    uint8_t interest;
+    bool is_dirty;
+    int64_t since;   // the tick that it took this standing at: older packets say nothing about it
+    int64_t base;    // or TBX_NO_TICK
+    int64_t sent_at; // the last tick that it was in a packet
+} tbx_entity_ack;
+
+typedef TBX_ARRAY(tbx_entity_ack) tbx_entity_acks;
+
+typedef struct {
+    int64_t tick;
+    int64_t next_event; // that the client would then lack, had it all packets up to this one
+    size_t end;         // of its handles in `sent_handles`
+    bool acknowledged;
+} tbx_sent_packet;
+
+typedef struct {
+    tbx_entity_acks entities;           // by handle, rising
+    tbx_indices dirty;                  // with no view, the handles that the client may lack something of
+    int64_t newest_acknowledged;        // a tick, or TBX_NO_TICK
+    int64_t next_event;                 // of that flight
+    int64_t first_sequence;             // of the first flight
+    TBX_ARRAY(tbx_sent_packet) packets; // recent packets
+    tbx_indices sent_handles;
+    int64_t sent, lost; // packets, until their reader resets these
+} tbx_ack_state;
+
+// Starts again from a client that has nothing.
+void tbx_ack_state_reset(tbx_ack_state *acks);
+void tbx_ack_state_free(tbx_ack_state *acks);
+
+// Makes `wanted`, which rises, the client's interest. All else that it may have starts leaving.
+void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
+                                tbx_entity_acks *scratch);
+
+// For a game with no view, where interest changes a handle at a time: every handle has its entry, in its own
+// place. Call it for each that has changed.
+void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick);
+
+// Note each entry of a packet, and then the packet, which gives its sequence number.
+void tbx_ack_state_note_entry(tbx_ack_state *acks, tbx_entity_ack *entity, int64_t tick);
+int64_t tbx_ack_state_note_packet(tbx_ack_state *acks, int64_t tick, int64_t next_event);
+
+void tbx_ack_state_acknowledge(tbx_ack_state *acks, int64_t short_sequence, uint32_t bits);
+
+// Only for speed: what the next acknowledgement is likely to touch; and the entries of a few handles.
+void tbx_ack_state_prefetch(const tbx_ack_state *acks);
+void tbx_ack_state_prefetch_entries(const tbx_ack_state *acks, const tbx_indices *handles);
+
+#endif

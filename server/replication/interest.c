@@ -1,0 +1,143 @@
+// What a client should be told of, and in which order.
+#include "replication/snapshot_sender.h"
+
+// A client's camera follows its predicted player, which is a little ahead of the server's.
+#define VIEW_MARGIN (96 * TBX_PX)
+enum { URGENCIES = 256 };
+
+tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre) {
+    tbx_vec half = tbx_xy(game->settings.view.w / 2 + VIEW_MARGIN, game->settings.view.h / 2 + VIEW_MARGIN);
+    return tbx_box_grown((tbx_box){centre, centre}, half);
+}
+
+static void mark(uint64_t *marks, uint32_t handle) {
+    marks[handle / 64] |= UINT64_C(1) << handle % 64;
+}
+
+// Puts handles in order by marking them in a bit set, which is several times quicker than sorting a view's
+// worth.
+static void want_in_view(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                         const tbx_viewer *viewer, tbx_snapshot_scratch *scratch) {
+    tbx_indices *wanted = &scratch->wanted;
+    tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
+
+    scratch->marks.count = 0;
+    TBX_RESIZE(&scratch->marks, replica->entities.count / 64 + 1);
+    uint64_t *marks = scratch->marks.items;
+    TBX_EACH (uint32_t, handle, wanted) mark(marks, *handle);
+    mark(marks, TBX_MATCH_HANDLE);
+    mark(marks, viewer->own);
+    wanted->count = 0;
+    for (uint32_t word = 0; word < scratch->marks.count; word++)
+        for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
+            TBX_PUSH(wanted, word * 64 + __builtin_ctzll(bits));
+    tbx_ack_state_set_interest(&sender->acks, wanted, replica->tick, &scratch->entities);
+}
+
+// Only what has changed is looked at, unless the feed has missed an update.
+static void want_all_seen(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer) {
+    bool missed = sender->wanted_at == TBX_NO_TICK || sender->wanted_at != replica->previous_tick;
+    size_t count = missed ? replica->entities.count : replica->changed.count;
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t handle = missed ? index : replica->changed.items[index];
+        bool wanted =
+            handle == TBX_MATCH_HANDLE || handle == viewer->own || replica->entities.items[handle].seen;
+        tbx_ack_state_mark_dirty(&sender->acks, handle, wanted, replica->tick);
+    }
+    sender->wanted_at = replica->tick;
+}
+
+static bool is_repeat(const tbx_replica *replica, const tbx_entity_ack *entity) {
+    return entity->sent_at >= tbx_max(replica->changed_at.items[entity->handle], entity->since);
+}
+
+// Its wait, times how much it matters, on a logarithmic scale. Every wait grows, so nothing starves.
+static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *entity,
+                          const tbx_viewer *viewer) {
+    const tbx_replica_entity *replicated = &replica->entities.items[entity->handle];
+    tbx_box near =
+        tbx_box_grown((tbx_box){viewer->centre, viewer->centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
+    tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
+    int doublings = (is_repeat(replica, entity) ? 0 : 3) +
+                    (replicated->predicted || replicated->is_player ? 2 : 0) +
+                    tbx_overlap(&near, &replicated->box) + tbx_overlap(&middling, &replicated->box);
+    // Four steps a doubling.
+    uint64_t weighed = (uint64_t)tbx_clamp(replica->tick - entity->sent_at, 1, INT32_MAX) << (doublings + 2);
+    int steps = 0;
+    for (; weighed >= 8; weighed >>= 1) steps += 4;
+    return (uint8_t)(TBX_LEAST_NEEDED + steps + (int)weighed - 4);
+}
+
+// A repeat of what is still on its way only insures against loss. Repeats multiply the bytes by the round
+// trip, which a game with a view, made for a crowd, cannot afford: there they are spare, and the newest come
+// first.
+static uint8_t urgency_in_view(const tbx_snapshot_sender *sender, const tbx_replica *replica,
+                               const tbx_entity_ack *entity, const tbx_viewer *viewer) {
+    bool on_its_way = is_repeat(replica, entity) && entity->sent_at > sender->acks.newest_acknowledged;
+    if (!on_its_way || replica->entities.items[entity->handle].predicted)
+        return urgency_of(replica, entity, viewer);
+    int64_t age = replica->tick - tbx_max(replica->changed_at.items[entity->handle], entity->since);
+    return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
+}
+
+// A counting sort: a client may lack a whole world, at every tick until it has it.
+static void rank(tbx_snapshot_scratch *scratch) {
+    size_t starts[URGENCIES + 1] = {0};
+    TBX_EACH (tbx_update, update, &scratch->updates) starts[URGENCIES - update->urgency]++;
+    for (int step = 0; step < URGENCIES; step++) starts[step + 1] += starts[step];
+    TBX_RESERVE(&scratch->ranked, scratch->updates.count);
+    TBX_EACH (tbx_update, update, &scratch->updates)
+        scratch->ranked.items[starts[URGENCIES - 1 - update->urgency]++] = *update;
+    for (size_t index = 0; index < scratch->updates.count; index++)
+        scratch->updates.items[index] = scratch->ranked.items[index];
+}
+
+// Returns whether the client lacks anything of it.
+static bool gather(tbx_entity_ack *entity, const tbx_replica *replica, const tbx_viewer *viewer,
+                   tbx_snapshot_scratch *scratch, tbx_update *own) {
+    tbx_update update = {entity, 0, TBX_LEAST_NEEDED};
+    bool is_own = entity->handle == viewer->own && viewer->own != TBX_MATCH_HANDLE;
+    if (entity->interest == TBX_LEFT) return false;
+    if (entity->interest == TBX_WANTED) {
+        if (replica->changed_at.items[entity->handle] <= entity->base) return false;
+        if (!(update.mask = tbx_replica_changes(replica, entity->handle, entity->base, is_own))) return false;
+    }
+    if (is_own)
+        *own = update;
+    else
+        TBX_PUSH(&scratch->updates, update);
+    return true;
+}
+
+static void gather_dirty(tbx_ack_state *acks, const tbx_replica *replica, const tbx_viewer *viewer,
+                         tbx_snapshot_scratch *scratch, tbx_update *own) {
+    size_t kept = 0;
+    TBX_EACH (uint32_t, handle, &acks->dirty) {
+        tbx_entity_ack *entity = &acks->entities.items[*handle];
+        entity->is_dirty = gather(entity, replica, viewer, scratch, own);
+        if (entity->is_dirty) acks->dirty.items[kept++] = *handle;
+    }
+    acks->dirty.count = kept;
+}
+
+void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own) {
+    *own = (tbx_update){0};
+    scratch->updates.count = 0;
+    if (game->settings.view.w > 0) {
+        want_in_view(sender, replica, game, viewer, scratch);
+        TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities)
+            gather(entity, replica, viewer, scratch, own);
+    } else {
+        want_all_seen(sender, replica, viewer);
+        gather_dirty(&sender->acks, replica, viewer, scratch, own);
+    }
+}
+
+void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch) {
+    TBX_EACH (tbx_update, update, &scratch->updates)
+        update->urgency = game->settings.view.w > 0 ? urgency_in_view(sender, replica, update->entity, viewer)
+                                                    : urgency_of(replica, update->entity, viewer);
+    if (scratch->updates.count > 1) rank(scratch);
+}

@@ -1,0 +1,55 @@
+// What clients may know of a match, with the tick at which each part last changed. It is worked out once a
+// snapshot, for all of them.
+#ifndef TBX_REPLICATION_REPLICA_H
+#define TBX_REPLICATION_REPLICA_H
+
+#include "match/match.h"
+
+enum { TBX_NO_TICK = -1 };
+
+typedef struct {
+    uint32_t id, revision;
+    bool seen;      // by others than its own player
+    bool predicted; // every client gets it exactly
+    bool is_player;
+    tbx_box box;
+    int64_t changed_at[TBX_GROUP_COUNT];
+    tbx_record record;
+    tbx_bytes identity, fields, values; // what the record's spans point into
+} tbx_replica_entity;
+
+// An entry, as it was last packed for some client.
+typedef struct {
+    int64_t tick;
+    uint32_t mask, start, size; // in the replica's `packed`; the size is 0 for none
+} tbx_packed_entry;
+
+typedef struct {
+    int64_t tick;
+    TBX_ARRAY(tbx_replica_entity) entities; // by handle, which is an entity's slot plus one
+    TBX_ARRAY(int64_t) changed_at; // the latest of each copy's groups; apart, since every client scans it
+    int64_t previous_tick;
+    tbx_indices changed;                 // since then: handles, rising, those that came or went included
+    tbx_grid grid;                       // of those that are seen, where the game has a view
+    TBX_ARRAY(tbx_packed_entry) entries; // by handle
+    tbx_bytes packed;
+    tbx_round_state round;
+    int64_t round_changed_at;
+} tbx_replica;
+
+// Brings it up to the tick that the match has just run. `round` is what clients are to see of that.
+void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round);
+void tbx_replica_free(tbx_replica *replica);
+
+// The groups to send to a client that has the handle as it was at `base`, or TBX_NO_TICK for not at all.
+uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, bool is_own);
+
+// Most clients lack the same groups of an entity, so its entry is packed once for all of them. The bytes last
+// until the next call.
+tbx_span tbx_replica_entry(tbx_replica *replica, uint32_t handle, uint32_t mask);
+
+static inline uint32_t tbx_handle_of(tbx_ref ref) {
+    return ref.id ? ref.slot + 1 : TBX_MATCH_HANDLE;
+}
+
+#endif

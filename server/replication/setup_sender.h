@@ -1,0 +1,20 @@
+// Telling a client the game and its level, so that it needs no files. A large level takes several ticks.
+#ifndef TBX_REPLICATION_SETUP_SENDER_H
+#define TBX_REPLICATION_SETUP_SENDER_H
+
+#include "match/match.h"
+#include "replication/link.h"
+
+typedef struct {
+    size_t kinds, walls, paths; // sent so far
+    bool done;
+} tbx_setup_sender;
+
+// `id` is the client's player's, or 0.
+void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *match, int64_t epoch,
+                            uint32_t id, tbx_link *link);
+
+// Sends as much more as the link has room for.
+void tbx_setup_sender_continue(tbx_setup_sender *setup_sender, const tbx_match *match, tbx_link *link);
+
+#endif

@@ -1,0 +1,165 @@
+// Filling packets, within a client's byte budget.
+#include "replication/snapshot_sender.h"
+
+#include "wire/control.h"
+
+enum { SPARE_UP_TO = 6000 }; // bytes a second
+enum { SMALL_ENTRY = 64 };   // bytes that leave room for any other
+enum { MAX_PACKETS_A_SNAPSHOT = 16, ROUND_BYTES = 3 + sizeof(tbx_round_state) / 8 * 9 };
+
+void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender) {
+    tbx_ack_state_reset(&sender->acks);
+    sender->credit = sender->next_event = 0;
+    sender->wanted_at = TBX_NO_TICK;
+}
+
+void tbx_snapshot_sender_free(tbx_snapshot_sender *sender) {
+    tbx_ack_state_free(&sender->acks);
+    tbx_event_queue_free(&sender->events);
+}
+
+void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch) {
+    free(scratch->wanted.items);
+    free(scratch->marks.items);
+    free(scratch->entities.items);
+    free(scratch->updates.items);
+    free(scratch->ranked.items);
+}
+
+typedef struct {
+    tbx_snapshot_sender *sender;
+    tbx_replica *replica;
+    tbx_update own;
+    const tbx_update *next, *end, *spare_end; // spare news follows `end`
+    size_t spare_up_to;                       // the size of packet that it may fill
+    size_t events_sent, events_waiting;
+} sending;
+
+static bool add_entry(sending *out, const tbx_update *update, tbx_writer *entries, tbx_snapshot *packet) {
+    tbx_span entry = tbx_replica_entry(out->replica, update->entity->handle, update->mask);
+    if (entry.size > entries->capacity - entries->size) return false;
+    tbx_write_packed(entries, entry.data, entry.size);
+    packet->entry_items += tbx_entry_items(update->mask);
+    tbx_ack_state_note_entry(&out->sender->acks, update->entity, packet->tick);
+    return true;
+}
+
+// Takes the first event that fits `room`, and more up to `share`.
+static void add_events(sending *out, size_t room, size_t share, tbx_snapshot *packet) {
+    tbx_event_queue *queue = &out->sender->events;
+    packet->first_event = queue->first + (int64_t)out->events_sent;
+    while (out->events_sent + packet->event_count < out->events_waiting) {
+        tbx_span run = tbx_event_queue_run(queue, out->events_sent, packet->event_count + 1);
+        if (run.size > room || (packet->event_count > 0 && run.size > share)) break;
+        packet->events = run;
+        packet->event_count++;
+    }
+    out->events_sent += packet->event_count;
+    queue->sent = tbx_max(queue->sent, queue->first + (int64_t)out->events_sent);
+}
+
+static void add_spare(sending *out, size_t most, tbx_writer *entries, tbx_snapshot *packet) {
+    if (most > out->spare_up_to) most = out->spare_up_to;
+    for (const tbx_update *spare = out->end;
+         spare < out->spare_end && entries->size + packet->events.size + TBX_SNAPSHOT_HEAD_BYTES < most;
+         spare++)
+        add_entry(out, spare, entries, packet);
+    out->spare_end = out->end;
+}
+
+static bool has_room_for_next(const sending *out, size_t room) {
+    if (out->events_sent < out->events_waiting &&
+        tbx_event_queue_run(&out->sender->events, out->events_sent, 1).size > room)
+        return false;
+    return out->next == out->end ||
+           tbx_replica_entry(out->replica, out->next->entity->handle, out->next->mask).size <= room;
+}
+
+// Events take up to half of what is left, while there are entries too. Returns the bytes added.
+static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *packet) {
+    size_t start = entries->size, room = entries->capacity - start, credit = (size_t)out->sender->credit;
+    size_t allowed = credit < room ? credit : room;
+    // Large events and large entries take turns, where a packet cannot hold one of each.
+    bool entry_first = out->next < out->end && out->sender->turn++ % 2 == 0;
+    if (entry_first && add_entry(out, out->next, entries, packet)) out->next++;
+    add_events(out, entries->capacity - entries->size, out->next < out->end ? allowed / 2 : allowed, packet);
+    entries->capacity -= packet->events.size;
+    while (out->next < out->end &&
+           (entries->size == start || entries->size - start + packet->events.size < allowed) &&
+           add_entry(out, out->next, entries, packet))
+        out->next++;
+    if (out->next == out->end) add_spare(out, start + allowed, entries, packet);
+    return entries->size - start + packet->events.size;
+}
+
+// The round and the client's own player are in every packet while they are news, so each decodes by itself.
+// Only where the player leaves no room for what is next does it go alone, and the rest without it. Returns
+// whether another packet could take more.
+static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowance, tbx_link *link) {
+    tbx_snapshot_sender *sender = out->sender;
+    const tbx_replica *replica = out->replica;
+    tbx_snapshot packet = {.tick = replica->tick, .lead = viewer->lead};
+    packet.has_round = replica->round_changed_at > sender->acks.newest_acknowledged;
+    if (packet.has_round) packet.round = replica->round;
+
+    uint8_t entry_bytes[TBX_MAX_PACKET], packet_bytes[TBX_MAX_PACKET];
+    tbx_writer entries = {entry_bytes,
+                          TBX_MAX_PACKET - TBX_SNAPSHOT_HEAD_BYTES - (packet.has_round ? ROUND_BYTES : 0)};
+    if (out->own.mask) add_entry(out, &out->own, &entries, &packet);
+    bool alone = entries.size > SMALL_ENTRY && !has_room_for_next(out, entries.capacity - entries.size);
+    if (alone) out->own.mask = 0;
+    size_t optional = sender->credit > 0 && !alone ? add_what_fits(out, &entries, &packet) : 0;
+    packet.entries = tbx_written(&entries);
+    sender->next_event = sender->events.first + (int64_t)out->events_sent;
+    packet.sequence = tbx_ack_state_note_packet(&sender->acks, packet.tick, sender->next_event);
+
+    tbx_writer writer = TBX_WRITER(packet_bytes);
+    tbx_write_snapshot(&writer, &packet);
+    link->send(link, TBX_CHANNEL_STREAM, tbx_written(&writer));
+    // What must be sent never takes the whole allowance, or the rest would wait for ever.
+    sender->credit -= (int64_t)optional + tbx_min((int64_t)(writer.size - optional), allowance * 7 / 8);
+    return optional > 0 || alone;
+}
+
+// A few events are repeated in every snapshot. More would fill each with the same ones for a round trip, so
+// those are sent in turn, and again once the client is known to have missed one. Returns how many to skip.
+static size_t events_on_their_way(tbx_snapshot_sender *sender, size_t waiting, int64_t tick) {
+    const tbx_event_queue *queue = &sender->events;
+    bool few = (int64_t)tbx_event_queue_run(queue, 0, waiting).size <= sender->credit / 2;
+    bool missed =
+        sender->acks.newest_acknowledged >= sender->rewound_at && sender->acks.next_event > queue->first;
+    if (!few && !missed) return (size_t)tbx_max(sender->next_event - queue->first, 0);
+    sender->rewound_at = tick;
+    return 0;
+}
+
+// Then their order does not matter. Events may take the other half.
+static bool all_fit(const tbx_snapshot_sender *sender, tbx_replica *replica,
+                    const tbx_snapshot_scratch *scratch) {
+    int64_t room = tbx_min(sender->credit, TBX_MAX_PACKET - ROUND_BYTES - SMALL_ENTRY) / 2;
+    for (size_t index = 0; room >= 0 && index < scratch->updates.count; index++) {
+        const tbx_update *update = &scratch->updates.items[index];
+        room -= (int64_t)tbx_replica_entry(replica, update->entity->handle, update->mask).size;
+    }
+    return room >= 0;
+}
+
+void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const tbx_game *game,
+                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_link *link) {
+    int64_t allowance = game->settings.bandwidth * tbx_snapshot_interval(game) / game->settings.tick_rate;
+    sender->credit = tbx_min(sender->credit + allowance, tbx_max(allowance, TBX_MAX_PACKET));
+
+    sending out = {sender, replica, .events_waiting = tbx_event_queue_waiting(&sender->events)};
+    out.events_sent = events_on_their_way(sender, out.events_waiting, replica->tick);
+    tbx_find_updates(sender, replica, game, viewer, scratch, &out.own);
+    if (game->settings.view.w > 0 || !all_fit(sender, replica, scratch))
+        tbx_rank_updates(sender, replica, game, viewer, scratch);
+    TBX_RESERVE(&scratch->updates, 1);
+    out.next = out.end = scratch->updates.items;
+    out.spare_end = out.next + scratch->updates.count;
+    while (out.end < out.spare_end && out.end->urgency >= TBX_LEAST_NEEDED) out.end++;
+    out.spare_up_to = (size_t)(SPARE_UP_TO * tbx_snapshot_interval(game) / game->settings.tick_rate);
+    for (int packets = 1; send_packet(&out, viewer, allowance, link) && packets < MAX_PACKETS_A_SNAPSHOT;
+         packets++)
+        if (sender->credit <= 0 || (out.next == out.end && out.events_sent == out.events_waiting)) break;
+}

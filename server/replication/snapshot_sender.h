@@ -1,0 +1,60 @@
+// One client's snapshots: what it is interested in, what it lacks, and what fits its byte budget.
+#ifndef TBX_REPLICATION_SNAPSHOT_SENDER_H
+#define TBX_REPLICATION_SNAPSHOT_SENDER_H
+
+#include "replication/ack_state.h"
+#include "replication/event_queue.h"
+#include "replication/link.h"
+
+typedef struct {
+    tbx_ack_state acks;
+    tbx_event_queue events;
+    int64_t credit;     // bytes; one large entry may overdraw it
+    int64_t wanted_at;  // the tick that its interest was last worked out at
+    int64_t next_event; // to send
+    int64_t rewound_at; // the tick that it last went back to the first that was not acknowledged
+    unsigned turn;
+} tbx_snapshot_sender;
+
+typedef struct {
+    tbx_entity_ack *entity;
+    uint32_t mask;
+    uint8_t urgency; // below TBX_LEAST_NEEDED, it is sent only if there are bytes to spare
+} tbx_update;
+
+enum { TBX_LEAST_NEEDED = 64 };
+
+// Working space, which all feeds share.
+typedef struct {
+    tbx_indices wanted;
+    TBX_ARRAY(uint64_t) marks;
+    tbx_entity_acks entities;
+    TBX_ARRAY(tbx_update) updates, ranked;
+} tbx_snapshot_scratch;
+
+typedef struct {
+    uint32_t own;   // the handle of its player, or TBX_MATCH_HANDLE for a spectator
+    tbx_vec centre; // of its view
+    int64_t lead;   // as in tbx_snapshot
+} tbx_viewer;
+
+// For a client that has just been told of a level. Events stay.
+void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender);
+void tbx_snapshot_sender_free(tbx_snapshot_sender *sender);
+void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch);
+
+void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const tbx_game *game,
+                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_link *link);
+
+// The part of the world that a client is told of, in a game that has a view.
+tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre);
+
+// Fills `scratch->news` with what the client lacks. Its own player's goes to `own`.
+void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own);
+
+// Puts the most urgent first.
+void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch);
+
+#endif
