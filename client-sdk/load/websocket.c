@@ -159,7 +159,7 @@ static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
     if (is_empty(&self->arrivals)) return false;
     *arrival = take(&self->arrivals);
     tbx_reader reader = tbx_reader_of(arrival->bytes);
-    if (arrival->type == TBX_ARRIVAL_MESSAGE && tbx_read_token(&reader).type == TBX_TOKEN_ARRAY)
+    if (arrival->type == TBX_ARRIVAL_MESSAGE && tbx_read_item(&reader).type == TBX_MSGPACK_ARRAY)
         arrival->channel = TBX_CHANNEL_STREAM;
     return true;
 }

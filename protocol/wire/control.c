@@ -50,7 +50,7 @@ void tbx_write_control(tbx_writer *writer, const tbx_control *message) {
 
 static bool read_value(const control_key *key, tbx_span packed, void *value) {
     tbx_reader probe = tbx_reader_of(packed), reader = probe;
-    if (tbx_read_token(&probe).type == TBX_TOKEN_NIL) return true;
+    if (tbx_read_item(&probe).type == TBX_MSGPACK_NIL) return true;
     switch (key->form) {
     case INT: *(int64_t *)value = tbx_read_int(&reader, 0, INT64_C(1) << 53); break;
     case BOOL: *(bool *)value = tbx_read_bool(&reader); break;

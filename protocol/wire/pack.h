@@ -24,13 +24,13 @@ void tbx_write_binary(tbx_writer *writer, const void *data, size_t size);
 void tbx_write_array(tbx_writer *writer, size_t count);
 void tbx_write_map(tbx_writer *writer, size_t pairs);
 
-// Bytes that are msgpack already.
+// Appends bytes that are already msgpack.
 void tbx_write_packed(tbx_writer *writer, const void *data, size_t size);
 
-// An array of numbers, less its trailing zeros.
+// Writes an array of integers, without its trailing zeros.
 void tbx_write_ints(tbx_writer *writer, const int64_t *values, size_t count);
 
-// Takes back all that was written past `size`, an overflow included.
+// Discards everything written past `size`, and clears the overflow flag.
 static inline void tbx_writer_rewind(tbx_writer *writer, size_t size) {
     writer->size = size;
     writer->overflowed = false;

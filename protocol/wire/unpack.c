@@ -1,5 +1,5 @@
 // msgpack-c's stock unpacker allocates what a header asks for. Its parser is also a template that takes
-// callbacks: these stop it after one token.
+// callbacks: these stop it after one item.
 #include "wire/unpack.h"
 
 #include <assert.h>
@@ -12,50 +12,50 @@
 #define TBX_ALWAYS_INLINE inline
 #endif
 
-enum { AT_CONTAINER = -100 }; // what a callback returns to stop the parser at a container's head
+enum { AT_CONTAINER = -100 }; // what a callback returns to stop the parser at a container's header
 
-static int whole(tbx_token *token, tbx_token_type type, int64_t value, int *unused) {
+static int whole(tbx_msgpack_item *item, tbx_msgpack_type type, int64_t value, int *unused) {
     *unused = 0;
-    token->type = type;
-    token->whole = value;
-    return type >= TBX_TOKEN_ARRAY ? AT_CONTAINER : 0;
+    item->type = type;
+    item->whole = value;
+    return type >= TBX_MSGPACK_ARRAY ? AT_CONTAINER : 0;
 }
 
-static int real(tbx_token *token, double value, int *unused) {
+static int real(tbx_msgpack_item *item, double value, int *unused) {
     *unused = 0;
-    token->type = TBX_TOKEN_REAL;
-    token->real = value;
+    item->type = TBX_MSGPACK_REAL;
+    item->real = value;
     return 0;
 }
 
-static int bytes(tbx_token *token, tbx_token_type type, const char *data, size_t size, int *unused) {
+static int bytes(tbx_msgpack_item *item, tbx_msgpack_type type, const char *data, size_t size, int *unused) {
     *unused = 0;
-    token->type = type;
-    token->bytes = (tbx_span){(const uint8_t *)(size ? data : ""), size};
+    item->type = type;
+    item->bytes = (tbx_span){(const uint8_t *)(size ? data : ""), size};
     return 0;
 }
 
-#define on_root(token) 0
-#define on_nil(token, out) whole(token, TBX_TOKEN_NIL, 0, out)
-#define on_true(token, out) whole(token, TBX_TOKEN_BOOL, 1, out)
-#define on_false(token, out) whole(token, TBX_TOKEN_BOOL, 0, out)
-#define on_int64(token, value, out) whole(token, TBX_TOKEN_INT, value, out)
+#define on_root(item) 0
+#define on_nil(item, out) whole(item, TBX_MSGPACK_NIL, 0, out)
+#define on_true(item, out) whole(item, TBX_MSGPACK_BOOL, 1, out)
+#define on_false(item, out) whole(item, TBX_MSGPACK_BOOL, 0, out)
+#define on_int64(item, value, out) whole(item, TBX_MSGPACK_INT, value, out)
 #define on_int8 on_int64
 #define on_int16 on_int64
 #define on_int32 on_int64
 #define on_uint8 on_int64
 #define on_uint16 on_int64
 #define on_uint32 on_int64
-#define on_uint64(token, value, out)                         \
-    ((value) > INT64_MAX ? real(token, (double)(value), out) \
-                         : whole(token, TBX_TOKEN_INT, (int64_t)(value), out))
-#define on_float(token, value, out) real(token, value, out)
+#define on_uint64(item, value, out)                         \
+    ((value) > INT64_MAX ? real(item, (double)(value), out) \
+                         : whole(item, TBX_MSGPACK_INT, (int64_t)(value), out))
+#define on_float(item, value, out) real(item, value, out)
 #define on_double on_float
-#define on_str(token, base, data, size, out) bytes(token, TBX_TOKEN_STRING, data, size, out)
-#define on_bin(token, base, data, size, out) bytes(token, TBX_TOKEN_BINARY, data, size, out)
+#define on_str(item, base, data, size, out) bytes(item, TBX_MSGPACK_STRING, data, size, out)
+#define on_bin(item, base, data, size, out) bytes(item, TBX_MSGPACK_BINARY, data, size, out)
 #define on_ext(...) (-1)
-#define on_array(token, count, out) whole(token, TBX_TOKEN_ARRAY, count, out)
-#define on_map(token, count, out) whole(token, TBX_TOKEN_MAP, count, out)
+#define on_array(item, count, out) whole(item, TBX_MSGPACK_ARRAY, count, out)
+#define on_map(item, count, out) whole(item, TBX_MSGPACK_MAP, count, out)
 #define on_array_item(...) (-1)
 #define on_map_item(...) (-1)
 
@@ -65,26 +65,26 @@ static int bytes(tbx_token *token, tbx_token_type type, const char *data, size_t
 #define msgpack_unpack_func(type, name) static TBX_ALWAYS_INLINE type parser##name
 #define msgpack_unpack_callback(name) on##name
 #define msgpack_unpack_object int
-#define msgpack_unpack_user tbx_token
+#define msgpack_unpack_user tbx_msgpack_item
 #include <msgpack/unpack_template.h>
 
-static tbx_token fail(tbx_reader *reader) {
+static tbx_msgpack_item fail(tbx_reader *reader) {
     reader->failed = true;
     reader->rest.size = 0;
-    return (tbx_token){0};
+    return (tbx_msgpack_item){0};
 }
 
 // Inlined into the readers of numbers and arrays, which are most of every packet, so that the parser's state
-// and the token stay in registers.
-static TBX_ALWAYS_INLINE tbx_token next_token(tbx_reader *reader) {
+// and the item stay in registers.
+static TBX_ALWAYS_INLINE tbx_msgpack_item next_item(tbx_reader *reader) {
     if (reader->rest.size == 0) return fail(reader);
     struct parser_context parser;
-    parser.user = (tbx_token){0};
+    parser.user = (tbx_msgpack_item){0};
     parser_init(&parser);
     size_t used = 0;
     int result = parser_execute(&parser, (const char *)reader->rest.data, reader->rest.size, &used);
     if (result != 1 && result != AT_CONTAINER) return fail(reader);
-    // Stopped early, the parser is still on the head's last byte.
+    // Stopped early, the parser is still on the header's last byte.
     used += result == AT_CONTAINER;
     reader->rest.data += used;
     reader->rest.size -= used;
@@ -92,42 +92,42 @@ static TBX_ALWAYS_INLINE tbx_token next_token(tbx_reader *reader) {
     return parser.user;
 }
 
-tbx_token tbx_read_token(tbx_reader *reader) {
-    return next_token(reader);
+tbx_msgpack_item tbx_read_item(tbx_reader *reader) {
+    return next_item(reader);
 }
 
-static TBX_ALWAYS_INLINE tbx_token expect(tbx_reader *reader, tbx_token_type type) {
-    tbx_token token = next_token(reader);
-    return token.type == type ? token : fail(reader);
+static TBX_ALWAYS_INLINE tbx_msgpack_item expect(tbx_reader *reader, tbx_msgpack_type type) {
+    tbx_msgpack_item item = next_item(reader);
+    return item.type == type ? item : fail(reader);
 }
 
 bool tbx_read_bool(tbx_reader *reader) {
-    return expect(reader, TBX_TOKEN_BOOL).whole;
+    return expect(reader, TBX_MSGPACK_BOOL).whole;
 }
 tbx_span tbx_read_string(tbx_reader *reader) {
-    return expect(reader, TBX_TOKEN_STRING).bytes;
+    return expect(reader, TBX_MSGPACK_STRING).bytes;
 }
 tbx_span tbx_read_binary(tbx_reader *reader) {
-    return expect(reader, TBX_TOKEN_BINARY).bytes;
+    return expect(reader, TBX_MSGPACK_BINARY).bytes;
 }
 size_t tbx_read_array(tbx_reader *reader) {
-    return (size_t)expect(reader, TBX_TOKEN_ARRAY).whole;
+    return (size_t)expect(reader, TBX_MSGPACK_ARRAY).whole;
 }
 size_t tbx_read_map(tbx_reader *reader) {
-    return (size_t)expect(reader, TBX_TOKEN_MAP).whole;
+    return (size_t)expect(reader, TBX_MSGPACK_MAP).whole;
 }
 
 int64_t tbx_read_int(tbx_reader *reader, int64_t lowest, int64_t highest) {
-    int64_t value = expect(reader, TBX_TOKEN_INT).whole;
+    int64_t value = expect(reader, TBX_MSGPACK_INT).whole;
     return value >= lowest && value <= highest ? value : fail(reader).whole;
 }
 
 tbx_span tbx_read_packed(tbx_reader *reader, size_t count) {
     tbx_span start = reader->rest;
     for (uint64_t left = count; left > 0 && !reader->failed; left--) {
-        tbx_token token = tbx_read_token(reader);
-        if (token.type == TBX_TOKEN_ARRAY) left += token.whole;
-        if (token.type == TBX_TOKEN_MAP) left += 2 * token.whole;
+        tbx_msgpack_item item = tbx_read_item(reader);
+        if (item.type == TBX_MSGPACK_ARRAY) left += item.whole;
+        if (item.type == TBX_MSGPACK_MAP) left += 2 * item.whole;
     }
     return (tbx_span){start.data, reader->failed ? 0 : start.size - reader->rest.size};
 }

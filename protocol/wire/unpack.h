@@ -18,29 +18,29 @@ typedef struct {
 } tbx_reader;
 
 typedef enum {
-    TBX_TOKEN_NIL,
-    TBX_TOKEN_BOOL,
-    TBX_TOKEN_INT,
-    TBX_TOKEN_REAL,
-    TBX_TOKEN_STRING,
-    TBX_TOKEN_BINARY,
-    TBX_TOKEN_ARRAY,
-    TBX_TOKEN_MAP,
-} tbx_token_type;
+    TBX_MSGPACK_NIL,
+    TBX_MSGPACK_BOOL,
+    TBX_MSGPACK_INT,
+    TBX_MSGPACK_REAL,
+    TBX_MSGPACK_STRING,
+    TBX_MSGPACK_BINARY,
+    TBX_MSGPACK_ARRAY,
+    TBX_MSGPACK_MAP,
+} tbx_msgpack_type;
 
 typedef struct {
-    tbx_token_type type;
+    tbx_msgpack_type type;
     int64_t whole; // a boolean, an integer, or a container's count, which never exceeds the bytes left
     double real;
     tbx_span bytes;
-} tbx_token;
+} tbx_msgpack_item;
 
 static inline tbx_reader tbx_reader_of(tbx_span bytes) {
     return (tbx_reader){bytes, false};
 }
 
-// The next scalar, or the head of the next container.
-tbx_token tbx_read_token(tbx_reader *reader);
+// The next scalar, or the header of the next container.
+tbx_msgpack_item tbx_read_item(tbx_reader *reader);
 
 bool tbx_read_bool(tbx_reader *reader);
 int64_t tbx_read_int(tbx_reader *reader, int64_t lowest, int64_t highest);
@@ -49,13 +49,13 @@ tbx_span tbx_read_binary(tbx_reader *reader);
 size_t tbx_read_array(tbx_reader *reader);
 size_t tbx_read_map(tbx_reader *reader);
 
-// Passes over `count` whole values, and returns their bytes.
+// Skips `count` complete values, and returns their bytes.
 tbx_span tbx_read_packed(tbx_reader *reader, size_t count);
 
-// An array of numbers up to `limit` either way. Missing ones are zero; further items are passed over.
+// Reads an array of integers from -limit to limit. Missing ones are zero, and extra ones are skipped.
 void tbx_read_ints(tbx_reader *reader, int64_t *values, size_t count, int64_t limit);
 
-// Whether all was as expected, with nothing left over.
+// Whether every read succeeded and no bytes are left.
 static inline bool tbx_reader_done(const tbx_reader *reader) {
     return !reader->failed && reader->rest.size == 0;
 }

@@ -73,8 +73,8 @@ void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer) {
 
 static void unpack(lua_State *lua, tbx_reader *reader, int depth);
 
-static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_token head, int depth) {
-    bool is_map = head.type == TBX_TOKEN_MAP;
+static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_msgpack_item head, int depth) {
+    bool is_map = head.type == TBX_MSGPACK_MAP;
     if (depth == MAX_DEPTH_IN) {
         tbx_read_packed(reader, (size_t)head.whole * (is_map ? 2 : 1));
         lua_pushnil(lua);
@@ -103,18 +103,18 @@ static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_token head, int
 
 // What a client sends must never raise an error, here or when a rule sends it on: anything unfit becomes nil.
 static void unpack(lua_State *lua, tbx_reader *reader, int depth) {
-    tbx_token token = tbx_read_token(reader);
+    tbx_msgpack_item item = tbx_read_item(reader);
     tbx_sandbox_charge(lua, 4);
-    if (token.type == TBX_TOKEN_BOOL)
-        lua_pushboolean(lua, token.whole != 0);
-    else if (token.type == TBX_TOKEN_INT)
-        lua_pushinteger(lua, token.whole);
-    else if (token.type == TBX_TOKEN_REAL && isfinite(token.real))
-        lua_pushnumber(lua, token.real);
-    else if (token.bytes.data)
-        lua_pushlstring(lua, (const char *)token.bytes.data, token.bytes.size);
-    else if (token.type >= TBX_TOKEN_ARRAY)
-        unpack_table(lua, reader, token, depth);
+    if (item.type == TBX_MSGPACK_BOOL)
+        lua_pushboolean(lua, item.whole != 0);
+    else if (item.type == TBX_MSGPACK_INT)
+        lua_pushinteger(lua, item.whole);
+    else if (item.type == TBX_MSGPACK_REAL && isfinite(item.real))
+        lua_pushnumber(lua, item.real);
+    else if (item.bytes.data)
+        lua_pushlstring(lua, (const char *)item.bytes.data, item.bytes.size);
+    else if (item.type >= TBX_MSGPACK_ARRAY)
+        unpack_table(lua, reader, item, depth);
     else
         lua_pushnil(lua);
 }

@@ -26,23 +26,23 @@ void tbx_json_pack(json_t *value, tbx_writer *writer) {
 }
 
 json_t *tbx_json_unpack(tbx_reader *reader) {
-    tbx_token token = tbx_read_token(reader);
-    json_t *container = token.type == TBX_TOKEN_ARRAY ? json_array()
-                        : token.type == TBX_TOKEN_MAP ? json_object()
-                                                      : NULL;
-    for (int64_t left = container ? token.whole : 0; left > 0; left--) {
+    tbx_msgpack_item head = tbx_read_item(reader);
+    json_t *container = head.type == TBX_MSGPACK_ARRAY ? json_array()
+                        : head.type == TBX_MSGPACK_MAP ? json_object()
+                                                       : NULL;
+    for (int64_t left = container ? head.whole : 0; left > 0; left--) {
         json_t *first = tbx_json_unpack(reader);
-        if (token.type == TBX_TOKEN_ARRAY)
+        if (head.type == TBX_MSGPACK_ARRAY)
             json_array_append(container, first);
         else
             json_object_set_new(container, json_string_value(first), tbx_json_unpack(reader));
         json_decref(first);
     }
-    switch (token.type) {
-    case TBX_TOKEN_BOOL: return json_boolean(token.whole);
-    case TBX_TOKEN_INT: return json_integer(token.whole);
-    case TBX_TOKEN_REAL: return json_real(token.real);
-    case TBX_TOKEN_STRING: return json_stringn((const char *)token.bytes.data, token.bytes.size);
+    switch (head.type) {
+    case TBX_MSGPACK_BOOL: return json_boolean(head.whole);
+    case TBX_MSGPACK_INT: return json_integer(head.whole);
+    case TBX_MSGPACK_REAL: return json_real(head.real);
+    case TBX_MSGPACK_STRING: return json_stringn((const char *)head.bytes.data, head.bytes.size);
     default: return container ? container : json_null();
     }
 }

@@ -58,7 +58,7 @@ static tbx_span pick_value(tbx_random *random, tbx_span message) {
     for (size_t seen = 1; reader.rest.size > 0 && !reader.failed; seen++) {
         tbx_reader whole = reader;
         if (pick(random, seen) == 0) chosen = tbx_read_packed(&whole, 1);
-        tbx_read_token(&reader);
+        tbx_read_item(&reader);
     }
     return reader.failed || !chosen.data ? (tbx_span){message.data, 0} : chosen;
 }
@@ -66,33 +66,33 @@ static tbx_span pick_value(tbx_random *random, tbx_span message) {
 // Keeps the message well formed, which a change of bytes seldom does where a value's length changes.
 static void write_in_place_of(tbx_random *random, tbx_span old, tbx_span donor, tbx_writer *out) {
     tbx_reader reader = tbx_reader_of(old);
-    tbx_token token = tbx_read_token(&reader);
+    tbx_msgpack_item item = tbx_read_item(&reader);
     tbx_span other = pick_value(random, donor);
     if (pick(random, 5) == 0) {
         tbx_write_packed(out, other.data, other.size);
-    } else if (token.bytes.data && token.bytes.size < ROOM_TO_GROW) {
+    } else if (item.bytes.data && item.bytes.size < ROOM_TO_GROW) {
         uint8_t text[ROOM_TO_GROW];
-        memcpy(text, token.bytes.data, token.bytes.size);
-        size_t size = LLVMFuzzerMutate(text, token.bytes.size, sizeof text);
-        if (token.type == TBX_TOKEN_STRING)
+        memcpy(text, item.bytes.data, item.bytes.size);
+        size_t size = LLVMFuzzerMutate(text, item.bytes.size, sizeof text);
+        if (item.type == TBX_MSGPACK_STRING)
             tbx_write_string(out, (char *)text, size);
         else
             tbx_write_binary(out, text, size);
-    } else if (token.type == TBX_TOKEN_ARRAY) {
-        tbx_write_array(out, (size_t)token.whole + 1);
+    } else if (item.type == TBX_MSGPACK_ARRAY) {
+        tbx_write_array(out, (size_t)item.whole + 1);
         tbx_write_packed(out, reader.rest.data, reader.rest.size);
         if (pick(random, 2))
             tbx_write_packed(out, other.data, other.size);
         else
             tbx_write_int(out, number_near_a_limit(random));
-    } else if (token.type == TBX_TOKEN_MAP) {
+    } else if (item.type == TBX_MSGPACK_MAP) {
         tbx_span key = pick_value(random, donor);
-        tbx_write_map(out, (size_t)token.whole + 1);
+        tbx_write_map(out, (size_t)item.whole + 1);
         tbx_write_packed(out, reader.rest.data, reader.rest.size);
         tbx_write_packed(out, key.data, key.size);
         tbx_write_packed(out, other.data, other.size);
     } else {
-        uint64_t near = (uint64_t)token.whole + pick(random, 17) - 8;
+        uint64_t near = (uint64_t)item.whole + pick(random, 17) - 8;
         tbx_write_int(out, pick(random, 3) ? number_near_a_limit(random) : (int64_t)near);
     }
 }

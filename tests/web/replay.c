@@ -43,7 +43,7 @@ static void add_arrival(stream *self, char *words) {
         bytes[index] = (uint8_t)strtol((char[]){words[2 * index], words[2 * index + 1], 0}, NULL, 16);
     tbx_reader reader = tbx_reader_of((tbx_span){bytes, size});
     tbx_channel channel =
-        tbx_read_token(&reader).type == TBX_TOKEN_ARRAY ? TBX_CHANNEL_STREAM : TBX_CHANNEL_CONTROL;
+        tbx_read_item(&reader).type == TBX_MSGPACK_ARRAY ? TBX_CHANNEL_STREAM : TBX_CHANNEL_CONTROL;
     TBX_PUSH(&self->arrivals, (tbx_arrival){type, channel, {bytes, size}});
 }
 

@@ -2,40 +2,40 @@
 #include "tickbox.h"
 #include "wire/control.h"
 
-static tbx_token token_at(tbx_data data, const char *key) {
+static tbx_msgpack_item item_at(tbx_data data, const char *key) {
     tbx_span packed = {data.bytes, data.bytes ? data.size : 0};
     tbx_reader reader = tbx_reader_of(key ? tbx_find_value(packed, key) : packed);
-    return tbx_read_token(&reader);
+    return tbx_read_item(&reader);
 }
 
 double tbx_data_number(tbx_data data, const char *key, double fallback) {
-    tbx_token token = token_at(data, key);
-    if (token.type == TBX_TOKEN_INT || token.type == TBX_TOKEN_BOOL) return (double)token.whole;
-    return token.type == TBX_TOKEN_REAL ? token.real : fallback;
+    tbx_msgpack_item next = item_at(data, key);
+    if (next.type == TBX_MSGPACK_INT || next.type == TBX_MSGPACK_BOOL) return (double)next.whole;
+    return next.type == TBX_MSGPACK_REAL ? next.real : fallback;
 }
 
 const char *tbx_data_text(tbx_data data, const char *key, char *buffer, size_t capacity) {
-    tbx_token token = token_at(data, key);
-    if (token.type != TBX_TOKEN_STRING || capacity == 0) return NULL;
-    tbx_span_copy(buffer, capacity, token.bytes);
+    tbx_msgpack_item next = item_at(data, key);
+    if (next.type != TBX_MSGPACK_STRING || capacity == 0) return NULL;
+    tbx_span_copy(buffer, capacity, next.bytes);
     return buffer;
 }
 
 bool tbx_data_next(tbx_data *rest, tbx_item *item) {
     static const tbx_item_kind KINDS[] = {
-        [TBX_TOKEN_NIL] = TBX_ITEM_NIL,     [TBX_TOKEN_BOOL] = TBX_ITEM_BOOL,
-        [TBX_TOKEN_INT] = TBX_ITEM_NUMBER,  [TBX_TOKEN_REAL] = TBX_ITEM_NUMBER,
-        [TBX_TOKEN_STRING] = TBX_ITEM_TEXT, [TBX_TOKEN_BINARY] = TBX_ITEM_BYTES,
-        [TBX_TOKEN_ARRAY] = TBX_ITEM_LIST,  [TBX_TOKEN_MAP] = TBX_ITEM_MAP,
+        [TBX_MSGPACK_NIL] = TBX_ITEM_NIL,     [TBX_MSGPACK_BOOL] = TBX_ITEM_BOOL,
+        [TBX_MSGPACK_INT] = TBX_ITEM_NUMBER,  [TBX_MSGPACK_REAL] = TBX_ITEM_NUMBER,
+        [TBX_MSGPACK_STRING] = TBX_ITEM_TEXT, [TBX_MSGPACK_BINARY] = TBX_ITEM_BYTES,
+        [TBX_MSGPACK_ARRAY] = TBX_ITEM_LIST,  [TBX_MSGPACK_MAP] = TBX_ITEM_MAP,
     };
     tbx_reader reader = tbx_reader_of((tbx_span){rest->bytes, rest->bytes ? rest->size : 0});
-    tbx_token token = tbx_read_token(&reader);
+    tbx_msgpack_item next = tbx_read_item(&reader);
     *rest = (tbx_data){reader.rest.data, reader.rest.size};
-    *item = (tbx_item){KINDS[token.type], .bytes = (const char *)token.bytes.data, .size = token.bytes.size};
+    *item = (tbx_item){KINDS[next.type], .bytes = (const char *)next.bytes.data, .size = next.bytes.size};
     if (item->type == TBX_ITEM_LIST || item->type == TBX_ITEM_MAP)
-        item->size = (size_t)token.whole;
+        item->size = (size_t)next.whole;
     else
-        item->number = token.type == TBX_TOKEN_REAL ? token.real : (double)token.whole;
+        item->number = next.type == TBX_MSGPACK_REAL ? next.real : (double)next.whole;
     return !reader.failed;
 }
 

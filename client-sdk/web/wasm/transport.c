@@ -26,7 +26,7 @@ static void send_message(tbx_transport *transport, tbx_channel channel, tbx_span
 // A WebSocket has no channels, and needs none: only the stream's messages are arrays.
 static tbx_channel channel_of(tbx_span message) {
     tbx_reader reader = tbx_reader_of(message);
-    return tbx_read_token(&reader).type == TBX_TOKEN_ARRAY ? TBX_CHANNEL_STREAM : TBX_CHANNEL_CONTROL;
+    return tbx_read_item(&reader).type == TBX_MSGPACK_ARRAY ? TBX_CHANNEL_STREAM : TBX_CHANNEL_CONTROL;
 }
 
 static bool receive(tbx_transport *transport, tbx_arrival *arrival) {

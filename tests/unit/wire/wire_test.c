@@ -217,7 +217,7 @@ TEST(a_count_past_the_bytes_left_is_refused_at_once) {
                               BYTES("\x92\x01")};
     for (size_t index = 0; index < TBX_COUNT(heads); index++) {
         tbx_reader reader = tbx_reader_of(heads[index]);
-        tbx_read_token(&reader);
+        tbx_read_item(&reader);
         assert_true(reader.failed);
     }
 }
