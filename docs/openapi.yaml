@@ -4,9 +4,9 @@ info:
   version: "1"
   license: {name: MIT, identifier: MIT}
   description: >-
-    Runs one Tickbox server from outside; admin.md is the guide. A GET takes its keys in the query, and a POST in a
-    JSON body, which may be left out. An unknown key is refused. Later versions may add keys to any answer, and codes
-    to errors.
+    Manages one Tickbox server. admin.md is the guide. A GET takes its parameters in the query string, and a POST takes
+    them in an optional JSON body. Unknown parameters are refused. Later versions may add keys to any response, and may
+    add error codes.
 servers:
   - url: http://127.0.0.1:7780
 security:
@@ -16,7 +16,7 @@ paths:
   /api/v1/status:
     get:
       operationId: getStatus
-      summary: The server's game, condition and counts
+      summary: Get the server's game, health, and numbers of players and matches
       responses:
         "200": {$ref: "#/components/responses/Status"}
         default: {$ref: "#/components/responses/Error"}
@@ -24,8 +24,8 @@ paths:
   /api/v1/drain:
     post:
       operationId: drain
-      summary: Take no new players, let rounds finish, and exit
-      description: As SIGTERM does. It cannot be undone, and asking again changes nothing.
+      summary: Stop accepting players, let rounds finish, and exit
+      description: This has the same effect as SIGTERM. It cannot be undone, and repeating the request changes nothing.
       responses:
         "202": {$ref: "#/components/responses/Status"}
         default: {$ref: "#/components/responses/Error"}
@@ -33,13 +33,16 @@ paths:
   /api/v1/matches:
     get:
       operationId: listMatches
-      summary: Every match, private ones too, in the order of their codes
+      summary: List all matches, including private ones, sorted by code
       parameters:
         - $ref: "#/components/parameters/limit"
-        - {name: after, in: query, description: The last page's `next`., schema: {$ref: "#/components/schemas/Line"}}
+        - name: after
+          in: query
+          description: The previous page's `next`.
+          schema: {$ref: "#/components/schemas/Line"}
       responses:
         "200":
-          description: A page.
+          description: One page of the list.
           content:
             application/json:
               schema:
@@ -59,13 +62,13 @@ paths:
               type: object
               additionalProperties: false
               properties:
-                private: {type: boolean, default: false, description: Only those with its code get in.}
+                private: {type: boolean, default: false, description: A private match can be joined only by code.}
                 wait_s:
                   type: integer
                   minimum: 1
                   maximum: 86400
                   default: 60
-                  description: For this many seconds it stays open even while empty.
+                  description: The match stays open for this many seconds, even if it is empty.
       responses:
         "201": {$ref: "#/components/responses/Match"}
         default: {$ref: "#/components/responses/Error"}
@@ -74,7 +77,7 @@ paths:
     parameters: [$ref: "#/components/parameters/code"]
     get:
       operationId: getMatch
-      summary: A match, with its players
+      summary: Get a match and its players
       responses:
         "200": {$ref: "#/components/responses/Match"}
         default: {$ref: "#/components/responses/Error"}
@@ -84,7 +87,7 @@ paths:
     post:
       operationId: pauseMatch
       summary: Pause the round, so that no player can resume it
-      description: The answer comes after the tick in which it takes effect.
+      description: The response is sent after the tick in which the change takes effect.
       responses:
         "200": {$ref: "#/components/responses/Match"}
         default: {$ref: "#/components/responses/Error"}
@@ -94,7 +97,7 @@ paths:
     post:
       operationId: resumeMatch
       summary: Resume the round, whoever paused it
-      description: The answer comes after the tick in which it takes effect.
+      description: The response is sent after the tick in which the change takes effect.
       responses:
         "200": {$ref: "#/components/responses/Match"}
         default: {$ref: "#/components/responses/Error"}
@@ -105,8 +108,8 @@ paths:
       operationId: endMatch
       summary: Close the match at once
       description: >-
-        Its clients get the code `match_closed`, with the reason. An unfinished round leaves no result. The answer is
-        the match as it last stood.
+        The match's clients get the code `match_closed` and the reason. An unfinished round has no result. The response
+        has the match's state just before it closed.
       requestBody: {$ref: "#/components/requestBodies/Reason"}
       responses:
         "200": {$ref: "#/components/responses/Match"}
@@ -116,10 +119,10 @@ paths:
     parameters: [$ref: "#/components/parameters/code"]
     post:
       operationId: watchMatch
-      summary: A link for watching the match
+      summary: Get a link for spectating the match
       responses:
         "200":
-          description: Where the server needs join tokens, the link carries one, which is good once.
+          description: If the server requires join tokens, the link includes one, which works once.
           content:
             application/json:
               schema:
@@ -127,8 +130,8 @@ paths:
                 required: [link, token, expires_at]
                 properties:
                   link: {type: string, description: A path on this server's HTTP port.}
-                  token: {type: [string, "null"], description: "The link's token, for a client of your own."}
-                  expires_at: {type: [string, "null"], format: date-time, description: Five minutes on.}
+                  token: {type: [string, "null"], description: "The link's token, for use in your own client."}
+                  expires_at: {type: [string, "null"], format: date-time, description: The token lasts five minutes.}
         default: {$ref: "#/components/responses/Error"}
 
   /api/v1/matches/{code}/players/{id}/kick:
@@ -141,7 +144,7 @@ paths:
       requestBody: {$ref: "#/components/requestBodies/Reason"}
       responses:
         "200":
-          description: The player as they last stood.
+          description: The player's state just before the kick.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Player"}
@@ -150,18 +153,21 @@ paths:
   /api/v1/results:
     get:
       operationId: listResults
-      summary: Finished rounds, the newest first
+      summary: List finished rounds, newest first
       parameters:
         - $ref: "#/components/parameters/limit"
-        - {name: before, in: query, description: The last page's `next`., schema: {type: integer, minimum: 1}}
-        - {name: match, in: query, description: Only this code's., schema: {$ref: "#/components/schemas/Line"}}
+        - {name: before, in: query, description: The previous page's `next`., schema: {type: integer, minimum: 1}}
+        - name: match
+          in: query
+          description: Lists only the rounds of the match with this code.
+          schema: {$ref: "#/components/schemas/Line"}
         - name: player
           in: query
-          description: Only those with this account; or with this name, for a player who had no token.
+          description: Lists only this player's rounds. Give the account, or the name if the player had no token.
           schema: {$ref: "#/components/schemas/Line"}
       responses:
         "200":
-          description: A page. Rounds that finish meanwhile do not shift the later ones.
+          description: One page of results. Rounds that finish between requests do not shift the later pages.
           content:
             application/json:
               schema:
@@ -176,7 +182,7 @@ paths:
     parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     get:
       operationId: getResult
-      summary: One finished round
+      summary: Get one finished round
       responses:
         "200":
           description: The round.
@@ -188,18 +194,18 @@ paths:
   /api/v1/leaderboard:
     get:
       operationId: getLeaderboard
-      summary: Players' totals over all stored rounds, without bots
+      summary: List players' totals over all stored rounds, excluding bots
       parameters:
         - $ref: "#/components/parameters/limit"
         - {name: offset, in: query, schema: {type: integer, minimum: 0, maximum: 2147483647, default: 0}}
         - {name: order, in: query, schema: {type: string, enum: [wins, score, best], default: wins}}
         - name: game
           in: query
-          description: By default, the one being served.
+          description: The game's name. The default is the game that the server is hosting.
           schema: {$ref: "#/components/schemas/Line"}
       responses:
         "200":
-          description: The best first.
+          description: The players, highest ranked first.
           content:
             application/json:
               schema:
@@ -212,13 +218,16 @@ paths:
   /api/v1/replays:
     get:
       operationId: listReplays
-      summary: Recorded rounds, the newest first, with those still being written
+      summary: List replays, newest first, including those still being written
       parameters:
         - $ref: "#/components/parameters/limit"
-        - {name: before, in: query, description: The last page's `next`., schema: {$ref: "#/components/schemas/Line"}}
+        - name: before
+          in: query
+          description: The previous page's `next`.
+          schema: {$ref: "#/components/schemas/Line"}
       responses:
         "200":
-          description: A page.
+          description: One page of the list.
           content:
             application/json:
               schema:
@@ -234,12 +243,12 @@ components:
     adminToken: {type: http, scheme: bearer}
 
   parameters:
-    code: {name: code, in: path, required: true, description: In either letter case., schema: {type: string}}
+    code: {name: code, in: path, required: true, description: A match code. Case is ignored., schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
 
   requestBodies:
     Reason:
-      description: What the players are told.
+      description: The reason to send to the affected players.
       content:
         application/json:
           schema:
@@ -250,7 +259,7 @@ components:
 
   responses:
     Status:
-      description: The server.
+      description: The server's status.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Status"}
@@ -260,7 +269,7 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/Match"}
     Error:
-      description: A refusal. admin.md gives each code's status and cause.
+      description: An error. admin.md lists each code's HTTP status and cause.
       content:
         application/json:
           schema:
@@ -271,8 +280,8 @@ components:
                 type: object
                 required: [code, message]
                 properties:
-                  code: {type: string, description: For programs.}
-                  message: {type: string, description: "For people: it names the cause."}
+                  code: {type: string, description: Identifies the error for programs.}
+                  message: {type: string, description: Explains the cause to a person.}
 
   schemas:
     Line: {type: string, minLength: 1, maxLength: 200, description: "At most 200 bytes, with no control character."}
@@ -286,11 +295,11 @@ components:
         game: {type: string}
         tick_rate: {type: integer}
         started_at: {type: string, format: date-time}
-        ticking: {type: boolean, description: As /healthz says.}
+        ticking: {type: boolean, description: Whether /healthz passes.}
         draining: {type: boolean}
-        needs_tokens: {type: boolean, description: Whether only join tokens get in.}
-        keeps_data: {type: boolean, description: Whether it has --data.}
-        players: {type: integer, description: People with a seat.}
+        needs_tokens: {type: boolean, description: Whether joining requires a token.}
+        keeps_data: {type: boolean, description: Whether the server was started with --data.}
+        players: {type: integer, description: The number of people who have a seat.}
         spectators: {type: integer}
         bots: {type: integer}
         matches: {type: integer}
@@ -298,12 +307,12 @@ components:
         max_matches: {type: integer}
         workers:
           type: array
-          description: One for each of --threads.
+          description: One item for each thread that runs matches.
           items:
             type: object
             required: [port, load, matches, players]
             properties:
-              port: {type: integer, description: "UDP, as clients see it."}
+              port: {type: integer, description: "The worker's UDP port, as clients see it."}
               load: {type: number, minimum: 0, maximum: 1}
               matches: {type: integer}
               players: {type: integer}
@@ -317,9 +326,9 @@ components:
         state: {type: string, enum: [lobby, countdown, playing, paused, game_over]}
         round: {type: integer}
         opened_at: {type: string, format: date-time}
-        worker: {type: integer, description: Its place among the status's `workers`.}
-        port: {type: integer, description: Its worker's. A client that joins there needs no redirect.}
-        people: {type: integer, description: "Seats taken, by those away and those on their way too."}
+        worker: {type: integer, description: The index of the match's worker in the status's `workers`.}
+        port: {type: integer, description: The worker's UDP port. A client that joins there needs no redirect.}
+        people: {type: integer, description: "Seats taken, including by players who are away or still joining."}
         max_players: {type: integer}
         bots: {type: integer}
         spectators: {type: integer}
@@ -330,23 +339,23 @@ components:
         - type: object
           required: [held, played_ms, players]
           properties:
-            held: {type: boolean, description: Paused through this API.}
-            played_ms: {type: integer, description: "Of this round, without pauses."}
+            held: {type: boolean, description: Whether the round was paused through this API.}
+            played_ms: {type: integer, description: "The current round's playing time, excluding pauses."}
             players:
               type: array
-              description: People in the order of joining, then bots.
+              description: People in the order that they joined, followed by bots.
               items: {$ref: "#/components/schemas/Player"}
 
     Player:
       type: object
       required: [id, name, account, team, score, away, bot]
       properties:
-        id: {type: integer, description: Its entity's.}
+        id: {type: integer, description: The id of the player's entity.}
         name: {type: string}
-        account: {type: [string, "null"], description: The `sub` of its join token.}
+        account: {type: [string, "null"], description: The `sub` claim of the player's join token.}
         team: {type: [string, "null"]}
         score: {type: integer}
-        away: {type: boolean, description: "Its connection has dropped, and it may yet resume."}
+        away: {type: boolean, description: "Whether the player's connection has dropped. The player may still resume."}
         bot: {type: boolean}
 
     Result:
@@ -354,7 +363,7 @@ components:
       required: [id, game, level, match, private, round, started_at, ended_at, played_ms, outcome, winner, players,
                  teams]
       properties:
-        id: {type: string, description: Also its replay's.}
+        id: {type: string, description: The round's id. Its replay has the same id.}
         game: {type: string}
         level: {type: string}
         match: {type: string}
@@ -362,18 +371,18 @@ components:
         round: {type: integer}
         started_at: {type: string, format: date-time}
         ended_at: {type: string, format: date-time}
-        played_ms: {type: integer, description: Without pauses.}
+        played_ms: {type: integer, description: "The playing time, excluding pauses."}
         outcome: {type: string, enum: [none, player, team, everyone], description: Who won.}
-        winner: {type: [string, "null"], description: A player's name or a team's.}
+        winner: {type: [string, "null"], description: The name of the winning player or team.}
         players:
           type: array
-          description: The highest score first.
+          description: Sorted by score, highest first.
           items:
             type: object
             required: [name, player, team, score, won, bot]
             properties:
               name: {type: string}
-              player: {type: [string, "null"], description: The `sub` of its join token.}
+              player: {type: [string, "null"], description: The `sub` claim of the player's join token.}
               team: {type: [string, "null"]}
               score: {type: integer}
               won: {type: boolean}
@@ -392,19 +401,21 @@ components:
       required: [rank, player, name, rounds, wins, score, best]
       properties:
         rank: {type: integer}
-        player: {type: [string, "null"], description: "The `sub` of its join tokens. Without one, it goes by name."}
+        player:
+          type: [string, "null"]
+          description: The `sub` claim of the player's join tokens. Players without a token are grouped by name.
         name: {type: string}
         rounds: {type: integer}
         wins: {type: integer}
-        score: {type: integer, description: Summed over its rounds.}
-        best: {type: integer, description: Its highest score in one round.}
+        score: {type: integer, description: The player's total score over all rounds.}
+        best: {type: integer, description: The player's highest score in one round.}
 
     Replay:
       type: object
       required: [id, bytes, written_at, file, link]
       properties:
-        id: {type: string, description: Also its result's.}
+        id: {type: string, description: The round's id. Its result has the same id.}
         bytes: {type: integer}
         written_at: {type: string, format: date-time}
-        file: {type: string, description: The path to download it from. That needs no token.}
-        link: {type: string, description: The path of the page that plays it.}
+        file: {type: string, description: The path to download the replay from. Downloading needs no token.}
+        link: {type: string, description: The path of the page that plays the replay.}
