@@ -6,7 +6,7 @@ x-service: &service
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging:
-    driver: local # which rotates
+    driver: local # this driver rotates the logs
 
 services:
   tickbox:
@@ -23,12 +23,12 @@ services:
       TICKBOX_ADMIN_TOKEN_FILE: /run/secrets/admin-token
       TICKBOX_KEY_FILE: /run/secrets/server.key
       TICKBOX_TRUSTED_PROXY: 172.30.77.2
-      TICKBOX_PUBLIC_METRICS: "true" # so that Prometheus needs no admin token; the proxy does not pass them on
+      TICKBOX_PUBLIC_METRICS: "true" # so that Prometheus needs no admin token; the proxy blocks /metrics
       TICKBOX_DRAIN_TIMEOUT: 120
     stop_grace_period: 150s
     read_only: true
     ports:
-      - 7777-7778:7777-7778/udp # one a thread
+      - 7777-7778:7777-7778/udp # one port per thread
       - 127.0.0.1:7780:7780 # the admin API
     secrets: [secret, admin-token, server.key]
     volumes: [data:/var/lib/tickbox]

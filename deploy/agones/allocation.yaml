@@ -1,4 +1,4 @@
-# Books one match: on a server in use that has room, or else on an empty one.
+# Reserves one match. It prefers a server that is in use and has room, and otherwise takes an empty one.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
@@ -16,7 +16,7 @@ spec:
         agones.dev/fleet: tickbox
       counters:
         matches: { minAvailable: 1 }
-  priorities: # the fullest first, so that the others can empty
+  priorities: # prefer the fullest server, so that the others can empty
     - { type: Counter, key: matches, order: Ascending }
   counters:
     matches: { action: Increment, amount: 1 }

@@ -1,4 +1,5 @@
-# Keeps two empty servers ready. It counts servers, not free matches, since a retiring server's are of no use.
+# Keeps two empty servers ready. It counts servers instead of free match slots, because the free slots of a retiring
+# server cannot be allocated.
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler
 metadata:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A backend in miniature: books a match on the Fleet, and prints an address and a token for each player.
+"""A minimal backend: reserves a match on the Fleet, and prints an address and a token for each player.
 
 Usage: backend.py PLAYER ...    It needs PyJWT, kubectl, a route to the pods, TICKBOX_SECRET and TICKBOX_ADMIN_TOKEN.
 """

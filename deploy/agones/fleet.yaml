@@ -6,7 +6,7 @@ metadata:
 spec:
   replicas: 2
   scheduling: Packed
-  # Marks the old servers that an update finds in use, so that allocation.yaml lets them empty.
+  # Labels the old servers that are still in use after an update, so that allocation.yaml skips them and they empty.
   allocationOverflow:
     labels:
       tickbox/retiring: "true"
@@ -27,9 +27,9 @@ spec:
             prometheus.io/scrape: "true"
             prometheus.io/port: "7780"
         spec:
-          # Or a Service named tickbox would set TICKBOX_PORT to tcp://..., and the server would not start.
+          # Otherwise a Service named tickbox would set TICKBOX_PORT to tcp://..., and the server would not start.
           enableServiceLinks: false
-          terminationGracePeriodSeconds: 150 # above TICKBOX_DRAIN_TIMEOUT
+          terminationGracePeriodSeconds: 150 # must be longer than TICKBOX_DRAIN_TIMEOUT
           containers:
             - name: tickbox
               image: registry.example.com/tickbox:0.1.0
@@ -43,7 +43,7 @@ spec:
                 - { name: TICKBOX_PUBLIC_METRICS, value: "true" } # the HTTP port is inside the cluster only
               volumeMounts:
                 - { name: secrets, mountPath: /run/secrets/tickbox, readOnly: true }
-              resources: # no limit on CPU: a throttled tick is a late one
+              resources: # no CPU limit, because throttling makes ticks late
                 requests: { cpu: "2", memory: 256Mi }
                 limits: { memory: 1Gi }
               securityContext:

@@ -4,7 +4,7 @@ COPY . /src
 RUN /src/run package
 
 FROM debian:12-slim
-# The package makes secrets as it installs, and an image must not carry any.
+# Installing the package generates secrets, which must not end up in the image.
 RUN --mount=from=build,source=/src/build,target=/build \
     groupadd --gid 10001 tickbox && \
     useradd --uid 10001 --gid 10001 --home-dir /var/lib/tickbox --shell /usr/sbin/nologin tickbox && \
@@ -13,7 +13,7 @@ RUN --mount=from=build,source=/src/build,target=/build \
     apt-get install -y --no-install-recommends /build/tickbox_*.deb && \
     rm -rf /etc/tickbox /var/lib/apt/lists/*
 
-# A number, so that Kubernetes can tell that it is not root.
+# The user id is numeric, so that Kubernetes can check that it is not root.
 USER 10001:10001
 ENV TICKBOX_HOST=0.0.0.0 TICKBOX_HTTP_PORT=7780 TICKBOX_LOG_FORMAT=json
 EXPOSE 7777/udp 7780/tcp

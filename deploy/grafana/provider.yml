@@ -1,4 +1,4 @@
-# Has Grafana load the dashboard from its file.
+# Tells Grafana to load the dashboard from its file.
 apiVersion: 1
 providers:
   - name: tickbox

@@ -10,7 +10,7 @@ groups:
           summary: "{{ $labels.instance }} does not answer."
 
       - alert: TickboxStalled
-        # Each thread should tick at the game's rate, so one that is stuck leaves a whole rate missing.
+        # Each thread should tick at the game's rate, so a stuck thread lowers the total by one whole tick rate.
         expr: >
           count without (worker) (tickbox_worker_load) - rate(tickbox_tick_seconds_count[1m]) / tickbox_tick_rate_hertz
           > 0.5 and time() - process_start_time_seconds > 60
@@ -62,7 +62,7 @@ groups:
           summary: "{{ $labels.instance }} is past 90% of its limit of clients or matches."
 
       - alert: TickboxLosingSnapshots
-        # With few players, one bad connection would be enough.
+        # Needs a minimum of players, or one bad connection could fire the alert.
         expr: >
           rate(tickbox_snapshots_lost_total[5m]) / rate(tickbox_snapshots_sent_total[5m]) > 0.05
           and tickbox_players >= 16

@@ -1,4 +1,4 @@
-# For `promtool test rules`. In each, server a has the trouble and server b does not.
+# Tests for `promtool test rules`. In each test, server a has the problem and server b does not.
 rule_files: [alerts.yml]
 evaluation_interval: 15s
 

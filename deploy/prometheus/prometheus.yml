@@ -1,4 +1,4 @@
-# Scrapes the compose file's server. The alerts and the dashboard expect the job's name.
+# Scrapes the compose file's server. The alerts and the dashboard expect the job name "tickbox".
 global:
   scrape_interval: 5s
   evaluation_interval: 15s
