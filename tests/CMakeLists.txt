@@ -37,3 +37,7 @@ add_subdirectory(fuzz)
 
 add_executable(web_replay web/replay.c)
 target_link_libraries(web_replay PRIVATE tbx_core)
+
+# The end-to-end tests compile this against each header. The target only shows it to the linter.
+add_library(release_player OBJECT EXCLUDE_FROM_ALL release/player.c)
+target_link_libraries(release_player PRIVATE tickbox::client)

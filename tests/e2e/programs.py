@@ -36,7 +36,7 @@ def write_game(folder, game):
 def run(program, *arguments, status=0, **options):
     command = [BUILD / program, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=300, **options)
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 

@@ -2,12 +2,15 @@
 
 import os
 import re
+import runpy
 import subprocess
 
 from programs import BUILD, ROOT
 
 INCLUDE = ROOT / "client-sdk" / "include"
 LOVE = ROOT / "client-sdk" / "love"
+TOOLS = ROOT / "client-sdk" / "tools"
+Header = runpy.run_path(TOOLS / "c_header.py")["Header"]
 
 # A build without sanitizers, as users get it. `./run test` makes both.
 OPTIMISED = ROOT / "build" if "TICKBOX_SANITIZE:BOOL=OFF" not in (BUILD / "CMakeCache.txt").read_text() else BUILD

@@ -27,7 +27,11 @@ def wait_until(condition, what="the condition", step=lambda: time.sleep(0.005)):
 
 class Response:
     def __init__(self, response):
-        self.status, self.headers, self.text = response.status, response.headers, response.read().decode()
+        self.status, self.headers, self.body = response.status, response.headers, response.read()
+
+    @property
+    def text(self):
+        return self.body.decode()
 
     @property
     def json(self):
