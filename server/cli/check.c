@@ -1,4 +1,4 @@
-// `tickbox check`.
+// `tickbox check`: loads a game or a map, and reports what the server makes of it.
 #include "cli/check.h"
 #include "cli/commands.h"
 
@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// What is no game is a map if it is there, or looks like a file's name.
+// An argument that names no game is opened as a map, if it exists or looks like a file name.
 static bool open_game_or_map(const char *given, tbx_game *game, tbx_error *error) {
     char *folder = tbx_find_game(given, error);
     const char *slash = strrchr(given, '/');

@@ -1,4 +1,4 @@
-// The parts of `tickbox check`: a report, the same in words, and a drawing.
+// The parts of `tickbox check`: the JSON report, its text form, and the SVG drawing.
 #ifndef TBX_CLI_CHECK_H
 #define TBX_CLI_CHECK_H
 
@@ -7,14 +7,14 @@
 #include <jansson.h>
 #include <stdio.h>
 
-// A new reference. The figures of `chosen` are also at the top.
+// Returns a new JSON reference. The figures of the `chosen` level are repeated at its top level.
 json_t *tbx_check_report(const tbx_game *game, const tbx_level *chosen);
 
 void tbx_check_print(const json_t *report);
 
 void tbx_check_draw(FILE *out, const tbx_game *game, const tbx_level *level);
 
-// In square pixels, of walls and solid objects as a round starts. Overlaps count once.
+// The area of walls and solid objects at the start of a round, in square pixels. Overlaps count once.
 double tbx_solid_area(const tbx_game *game, const tbx_level *level);
 
 // An object on a path starts at the path's first point, wherever it was drawn.
@@ -24,8 +24,8 @@ static inline tbx_box tbx_object_box(const tbx_game *game, const tbx_object *obj
     return tbx_box_at(at, tbx_size_of(fields));
 }
 
-// A user's text as JSON, XML and a terminal can all take it, with `?` for the bytes that they cannot. The
-// caller frees it.
+// Copies a user's text, with `?` for each byte that is unsafe in JSON, XML or a terminal. The caller frees
+// the copy.
 char *tbx_printable_copy(const char *text);
 
 #endif

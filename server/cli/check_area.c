@@ -7,14 +7,14 @@ typedef struct {
 } edge;
 
 typedef struct {
-    int boxes;         // that cover all of this span, and not all of its parent's
-    tbx_fixed covered; // of its length
+    int boxes;         // how many boxes cover this whole span but not its parent
+    tbx_fixed covered; // the covered length
 } span;
 
 typedef struct {
     TBX_ARRAY(edge) edges;
     TBX_ARRAY(tbx_fixed) heights; // every top and bottom
-    span *spans;                  // from 1; the halves of n are 2n and 2n + 1
+    span *spans;                  // a tree rooted at 1; the children of n are 2n and 2n + 1
 } sweep;
 
 static void add_box(sweep *over, tbx_box box) {

@@ -1,4 +1,4 @@
-// What `tickbox check` found, as JSON.
+// Builds the JSON report of `tickbox check`.
 #include "cli/check.h"
 
 #include "game/hooks.h"

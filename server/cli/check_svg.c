@@ -1,4 +1,4 @@
-// A level as the server sees it, in SVG. The drawing's units are the level's pixels.
+// Draws a level as the server sees it, in SVG. The drawing's units are the level's pixels.
 #include "cli/check.h"
 
 #include <math.h>
@@ -68,7 +68,7 @@ static void draw_walls(const drawing *draw, bool one_way) {
     fputs("</g>\n", draw->out);
 }
 
-// A path is that of the object's corner. It is drawn as that of its centre, which reads better.
+// A path moves the object's corner, but is drawn through its centre, which is easier to read.
 static void draw_path(const drawing *draw, const tbx_fields *fields, unsigned color) {
     fprintf(draw->out, "<%s fill='none' stroke='#%06x' stroke-dasharray='%g' points='",
             fields->loop ? "polygon" : "polyline", color, 3 * draw->pen);
@@ -102,7 +102,7 @@ static void draw_objects(const drawing *draw, bool scenery) {
     fputs("</g>\n", draw->out);
 }
 
-// Each is the room that a player takes there. Those that the server had to choose are dashed.
+// Draws each spawn point at a player's size. Those that the server chose itself are dashed.
 static void draw_spawns(const drawing *draw) {
     tbx_vec size = tbx_size_of(&draw->game->kinds.items[TBX_KIND_PLAYER].fields);
     fprintf(draw->out, "<g id='spawns'>\n");

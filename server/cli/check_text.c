@@ -1,4 +1,4 @@
-// The report of `tickbox check`, in words.
+// Prints the report of `tickbox check` as text.
 #include "cli/check.h"
 
 static double figure(const json_t *object, const char *key) {

@@ -14,17 +14,18 @@ int tbx_new_command(int argc, char **argv);
 int tbx_token_command(int argc, char **argv);
 int tbx_keygen_command(int argc, char **argv);
 
-// The folder of what ships with the program: games/, and tickbox.lua for editors. The caller frees it.
+// The folder of the files that ship with the program: games/, and tickbox.lua for editors. The caller frees
+// it.
 char *tbx_share_folder(void);
 
-// The folder of a game given by its folder, its game.lua or a bundled game's name; or NULL. The caller frees
-// it.
+// Finds a game's folder, given the folder, its game.lua or a bundled game's name. Returns NULL if there is
+// none. The caller frees the result.
 char *tbx_find_game(const char *given, tbx_error *error);
 
-// Loads a game, and proves that a match of it can start. Free the game also after a failure.
+// Loads a game, and checks that a match of it can start. Free the game even after a failure.
 bool tbx_open_game(const char *given, tbx_game *game, tbx_error *error);
 
-// The server's key: from a file of `tickbox keygen`'s or, for a NULL path, a fresh one.
+// Reads the server's key from a file made by `tickbox keygen`, or generates one if `path` is NULL.
 bool tbx_open_key(const char *path, tbx_key_pair *key, tbx_error *error);
 
 void tbx_print_warnings(const tbx_game *game);

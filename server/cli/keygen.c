@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// It gives the format's version, and keeps the secret from being taken for the public key, or the other way.
+// The label gives the format's version, and stops the secret and public keys from being confused.
 #define LABEL "tickbox-secret-key-1:"
 
 enum { MAX_FILE_BYTES = 1 << 20 };

@@ -1,6 +1,6 @@
-// `tickbox new`.
-#include "cli/new.h"
+// `tickbox new`: starts a game as a renamed copy of another.
 #include "cli/commands.h"
+#include "cli/new_folder.h"
 #include "game/files/files.h"
 #include "text/printable.h"
 
@@ -11,7 +11,7 @@
 
 static const char ANNOTATIONS[] = "tickbox.lua";
 
-// Completion offers only what the sandbox has.
+// Editor settings that limit completion to what the sandbox provides.
 static const char EDITOR_SETTINGS[] =
     "{\n"
     "  \"runtime.version\": \"Lua 5.4\",\n"
@@ -26,7 +26,7 @@ static const char PLAIN_SCRIPT[] = "{\n"
                                    "  \"steps\": [{ \"tick\": 0, \"player\": \"you\", \"move\": [1, 0] }]\n"
                                    "}\n";
 
-// The folder's own name, however the path spells it. The caller frees it.
+// The last component of the folder's path, however the path is written. The caller frees it.
 static char *name_of(const char *folder) {
     char *whole = realpath(folder, NULL), *name = tbx_clone_text(whole ? strrchr(whole, '/') + 1 : "");
     free(whole);
@@ -50,11 +50,11 @@ static bool find_name(const tbx_game *game, size_t *start) {
     return found;
 }
 
-static bool write_renamed(tbx_draft *draft, const tbx_game *game, const char *name, tbx_error *error) {
+static bool write_renamed(tbx_new_folder *target, const tbx_game *game, const char *name, tbx_error *error) {
     const tbx_bytes *source = &game->source;
     size_t start;
     if (!find_name(game, &start))
-        return tbx_draft_write(draft, "game.lua", source->items, source->count, error);
+        return tbx_new_folder_write(target, "game.lua", source->items, source->count, error);
     size_t end = start + strlen(game->name);
     tbx_bytes text = {0};
     tbx_bytes_append(&text, source->items, start);
@@ -63,28 +63,29 @@ static bool write_renamed(tbx_draft *draft, const tbx_game *game, const char *na
         TBX_PUSH(&text, (uint8_t)*at);
     }
     tbx_bytes_append(&text, source->items + end, source->count - end);
-    bool written = tbx_draft_write(draft, "game.lua", text.items, text.count, error);
+    bool written = tbx_new_folder_write(target, "game.lua", text.items, text.count, error);
     free(text.items);
     return written;
 }
 
-static bool copy_files(tbx_draft *draft, const char *from, const tbx_texts *names, tbx_error *error) {
+static bool copy_files(tbx_new_folder *target, const char *from, const tbx_texts *names, tbx_error *error) {
     TBX_EACH (char *, name, names) {
         bool written_anew = strcmp(*name, "game.lua") == 0 || strcmp(*name, ANNOTATIONS) == 0;
-        if (!written_anew && !tbx_draft_copy(draft, from, *name, error)) return false;
+        if (!written_anew && !tbx_new_folder_copy(target, from, *name, error)) return false;
     }
     return tbx_find_text(names, "script.json") >= 0 ||
-           tbx_draft_write(draft, "script.json", PLAIN_SCRIPT, strlen(PLAIN_SCRIPT), error);
+           tbx_new_folder_write(target, "script.json", PLAIN_SCRIPT, strlen(PLAIN_SCRIPT), error);
 }
 
-static bool set_up_editor(tbx_draft *draft, tbx_error *error) {
+static bool set_up_editor(tbx_new_folder *target, tbx_error *error) {
     char *share = tbx_share_folder();
-    bool copied = tbx_draft_copy(draft, share, ANNOTATIONS, error);
+    bool copied = tbx_new_folder_copy(target, share, ANNOTATIONS, error);
     free(share);
-    return copied && tbx_draft_write(draft, ".luarc.json", EDITOR_SETTINGS, strlen(EDITOR_SETTINGS), error);
+    return copied &&
+           tbx_new_folder_write(target, ".luarc.json", EDITOR_SETTINGS, strlen(EDITOR_SETTINGS), error);
 }
 
-static bool prove_copy(const char *folder, const char *name, tbx_error *error) {
+static bool check_copy(const char *folder, const char *name, tbx_error *error) {
     tbx_game copy;
     bool works = tbx_open_game(folder, &copy, error) ||
                  TBX_FAIL(error, "the copy does not load; does the game use files outside its folder? %s",
@@ -97,22 +98,22 @@ static bool prove_copy(const char *folder, const char *name, tbx_error *error) {
 }
 
 static bool write_game(const char *folder, const char *from, const tbx_game *game, tbx_error *error) {
-    tbx_draft draft = {folder};
+    tbx_new_folder target = {folder};
     tbx_texts files = {0};
-    // Listed first, since the new folder may be inside the old.
-    bool sound = tbx_list_tree(from, &files, error) && tbx_draft_begin(&draft, error);
+    // List the files first, because the new folder may be inside the old one.
+    bool ok = tbx_list_tree(from, &files, error) && tbx_new_folder_begin(&target, error);
     char *name = name_of(folder);
-    if (sound && (strlen(name) > TBX_MAX_LABEL || !tbx_is_printable(name, strlen(name))))
-        sound = TBX_FAIL(error, "expected a name of at most %d bytes of printable text", TBX_MAX_LABEL);
-    sound = sound && write_renamed(&draft, game, name, error) && copy_files(&draft, from, &files, error) &&
-            set_up_editor(&draft, error) && prove_copy(folder, name, error);
-    tbx_draft_end(&draft, sound);
+    if (ok && (strlen(name) > TBX_MAX_LABEL || !tbx_is_printable(name, strlen(name))))
+        ok = TBX_FAIL(error, "expected a name of at most %d bytes of printable text", TBX_MAX_LABEL);
+    ok = ok && write_renamed(&target, game, name, error) && copy_files(&target, from, &files, error) &&
+         set_up_editor(&target, error) && check_copy(folder, name, error);
+    tbx_new_folder_end(&target, ok);
     tbx_texts_free(&files);
     free(name);
-    return sound;
+    return ok;
 }
 
-// As a shell needs it, with `before` and `after` around.
+// Prints the path, quoted for a shell, between `before` and `after`.
 static void print_path(const char *before, const char *path, const char *after) {
     bool plain = true;
     for (const char *at = path; *at; at++) plain &= isalnum((unsigned char)*at) || strchr("_-./", *at);
@@ -151,10 +152,10 @@ int tbx_new_command(int argc, char **argv) {
     tbx_game game = {0};
     tbx_error error;
     char *source = tbx_find_game(from, &error);
-    bool sound =
+    bool ok =
         source && tbx_open_game(source, &game, &error) && write_game(operands[0], source, &game, &error);
-    if (sound) print_next_steps(operands[0]);
+    if (ok) print_next_steps(operands[0]);
     tbx_game_free(&game);
     free(source);
-    return sound ? TBX_EXIT_DONE : tbx_print_error(&error);
+    return ok ? TBX_EXIT_DONE : tbx_print_error(&error);
 }

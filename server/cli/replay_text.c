@@ -1,4 +1,4 @@
-// A replay's summary, for people.
+// Prints a replay's summary as text.
 #include "cli/replay.h"
 
 #include "replay/format.h"

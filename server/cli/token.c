@@ -1,4 +1,4 @@
-// `tickbox token`.
+// `tickbox token`: mints a join token.
 #include "secure/token/token.h"
 
 #include "cli/commands.h"

@@ -1,4 +1,4 @@
-// Which game this is, so that a replay can tell whether it has been given the one that it recorded.
+// Hashes a game's files, so that a replay can check that it is given the game that it recorded.
 #include "game/files/files.h"
 #include "game/sections.h"
 
@@ -23,7 +23,7 @@ void tbx_game_identify(tbx_game *game, const char *folder) {
     crypto_generichash_init(&state, NULL, 0, sizeof digest);
     add_file(&state, &game->source);
     tbx_bytes file = {0};
-    tbx_error unread; // a file that was only tried is no part of the game
+    tbx_error unread; // a file that cannot be read is not part of the game
     for (size_t index = 1; index < game->files.count; index++)
         if (tbx_file_read(game->files.items[index], MAX_FILE_BYTES, &file, &unread)) add_file(&state, &file);
     free(file.items);

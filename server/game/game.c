@@ -15,8 +15,8 @@ typedef struct {
     tbx_error *error;
     bool sound;
     tbx_objects listed;
-    TBX_ARRAY(tbx_map_alias) aliases; // owns its words
-} loading;
+    TBX_ARRAY(tbx_map_alias) aliases; // owns its `word` strings
+} game_loader;
 
 int tbx_find_kind(const tbx_game *game, const char *name) {
     for (size_t kind = 0; kind < game->kinds.count; kind++)
@@ -30,64 +30,64 @@ int tbx_find_text(const tbx_texts *texts, const char *text) {
     return -1;
 }
 
-static bool read_level_name(tbx_reading *reading, void *context) {
+static bool read_level_name(tbx_table_cursor *cursor, void *context) {
     tbx_game *game = context;
-    const char *name = tbx_read_name(reading, MAX_PATH_BYTES);
+    const char *name = tbx_read_name(cursor, MAX_PATH_BYTES);
     if (name) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text(name)});
     return name != NULL;
 }
 
-static bool read_level_names(tbx_reading *reading, void *game) {
-    if (!tbx_read_list(reading, TBX_MAX_LEVELS, read_level_name, game)) return false;
-    return reading->game->levels.count > 0 || TBX_READING_FAIL(reading, "expected at least one map");
+static bool read_level_names(tbx_table_cursor *cursor, void *game) {
+    if (!tbx_read_list(cursor, TBX_MAX_LEVELS, read_level_name, game)) return false;
+    return cursor->game->levels.count > 0 || TBX_CURSOR_FAIL(cursor, "expected at least one map");
 }
 
 typedef struct {
-    loading *load;
+    game_loader *load;
     const char *kind;
-} aliasing;
+} alias_target;
 
-static bool read_alias(tbx_reading *reading, void *context) {
-    const aliasing *target = context;
-    const char *word = tbx_read_name(reading, TBX_MAX_LABEL);
+static bool read_alias(tbx_table_cursor *cursor, void *context) {
+    const alias_target *target = context;
+    const char *word = tbx_read_name(cursor, TBX_MAX_LABEL);
     if (!word) return false;
     if (target->load->aliases.count == MAX_ALIASES)
-        return TBX_READING_FAIL(reading, "past the limit of %d words", MAX_ALIASES);
+        return TBX_CURSOR_FAIL(cursor, "past the limit of %d words", MAX_ALIASES);
     TBX_PUSH(&target->load->aliases, (tbx_map_alias){tbx_clone_text(word), target->kind});
     return true;
 }
 
-static bool read_aliases_of(tbx_reading *reading, const char *name, void *load) {
-    tbx_guess guess = {name};
-    TBX_EACH (tbx_kind, kind, &reading->game->kinds) {
-        tbx_guess_offer(&guess, kind->name);
+static bool read_aliases_of(tbx_table_cursor *cursor, const char *name, void *load) {
+    tbx_suggestion suggestion = {name};
+    TBX_EACH (tbx_kind, kind, &cursor->game->kinds) {
+        tbx_suggestion_consider(&suggestion, kind->name);
         if (strcmp(kind->name, name) != 0) continue;
-        aliasing target = {load, strcmp(name, "player") == 0 ? "spawn" : kind->name};
-        return lua_istable(reading->lua, -1) ? tbx_read_list(reading, MAX_ALIASES, read_alias, &target)
-                                             : read_alias(reading, &target);
+        alias_target target = {load, strcmp(name, "player") == 0 ? "spawn" : kind->name};
+        return lua_istable(cursor->lua, -1) ? tbx_read_list(cursor, MAX_ALIASES, read_alias, &target)
+                                            : read_alias(cursor, &target);
     }
-    return tbx_reading_unknown(reading, "kind", &guess);
+    return tbx_cursor_unknown(cursor, "kind", &suggestion);
 }
 
-static bool read_aliases(tbx_reading *reading, void *load) {
-    return tbx_read_keys(reading, read_aliases_of, load);
+static bool read_aliases(tbx_table_cursor *cursor, void *load) {
+    return tbx_read_keys(cursor, read_aliases_of, load);
 }
 
 static void read_game_file(lua_State *lua, void *context) {
-    loading *load = context;
+    game_loader *load = context;
     tbx_game *game = load->game;
     tbx_sandbox_load(lua, game->file, (const char *)game->source.items, game->source.count);
     lua_call(lua, 0, 1);
-    tbx_reading reading = {lua, game, load->error};
-    load->sound = (lua_istable(lua, -1) || tbx_reading_refuse(&reading, "the file to return a table")) &&
-                  tbx_read_settings(&reading) && tbx_read_kinds(&reading) &&
-                  tbx_read_objects(&reading, &load->listed) &&
-                  tbx_read_key(&reading, "level", read_level_name, game) &&
-                  tbx_read_key(&reading, "levels", read_level_names, game) &&
-                  tbx_read_key(&reading, "tiled", read_aliases, load) && tbx_check_rules(&reading);
+    tbx_table_cursor cursor = {lua, game, load->error};
+    load->sound = (lua_istable(lua, -1) || tbx_cursor_refuse(&cursor, "the file to return a table")) &&
+                  tbx_read_settings(&cursor) && tbx_read_kinds(&cursor) &&
+                  tbx_read_objects(&cursor, &load->listed) &&
+                  tbx_read_key(&cursor, "level", read_level_name, game) &&
+                  tbx_read_key(&cursor, "levels", read_level_names, game) &&
+                  tbx_read_key(&cursor, "tiled", read_aliases, load) && tbx_check_rules(&cursor);
 }
 
-static bool load_map(loading *load, tbx_level *level, const char *path) {
+static bool load_map(game_loader *load, tbx_level *level, const char *path) {
     tbx_game *game = load->game;
     const char *names[TBX_MAX_KINDS], *pickup = NULL;
     size_t pickups = 0;
@@ -105,7 +105,7 @@ static bool load_map(loading *load, tbx_level *level, const char *path) {
     return loaded;
 }
 
-static bool build_levels(loading *load) {
+static bool build_levels(game_loader *load) {
     tbx_game *game = load->game;
     if (game->levels.count == 0) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text("")});
     TBX_EACH (tbx_level, level, &game->levels) {
@@ -119,7 +119,7 @@ static bool build_levels(loading *load) {
 }
 
 static bool load_source(tbx_game *game, const char *only_level, tbx_error *error) {
-    loading load = {game, error};
+    game_loader load = {game, error};
     tbx_sandbox *sandbox = tbx_sandbox_new(&(tbx_sandbox_options){.memory_bytes = TBX_LOAD_MEMORY});
     tbx_sandbox_allow(sandbox, TBX_LOAD_INSTRUCTIONS);
     bool sound = tbx_sandbox_run(sandbox, read_game_file, &load, error) && load.sound;

@@ -10,7 +10,7 @@
 enum { TBX_KIND_WALL, TBX_KIND_SPAWN, TBX_KIND_PLAYER };
 enum { TBX_SCORING_PLAYER, TBX_SCORING_TEAM, TBX_SCORING_SHARED };
 
-// What game.lua may spend while it is read.
+// The limits that apply while game.lua loads.
 enum { TBX_LOAD_INSTRUCTIONS = 200 * 1000 * 1000, TBX_LOAD_MEMORY = 256 << 20, TBX_MAX_LEVELS = 64 };
 
 typedef struct {
@@ -23,11 +23,11 @@ typedef struct {
 typedef struct {
     uint16_t kind;
     uint8_t team;       // from 1; 0 for none
-    tbx_fields *fields; // NULL where they are its kind's
+    tbx_fields *fields; // NULL if they equal its kind's
     tbx_vec at, velocity;
     char *name;                   // or NULL
-    const tbx_map_object *source; // NULL for one of game.lua's,
-    uint32_t listed_at;           // which has this place in `objects`, from 1
+    const tbx_map_object *source; // NULL for an object listed in game.lua
+    uint32_t listed_at;           // its index in game.lua's `objects`, from 1
 } tbx_object;
 
 typedef TBX_ARRAY(tbx_object) tbx_objects;
@@ -38,7 +38,7 @@ typedef struct {
     tbx_box bounds;
     tbx_solids walls;
     tbx_objects objects, spawns;
-    tbx_indices spawns_of[TBX_MAX_TEAMS + 1]; // places in `spawns`, by team
+    tbx_indices spawns_of[TBX_MAX_TEAMS + 1]; // indices into `spawns`, by team
     bool spawns_guessed;
 } tbx_level;
 
@@ -69,20 +69,20 @@ typedef struct {
     tbx_paths paths;
     size_t waypoints; // over all paths
     tbx_texts warnings;
-    tbx_texts files; // all that were read, or tried
-    char *folder;    // from the root; or NULL
-    char digest[33]; // of what its files hold, in hex
+    tbx_texts files; // every file that the load read or tried to read
+    char *folder;    // an absolute path, or NULL
+    char digest[33]; // a hash of its files' contents, in hex
 } tbx_game;
 
-// Free the game also after a failure.
+// Free the game even after a failure.
 bool tbx_game_load(const char *folder, tbx_game *game, tbx_error *error);
 
-// A map by itself, as the level of a game with a small player and a coin.
+// Wraps a lone map in a minimal game, with a small player and a coin.
 bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error);
 
 void tbx_game_free(tbx_game *game);
 
-// These give a place from 0, or -1.
+// These return an index from 0, or -1 if the name is unknown.
 int tbx_find_kind(const tbx_game *game, const char *name);
 int tbx_find_text(const tbx_texts *texts, const char *text);
 

@@ -1,3 +1,4 @@
+// Builds a level's walls, objects and spawn points.
 #include "game/level.h"
 
 #include "motion/step.h"
@@ -27,13 +28,13 @@ bool tbx_follow_last_path(tbx_game *game, tbx_fields *fields, tbx_error *error) 
 }
 
 static tbx_box box_of(tbx_map_rect rect) {
-    // From both corners, so that walls that meet in Tiled meet here.
+    // Round both corners, not the size, so that walls that touch in Tiled still touch.
     return (tbx_box){tbx_xy(tbx_from_px(rect.x), tbx_from_px(rect.y)),
                      tbx_xy(tbx_from_px(rect.x + rect.w), tbx_from_px(rect.y + rect.h))};
 }
 
 // A wall that nothing can move, remove or name needs no entity in every match.
-static bool is_scenery(const tbx_object *object, const tbx_fields *fields) {
+static bool is_static_wall(const tbx_object *object, const tbx_fields *fields) {
     return object->kind == TBX_KIND_WALL && fields->solid && !object->name && !tbx_is_driven(fields) &&
            tbx_is_zero(object->velocity) && fields->lifetime == TBX_NONE;
 }
@@ -43,12 +44,12 @@ static void add_spawn(tbx_level *level, tbx_object spawn) {
     TBX_PUSH(&level->spawns, spawn);
 }
 
-// Takes the object's allocations.
+// Adds the object to the level, which takes ownership of its allocations.
 static void place(const tbx_game *game, tbx_level *level, tbx_object object) {
     const tbx_fields *fields = tbx_object_fields(game, &object);
     if (object.kind == TBX_KIND_SPAWN) {
         add_spawn(level, object);
-    } else if (is_scenery(&object, fields)) {
+    } else if (is_static_wall(&object, fields)) {
         tbx_solid wall = tbx_solid_of(&(tbx_body){.at = object.at}, fields, tbx_xy(0, 0));
         wall.hidden = !fields->visible;
         tbx_solids_add(&level->walls, wall);

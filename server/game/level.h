@@ -4,15 +4,16 @@
 
 #include "game/game.h"
 
-// Checks an object's fields, and keeps a copy of them where they are not its kind's.
-bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_fields *fields, tbx_error *error);
+// Validates an object's fields, and keeps a copy of them if they differ from its kind's.
+bool tbx_object_set_fields(const tbx_game *game, tbx_object *object, const tbx_fields *fields,
+                           tbx_error *error);
 void tbx_objects_free(tbx_objects *objects);
 
-// Makes a map's object one of the game's. Properties that do not fit their field become warnings.
+// Converts a map object to a game object. A property with an invalid value becomes a warning.
 bool tbx_object_from_map(tbx_game *game, const char *file, const tbx_map_object *source, tbx_object *object,
                          tbx_error *error);
 
-// Fills a level that has its name, and its map if it has one. `file` is for messages.
+// Builds a level whose name, and map if any, are already set. `file` is used in messages.
 bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const tbx_objects *listed,
                      tbx_error *error);
 void tbx_level_free(tbx_level *level);

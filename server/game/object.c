@@ -1,4 +1,4 @@
-// One object of a level: its fields from its kind, its shape in Tiled and its properties.
+// Works out a level object's fields from its kind, its shape in Tiled and its properties.
 #include "game/level.h"
 #include "game/value.h"
 #include "text/printable.h"
@@ -8,13 +8,14 @@
 #include <string.h>
 #include <strings.h>
 
-bool tbx_object_adopt(const tbx_game *game, tbx_object *object, const tbx_fields *fields, tbx_error *error) {
+bool tbx_object_set_fields(const tbx_game *game, tbx_object *object, const tbx_fields *fields,
+                           tbx_error *error) {
     const tbx_kind *kind = &game->kinds.items[object->kind];
     if (!tbx_has_size(fields) && object->kind != TBX_KIND_SPAWN)
         return TBX_FAIL(error, "expected w and h, or a radius, here or in kinds.%s", kind->name);
     if (fields->path && !fields->speed) return TBX_FAIL(error, "expected a speed to follow its path at");
 
-    // A crowd that differs only in velocity shares one set of fields, and so one cache line.
+    // Velocity is kept apart, so that objects that differ only in it share their fields, and a cache line.
     object->velocity = tbx_xy(fields->vx, fields->vy);
     tbx_fields shared = *fields;
     shared.vx = kind->fields.vx;
@@ -82,7 +83,8 @@ static bool has_speed(const tbx_map_object *source, const tbx_fields *fields) {
     return fields->speed > 0;
 }
 
-// A polygon of a kind starts at its first point. With no speed it is no route, but a thing's outline.
+// A polygon with a speed is a path, and the object starts at its first point. Without a speed it is the
+// object's outline.
 static bool is_outline(const tbx_map_object *source, const tbx_fields *fields) {
     const tbx_map_point *first = source->path.items;
     return source->path_closed && source->path.count > 0 && source->rect.w == 0 && source->rect.h == 0 &&
@@ -98,7 +100,7 @@ static tbx_map_rect box_around_path(const tbx_map_object *source) {
     return (tbx_map_rect){low.x, low.y, high.x - low.x, high.y - low.y};
 }
 
-// What is drawn is what collides, except that a round kind stays round.
+// The object collides as the shape drawn in Tiled, except that a round kind stays round.
 static void take_shape(tbx_map_rect rect, bool ellipse, tbx_fields *fields) {
     tbx_fixed w = tbx_from_px(fmin(rect.w, TBX_MAX_WORLD_PX)),
               h = tbx_from_px(fmin(rect.h, TBX_MAX_WORLD_PX));
@@ -115,7 +117,7 @@ static tbx_fixed coordinate(double px) {
     return tbx_from_px(fmax(-TBX_MAX_COORDINATE_PX, fmin(px, TBX_MAX_COORDINATE_PX)));
 }
 
-// A circle is centred in what was drawn.
+// Returns the object's top-left corner. A circle is centred in the drawn rectangle.
 static tbx_vec corner_of(tbx_map_rect rect, const tbx_fields *fields) {
     tbx_vec corner = tbx_xy(coordinate(rect.x), coordinate(rect.y));
     if (!fields->radius || rect.w <= 0 || rect.h <= 0) return corner;
@@ -155,6 +157,6 @@ bool tbx_object_from_map(tbx_game *game, const char *file, const tbx_map_object 
     tbx_span_copy(name, sizeof name, tbx_span_of(source->name));
     if (name[0] && tbx_is_printable(name, strlen(name))) object->name = tbx_clone_text(name);
     return ((!patrols || take_path(game, source, &fields, error)) &&
-            tbx_object_adopt(game, object, &fields, error)) ||
+            tbx_object_set_fields(game, object, &fields, error)) ||
            TBX_FAIL(error, "%s: object %u: %s", file, source->id, error->text);
 }

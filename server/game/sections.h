@@ -1,17 +1,17 @@
-// The readers of game.lua's sections. Each starts with the file's whole table in hand.
+// The readers of game.lua's sections. Each starts with the cursor on the file's top-level table.
 #ifndef TBX_GAME_SECTIONS_H
 #define TBX_GAME_SECTIONS_H
 
-#include "game/reading.h"
+#include "game/table_cursor.h"
 
-// Refuses unknown keys at the top, and reads all that is a plain number or a list of names.
-bool tbx_read_settings(tbx_reading *reading);
+// Refuses unknown top-level keys, and reads every setting that is a number or a list of names.
+bool tbx_read_settings(tbx_table_cursor *cursor);
 
-bool tbx_read_kinds(tbx_reading *reading);
-bool tbx_read_objects(tbx_reading *reading, tbx_objects *objects);
+bool tbx_read_kinds(tbx_table_cursor *cursor);
+bool tbx_read_objects(tbx_table_cursor *cursor, tbx_objects *objects);
 
 // Checks the names in `on`. The functions themselves belong to each match's own Lua state.
-bool tbx_check_rules(tbx_reading *reading);
+bool tbx_check_rules(tbx_table_cursor *cursor);
 
 // Sets the folder and the digest of a game that has loaded.
 void tbx_game_identify(tbx_game *game, const char *folder);

@@ -1,4 +1,4 @@
-// The game file's plain settings.
+// Reads the game file's simple settings: numbers, names and lists of names.
 #include "game/sections.h"
 
 #include "motion/body.h"
@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *section; // "" at the top
+    const char *section; // "" for the top level
     size_t offset;
     tbx_field_def row;
 } setting;
@@ -35,7 +35,7 @@ static const setting settings[] = {
 };
 // clang-format on
 
-// Those at the top that other readers take.
+// The top-level keys that are not in the table above.
 static const char *const other_keys[] = {"name",    "level", "levels", "objects", "kinds",
                                          "buttons", "teams", "tiled",  "on",      "data"};
 
@@ -43,80 +43,80 @@ static int64_t *value_of(tbx_game *game, const setting *entry) {
     return (int64_t *)((char *)&game->settings + entry->offset);
 }
 
-static bool read_setting(tbx_reading *reading, const char *key, void *section) {
+static bool read_setting(tbx_table_cursor *cursor, const char *key, void *section) {
     bool at_top = *(const char *)section == 0;
-    tbx_guess guess = {key};
+    tbx_suggestion suggestion = {key};
     for (const setting *entry = settings; entry < settings + TBX_COUNT(settings); entry++) {
         if (at_top && strcmp(entry->section, key) == 0 && key[0])
-            return tbx_read_keys(reading, read_setting, (void *)key);
+            return tbx_read_keys(cursor, read_setting, (void *)key);
         bool here = strcmp(entry->section, section) == 0;
         if (here && strcmp(entry->row.name, key) == 0)
-            return tbx_read_number(reading, &entry->row, value_of(reading->game, entry));
-        if (here || at_top) tbx_guess_offer(&guess, here ? entry->row.name : entry->section);
+            return tbx_read_number(cursor, &entry->row, value_of(cursor->game, entry));
+        if (here || at_top) tbx_suggestion_consider(&suggestion, here ? entry->row.name : entry->section);
     }
     for (size_t index = 0; at_top && index < TBX_COUNT(other_keys); index++) {
         if (strcmp(other_keys[index], key) == 0) return true;
-        tbx_guess_offer(&guess, other_keys[index]);
+        tbx_suggestion_consider(&suggestion, other_keys[index]);
     }
-    return tbx_reading_unknown(reading, "key", &guess);
+    return tbx_cursor_unknown(cursor, "key", &suggestion);
 }
 
-static bool read_tick_rate(tbx_reading *reading, void *section) {
-    return read_setting(reading, "tick_rate", section);
+static bool read_tick_rate(tbx_table_cursor *cursor, void *section) {
+    return read_setting(cursor, "tick_rate", section);
 }
 
-static bool read_game_name(tbx_reading *reading, void *name) {
-    const char *text = tbx_read_name(reading, TBX_MAX_LABEL);
+static bool read_game_name(tbx_table_cursor *cursor, void *name) {
+    const char *text = tbx_read_name(cursor, TBX_MAX_LABEL);
     if (text) *(char **)name = tbx_clone_text(text);
     return text != NULL;
 }
 
-static bool read_listed_name(tbx_reading *reading, void *context) {
+static bool read_listed_name(tbx_table_cursor *cursor, void *context) {
     tbx_texts *names = context;
-    const char *name = tbx_read_name(reading, TBX_MAX_NAME);
+    const char *name = tbx_read_name(cursor, TBX_MAX_NAME);
     if (name && tbx_find_text(names, name) < 0) TBX_PUSH(names, tbx_clone_text(name));
     return name != NULL;
 }
 
-static bool read_buttons(tbx_reading *reading, void *names) {
-    return tbx_read_list(reading, TBX_MAX_BUTTONS - 2, read_listed_name, names);
+static bool read_buttons(tbx_table_cursor *cursor, void *names) {
+    return tbx_read_list(cursor, TBX_MAX_BUTTONS - 2, read_listed_name, names);
 }
 
-static bool read_teams(tbx_reading *reading, void *names) {
-    return tbx_read_list(reading, TBX_MAX_TEAMS, read_listed_name, names);
+static bool read_teams(tbx_table_cursor *cursor, void *names) {
+    return tbx_read_list(cursor, TBX_MAX_TEAMS, read_listed_name, names);
 }
 
-static bool settings_agree(tbx_reading *reading) {
-    const tbx_settings *set = &reading->game->settings;
-    int places = tbx_reading_has(reading, "level") + tbx_reading_has(reading, "levels") +
-                 tbx_reading_has(reading, "world");
-    if (places != 1) return TBX_READING_FAIL(reading, "expected exactly one of level, levels and world");
-    if (tbx_reading_has(reading, "world") && !(set->world.w && set->world.h))
-        return TBX_READING_FAIL(reading, "world: expected both w and h");
-    if (!set->view.w != !set->view.h) return TBX_READING_FAIL(reading, "view: expected both w and h");
+static bool settings_agree(tbx_table_cursor *cursor) {
+    const tbx_settings *set = &cursor->game->settings;
+    int places =
+        tbx_cursor_has(cursor, "level") + tbx_cursor_has(cursor, "levels") + tbx_cursor_has(cursor, "world");
+    if (places != 1) return TBX_CURSOR_FAIL(cursor, "expected exactly one of level, levels and world");
+    if (tbx_cursor_has(cursor, "world") && !(set->world.w && set->world.h))
+        return TBX_CURSOR_FAIL(cursor, "world: expected both w and h");
+    if (!set->view.w != !set->view.h) return TBX_CURSOR_FAIL(cursor, "view: expected both w and h");
     if (set->players.min > set->players.max)
-        return TBX_READING_FAIL(reading, "players.min: expected at most players.max, which is %d",
-                                (int)set->players.max);
+        return TBX_CURSOR_FAIL(cursor, "players.min: expected at most players.max, which is %d",
+                               (int)set->players.max);
     if (set->snapshot_rate && set->tick_rate % set->snapshot_rate)
-        return TBX_READING_FAIL(reading, "snapshot_rate: expected a divisor of the tick rate, %d",
-                                (int)set->tick_rate);
-    if (set->round.scoring == TBX_SCORING_TEAM && reading->game->teams.count == 0)
-        return TBX_READING_FAIL(reading, "round.scoring: \"team\" needs a list of teams");
+        return TBX_CURSOR_FAIL(cursor, "snapshot_rate: expected a divisor of the tick rate, %d",
+                               (int)set->tick_rate);
+    if (set->round.scoring == TBX_SCORING_TEAM && cursor->game->teams.count == 0)
+        return TBX_CURSOR_FAIL(cursor, "round.scoring: \"team\" needs a list of teams");
     return true;
 }
 
-bool tbx_read_settings(tbx_reading *reading) {
-    tbx_game *game = reading->game;
+bool tbx_read_settings(tbx_table_cursor *cursor) {
+    tbx_game *game = cursor->game;
     // Times are kept in ticks, so the tick rate comes first.
     game->settings.tick_rate = (int64_t)settings[0].row.initial;
-    if (!tbx_read_key(reading, "tick_rate", read_tick_rate, "")) return false;
+    if (!tbx_read_key(cursor, "tick_rate", read_tick_rate, "")) return false;
     for (const setting *entry = settings + 1; entry < settings + TBX_COUNT(settings); entry++)
         *value_of(game, entry) = tbx_field_default(&entry->row, tbx_tick_rate(game));
 
     TBX_PUSH(&game->buttons, tbx_clone_text("jump"));
     TBX_PUSH(&game->buttons, tbx_clone_text("dash"));
-    return tbx_read_keys(reading, read_setting, "") &&
-           tbx_read_key(reading, "name", read_game_name, &game->name) &&
-           tbx_read_key(reading, "buttons", read_buttons, &game->buttons) &&
-           tbx_read_key(reading, "teams", read_teams, &game->teams) && settings_agree(reading);
+    return tbx_read_keys(cursor, read_setting, "") &&
+           tbx_read_key(cursor, "name", read_game_name, &game->name) &&
+           tbx_read_key(cursor, "buttons", read_buttons, &game->buttons) &&
+           tbx_read_key(cursor, "teams", read_teams, &game->teams) && settings_agree(cursor);
 }

@@ -1,3 +1,4 @@
+// Validates the values that a user wrote, and converts them to and from the simulation's units.
 #include "game/value.h"
 
 #include "text/printable.h"
@@ -45,7 +46,7 @@ const char *tbx_value_name(lua_State *lua, int index, size_t most, tbx_error *er
     return NULL;
 }
 
-// The word at `place`, with its length; an empty one past the last.
+// Returns the word at index `place`, and sets its length. Past the last word, the length is 0.
 static const char *nth_word(const char *words, int64_t place, int *length) {
     for (; place > 0 && *words; place--) {
         words += strcspn(words, " ");

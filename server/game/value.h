@@ -10,7 +10,7 @@
 typedef struct {
     enum { TBX_VALUE_OTHER, TBX_VALUE_BOOLEAN, TBX_VALUE_NUMBER, TBX_VALUE_TEXT } type;
     double number;    // 0 or 1 for a boolean
-    const char *text; // for another type, its name
+    const char *text; // for TBX_VALUE_OTHER, the type's name
 } tbx_value;
 
 tbx_value tbx_value_at(lua_State *lua, int index);
@@ -18,7 +18,8 @@ tbx_value tbx_value_at(lua_State *lua, int index);
 // Fails with "expected ..., found ...".
 bool tbx_value_refuse(tbx_value value, const char *expected, tbx_error *error);
 
-// Printable text of 1 to `most` bytes, which lasts while it is on the stack; or NULL, with the error set.
+// Returns printable text of 1 to `most` bytes, valid while it is on the stack. Otherwise returns NULL and
+// sets the error.
 const char *tbx_value_name(lua_State *lua, int index, size_t most, tbx_error *error);
 
 // Converts to the simulation's units. A field that has no default takes `false` to mean none.

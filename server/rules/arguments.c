@@ -16,15 +16,16 @@ void tbx_raise(lua_State *lua, const char *format, ...) {
     abort();
 }
 
-void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_guess *guess) {
-    if (!guess->nearest) tbx_raise(lua, "unknown %s \"%.80s\"; the game has none", what, guess->wanted);
-    tbx_raise(lua, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, guess->wanted,
-              guess->nearest);
+void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_suggestion *suggestion) {
+    if (!suggestion->nearest)
+        tbx_raise(lua, "unknown %s \"%.80s\"; the game has none", what, suggestion->wanted);
+    tbx_raise(lua, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, suggestion->wanted,
+              suggestion->nearest);
 }
 
-void tbx_offer(lua_State *lua, tbx_guess *guess, const char *known) {
-    tbx_sandbox_charge(lua, 2 + (int64_t)(strnlen(guess->wanted, 40) * strnlen(known, 40)) / 4);
-    tbx_guess_offer(guess, known);
+void tbx_consider_charged(lua_State *lua, tbx_suggestion *suggestion, const char *known) {
+    tbx_sandbox_charge(lua, 2 + (int64_t)(strnlen(suggestion->wanted, 40) * strnlen(known, 40)) / 4);
+    tbx_suggestion_consider(suggestion, known);
 }
 
 static _Noreturn void refuse(lua_State *lua, int index, const char *what, const char *expected) {
@@ -74,12 +75,12 @@ static const char *check_text(lua_State *lua, int index, const char *what) {
 }
 
 int tbx_check_among(lua_State *lua, int index, const char *what, const char *const *names, size_t count) {
-    tbx_guess guess = {check_text(lua, index, what)};
+    tbx_suggestion suggestion = {check_text(lua, index, what)};
     tbx_sandbox_charge(lua, 2 + (int64_t)count / 3);
     for (size_t place = 0; place < count; place++)
-        if (strcmp(names[place], guess.wanted) == 0) return (int)place;
-    for (size_t place = 0; place < count; place++) tbx_offer(lua, &guess, names[place]);
-    tbx_raise_unknown(lua, what, &guess);
+        if (strcmp(names[place], suggestion.wanted) == 0) return (int)place;
+    for (size_t place = 0; place < count; place++) tbx_consider_charged(lua, &suggestion, names[place]);
+    tbx_raise_unknown(lua, what, &suggestion);
 }
 
 uint16_t tbx_check_kind(lua_State *lua, int index) {
@@ -120,7 +121,8 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
     return false;
 }
 
-// Lua's order of keys differs between processes, so a walk that ends early is not charged. It is short.
+// This walk is not charged: Lua's key order differs between processes, so the cost of an early exit would
+// too. The walk is short.
 bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size_t count) {
     size_t found = 0;
     index = lua_absindex(lua, index);
@@ -138,7 +140,7 @@ bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size
 void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t count) {
     luaL_checktype(lua, index, LUA_TTABLE);
     if (tbx_has_only_keys(lua, index, names, count)) return;
-    // In order, so that the same one is always blamed.
+    // Check the keys in sorted order, so that the error always names the same one.
     for (lua_Integer keys = tbx_sandbox_push_keys(lua, index), place = 1; place <= keys;
          place++, lua_pop(lua, 1)) {
         lua_rawgeti(lua, -1, place);

@@ -1,12 +1,12 @@
-// What the parts of the Lua binding share. Anything here may raise a Lua error, so none of it holds memory
-// of its own across a call, and tables from the script are read raw, so that no script runs meanwhile.
+// What the parts of the Lua binding share. Any function here may raise a Lua error, so none holds its own
+// memory across a call. The script's tables are read raw, so that no metamethod runs.
 #ifndef TBX_RULES_BINDING_H
 #define TBX_RULES_BINDING_H
 
 #include "game/hooks.h"
 #include "game/sandbox/sandbox.h"
+#include "game/suggestions.h"
 #include "game/value.h"
-#include "game/words.h"
 #include "match/actions.h"
 #include "rules/rules.h"
 #include "text/printable.h"
@@ -14,17 +14,17 @@
 #include <lauxlib.h>
 
 typedef struct {
-    tbx_rules rules; // first, so that the match's pointer is one to this
+    tbx_rules rules; // first, so that a tbx_rules pointer casts to this
     tbx_match *match;
     tbx_sandbox *sandbox;
     tbx_match_options options;
-    int hooks[TBX_HOOK_COUNT], state_hooks[2][TBX_STATE_COUNT]; // places in Lua's registry, or LUA_REFNIL
-    int definition, handle, entities, timers;                   // likewise
+    int hooks[TBX_HOOK_COUNT], state_hooks[2][TBX_STATE_COUNT]; // registry references, or LUA_REFNIL
+    int definition, handle, entities, timers;                   // registry references
     const void *entity_class;                                   // the metatable of an entity's handle
-    int rule_line; // where the rule called last begins, for an error that no line of Lua raised
+    int rule_line; // the first line of the latest rule called, for errors that have no line
     lua_Integer timers_made;
     tbx_indices found;
-    TBX_ARRAY(tbx_ref) placed; // what the running rule has given an x or a y
+    TBX_ARRAY(tbx_ref) placed; // the entities whose x or y the running rule has set
 } tbx_binding;
 
 static inline tbx_binding *tbx_binding_of(lua_State *lua) {
@@ -35,7 +35,7 @@ static inline tbx_match *tbx_match_of(lua_State *lua) {
     return tbx_binding_of(lua)->match;
 }
 
-// A field of an entity that is not one of its kind's. `value` is a place on the stack.
+// An entity's property that is not one of its kind's fields. `value` is a stack index.
 typedef struct {
     const char *name;
     void (*get)(lua_State *lua, tbx_entity *entity);
@@ -44,8 +44,9 @@ typedef struct {
 
 // arguments.c
 _Noreturn TBX_PRINTF(2) void tbx_raise(lua_State *lua, const char *format, ...);
-_Noreturn void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_guess *guess);
-void tbx_offer(lua_State *lua, tbx_guess *guess, const char *known); // tbx_guess_offer, paid for
+_Noreturn void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_suggestion *suggestion);
+// As tbx_suggestion_consider, but charged to the budget.
+void tbx_consider_charged(lua_State *lua, tbx_suggestion *suggestion, const char *known);
 void tbx_check_table(lua_State *lua, int index, const char *what);
 int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_field_def *row);
 tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what);
@@ -59,11 +60,11 @@ int tbx_check_button(lua_State *lua, int index);
 tbx_kind_set tbx_check_kinds(lua_State *lua, int index); // one, or a list
 bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size_t count);
 void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t count);
-bool tbx_push_field(lua_State *lua, int index, const char *name); // whether it is not nil
+bool tbx_push_field(lua_State *lua, int index, const char *name); // returns false if the field is nil
 void tbx_push_px(lua_State *lua, tbx_fixed length);
-void tbx_charge_world(lua_State *lua, size_t work_before); // for collision checks done on the script's behalf
+void tbx_charge_world(lua_State *lua, size_t work_before); // charges the script for its collision checks
 
-// Pops a table of members by name, and makes a metatable whose functions have it as their upvalue.
+// Pops a table of members, and creates a metatable whose functions have that table as their upvalue.
 void tbx_define_class(lua_State *lua, const char *name, const luaL_Reg *metamethods);
 
 // calls.c
@@ -81,7 +82,7 @@ void tbx_get_field(lua_State *lua, const tbx_entity *entity, int field);
 void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value);
 void tbx_change_fields(lua_State *lua, tbx_entity *entity, const tbx_fields *fields);
 void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field);
-void tbx_settle_placed(lua_State *lua);
+void tbx_depenetrate_placed(lua_State *lua);
 
 // entity_data.c
 enum {
@@ -100,7 +101,7 @@ void tbx_restore_player(lua_State *lua, tbx_entity *entity);
 
 // match_object.c, spawning.c, queries.c, timers.c
 void tbx_open_match(lua_State *lua);
-tbx_match *tbx_check_match(lua_State *lua); // that it was called as match:method()
+tbx_match *tbx_check_match(lua_State *lua); // checks that the call was match:method()
 int tbx_lua_spawn(lua_State *lua);
 int tbx_lua_area(lua_State *lua);
 int tbx_lua_blocked(lua_State *lua);
@@ -122,7 +123,7 @@ void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer);
 void tbx_push_packed(lua_State *lua, tbx_span packed); // nil for none
 void tbx_open_shared(lua_State *lua);
 void tbx_pack_shared(lua_State *lua, int table, tbx_writer *writer);
-void tbx_push_shared(lua_State *lua, tbx_entity *entity);           // the match's for NULL
+void tbx_push_shared(lua_State *lua, tbx_entity *entity);           // a NULL entity means the match
 void tbx_set_shared(lua_State *lua, tbx_entity *entity, int table); // likewise
 
 #endif

@@ -1,10 +1,11 @@
+// Calls the script's rules with their event tables.
 #include "rules/calls.h"
 
 #include "motion/steer.h"
 
 typedef struct {
     int hook;          // -1 for none
-    const char *value; // what the event's value is called
+    const char *value; // the name of the event's value in Lua
 } event_rule;
 
 static const event_rule event_rules[TBX_EVENT_TYPE_COUNT] = {
@@ -21,7 +22,7 @@ static const event_rule event_rules[TBX_EVENT_TYPE_COUNT] = {
     [TBX_ON_SPAWN] = {TBX_HOOK_spawn},
 };
 
-void tbx_blame_rule(lua_State *lua, int index) {
+void tbx_set_error_location(lua_State *lua, int index) {
     if (!lua_isfunction(lua, index)) return;
     lua_Debug rule;
     lua_pushvalue(lua, index);
@@ -30,10 +31,10 @@ void tbx_blame_rule(lua_State *lua, int index) {
 }
 
 void tbx_call_rule(lua_State *lua, int arguments, int results) {
-    tbx_blame_rule(lua, -1 - arguments);
+    tbx_set_error_location(lua, -1 - arguments);
     tbx_sandbox_charge(lua, 5);
     lua_call(lua, arguments, results);
-    tbx_settle_placed(lua);
+    tbx_depenetrate_placed(lua);
 }
 
 static void set_text(lua_State *lua, const char *key, const char *text) {
@@ -47,10 +48,10 @@ static void set_entity(lua_State *lua, const char *key, const tbx_entity *entity
     lua_setfield(lua, -2, key);
 }
 
-// Pushes a rule, the match, and an event about an entity for the caller to add to.
+// Pushes a rule, the match, and an event table about `entity`. The caller adds the event's other fields.
 static void begin_call(lua_State *lua, int hook, const tbx_entity *entity) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook);
-    tbx_blame_rule(lua, -1);
+    tbx_set_error_location(lua, -1);
     tbx_sandbox_charge(lua, 10);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->handle);
     lua_createtable(lua, 0, 4);
@@ -58,8 +59,9 @@ static void begin_call(lua_State *lua, int hook, const tbx_entity *entity) {
     if (entity && entity->player) set_entity(lua, "player", entity);
 }
 
-// When each detects the other, which comes first depends on ids, and a new round changes those.
-static bool should_lead(const tbx_entity *other, const tbx_entity *collider) {
+// Whether to swap a contact's entities so that the player comes first. When each detects the other, their
+// order would otherwise depend on ids, which change with each round.
+static bool should_swap(const tbx_entity *other, const tbx_entity *collider) {
     return other && other->player && collider && !collider->player && collider->fields->collidable &&
            tbx_kind_set_has(&other->fields->detects, collider->kind);
 }
@@ -68,7 +70,7 @@ static void call_for_event(lua_State *lua, int hook, const tbx_event *event) {
     const tbx_match *match = tbx_match_of(lua);
     const tbx_entity *entity = tbx_world_find(&match->world, event->entity),
                      *other = tbx_world_find(&match->world, event->other);
-    bool swapped = event->type == TBX_ON_CONTACT && should_lead(other, entity);
+    bool swapped = event->type == TBX_ON_CONTACT && should_swap(other, entity);
     begin_call(lua, hook, swapped ? other : entity);
     set_entity(lua, "other", swapped ? entity : other);
     if (event->type == TBX_ON_BUMP) set_text(lua, "side", tbx_side_names[event->value]);
@@ -85,7 +87,8 @@ void tbx_call_for_events(lua_State *lua, void *unused) {
     const tbx_binding *binding = tbx_binding_of(lua);
     tbx_events *events = &binding->match->events;
     while (events->read_by_rules < events->list.count) {
-        tbx_event event = events->list.items[events->read_by_rules++]; // a rule may move the list
+        // A copy, since a rule may grow the list.
+        tbx_event event = events->list.items[events->read_by_rules++];
         int hook = event_rules[event.type].hook;
         if (hook >= 0 && binding->hooks[hook] != LUA_REFNIL)
             call_for_event(lua, binding->hooks[hook], &event);

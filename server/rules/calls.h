@@ -14,8 +14,8 @@ typedef struct {
     tbx_span name, data;
 } tbx_player_call;
 
-// Makes the function at `index` the one that errors between rules are put down to.
-void tbx_blame_rule(lua_State *lua, int index);
+// Errors raised while no Lua is running will be reported at the function at `index`.
+void tbx_set_error_location(lua_State *lua, int index);
 
 void tbx_call_for_events(lua_State *lua, void *unused);
 void tbx_call_for_tick(lua_State *lua, void *unused);

@@ -1,4 +1,4 @@
-// An entity as a script holds it. Each has only one handle, so that `==` and table keys work.
+// The Lua handle of an entity. Each entity has only one, so that `==` and table keys work.
 #include "rules/binding.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ bool tbx_is_entity(lua_State *lua, int index, uint32_t *id) {
     return handle != NULL;
 }
 
-// As luaL_checkudata, without its look-up by name: every read of a field comes here twice.
+// As luaL_checkudata, but without its slow look-up by name: every read of a field calls this twice.
 static const tbx_ref *check_handle(lua_State *lua, int index) {
     if (lua_type(lua, index) == LUA_TUSERDATA && lua_getmetatable(lua, index)) {
         bool is_entity = lua_topointer(lua, -1) == tbx_binding_of(lua)->entity_class;
@@ -154,19 +154,22 @@ static const luaL_Reg methods[] = {
 };
 
 static _Noreturn void refuse_field(lua_State *lua, const char *name) {
-    tbx_guess guess = {name};
-    tbx_offer(lua, &guess, "id");
-    tbx_offer(lua, &guess, "exists");
+    tbx_suggestion suggestion = {name};
+    tbx_consider_charged(lua, &suggestion, "id");
+    tbx_consider_charged(lua, &suggestion, "exists");
     for (const tbx_property *property = tbx_entity_properties; property->name; property++)
-        tbx_offer(lua, &guess, property->name);
-    for (int field = 0; field < TBX_FIELD_COUNT; field++) tbx_offer(lua, &guess, tbx_field_table[field].name);
-    for (const luaL_Reg *method = methods; method->name; method++) tbx_offer(lua, &guess, method->name);
+        tbx_consider_charged(lua, &suggestion, property->name);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++)
+        tbx_consider_charged(lua, &suggestion, tbx_field_table[field].name);
+    for (const luaL_Reg *method = methods; method->name; method++)
+        tbx_consider_charged(lua, &suggestion, method->name);
     tbx_raise(lua,
               "an entity has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
-              name, guess.nearest);
+              name, suggestion.nearest);
 }
 
-// Pushes the member that the key at 2 names. Returns its place among a kind's fields, or else -1.
+// Pushes the member named by the key at stack index 2. Returns its field index, or -1 if it is not a kind's
+// field.
 static int look_up(lua_State *lua, const tbx_property **property) {
     lua_pushvalue(lua, 2);
     int type = lua_rawget(lua, lua_upvalueindex(1));
@@ -239,7 +242,7 @@ void tbx_open_entities(lua_State *lua) {
         lua_pushinteger(lua, field);
         lua_setfield(lua, -2, tbx_field_table[field].name);
     }
-    // These replace the kind's `health`, `vx` and `vy`, which are only where an entity starts.
+    // These properties hide the kind's `health`, `vx` and `vy`, which are only starting values.
     for (const tbx_property *property = tbx_entity_properties; property->name; property++) {
         lua_pushlightuserdata(lua, (void *)property);
         lua_setfield(lua, -2, property->name);

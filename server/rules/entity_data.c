@@ -68,7 +68,8 @@ void tbx_push_properties(lua_State *lua, const tbx_map_properties *properties) {
     set_properties(lua, properties);
 }
 
-// Copies the `data` of an item of the game file's table, by its name or else its place, into the top table.
+// Copies the `data` of a kind or object in the game file, found by name or else by index, into the table on
+// top of the stack.
 static void merge_declared(lua_State *lua, const char *section, const char *name, lua_Integer place) {
     int data = lua_gettop(lua);
     tbx_sandbox_charge(lua, 8);
@@ -123,7 +124,8 @@ void tbx_merge_kind_data(lua_State *lua, tbx_entity *entity, uint16_t kind) {
     lua_pop(lua, 1);
 }
 
-// Copies one of the top handle's tables over another. One that was never made stays so.
+// Copies one user value of the handle on top of the stack over another. A table that was never created stays
+// absent.
 static void copy_user_value(lua_State *lua, int from, int to) {
     lua_newtable(lua);
     lua_getiuservalue(lua, -2, from);

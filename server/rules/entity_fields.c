@@ -23,7 +23,8 @@ void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value) {
 void tbx_change_fields(lua_State *lua, tbx_entity *entity, const tbx_fields *fields) {
     if (!tbx_has_size(fields)) tbx_raise(lua, "expected w and h, or a radius, above zero");
     tbx_sandbox_charge(lua, 5);
-    // A rule may well set a field every tick, and each change has clients sent all of them again.
+    // Skip a write that changes nothing. Rules often set a field every tick, and each change resends all of
+    // the entity's fields.
     if (memcmp(fields->values, entity->fields->values, sizeof fields->values) == 0 &&
         memcmp(&fields->detects, &entity->fields->detects, sizeof fields->detects) == 0)
         return;
@@ -60,7 +61,8 @@ static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis)
                             (double)TBX_ONE);
 }
 
-// It is not moved out of solids yet: with a new x and its old y it may be in one that it will not end in.
+// The entity is not pushed out of solids yet: with a new x and its old y, it may overlap one only until y is
+// set.
 static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_fixed place) {
     tbx_binding *binding = tbx_binding_of(lua);
     tbx_world *world = &binding->match->world;
@@ -70,7 +72,7 @@ static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_
         TBX_PUSH(&binding->placed, tbx_world_ref(world, entity));
 }
 
-void tbx_settle_placed(lua_State *lua) {
+void tbx_depenetrate_placed(lua_State *lua) {
     tbx_binding *binding = tbx_binding_of(lua);
     tbx_match *match = binding->match;
     TBX_EACH (tbx_ref, ref, &binding->placed) {

@@ -58,7 +58,7 @@ static int send_event(lua_State *lua, const tbx_entity *about, uint32_t audience
     if (!lua_isnoneornil(lua, name_at + 1)) tbx_pack_value(lua, name_at + 1, &data);
     if (data.overflowed)
         tbx_raise(lua, "%s: past the limit of %d bytes of data for an event", name, TBX_MAX_DATA);
-    // It is queued for every client, so it costs far more than it takes here.
+    // The event is queued for every client, so it is charged for far more than the work done here.
     tbx_sandbox_charge(lua, 200 + 4 * (int64_t)data.size);
     tbx_emit(match, TBX_ON_CUSTOM, about, NULL, 0)->audience = audience;
     tbx_events_attach(&match->events, tbx_span_of(name), tbx_written(&data));
@@ -182,14 +182,15 @@ static const tbx_level *check_level(lua_State *lua, int index) {
 static const char *const field_names[] = {FIELDS(NAME)};
 
 static _Noreturn void refuse_field(lua_State *lua, const char *name) {
-    tbx_guess guess = {name};
+    tbx_suggestion suggestion = {name};
     for (size_t field = 0; field < TBX_COUNT(field_names); field++)
-        tbx_offer(lua, &guess, field_names[field]);
-    for (const luaL_Reg *method = methods; method->name; method++) tbx_offer(lua, &guess, method->name);
-    if (strcmp(name, guess.nearest) == 0) tbx_raise(lua, "the match's %s cannot be set", name);
+        tbx_consider_charged(lua, &suggestion, field_names[field]);
+    for (const luaL_Reg *method = methods; method->name; method++)
+        tbx_consider_charged(lua, &suggestion, method->name);
+    if (strcmp(name, suggestion.nearest) == 0) tbx_raise(lua, "the match's %s cannot be set", name);
     tbx_raise(lua,
               "the match has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
-              name, guess.nearest);
+              name, suggestion.nearest);
 }
 
 static int get(lua_State *lua) {

@@ -1,9 +1,10 @@
-// Between Lua values and the msgpack that clients send and are sent.
+// Converts between Lua values and the msgpack that is exchanged with clients.
 #include "rules/binding.h"
 
 #include <math.h>
 
-// A rule can wrap what a client sent in tables of its own, and send it on.
+// Output may nest deeper than input, so that a rule can wrap a client's data in its own tables and send it
+// on.
 enum { MAX_DEPTH_IN = 8, MAX_DEPTH_OUT = 16 };
 
 static void pack(lua_State *lua, int index, tbx_writer *writer, int depth);
@@ -101,7 +102,8 @@ static void unpack_table(lua_State *lua, tbx_reader *reader, tbx_msgpack_item he
     }
 }
 
-// What a client sends must never raise an error, here or when a rule sends it on: anything unfit becomes nil.
+// A client's data must never raise an error, here or when a rule sends it on, so an invalid value becomes
+// nil.
 static void unpack(lua_State *lua, tbx_reader *reader, int depth) {
     tbx_msgpack_item item = tbx_read_item(reader);
     tbx_sandbox_charge(lua, 4);

@@ -1,4 +1,4 @@
-// The match's questions: `area`, `blocked`, `ray`, `all`, `find`, `entity` and `spawn_points`.
+// The match's queries: `area`, `blocked`, `ray`, `all`, `find`, `entity` and `spawn_points`.
 #include "motion/wide.h"
 #include "rules/binding.h"
 
@@ -8,7 +8,7 @@ static int by_value(const void *a, const void *b) {
     return TBX_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-// Pushes the entities found, oldest first, since slots are reused.
+// Pushes the entities found, oldest first. Slot order would not do, because slots are reused.
 static int push_found(lua_State *lua) {
     const tbx_binding *binding = tbx_binding_of(lua);
     const tbx_entity *entities = binding->match->world.entities.items;
@@ -128,7 +128,7 @@ int tbx_lua_all(lua_State *lua) {
     return push_found(lua);
 }
 
-// Never a player: a client could take the name "door".
+// Never returns a player, because a client could take a name such as "door".
 int tbx_lua_find(lua_State *lua) {
     const tbx_world *world = &tbx_check_match(lua)->world;
     const char *name = luaL_checkstring(lua, 2);
@@ -144,7 +144,7 @@ int tbx_lua_find(lua_State *lua) {
     return 1;
 }
 
-// The id may come from a client, so anything else is no error.
+// The id may come from a client, so an invalid one raises no error.
 int tbx_lua_entity(lua_State *lua) {
     const tbx_world *world = &tbx_check_match(lua)->world;
     lua_Integer id = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointeger(lua, 2) : 0;

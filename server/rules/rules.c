@@ -1,3 +1,4 @@
+// Starts a match, loads its rules into a sandbox, and forwards the match's calls to them.
 #include "rules/rules.h"
 
 #include "rules/calls.h"
@@ -8,8 +9,9 @@ static tbx_binding *binding_of(tbx_rules *rules) {
     return (tbx_binding *)rules;
 }
 
-// A budget can run out, or a rule's answer be refused, while no Lua is running.
-static void ensure_place(const tbx_binding *binding, tbx_error *error) {
+// Adds a location to an error that has none. A budget can run out, or a rule's result be refused, while no
+// Lua is running.
+static void ensure_location(const tbx_binding *binding, tbx_error *error) {
     const char *file = binding->match->game->file;
     int line = binding->rule_line;
     if (strncmp(error->text, file, strlen(file)) == 0) return;
@@ -23,7 +25,7 @@ static void run(tbx_rules *rules, void (*body)(lua_State *lua, void *argument), 
     bool succeeded = tbx_sandbox_run(binding->sandbox, body, argument, &error);
     binding->match->script_ns = tbx_sandbox_time_ns(binding->sandbox);
     if (succeeded) return;
-    ensure_place(binding, &error);
+    ensure_location(binding, &error);
     tbx_match_fail(binding->match, error.text);
 }
 
@@ -48,7 +50,7 @@ static void reset_round(lua_State *lua, void *context) {
     const tbx_match *match = context;
     tbx_clear_timers(lua);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->hooks[TBX_HOOK_join]);
-    tbx_blame_rule(lua, -1);
+    tbx_set_error_location(lua, -1);
     TBX_EACH (tbx_player *, player, &match->players)
         tbx_restore_player(lua, tbx_player_entity(match, *player));
 }
@@ -98,8 +100,8 @@ static void keep_hooks(lua_State *lua, tbx_binding *binding, int on) {
     binding->rules.reads_spawns = binding->hooks[TBX_HOOK_spawn] != LUA_REFNIL;
 }
 
-// Functions cannot be copied between states, so the file runs again. It has the seed that it was loaded with,
-// and so returns the same table; the match's own seed applies from then on.
+// Functions cannot be copied between Lua states, so the file runs again. It gets the same seed as at load, so
+// it returns the same table. The match's own seed applies after that.
 static void load_rules(lua_State *lua, void *context) {
     tbx_binding *binding = context;
     const tbx_game *game = binding->match->game;

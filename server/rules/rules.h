@@ -17,13 +17,13 @@ typedef struct {
     void *context;
 } tbx_match_options;
 
-// An open match, with its rules if the game has any. Check its `failure`.
+// Creates a match, with its rules if the game has any. Check its `failure`.
 tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options);
 
-// Tries one, to find what only running the rules can.
+// Starts a throwaway match, to find errors that only show when the rules run.
 bool tbx_game_can_start(const tbx_game *game, tbx_error *error);
 
-// Also takes idle players through each state, with a second of play, to find the slips that most saves have.
+// Also takes idle players through each state, with a second of play, to catch the most common mistakes.
 bool tbx_game_can_play(const tbx_game *game, tbx_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-// `shared`: values on an entity or the match that clients are told. They are kept as clients get them,
-// packed, so nothing has to look for changes.
+// `shared`: values on an entity or the match that are sent to clients. They are stored already packed, so
+// nothing has to scan them for changes.
 #include "rules/binding.h"
 #include "wire/control.h"
 
@@ -28,8 +28,8 @@ static tbx_span span_of(const tbx_bytes *values) {
     return (tbx_span){values->items, values->count};
 }
 
-// The packed pairs on each side of a key. They are in the order of their keys, so that the same values always
-// give the same bytes.
+// The packed pairs before and after a key. Pairs are sorted by key, so that the same values always give the
+// same bytes.
 typedef struct {
     size_t others;
     tbx_span before, value, after;
@@ -129,7 +129,7 @@ void tbx_set_shared(lua_State *lua, tbx_entity *entity, int table) {
     store(lua, entity, &writer);
 }
 
-// Goes over a copy, with the sandbox's own `next`.
+// Iterates over a copy, with the sandbox's own `next`.
 static int iterate(lua_State *lua) {
     lua_getfield(lua, LUA_REGISTRYINDEX, "next");
     tbx_push_packed(lua, span_of(values_of(lua, owner_of(lua))));

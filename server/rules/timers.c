@@ -1,12 +1,12 @@
-// `after` and `every`. Timers are listed by the tick of the round's clock that they are due at.
+// `after` and `every`. Timers are indexed by the tick of the round's clock at which they are due.
 #include "rules/binding.h"
 
 static const char CLASS[] = "timer";
 
 typedef struct {
-    lua_Integer number; // its order as a table's key
+    lua_Integer number; // orders timers that are used as table keys
     int64_t interval;   // 0 for once
-    tbx_ref entity;     // that it ends with, or none
+    tbx_ref entity;     // the timer ends with this entity, if one is set
 } timer;
 
 static void schedule(lua_State *lua, int handle, int64_t ticks) {
@@ -56,7 +56,7 @@ int tbx_lua_entity_every(lua_State *lua) {
     return start(lua, tbx_check_entity(lua, 1), true);
 }
 
-// A cancelled timer has lost its function.
+// A cancelled timer has no function, and is skipped.
 static void fire(lua_State *lua, int handle) {
     const tbx_binding *binding = tbx_binding_of(lua);
     const timer *due = lua_touserdata(lua, handle);

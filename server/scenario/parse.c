@@ -1,5 +1,5 @@
 // Reading and checking a script.
-#include "game/words.h"
+#include "game/suggestions.h"
 #include "motion/steer.h"
 #include "scenario/json.h"
 #include "scenario/scenario.h"
@@ -21,11 +21,11 @@ typedef struct {
 
 static int find_among(const char *what, const char *wanted, const char *const *names, size_t count,
                       tbx_error *error) {
-    tbx_guess guess = {wanted};
-    int place = tbx_guess_among(&guess, names, count);
+    tbx_suggestion suggestion = {wanted};
+    int place = tbx_find_or_suggest(&suggestion, names, count);
     if (place >= 0) return place;
     tbx_error_set(error, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, wanted,
-                  guess.nearest);
+                  suggestion.nearest);
     return -1;
 }
 

@@ -1,3 +1,4 @@
+// Reads files within a size limit, joins paths and creates folders.
 #include "game/files/files.h"
 
 #include <errno.h>
@@ -36,7 +37,7 @@ bool tbx_file_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error
     if (!S_ISREG(status.st_mode)) return TBX_FAIL(error, "%s: expected a regular file", path);
     if ((size_t)status.st_size > max_bytes) return refuse_size(path, max_bytes, error);
     if (status.st_size > 0) return tbx_stream_read(path, max_bytes, out, error);
-    // So could reading one of Linux's under /proc, which pass for regular files of no size.
+    // Files under /proc look like regular files of size 0, and reading one could also block.
     TBX_RESERVE(out, 1);
     out->count = out->items[0] = 0;
     return true;

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-// Reads a regular file of at most `max_bytes`, less any UTF-8 byte order mark. A NUL follows the bytes,
-// uncounted. The caller frees `out->items`, also after a failure.
+// Reads a regular file of at most `max_bytes`, without any UTF-8 byte order mark. A NUL follows the bytes,
+// and is not counted. The caller frees `out->items`, even after a failure.
 bool tbx_file_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error *error);
 
-// Likewise, but a pipe will do: for a path that the user gave, not one that a file did.
+// As tbx_file_read, but also accepts a pipe. Use it for a path that the user gave, never for one found in a
+// file.
 bool tbx_stream_read(const char *path, size_t max_bytes, tbx_bytes *out, tbx_error *error);
 
 // The path of `name` as seen from the file `base`, with backslashes read as slashes. The caller frees it.
@@ -20,7 +21,7 @@ char *tbx_path_join(const char *folder, const char *name);
 
 bool tbx_path_is_folder(const char *path);
 
-// Makes the folder, and those above it, where they are missing.
+// Creates the folder and any missing parents.
 bool tbx_make_folders(const char *path, tbx_error *error);
 
 #endif

@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-tbx_affine tbx_affine_shift(double x, double y) {
+tbx_affine tbx_affine_translation(double x, double y) {
     return (tbx_affine){.xx = 1, .yy = 1, .dx = x, .dy = y};
 }
 
-tbx_affine tbx_affine_turn(double clockwise_degrees) {
+tbx_affine tbx_affine_rotation(double clockwise_degrees) {
     double quarters = floor(clockwise_degrees / 90);
     double radians = (clockwise_degrees - quarters * 90) * (3.14159265358979323846 / 180);
 
@@ -54,7 +54,7 @@ tbx_edges tbx_edges_union(tbx_edges a, tbx_edges b) {
                        fmax(a.bottom, b.bottom), a.one_way};
 }
 
-tbx_edges tbx_edges_shift(tbx_edges box, double x, double y) {
+tbx_edges tbx_edges_translate(tbx_edges box, double x, double y) {
     return (tbx_edges){box.left + x, box.top + y, box.right + x, box.bottom + y, box.one_way};
 }
 

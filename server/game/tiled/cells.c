@@ -1,28 +1,28 @@
 // Turns the cells of a tile layer into walls and objects of the game's kinds.
 #include "game/tiled/collision.h"
 #include "game/tiled/gids.h"
-#include "game/tiled/level.h"
+#include "game/tiled/loader.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { CELL_BOX_COST = 4 }; // in TBX_BUDGET_SHAPE_STEPS
 
-// What one gid leaves on one layer, from the top-left corner of its cell.
+// What one gid produces on one layer, relative to the top-left corner of its cell.
 typedef struct {
     uint32_t gid;
     enum { NOTHING, KIND, FULL_WALL, SHAPES } leaves;
     tbx_tile *tile;
-    tbx_marks marks;
+    tbx_tags tags;
     tbx_edges box;
     tbx_tile_box_range shapes;
 } cell_stamp;
 
 typedef struct {
-    tbx_level *level;
+    tbx_map_loader *loader;
     const tbx_layer *layer;
     double cell_width, cell_height;
-    cell_stamp stamp; // the last one, since cells come in runs
+    cell_stamp stamp; // cached, because a gid often repeats
     bool used;
 } cell_placer;
 
@@ -37,55 +37,55 @@ static void fit_stamp(const cell_placer *placer, cell_stamp *stamp) {
     // A tile stands on its cell's bottom-left corner, so a large one grows up and right.
     tbx_tile_fit fit = tbx_tile_fit_to(tile, stamp->gid, width, height);
     fit.image.dy += placer->cell_height - height;
-    stamp->box = tbx_edges_shift(fit.frame, 0, placer->cell_height - height);
+    stamp->box = tbx_edges_translate(fit.frame, 0, placer->cell_height - height);
     if (stamp->leaves == SHAPES)
-        stamp->shapes = tbx_tile_cover_cell(&placer->level->library, stamp->tile, stamp->gid, fit.image);
+        stamp->shapes = tbx_tile_cover_cell(&placer->loader->cache, stamp->tile, stamp->gid, fit.image);
     if (stamp->leaves == FULL_WALL) {
-        // Walls painted with a small marker tile have no gaps.
+        // Grow the box to fill the cell, so that walls painted with a small marker tile have no gaps.
         stamp->box.right = fmax(stamp->box.right, stamp->box.left + placer->cell_width);
         stamp->box.top = fmin(stamp->box.top, stamp->box.bottom - placer->cell_height);
     }
 }
 
 static cell_stamp make_stamp(const cell_placer *placer, uint32_t gid) {
-    tbx_library *library = &placer->level->library;
-    cell_stamp stamp = {.gid = gid, .tile = tbx_tilesets_find(&placer->level->tilesets, gid)};
-    stamp.marks = tbx_marks_over(placer->layer->marks, tbx_tile_marks(library, stamp.tile));
-    if (tbx_marks_pick_kind(&library->words, &stamp.marks)) {
+    tbx_file_cache *cache = &placer->loader->cache;
+    cell_stamp stamp = {.gid = gid, .tile = tbx_tilesets_find(&placer->loader->tilesets, gid)};
+    stamp.tags = tbx_tags_merge(placer->layer->tags, tbx_tile_tags(cache, stamp.tile));
+    if (tbx_tags_have_kind(&cache->dictionary, &stamp.tags)) {
         stamp.leaves = KIND;
-    } else if (stamp.marks.solid != TBX_NO && tbx_tile_has_shapes(library, stamp.tile)) {
+    } else if (stamp.tags.solid != TBX_NO && tbx_tile_has_shapes(cache, stamp.tile)) {
         stamp.leaves = SHAPES;
-    } else if (stamp.marks.solid == TBX_YES) {
+    } else if (stamp.tags.solid == TBX_YES) {
         stamp.leaves = FULL_WALL;
     }
     if (stamp.leaves != NOTHING) fit_stamp(placer, &stamp);
     return stamp;
 }
 
-// The layer's offset comes last: with a fraction in it, neighbours would otherwise differ by a rounding.
+// The layer's offset is added last. Otherwise a fractional offset would round differently for adjacent cells.
 static tbx_edges in_world(const cell_placer *placer, tbx_edges box, int64_t column, int64_t row) {
-    box = tbx_edges_shift(box, (double)column * placer->cell_width, (double)row * placer->cell_height);
-    box.one_way |= placer->stamp.marks.one_way == TBX_YES;
-    return tbx_edges_shift(box, placer->layer->offset.x, placer->layer->offset.y);
+    box = tbx_edges_translate(box, (double)column * placer->cell_width, (double)row * placer->cell_height);
+    box.one_way |= placer->stamp.tags.one_way == TBX_YES;
+    return tbx_edges_translate(box, placer->layer->offset.x, placer->layer->offset.y);
 }
 
 static void place_cell(cell_placer *placer, uint32_t gid, int64_t column, int64_t row) {
     if (gid != placer->stamp.gid) placer->stamp = make_stamp(placer, gid);
     const cell_stamp *stamp = &placer->stamp;
     const tbx_node *at = &placer->layer->node;
-    tbx_level *level = placer->level;
+    tbx_map_loader *loader = placer->loader;
     placer->used |= stamp->leaves != NOTHING;
 
     if (stamp->leaves == KIND) {
-        tbx_finding_export(level, &(tbx_finding){placer->layer, stamp->tile, NULL, stamp->marks,
-                                                 in_world(placer, stamp->box, column, row)});
+        tbx_instance_export(loader, &(tbx_kind_instance){placer->layer, stamp->tile, NULL, stamp->tags,
+                                                         in_world(placer, stamp->box, column, row)});
     } else if (stamp->leaves == FULL_WALL) {
-        tbx_merger_add(&level->walls, at, in_world(placer, stamp->box, column, row));
+        tbx_merger_add(&loader->walls, at, in_world(placer, stamp->box, column, row));
     } else if (stamp->leaves == SHAPES &&
                tbx_report_spend(at, TBX_BUDGET_SHAPE_STEPS, (uint64_t)stamp->shapes.count * CELL_BOX_COST)) {
         for (size_t i = 0; i < stamp->shapes.count; i++) {
-            tbx_edges box = level->library.tile_boxes.items[stamp->shapes.first + i];
-            tbx_merger_add(&level->walls, at, in_world(placer, box, column, row));
+            tbx_edges box = loader->cache.tile_boxes.items[stamp->shapes.first + i];
+            tbx_merger_add(&loader->walls, at, in_world(placer, box, column, row));
         }
     }
 }
@@ -122,12 +122,12 @@ static void place_chunk(cell_placer *placer, const tbx_node *chunk) {
     area.row = tbx_node_integer(chunk, "y", 0, -TBX_MAX_MAP_PX, TBX_MAX_MAP_PX);
     place_block(placer, chunk, area);
 
-    tbx_level *level = placer->level;
+    tbx_map_loader *loader = placer->loader;
     tbx_edges size = {0, 0, (double)area.width * placer->cell_width,
                       (double)area.height * placer->cell_height};
     tbx_edges box = in_world(placer, size, area.column, area.row);
-    level->chunk_bounds = level->has_chunks ? tbx_edges_union(level->chunk_bounds, box) : box;
-    level->has_chunks = true;
+    loader->chunk_bounds = loader->has_chunks ? tbx_edges_union(loader->chunk_bounds, box) : box;
+    loader->has_chunks = true;
 }
 
 // An empty layer of an infinite map has neither chunks nor cells.
@@ -137,9 +137,9 @@ static bool has_data(const tbx_node *layer) {
     return text ? text[strspn(text, " \t\r\n")] != 0 : json_array_size(data) > 0;
 }
 
-bool tbx_layer_place_cells(tbx_level *level, const tbx_layer *layer) {
-    const tbx_report *report = &level->library.report;
-    cell_placer placer = {level, layer, (double)report->map->tile_width, (double)report->map->tile_height};
+bool tbx_layer_place_cells(tbx_map_loader *loader, const tbx_layer *layer) {
+    const tbx_report *report = &loader->cache.report;
+    cell_placer placer = {loader, layer, (double)report->map->tile_width, (double)report->map->tile_height};
     json_t *chunks = tbx_node_list(&layer->node, "chunks");
     for (size_t i = 0; i < json_array_size(chunks) && !report->failed; i++) {
         tbx_node chunk = tbx_node_part(&layer->node, json_array_get(chunks, i));

@@ -8,16 +8,18 @@ typedef struct {
     size_t first, count;
 } tbx_tile_box_range;
 
-// What the tile's class and properties say.
-tbx_marks tbx_tile_marks(tbx_library *library, tbx_tile *tile);
+// The tags from the tile's class and properties.
+tbx_tags tbx_tile_tags(tbx_file_cache *cache, tbx_tile *tile);
 
-bool tbx_tile_has_shapes(tbx_library *library, tbx_tile *tile);
+bool tbx_tile_has_shapes(tbx_file_cache *cache, tbx_tile *tile);
 
-// Appends the boxes of its shapes. Returns whether they are exact; if not, it warns, once a tile.
-bool tbx_tile_cover(tbx_library *library, tbx_tile *tile, tbx_affine transform, tbx_edges_list *boxes);
+// Appends the boxes of the tile's shapes, and returns whether they are exact. If not, warns once for each
+// tile.
+bool tbx_tile_cover(tbx_file_cache *cache, tbx_tile *tile, tbx_affine transform, tbx_edges_list *boxes);
 
-// The same for a cell, as a range of the library's `tile_boxes`. They are made once for each way to flip.
-tbx_tile_box_range tbx_tile_cover_cell(tbx_library *library, tbx_tile *tile, uint32_t gid,
+// As tbx_tile_cover for a cell, but returns a range of the cache's `tile_boxes`. The boxes are computed once
+// for each combination of flips.
+tbx_tile_box_range tbx_tile_cover_cell(tbx_file_cache *cache, tbx_tile *tile, uint32_t gid,
                                        tbx_affine transform);
 
 #endif

@@ -1,4 +1,4 @@
-// Decodes lists, CSV and base64 with or without compression, never into more room than the cells take.
+// Decodes tile data from lists, CSV and base64, compressed or not. The output never exceeds the layer's size.
 #include "game/tiled/gids.h"
 
 #include <math.h>
@@ -51,7 +51,7 @@ static bool decode_csv(const tbx_node *block, const char *text, uint32_t *gids, 
     return check_count(block, found, count);
 }
 
-// These return the size unpacked, or one of two sizes that no layer has.
+// The unpack functions return the unpacked size, or one of these two impossible sizes.
 #define DAMAGED SIZE_MAX
 #define TOO_LONG (SIZE_MAX - 1)
 

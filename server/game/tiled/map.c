@@ -1,7 +1,7 @@
 // Loads a map: its header, tilesets and layers, then what they place.
 #include "game/tiled/map.h"
 
-#include "game/tiled/level.h"
+#include "game/tiled/loader.h"
 #include "game/tiled/properties.h"
 
 #include <string.h>
@@ -45,42 +45,43 @@ static void read_header(const tbx_node *root, tbx_map *map) {
     json_decref(by_name);
 }
 
-static void place_layer(tbx_level *level, const tbx_layer *layer) {
+static void place_layer(tbx_map_loader *loader, const tbx_layer *layer) {
     bool used =
-        layer->has_cells ? tbx_layer_place_cells(level, layer) : tbx_layer_place_objects(level, layer);
-    if (!used && !layer->marks.kind)
-        tbx_report_ignored(&level->library.report, tbx_node_text(&layer->node, "name", NULL));
+        layer->has_cells ? tbx_layer_place_cells(loader, layer) : tbx_layer_place_objects(loader, layer);
+    if (!used && !layer->tags.kind)
+        tbx_report_ignored(&loader->cache.report, tbx_node_text(&layer->node, "name", NULL));
 }
 
-static void read_level(tbx_level *level, tbx_map *map) {
-    const tbx_report *report = &level->library.report;
-    read_header(&level->root, map);
-    level->tilesets = tbx_tilesets_read(&level->library, &level->root);
-    tbx_layers_read(level);
-    map->object_count = (int64_t)level->objects.count;
-    tbx_routes_index(level);
-    for (size_t i = 0; i < level->layers.count && !report->failed; i++)
-        place_layer(level, level->layers.items[i]);
-    if (map->infinite) set_bounds(&level->root, level->has_chunks ? level->chunk_bounds : header_bounds(map));
-    if (!report->failed) tbx_merger_finish(&level->walls, &level->root);
+static void read_map(tbx_map_loader *loader, tbx_map *map) {
+    const tbx_report *report = &loader->cache.report;
+    read_header(&loader->root, map);
+    loader->tilesets = tbx_tilesets_read(&loader->cache, &loader->root);
+    tbx_layers_read(loader);
+    map->object_count = (int64_t)loader->objects.count;
+    tbx_map_paths_index(loader);
+    for (size_t i = 0; i < loader->layers.count && !report->failed; i++)
+        place_layer(loader, loader->layers.items[i]);
+    if (map->infinite)
+        set_bounds(&loader->root, loader->has_chunks ? loader->chunk_bounds : header_bounds(map));
+    if (!report->failed) tbx_merger_finish(&loader->walls, &loader->root);
 }
 
 bool tbx_map_load(const char *path, const tbx_map_vocabulary *vocabulary, tbx_map *map, tbx_error *error) {
     *map = (tbx_map){0};
-    tbx_level level = {.library.report = {.map = map, .error = error}};
-    tbx_words_init(&level.library.words, vocabulary);
-    const tbx_document *document = tbx_library_open(&level.library, NULL, path, "map");
+    tbx_map_loader loader = {.cache.report = {.map = map, .error = error}};
+    tbx_dictionary_init(&loader.cache.dictionary, vocabulary);
+    const tbx_document *document = tbx_file_cache_open(&loader.cache, NULL, path, "map");
     if (document) {
-        level.root = document->root;
-        read_level(&level, map);
+        loader.root = document->root;
+        read_map(&loader, map);
     }
-    free(level.layers.items);
-    free(level.objects.items);
-    json_decref(level.line_by_id);
-    json_decref(level.line_by_name);
-    tbx_merger_free(&level.walls);
-    tbx_library_free(&level.library);
-    return !level.library.report.failed;
+    free(loader.layers.items);
+    free(loader.objects.items);
+    json_decref(loader.line_by_id);
+    json_decref(loader.line_by_name);
+    tbx_merger_free(&loader.walls);
+    tbx_file_cache_free(&loader.cache);
+    return !loader.cache.report.failed;
 }
 
 void tbx_map_free(tbx_map *map) {

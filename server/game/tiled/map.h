@@ -44,21 +44,21 @@ typedef struct {
     bool ellipse;
     TBX_ARRAY(tbx_map_point) path; // its own line, or that of the object that its `path` property names
     bool path_closed;              // a polygon
-    tbx_map_properties properties; // its own over its template's, its tile's and its layer's
+    tbx_map_properties properties; // its own, merged over its template's, tile's and layer's
 } tbx_map_object;
 
-// A word, as a class or a name, that marks a kind.
+// A class or name in Tiled that stands for one of the game's kinds.
 typedef struct {
     const char *word, *kind;
 } tbx_map_alias;
 
-// What the game calls things. `kinds` includes "wall" and "spawn".
+// The game's names for things. `kinds` includes "wall" and "spawn".
 typedef struct {
     const char *const *kinds;
     size_t kind_count;
-    const tbx_map_alias *aliases; // the game's own, which come before the usual words
+    const tbx_map_alias *aliases; // these take priority over the built-in words
     size_t alias_count;
-    const char *pickup_kind; // what the usual words for a pickup mean where no kind has that name; or NULL
+    const char *pickup_kind; // the kind for built-in pickup words that name no kind, or NULL
 } tbx_map_vocabulary;
 
 typedef struct {
@@ -74,7 +74,7 @@ typedef struct {
     tbx_texts files;    // every file read
 } tbx_map;
 
-// Free the map also after a failure.
+// Free the map even after a failure.
 bool tbx_map_load(const char *path, const tbx_map_vocabulary *vocabulary, tbx_map *map, tbx_error *error);
 void tbx_map_free(tbx_map *map);
 

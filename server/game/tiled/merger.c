@@ -1,5 +1,5 @@
-// Joins boxes twice: as they come, so that 16 million cells need no grid, and by sorting at the end, for
-// neighbours from different chunks, layers and objects.
+// Merges adjacent boxes in two passes. The first runs as boxes arrive, so that 16 million cells need no grid.
+// The second sorts them, to merge across chunks, layers and objects.
 #include "game/tiled/merger.h"
 
 typedef bool joiner(tbx_edges *box, const tbx_edges *next);
@@ -12,7 +12,7 @@ static bool join_across(tbx_edges *box, const tbx_edges *next) {
     return true;
 }
 
-// Each one-way box keeps its own top to stand on.
+// One-way boxes are not merged vertically, because each has a top to stand on.
 static bool join_down(tbx_edges *box, const tbx_edges *next) {
     if (box->one_way || next->one_way || box->left != next->left || box->right != next->right ||
         next->top < box->top || next->top > box->bottom)

@@ -1,4 +1,4 @@
-// Reads the keys of a node, and says what was expected of a wrong one.
+// Reads the keys of a node, and reports what was expected when a value is wrong.
 #include "game/tiled/node.h"
 
 #include <math.h>
@@ -37,7 +37,7 @@ const char *tbx_node_text(const tbx_node *node, const char *key, const char *fal
 }
 
 const char *tbx_node_class(const tbx_node *node, const char *fallback) {
-    // Tiled 1.9 alone writes "class".
+    // Only Tiled 1.9 writes "class". Other versions write "type".
     return tbx_node_text(node, "class", tbx_node_text(node, "type", fallback));
 }
 

@@ -5,7 +5,7 @@
 
 #include "game/tiled/report.h"
 
-// A thing that messages name by itself, and a part that they name by the thing it belongs to.
+// Error messages name a child by its own `noun`, and a part by its parent's.
 tbx_node tbx_node_child(const tbx_node *parent, json_t *json, const char *noun);
 tbx_node tbx_node_part(const tbx_node *parent, json_t *json);
 
@@ -18,9 +18,9 @@ const char *tbx_node_class(const tbx_node *node, const char *fallback);
 double tbx_node_number(const tbx_node *node, const char *key, double fallback); // within TBX_MAX_MAP_PX
 int64_t tbx_node_integer(const tbx_node *node, const char *key, int64_t fallback, int64_t low, int64_t high);
 bool tbx_node_flag(const tbx_node *node, const char *key);
-json_t *tbx_node_list(const tbx_node *node, const char *key); // of objects; NULL is an empty one
+json_t *tbx_node_list(const tbx_node *node, const char *key); // a list of objects; NULL means empty
 
-// A finite number, or text that is one.
+// Reads a finite number, which may be written as text.
 bool tbx_value_number(const json_t *value, double *number);
 
 #endif

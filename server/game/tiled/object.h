@@ -15,17 +15,17 @@ typedef struct tbx_tiled_object {
     tbx_outline outline;
     tbx_tile *tile;           // or NULL
     const json_t *properties; // its own
-    tbx_marks property_marks; // its own over its template's
+    tbx_tags property_tags;   // its own, merged over its template's
 } tbx_tiled_object;
 
 // Without `tilesets`, a gid is not looked up.
-tbx_tiled_object tbx_tiled_object_read(tbx_library *library, const tbx_node *node,
+tbx_tiled_object tbx_tiled_object_read(tbx_file_cache *cache, const tbx_node *node,
                                        const tbx_tilesets *tilesets);
 
-// From its own coordinates to its layer's.
+// The transform from the object's coordinates to its layer's.
 tbx_affine tbx_tiled_object_transform(const tbx_tiled_object *object);
 
-// What it and its tile say, without its layer.
-tbx_marks tbx_tiled_object_marks(tbx_library *library, const tbx_tiled_object *object);
+// The tags of the object and its tile, without its layer's.
+tbx_tags tbx_tiled_object_tags(tbx_file_cache *cache, const tbx_tiled_object *object);
 
 #endif

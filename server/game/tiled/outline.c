@@ -1,4 +1,4 @@
-// Covers a shape with boxes: exactly where its sides are level or upright, and in steps where they are not.
+// Covers a shape with boxes: exactly where its sides are axis-aligned, and as a staircase elsewhere.
 #include "game/tiled/outline.h"
 
 #include <math.h>
@@ -6,7 +6,7 @@
 enum {
     MAX_POINTS = 4096,
     FINEST_STEP_PX = 2,
-    MAX_STEPS = 64, // a shape, beside one for each of its points
+    MAX_STEPS = 64, // for each shape, plus one for each of its points
     SIDES_PER_QUARTER = 8,
     BOX_COST = 64, // in TBX_BUDGET_SHAPE_STEPS
 };
@@ -50,7 +50,7 @@ static void trace_rounded(const tbx_outline *outline, point_list *points) {
                                      {box.right - rx, box.top + ry}};
     for (int corner = 0; corner < 4; corner++) {
         for (int i = 0; i <= (rx > 0 ? SIDES_PER_QUARTER : 0); i++) {
-            tbx_affine turn = tbx_affine_turn(90.0 * corner + 90.0 * i / SIDES_PER_QUARTER);
+            tbx_affine turn = tbx_affine_rotation(90.0 * corner + 90.0 * i / SIDES_PER_QUARTER);
             TBX_PUSH(points,
                      (tbx_map_point){centres[corner].x + rx * turn.xx, centres[corner].y + ry * turn.yx});
         }
@@ -68,7 +68,7 @@ static void trace(const tbx_outline *outline, tbx_affine transform, point_list *
     TBX_EACH (tbx_map_point, point, points) *point = tbx_affine_apply(transform, *point);
 }
 
-// How far the box around a segment strays from it, at most.
+// The greatest distance between a segment and the edge of its bounding box.
 static double slant(tbx_map_point a, tbx_map_point b) {
     return fmin(fabs(b.x - a.x), fabs(b.y - a.y));
 }
@@ -85,7 +85,7 @@ static void cover_segment(tbx_map_point a, tbx_map_point b, double step_px, tbx_
     tbx_map_point from = a;
     for (int i = 1; i < steps; i++) {
         tbx_map_point to = {snap(a.x + (b.x - a.x) * i / steps), snap(a.y + (b.y - a.y) * i / steps)};
-        // A grain further, so that each box shares an edge with the next, not just a corner.
+        // Extend each box slightly, so that it shares an edge with the next and not just a corner.
         TBX_PUSH(boxes, tbx_edges_between(from, (tbx_map_point){to.x + copysign(GRAIN_PX, b.x - a.x), to.y}));
         from = to;
     }
@@ -113,7 +113,7 @@ static int by_x(const void *a, const void *b) {
     return TBX_ORDER(((const tbx_map_point *)a)->x, ((const tbx_map_point *)b)->x);
 }
 
-// The parts of the sides that cross a column with no corner inside it, from the top down.
+// Finds the sides that cross a column, clipped to it and sorted from the top. The column contains no vertex.
 static void find_sides(const point_list *points, double left, double right, side_list *sides) {
     sides->count = 0;
     for (size_t i = 1; i < points->count; i++) {
@@ -146,7 +146,7 @@ static void cover_band(const side *upper, const side *lower, double step_px, tbx
     }
 }
 
-// In columns, not rows, so that the top of each box is a surface, as a one-way wall needs.
+// Fills by columns, not rows, so that the top of each box is a surface, as a one-way wall needs.
 static void cover_polygon(const point_list *points, tbx_edges_list *boxes) {
     tbx_map_point *cuts = tbx_clone(points->items, points->count * sizeof *cuts);
     qsort(cuts, points->count, sizeof *cuts, by_x);

@@ -15,7 +15,7 @@ typedef enum {
     TBX_FORM_POLYLINE,
 } tbx_form;
 
-// In its own coordinates: a rectangle starts at 0, 0.
+// A shape in its own coordinates: a rectangle starts at 0, 0.
 typedef struct {
     tbx_form form;
     double width, height;
@@ -30,7 +30,7 @@ bool tbx_outline_can_block(const tbx_outline *outline); // a point or a label ca
 bool tbx_outline_cover(const tbx_node *at, const tbx_outline *outline, tbx_affine transform, bool one_way,
                        tbx_edges_list *boxes);
 
-// Of a shape that has a width and a height, not points.
+// The bounding box of a shape that is given by a width and a height, not by points.
 tbx_edges tbx_outline_bounds(const tbx_outline *outline, tbx_affine transform);
 
 #endif

@@ -1,4 +1,4 @@
-// Tells a file's format by its content, and parses JSON.
+// Detects a file's format from its content, and parses JSON.
 #include "game/tiled/parse.h"
 
 #include <string.h>

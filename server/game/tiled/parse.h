@@ -4,14 +4,15 @@
 
 #include "game/tiled/node.h"
 
-// About what jansson allocates for each. A few bytes of file can ask for any of them.
+// Roughly what jansson allocates for each. These are budgeted because a few bytes of a file can create any of
+// them.
 enum { TBX_TREE_OBJECT_BYTES = 256, TBX_TREE_KEY_BYTES = 112, TBX_TREE_ITEM_BYTES = 40 };
 
 // The caller owns the tree. NULL after a failure. `text` ends in an uncounted NUL.
 json_t *tbx_tree_parse(const tbx_node *file, const tbx_bytes *text);
 json_t *tbx_tree_parse_xml(const tbx_node *file, const tbx_bytes *text);
 
-// Fails at a line of a file that has no tree.
+// Reports a parse error at a line of the file.
 void tbx_tree_fail(const tbx_node *file, long long line, const char *expected, const char *reason);
 
 #endif

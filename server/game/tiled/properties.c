@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Before Tiled 1.2, JSON had {"properties": {NAME: VALUE}, "propertytypes": {NAME: TYPE}}.
-static void modernise(const tbx_node *node, json_t *keyed) {
+static void convert_old_format(const tbx_node *node, json_t *keyed) {
     json_t *list = json_array(), *types = tbx_node_get(node, "propertytypes"), *value;
     const char *name;
     json_object_foreach(keyed, name, value) {
@@ -16,7 +16,7 @@ static void modernise(const tbx_node *node, json_t *keyed) {
 
 json_t *tbx_properties_read(const tbx_node *node) {
     json_t *written = tbx_node_get(node, "properties");
-    if (json_is_object(written)) modernise(node, written);
+    if (json_is_object(written)) convert_old_format(node, written);
     json_t *list = tbx_node_list(node, "properties");
     for (size_t i = 0; i < json_array_size(list); i++) {
         tbx_node property = tbx_node_part(node, json_array_get(list, i));
@@ -39,7 +39,7 @@ bool tbx_property_is_typed(const json_t *property, const char *type) {
 void tbx_properties_overlay(const tbx_node *at, json_t *by_name, const json_t *list) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *property = json_array_get(list, i);
-        // Every object gets its own copy of what its tile, template and layer say just once.
+        // Budget the bytes, because every object gets its own copy of the properties that it inherits.
         size_t bytes = 2 * sizeof(tbx_map_property) + json_string_length(json_object_get(property, "name")) +
                        json_string_length(json_object_get(property, "value"));
         if (!tbx_report_spend(at, TBX_BUDGET_UNPACKED_BYTES, bytes)) return;

@@ -1,4 +1,4 @@
-// Words errors and warnings, and keeps the accounts of a level's limits.
+// Formats a load's errors and warnings, and tracks its budgets.
 #define _POSIX_C_SOURCE 200809L
 #include "game/tiled/report.h"
 
@@ -22,7 +22,7 @@ bool tbx_name_is_usable(const char *name) {
     return name && name[0] && strnlen(name, TBX_MAX_NAME_BYTES + 1) <= TBX_MAX_NAME_BYTES;
 }
 
-// As in `level.tmx:12: object 7 "door": TEXT`. JSON has no lines.
+// Prefixes the location, as in `level.tmx:12: object 7 "door": TEXT`. JSON files give no line number.
 static void locate(const tbx_node *at, const char *text, tbx_error *out) {
     const json_t *id = json_object_get(at->owner, "id");
     const char *name = json_string_value(json_object_get(at->owner, "name"));

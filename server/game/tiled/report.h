@@ -1,4 +1,5 @@
-// What a load has to tell: its first error, its warnings, what it ignored, and how near it is to each limit.
+// The report of a map's load: its first error, its warnings, what it ignored, and how much of each budget it
+// used.
 #ifndef TBX_GAME_TILED_REPORT_H
 #define TBX_GAME_TILED_REPORT_H
 
@@ -25,7 +26,7 @@ typedef struct {
     tbx_error *error;
     bool failed; // sticky: readers go on with harmless values, and loops stop
     uint64_t spent[TBX_BUDGET_COUNT];
-    size_t warning_count; // those left out too
+    size_t warning_count; // includes those past the limit, which are dropped
     json_t *ignored;      // a set
 } tbx_report;
 
@@ -35,7 +36,7 @@ typedef struct {
     const char *file;
     json_t *json;
     const char *noun; // "layer", or NULL for a whole file
-    json_t *owner;    // what the noun stands for: `json`, or something that holds it
+    json_t *owner;    // the JSON that `noun` names: `json` or an ancestor of it
 } tbx_node;
 
 // Keeps the first failure only. Returns false.
@@ -43,7 +44,7 @@ TBX_PRINTF(2) bool tbx_report_fail(const tbx_node *at, const char *format, ...);
 void tbx_report_warn(const tbx_node *at, const char *text);
 void tbx_report_ignored(tbx_report *report, const char *name);
 
-// False once past the limit, or after any failure.
+// Charges a budget. Returns false if it is exceeded, or if the load has already failed.
 bool tbx_report_spend(const tbx_node *at, tbx_budget budget, uint64_t amount);
 
 // Adds how many warnings were left out, and frees the report's own memory.

@@ -44,7 +44,7 @@ static tbx_tile read_plain_tile(const tbx_node *node) {
     return tile;
 }
 
-static tbx_tile read_tile(tbx_library *library, const tbx_node *node, tbx_tile tile) {
+static tbx_tile read_tile(tbx_file_cache *cache, const tbx_node *node, tbx_tile tile) {
     tbx_node_require(node, "id");
     tile.node = *node;
     tile.id = (uint32_t)tbx_node_integer(node, "id", 0, 0, TBX_GID_MASK);
@@ -52,12 +52,12 @@ static tbx_tile read_tile(tbx_library *library, const tbx_node *node, tbx_tile t
     tile.height = read_size(node, "height", read_size(node, "imageheight", tile.height));
     tile.class_name = tbx_node_class(node, NULL);
     tile.properties = tbx_properties_read(node);
-    tile.property_marks = tbx_marks_of_properties(&library->words, tile.properties);
+    tile.property_tags = tbx_tags_of_properties(&cache->dictionary, tile.properties);
     return tile;
 }
 
 // Before Tiled 1.2, JSON had "tiles", "tileproperties" and "tilepropertytypes", each keyed by id.
-static void modernise(const tbx_node *node) {
+static void convert_old_format(const tbx_node *node) {
     json_t *written = tbx_node_get(node, "tiles"), *value;
     if (written && !json_is_object(written)) return;
     json_t *keyed = written ? json_incref(written) : json_object(), *list = json_array();
@@ -82,41 +82,41 @@ static int by_id(const void *first, const void *second) {
 }
 
 // Tile ids repeat among the tilesets of one file.
-static const char *tile_noun(tbx_library *library, const tbx_node *tileset) {
+static const char *tile_noun(tbx_file_cache *cache, const tbx_node *tileset) {
     const char *name = tbx_node_text(tileset, "name", NULL);
     if (!tbx_name_is_usable(name)) return "tile";
     size_t size = strlen(name) + sizeof "tileset \"\", tile";
-    char *noun = tbx_library_alloc(library, size, 1);
+    char *noun = tbx_file_cache_alloc(cache, size, 1);
     snprintf(noun, size, "tileset \"%s\", tile", name);
     return noun;
 }
 
-static tbx_tileset *read_tileset(tbx_library *library, const tbx_node *node) {
-    modernise(node);
+static tbx_tileset *read_tileset(tbx_file_cache *cache, const tbx_node *node) {
+    convert_old_format(node);
     json_t *list = tbx_node_list(node, "tiles");
-    tbx_tileset *tileset = tbx_library_alloc(library, 1, sizeof *tileset);
+    tbx_tileset *tileset = tbx_file_cache_alloc(cache, 1, sizeof *tileset);
     tileset->plain = read_plain_tile(node);
     tileset->count = json_array_size(list);
-    tileset->tiles = tbx_library_alloc(library, tileset->count, sizeof *tileset->tiles);
-    const char *noun = tile_noun(library, node);
+    tileset->tiles = tbx_file_cache_alloc(cache, tileset->count, sizeof *tileset->tiles);
+    const char *noun = tile_noun(cache, node);
     for (size_t i = 0; i < tileset->count; i++) {
         tbx_node tile = tbx_node_child(node, json_array_get(list, i), noun);
-        tileset->tiles[i] = read_tile(library, &tile, tileset->plain);
+        tileset->tiles[i] = read_tile(cache, &tile, tileset->plain);
         tileset->tiles[i].order = i;
     }
     qsort(tileset->tiles, tileset->count, sizeof *tileset->tiles, by_id);
     return tileset;
 }
 
-static tbx_tileset *open_tileset(tbx_library *library, const tbx_node *node) {
+static tbx_tileset *open_tileset(tbx_file_cache *cache, const tbx_node *node) {
     const char *source = tbx_node_text(node, "source", NULL);
-    if (!source) return read_tileset(library, node);
-    tbx_document *document = tbx_library_open(library, node, source, "tileset");
+    if (!source) return read_tileset(cache, node);
+    tbx_document *document = tbx_file_cache_open(cache, node, source, "tileset");
     if (!document) return NULL;
     if (tbx_node_get(&document->root, "source"))
         tbx_report_fail(&document->root, "expected a tileset's own tiles, found another \"source\"");
-    if (!document->meaning) document->meaning = read_tileset(library, &document->root);
-    return document->meaning;
+    if (!document->parsed) document->parsed = read_tileset(cache, &document->root);
+    return document->parsed;
 }
 
 static int by_first_gid(const void *first, const void *second) {
@@ -125,18 +125,18 @@ static int by_first_gid(const void *first, const void *second) {
                                         : TBX_ORDER(a->order, b->order);
 }
 
-tbx_tilesets tbx_tilesets_read(tbx_library *library, const tbx_node *file) {
+tbx_tilesets tbx_tilesets_read(tbx_file_cache *cache, const tbx_node *file) {
     json_t *list = tbx_node_list(file, "tilesets"), *single = tbx_node_get(file, "tileset");
     size_t count = single ? 1 : json_array_size(list);
-    tbx_tilesets tilesets = {.uses = tbx_library_alloc(library, count, sizeof *tilesets.uses),
-                             .unknown = tbx_library_alloc(library, 1, sizeof *tilesets.unknown)};
+    tbx_tilesets tilesets = {.uses = tbx_file_cache_alloc(cache, count, sizeof *tilesets.uses),
+                             .unknown = tbx_file_cache_alloc(cache, 1, sizeof *tilesets.unknown)};
     tbx_node nothing = tbx_node_part(file, NULL);
     *tilesets.unknown = read_plain_tile(&nothing);
     for (size_t i = 0; i < count; i++) {
         tbx_node node = tbx_node_child(file, single ? single : json_array_get(list, i), "tileset");
         uint32_t first_gid = (uint32_t)tbx_node_integer(&node, "firstgid", 1, 1, TBX_GID_MASK);
-        tbx_tileset *tileset = open_tileset(library, &node);
-        if (library->report.failed) break;
+        tbx_tileset *tileset = open_tileset(cache, &node);
+        if (cache->report.failed) break;
         tilesets.uses[tilesets.count++] = (tbx_tileset_use){first_gid, i, tileset};
     }
     qsort(tilesets.uses, tilesets.count, sizeof *tilesets.uses, by_first_gid);
@@ -176,7 +176,7 @@ tbx_tile_fit tbx_tile_fit_to(const tbx_tile *tile, uint32_t gid, double width, d
     bool diagonal = gid & TBX_GID_FLIP_DIAGONAL;
     double own_width = diagonal ? tile->height : tile->width,
            own_height = diagonal ? tile->width : tile->height;
-    tbx_affine image = diagonal ? (tbx_affine){.xy = 1, .yx = 1} : tbx_affine_shift(0, 0);
+    tbx_affine image = diagonal ? (tbx_affine){.xy = 1, .yx = 1} : tbx_affine_translation(0, 0);
     if (gid & TBX_GID_FLIP_X)
         image = tbx_affine_then(image, (tbx_affine){.xx = -1, .yy = 1, .dx = own_width});
     if (gid & TBX_GID_FLIP_Y)
@@ -190,5 +190,5 @@ tbx_tile_fit tbx_tile_fit_to(const tbx_tile *tile, uint32_t gid, double width, d
     }
     double x = tile->drawing.offset.x * scale.xx, y = tile->drawing.offset.y * scale.yy;
     return (tbx_tile_fit){{x, y, x + width, y + height},
-                          tbx_affine_then(tbx_affine_then(image, scale), tbx_affine_shift(x, y))};
+                          tbx_affine_then(tbx_affine_then(image, scale), tbx_affine_translation(x, y))};
 }

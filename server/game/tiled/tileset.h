@@ -2,7 +2,7 @@
 #ifndef TBX_GAME_TILED_TILESET_H
 #define TBX_GAME_TILED_TILESET_H
 
-#include "game/tiled/library.h"
+#include "game/tiled/file_cache.h"
 
 #define TBX_GID_FLIP_X UINT32_C(0x80000000)
 #define TBX_GID_FLIP_Y UINT32_C(0x40000000)
@@ -17,13 +17,13 @@ typedef struct {
 
 typedef struct {
     uint32_t id;
-    size_t order;  // in its file
-    tbx_node node; // without JSON for a tile of which the tileset says nothing
+    size_t order;  // its index in its file
+    tbx_node node; // has no JSON if the tileset has no entry for the tile
     double width, height;
     tbx_tile_drawing drawing;
     const char *class_name;
     const json_t *properties;
-    tbx_marks property_marks;
+    tbx_tags property_tags;
     struct tbx_tile_collision *collision; // made on first use
 } tbx_tile;
 
@@ -37,10 +37,10 @@ typedef struct {
 typedef struct {
     tbx_tileset_use *uses;
     size_t count;
-    tbx_tile *unknown; // for a gid below them all
+    tbx_tile *unknown; // used for a gid below every first gid
 } tbx_tilesets;
 
-tbx_tilesets tbx_tilesets_read(tbx_library *library, const tbx_node *file);
+tbx_tilesets tbx_tilesets_read(tbx_file_cache *cache, const tbx_node *file);
 tbx_tile *tbx_tilesets_find(const tbx_tilesets *tilesets, uint32_t gid);
 
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     tbx_affine image; // from the tile's own pixels into the frame
 } tbx_tile_fit;
 
-// For a tile flipped as its gid says and drawn at a size, with its top-left corner at 0, 0 before its offset.
+// Fits a tile, flipped as its gid says, to a size. Its top-left corner is at 0, 0 before its offset is added.
 tbx_tile_fit tbx_tile_fit_to(const tbx_tile *tile, uint32_t gid, double width, double height);
 
 #endif

@@ -1,6 +1,6 @@
 #include "host/admin/parameters.h"
 
-#include "game/words.h"
+#include "game/suggestions.h"
 #include "text/printable.h"
 
 #include <string.h>
@@ -8,13 +8,13 @@
 #define REFUSE(...) (tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request", __VA_ARGS__), false)
 
 static const tbx_parameter *find(tbx_call *call, const tbx_parameter *parameters, const char *name) {
-    tbx_guess guess = {name};
+    tbx_suggestion suggestion = {name};
     for (size_t index = 0; index < TBX_MAX_PARAMETERS && parameters[index].name; index++) {
         if (strcmp(parameters[index].name, name) == 0) return &parameters[index];
-        tbx_guess_offer(&guess, parameters[index].name);
+        tbx_suggestion_consider(&suggestion, parameters[index].name);
     }
-    if (guess.nearest)
-        (void)REFUSE("unknown key \"%.40s\": did you mean \"%s\"?", name, guess.nearest);
+    if (suggestion.nearest)
+        (void)REFUSE("unknown key \"%.40s\": did you mean \"%s\"?", name, suggestion.nearest);
     else
         (void)REFUSE("unknown key \"%.40s\"", name);
     return NULL;

@@ -1,7 +1,7 @@
 // The admin API's operations on what --data keeps. They wait for the disk, on a thread of the pool.
 #include "host/admin/call.h"
 
-#include "game/words.h"
+#include "game/suggestions.h"
 #include "host/http/replay_route.h"
 #include "host/replays/folder.h"
 #include "replay/format.h"
@@ -39,8 +39,8 @@ json_t *tbx_api_leaderboard(tbx_call *call) {
     static const char *const orders[] = {
         [TBX_BY_WINS] = "wins", [TBX_BY_SCORE] = "score", [TBX_BY_BEST] = "best"};
     const char *game = tbx_text_argument(call, "game"), *order_name = tbx_text_argument(call, "order");
-    int order =
-        order_name ? tbx_guess_among(&(tbx_guess){order_name}, orders, TBX_COUNT(orders)) : TBX_BY_WINS;
+    int order = order_name ? tbx_find_or_suggest(&(tbx_suggestion){order_name}, orders, TBX_COUNT(orders))
+                           : TBX_BY_WINS;
     if (order < 0)
         return tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request",
                              "order: expected wins, score or best");

@@ -1,4 +1,5 @@
-#include "game/words.h"
+// Finds the known word that is nearest to a misspelt one, by edit distance.
+#include "game/suggestions.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -8,7 +9,7 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-// Edits from one word to the other, in any letter case. Swapping two neighbours is one edit.
+// The edit distance, ignoring case. Swapping two adjacent letters counts as one edit.
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 40 };
     size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST), cost[LONGEST + 1][LONGEST + 1];
@@ -25,19 +26,19 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
-void tbx_guess_offer(tbx_guess *guess, const char *known) {
-    // "width" is nearer to "w" than to "path", whatever the edits say.
-    bool extends = known[0] && strncmp(guess->wanted, known, strlen(known)) == 0;
-    size_t distance = 2 * edit_distance(guess->wanted, known);
+void tbx_suggestion_consider(tbx_suggestion *suggestion, const char *known) {
+    // Prefer a known prefix: "width" should suggest "w", although "path" is fewer edits away.
+    bool extends = known[0] && strncmp(suggestion->wanted, known, strlen(known)) == 0;
+    size_t distance = 2 * edit_distance(suggestion->wanted, known);
     if (extends) distance = least(distance, 5);
-    if (guess->nearest && distance >= guess->distance) return;
-    guess->nearest = known;
-    guess->distance = distance;
+    if (suggestion->nearest && distance >= suggestion->distance) return;
+    suggestion->nearest = known;
+    suggestion->distance = distance;
 }
 
-int tbx_guess_among(tbx_guess *guess, const char *const *names, size_t count) {
+int tbx_find_or_suggest(tbx_suggestion *suggestion, const char *const *names, size_t count) {
     for (size_t index = 0; index < count; index++)
-        if (strcmp(names[index], guess->wanted) == 0) return (int)index;
-    for (size_t index = 0; index < count; index++) tbx_guess_offer(guess, names[index]);
+        if (strcmp(names[index], suggestion->wanted) == 0) return (int)index;
+    for (size_t index = 0; index < count; index++) tbx_suggestion_consider(suggestion, names[index]);
     return -1;
 }
