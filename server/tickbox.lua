@@ -1,6 +1,6 @@
 ---@meta
 -- luacheck: ignore 241 (the classes are only declared)
--- The game file and its rules, for the Lua language server. Put `---@type tickbox.Game` above the file's
+-- Type annotations for the Lua language server. Put `---@type tickbox.Game` above your game file's
 -- `return`. Units are pixels and seconds; x, y is the top-left corner of a bounding box, and y points down.
 
 ---@class tickbox.Game
@@ -9,18 +9,18 @@
 ---@field levels? string[] Tiled maps, played in turn.
 ---@field world? tickbox.Size An empty world of this size.
 ---@field kinds table<string, tickbox.Kind> `player` is required; `wall` and `spawn` are built in.
----@field objects? tickbox.Object[] Added after the level's.
----@field tiled? table<string, string|string[]> For each kind, other words that mark it in a map.
+---@field objects? tickbox.Object[] Added after the level's own objects.
+---@field tiled? table<string, string|string[]> For each kind, its aliases in a Tiled map.
 ---@field players? tickbox.Players
 ---@field round? tickbox.Round
 ---@field teams? string[]
----@field buttons? string[] Besides `jump` and `dash`.
----@field tick_rate? integer Ticks a second, 10 to 240. Default 60.
----@field snapshot_rate? integer Snapshots a second: a divisor of the tick rate, which is the default.
----@field bandwidth? integer Bytes a second for each client. Default 256000.
----@field view? tickbox.Size A client is told only of what is in an area this large around its player.
----@field rewind? number The most seconds that `seen_by` looks back, up to 1. Default 0.4.
----@field data? table What `match.data` starts as.
+---@field buttons? string[] The game's own buttons. `jump` and `dash` always exist.
+---@field tick_rate? integer Ticks per second, 10 to 240. Default 60.
+---@field snapshot_rate? integer Snapshots per second. Must divide the tick rate. Default: the tick rate.
+---@field bandwidth? integer The maximum bytes per second to each client. Default 256000.
+---@field view? tickbox.Size A client receives only the entities in an area of this size around its player.
+---@field rewind? number How many seconds `seen_by` can rewind, up to 1. Default 0.4.
+---@field data? table The initial value of `match.data`.
 ---@field on? tickbox.Rules
 
 ---@class tickbox.Size
@@ -28,7 +28,7 @@
 ---@field h number
 
 ---@class tickbox.Players
----@field min? integer The lobby waits for this many. Default 1.
+---@field min? integer The lobby waits for this many players. Default 1.
 ---@field max? integer Default 16.
 ---@field ready? boolean The lobby also waits for every player to be ready.
 ---@field spectators? integer Default 16.
@@ -46,38 +46,38 @@
 ---@field h? number
 ---@field radius? number Makes it a circle, in place of `w` and `h`.
 ---@field color? string|false Such as "#ffcc00".
----@field visible? boolean With false it collides and is not drawn.
+---@field visible? boolean If false, the entity still collides but is not drawn.
 ---@field solid? boolean|"top" "top" is a one-way platform.
 ---@field control? "none"|"top_down"|"platformer" How input moves it.
 ---@field speed? number px/s, under control or along a path.
 ---@field jump? number px/s upward, on a press of `jump`.
 ---@field gravity? number px/s², downward.
 ---@field path? table[]|boolean Points to patrol, as { x, y }. A rule reads a boolean, and can set only false.
----@field loop? boolean Go round the path, not there and back.
+---@field loop? boolean If true, the path is a closed loop. Otherwise the entity goes back and forth.
 ---@field on_wall? "slide"|"bounce"|"despawn"|"pass"
----@field on_edge? "slide"|"bounce"|"despawn"|"wall"|"wrap" At the world's edge. Default "wall": as `on_wall`.
+---@field on_edge? "slide"|"bounce"|"despawn"|"wall"|"wrap" At the world's edge. The default, "wall", uses `on_wall`.
 ---@field detects? string[] The kinds that it is tested against. Default: all for a player, else none.
----@field collidable? boolean With false it is never detected.
----@field priority? integer Contacts come highest first.
+---@field collidable? boolean If false, nothing detects this entity.
+---@field priority? integer Contacts with a higher priority are processed first.
 ---@field contacts? "all"|"first"
----@field carries? boolean Moves the colliders in contact with it.
+---@field carries? boolean If true, colliders in contact with this entity move with it.
 ---@field pickup? integer|false Points for the collider that takes it.
----@field damage? integer Health that it takes from what it meets.
----@field harmless? boolean It is detected, and hurts nobody.
+---@field damage? integer The health that the other entity in a contact loses.
+---@field harmless? boolean If true, the entity is still detected but does no damage.
 ---@field on_hit? "none"|"bounce"|"despawn"
----@field knockback? number px/s given to what it hurts.
+---@field knockback? number An impulse, in px/s, applied to whatever this entity hurts.
 ---@field health? integer Default 1.
----@field invulnerable? number Seconds of safety after a hit. Default 1.
+---@field invulnerable? number Seconds of invulnerability after a hit. Default 1.
 ---@field respawn? number|false Seconds until it comes back. Default never.
 ---@field lifetime? number|false Seconds until it is removed. Default never.
 ---@field vx? number px/s at the start.
 ---@field vy? number px/s at the start.
----@field acceleration? number px/s² toward the speed asked for. Default 0: at once.
----@field friction? number px/s² of slowing, without input.
+---@field acceleration? number px/s² toward the input's velocity. The default, 0, is instant.
+---@field friction? number Deceleration in px/s² when there is no input.
 ---@field max_fall? number The top falling speed, in px/s.
 ---@field coyote? number Seconds after leaving a ledge in which a jump still counts.
 ---@field jump_buffer? number Seconds before landing in which a jump counts.
----@field jump_cut? number The share of a jump's speed that letting go takes away, 0 to 1.
+---@field jump_cut? number The fraction of upward speed, 0 to 1, lost when `jump` is released.
 ---@field air_jumps? integer
 ---@field drop_through? boolean Holding down falls through one-way platforms.
 ---@field dash? number px/s, on a press of `dash`.
@@ -85,7 +85,7 @@
 ---@field dash_cooldown? number Seconds. Default 0.5.
 ---@field impulse_time? number Seconds over which an impulse fades, under control. Default 0.25.
 ---@field facing? "none"|"move"|"aim"
----@field predict? boolean Clients step it themselves, and draw it in the present.
+---@field predict? boolean If true, clients predict the entity instead of interpolating it.
 ---@field data? table Your own values. Each entity gets a copy.
 
 ---@class tickbox.Object: tickbox.Kind
@@ -99,17 +99,17 @@
 ---@alias tickbox.Shared table<string, any> Numbers, strings and booleans for clients. An entity becomes its id.
 
 ---@class tickbox.Rules
----@field join? fun(match: tickbox.Match, event: tickbox.Event) Each round starts the player as this leaves it.
+---@field join? fun(match: tickbox.Match, event: tickbox.Event) Changes to the player apply in every round.
 ---@field leave? fun(match: tickbox.Match, event: tickbox.Event)
----@field spawn? fun(match: tickbox.Match, event: tickbox.Event) An entity appeared, or came back.
+---@field spawn? fun(match: tickbox.Match, event: tickbox.Event) An entity appeared or respawned.
 ---@field press? fun(match: tickbox.Match, event: tickbox.PressEvent)
 ---@field contact? fun(match: tickbox.Match, event: tickbox.ContactEvent) A pair began to overlap.
----@field bump? fun(match: tickbox.Match, event: tickbox.BumpEvent) A mover was newly stopped.
+---@field bump? fun(match: tickbox.Match, event: tickbox.BumpEvent) A solid or the edge stopped a mover.
 ---@field pickup? fun(match: tickbox.Match, event: tickbox.PickupEvent)
 ---@field hit? fun(match: tickbox.Match, event: tickbox.HitEvent)
 ---@field death? fun(match: tickbox.Match, event: tickbox.DeathEvent)
 ---@field tick? fun(match: tickbox.Match) At the end of each playing tick.
----@field message? fun(match: tickbox.Match, event: tickbox.MessageEvent) From a client: check it.
+---@field message? fun(match: tickbox.Match, event: tickbox.MessageEvent) A client's message. Validate it.
 ---@field bot? fun(match: tickbox.Match, event: tickbox.Event): tickbox.BotInput? For each bot, each playing tick.
 ---@field enter? tickbox.StateRules
 ---@field exit? tickbox.StateRules
@@ -122,21 +122,21 @@
 ---@field game_over? fun(match: tickbox.Match, event: tickbox.StateEvent)
 
 ---@class tickbox.Event
----@field entity tickbox.Entity What it happened to.
----@field player tickbox.Entity The same if that is a player, else nil.
+---@field entity tickbox.Entity The entity that the event happened to.
+---@field player tickbox.Entity The same entity if it is a player, otherwise nil.
 
 ---@class tickbox.PressEvent: tickbox.Event
 ---@field button string
 
 ---@class tickbox.ContactEvent: tickbox.Event
----@field other tickbox.Entity What it detected.
+---@field other tickbox.Entity The entity that the collider detected.
 
 ---@class tickbox.BumpEvent: tickbox.Event
----@field other? tickbox.Entity The solid; nil for a plain wall or the world's edge.
----@field side "left"|"right"|"top"|"bottom" Of the mover.
+---@field other? tickbox.Entity The solid; nil for a static wall or the world's edge.
+---@field side "left"|"right"|"top"|"bottom" The side of the mover that was stopped.
 
 ---@class tickbox.PickupEvent: tickbox.Event
----@field other tickbox.Entity What it took.
+---@field other tickbox.Entity The pickup.
 ---@field points integer
 
 ---@class tickbox.HitEvent: tickbox.Event
@@ -165,7 +165,7 @@
 ---@field cx? number The centre, in place of `x`.
 ---@field cy? number
 ---@field name? string
----@field owner? tickbox.Entity A weapon spares its owner and its team.
+---@field owner? tickbox.Entity An entity with `damage` or `on_hit` passes through its owner and its team.
 ---@field team? string|false Default: the owner's.
 ---@field shared? tickbox.Shared
 
@@ -173,7 +173,7 @@
 ---@field kind? string|string[] Default: all.
 ---@field ignore? tickbox.Entity
 ---@field ignore_team? string
----@field seen_by? tickbox.Entity Look at the world as this player saw it.
+---@field seen_by? tickbox.Entity Lag compensation: rewinds entities to where this player saw them.
 
 ---@class tickbox.Shape
 ---@field x number A box's corner, or a circle's centre.
@@ -187,14 +187,14 @@
 ---@class tickbox.Ray: tickbox.Filter
 ---@field x number
 ---@field y number
----@field dx number To its far end.
+---@field dx number The offset from the ray's start to its end.
 ---@field dy number
 
 ---@class tickbox.RayHit
 ---@field x number
 ---@field y number
 ---@field distance number
----@field entity? tickbox.Entity nil for a plain wall.
+---@field entity? tickbox.Entity nil for a static wall.
 
 ---@class tickbox.SpawnPoint
 ---@field x number
@@ -205,7 +205,7 @@
 
 ---@class tickbox.Match
 ---@field state tickbox.State
----@field tick integer Rises in every state.
+---@field tick integer Increases in every state.
 ---@field time number Seconds of play in this round.
 ---@field dt number Seconds in a tick.
 ---@field round integer From 1.
@@ -213,12 +213,12 @@
 ---@field level string
 ---@field next_level string Can be set.
 ---@field levels string[]
----@field properties table The map's own.
+---@field properties table The map's custom properties.
 ---@field x number The world's left edge.
 ---@field y number The world's top edge.
 ---@field width number
 ---@field height number
----@field players tickbox.Entity[] In the order of joining, the dead and bots too.
+---@field players tickbox.Entity[] In the order that they joined, including dead players and bots.
 ---@field teams string[]
 ---@field winner tickbox.Entity|string|true|nil A player, a team, true for everyone, or nil.
 ---@field data table Your own values. They last from round to round.
@@ -240,7 +240,7 @@ function Match:area(area) end
 ---@return boolean
 function Match:blocked(shape) end
 
----The first wall, solid or wanted entity along a line.
+---The first wall, solid or matching entity that a ray hits.
 ---@param ray tickbox.Ray
 ---@return tickbox.RayHit?
 function Match:ray(ray) end
@@ -262,19 +262,19 @@ function Match:entity(id) end
 ---@return tickbox.SpawnPoint[]
 function Match:spawn_points() end
 
----Calls once, after some seconds of play, unless the round ends first.
+---Calls a function once after this many seconds of play, unless the round ends first.
 ---@param seconds number
 ---@param call fun(match: tickbox.Match)
 ---@return tickbox.Timer
 function Match:after(seconds, call) end
 
----Calls again and again, until the round ends.
+---Calls a function repeatedly until the round ends.
 ---@param seconds number
 ---@param call fun(match: tickbox.Match)
 ---@return tickbox.Timer
 function Match:every(seconds, call) end
 
----Takes effect at the start of the next tick.
+---Changes the state at the start of the next tick.
 ---@param state tickbox.State
 function Match:request(state) end
 
@@ -322,12 +322,12 @@ function Match:send_near(entity, name, data) end
 ---@field h number
 ---@field vx number
 ---@field vy number
----@field home_x number Where it respawns.
+---@field home_x number The respawn position.
 ---@field home_y number
 ---@field grounded boolean
 ---@field facing_x number Zero unless it has a `facing`.
 ---@field facing_y number
----@field health integer What it has left.
+---@field health integer The current health.
 ---@field max_health integer
 ---@field safe_for number Seconds until it can be hurt.
 ---@field score integer
@@ -335,8 +335,8 @@ function Match:send_near(entity, name, data) end
 ---@field owner? tickbox.Entity
 ---@field is_player boolean
 ---@field is_bot boolean
----@field away boolean Its connection has dropped, and it may yet come back.
----@field options table What its client joined with: check it.
+---@field away boolean True while the player is disconnected but can still reconnect.
+---@field options table The options that its client joined with. Validate them.
 ---@field move_x number
 ---@field move_y number
 ---@field aim_x number
@@ -345,12 +345,12 @@ function Match:send_near(entity, name, data) end
 ---@field shared tickbox.Shared
 local Entity = {}
 
----Goes there, or to the nearest free place. Clients do not draw it gliding.
+---Moves the entity instantly to this position, or to the nearest free one. Clients do not interpolate the move.
 ---@param x number
 ---@param y number
 function Entity:teleport(x, y) end
 
----Goes by this much, as far as solids allow.
+---Moves the entity by this offset, as far as solids allow.
 ---@param dx number
 ---@param dy number
 function Entity:move(dx, dy) end
@@ -360,7 +360,7 @@ function Entity:move(dx, dy) end
 ---@param y number
 function Entity:impulse(x, y) end
 
----For good, and with no event. Not for players.
+---Removes the entity without an event or a respawn. Players cannot be removed.
 function Entity:remove() end
 
 ---@param cause? tickbox.Entity
@@ -368,10 +368,10 @@ function Entity:kill(cause) end
 
 ---@param damage integer
 ---@param cause? tickbox.Entity
----@return boolean hurt False if it was dead or safe.
+---@return boolean hurt False if it was dead or invulnerable.
 function Entity:hurt(damage, cause) end
 
----Puts it at its home, alive and with full health.
+---Puts the entity at its respawn position, alive and with full health.
 function Entity:revive() end
 
 ---Gives points as a pickup would.
@@ -382,13 +382,13 @@ function Entity:award(points) end
 ---@return boolean
 function Entity:holding(button) end
 
----As `match:after`, but ends with the entity.
+---Like `match:after`, but the timer stops when the entity no longer exists.
 ---@param seconds number
 ---@param call fun(match: tickbox.Match, entity: tickbox.Entity)
 ---@return tickbox.Timer
 function Entity:after(seconds, call) end
 
----As `match:every`, but ends with the entity.
+---Like `match:every`, but the timer stops when the entity no longer exists.
 ---@param seconds number
 ---@param call fun(match: tickbox.Match, entity: tickbox.Entity)
 ---@return tickbox.Timer

@@ -1,5 +1,5 @@
 -- Coins: grab treasure before the others do. The gem is worth five coins, and saws guard it.
--- Kinds and a level are the whole game: it needs no rules.
+-- The game needs no rules, only kinds and a level.
 
 ---@type tickbox.Game
 return {
@@ -20,7 +20,7 @@ return {
     gem = { radius = 13, color = "#c792ff", pickup = 50, respawn = 12 },
 
     spikes = { w = 28, h = 28, color = "#ef5b6b", damage = 1, knockback = 420 },
-    -- In the level a saw is a line, which it patrols.
+    -- In the level, each saw is drawn as the line that it patrols.
     saw = { radius = 16, color = "#ff8a5b", speed = 150, damage = 1, knockback = 520 },
   },
 }

@@ -1,5 +1,5 @@
 -- Crossing: dodge the traffic, ride logs over the river, and pick a flower on the far bank. Five flowers win.
--- A crocodile is as good as a log while it sleeps.
+-- A sleeping crocodile is safe to ride, like a log.
 
 local LANE = 32 -- px, as in the level
 local ASLEEP, STIRRING, AWAKE = "#4f9d69", "#e9c46a", "#ef5b6b"
@@ -12,7 +12,7 @@ local function nap(match, crocodile)
   match:after(seconds + 3, function() nap(match, crocodile) end)
 end
 
--- Whether a player who stepped to the height y would still be well there in a moment.
+-- Whether the lane at y will be safe for this player a moment from now.
 local function is_safe(match, player, y)
   local x, wet, afloat = player.cx, false, false
   for _, thing in ipairs(match:area { x = x - 200, y = y - 1, w = 400, h = 2, kind = player.detects }) do
@@ -30,7 +30,8 @@ local function is_safe(match, player, y)
   return afloat or not wet
 end
 
--- A bot goes lane by lane: on if it can, back if it must. On the far bank the built-in bot finds a flower.
+-- Moves a bot forward one lane when that is safe, or back one lane to escape danger.
+-- On the far bank, the built-in bot takes over and finds a flower.
 local function steer_bot(match, event)
   local bot, data = event.player, event.player.data
   if not bot.alive or bot.y + bot.h < 3 * LANE then
@@ -48,8 +49,8 @@ local function steer_bot(match, event)
   return { move = { 0, (data.goal - bot.cy) / 4 } }
 end
 
--- What drives or floats by leaves at one side and comes back at the other. With `predict`, a client draws it
--- where it is now and not a moment ago, so a gap that looks wide enough is.
+-- Traffic wraps around at the world's edge. Clients predict it instead of interpolating it, so the gaps
+-- that a player sees match the gaps on the server.
 local function traffic(kind)
   kind.on_wall, kind.on_edge, kind.predict = "pass", "wrap", true
   return kind
@@ -63,7 +64,7 @@ return {
   round = { score_to_win = 5, time_limit = 180 },
 
   kinds = {
-    -- A player feels only the contact of the highest priority, so whatever floats keeps it out of the river.
+    -- A player keeps only its highest-priority contact, so riding something protects it from the river.
     player = {
       w = 20, h = 20, color = "#5ad1e6", control = "top_down", speed = 150, respawn = 1,
       contacts = "first", detects = { "flower", "car", "truck", "river", "log", "crocodile" },
@@ -74,7 +75,7 @@ return {
     car = traffic { w = 48, h = 24, color = "#ff8a5b", damage = 1 },
     truck = traffic { w = 104, h = 26, color = "#c792ff", damage = 1 },
 
-    -- The river is a little narrower than the water that is drawn, so a wet toe is forgiven.
+    -- The river's hitbox is slightly narrower than the drawn water, so touching the water's edge is safe.
     river = { visible = false, damage = 1 },
     crocodile = traffic { w = 96, h = 26, color = ASLEEP, carries = true, priority = 1, damage = 1, harmless = true },
     log = traffic { w = 128, h = 26, color = "#b07d4f", carries = true, priority = 2 },
@@ -88,7 +89,7 @@ return {
     spawn = function(match, event)
       if event.entity.kind == "crocodile" then nap(match, event.entity) end
     end,
-    -- Back to the start, for the next flower.
+    -- Sends the player back to the start to fetch the next flower.
     pickup = function(match, event) event.player:revive() end,
     bot = steer_bot,
   },

@@ -1,5 +1,5 @@
 -- Platformer: the higher the treasure, the more it is worth. Two lifts and a ferry lead up to the star.
--- All of the movement is fields, so clients predict it, and the game needs no rules.
+-- Fields define all of the movement, so clients predict it, and the game needs no rules.
 
 ---@type tickbox.Game
 return {
@@ -23,7 +23,7 @@ return {
       dash = 620, dash_cooldown = 0.8,
     },
     wall = { color = "#46527a" },
-    -- In the level, each one's `path` property names the line that it follows.
+    -- In the level, each platform's `path` property names the line that it follows.
     platform = { w = 96, h = 12, color = "#6ee7a8", solid = "top", speed = 90 },
 
     coin = { radius = 8, color = "#ffd166", pickup = 10, respawn = 10 },

@@ -6,12 +6,12 @@ local BULLETS = { red = "red_bullet", blue = "blue_bullet" }
 local BULLET_SPEED, BULLET_RADIUS = 620, 4
 local LASER_RANGE, LASER_DAMAGE = 560, 2
 
--- With facing = "aim", a player faces where it aims, or else where it last moved. So a keyboard is enough.
+-- With facing = "aim", a player faces where it aims, or else where it last moved. This lets keyboards aim too.
 local function shoot_bullet(match, player)
   match:spawn(BULLETS[player.team], {
     x = player.cx - BULLET_RADIUS, y = player.cy - BULLET_RADIUS,
     vx = player.facing_x * BULLET_SPEED, vy = player.facing_y * BULLET_SPEED,
-    owner = player, -- so it spares the player and the player's team
+    owner = player, -- the bullet passes through the player and the player's team
   })
 end
 
@@ -19,11 +19,11 @@ local function shoot_laser(match, player)
   local x, y, dx, dy = player.cx, player.cy, player.facing_x, player.facing_y
   local hit = match:ray {
     x = x, y = y, dx = dx * LASER_RANGE, dy = dy * LASER_RANGE, kind = "player", ignore = player,
-    seen_by = player, -- against the others as they were on this player's screen
+    seen_by = player, -- lag compensation: tests the targets where this player saw them
   }
   local target = hit and hit.entity
   if target and target.is_player and target.team ~= player.team then target:hurt(LASER_DAMAGE, player) end
-  -- Every player is sent each spark, and three in a row are enough to show a beam.
+  -- Each spark costs bandwidth for every player, and three in a row are enough to draw a beam.
   local reach = hit and hit.distance or LASER_RANGE
   local muzzle = math.min(player.w, reach)
   for _, along in ipairs { muzzle, (muzzle + reach) / 2, reach } do
@@ -36,7 +36,7 @@ local WEAPONS = {
   laser = { shoot = shoot_laser, reload = 2 },
 }
 
--- Shoots again after reloading for as long as the button is held. A timer does it, so idle players cost nothing.
+-- Fires repeatedly while the button is held. It uses a timer, so no Lua runs for players who are not firing.
 local function pull_trigger(match, player, button)
   local weapon, reloading = WEAPONS[button], player.data.reloading
   if not weapon or reloading[button] then return end
@@ -57,7 +57,7 @@ local function nearest_enemy(match, bot)
   return nearest
 end
 
--- The built-in bot does the walking. This aims for it, not too well.
+-- The built-in bot handles movement. This function adds aiming, with some deliberate error.
 local function plan_shot(match, bot)
   local enemy = nearest_enemy(match, bot)
   if not enemy then return nil end
