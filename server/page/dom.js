@@ -1,4 +1,4 @@
-// Finding and making elements. Text only ever goes in as text, since players and games choose much of it.
+// Finds and creates elements. Text is never inserted as HTML, because players and games supply much of it.
 
 /** @param {string} id */
 export function byId(id) {
@@ -34,7 +34,7 @@ export function tinted(element, color) {
 }
 
 /**
- * Leaves the same text alone, which spares a layout, and a screen reader from saying it again.
+ * Skips unchanged text, which avoids a layout and keeps a screen reader from repeating it.
  * @param {HTMLElement} element
  * @param {string} text
  */

@@ -1,7 +1,7 @@
-// The browser's frames, which pace a match and a replay alike.
+// Animation frame timing, for both matches and replays.
 
-/** Seconds: after a hidden tab, effects and the camera carry on from where they were. */
-export const LONGEST_FRAME = 0.1;
+/** Caps a frame's elapsed time, so that effects and the camera do not jump after the tab was hidden. */
+export const MAX_FRAME_SECONDS = 0.1;
 
 /** @returns {Promise<number>} the frame's time, in seconds */
 export function nextFrame() {

@@ -1,8 +1,8 @@
-// What the page's address can say, and the link that invites a friend.
+// Reads the parameters in the page's URL, and builds invite links.
 
 let token = "";
 
-// Out of the address bar, a token is not bookmarked or shared with the page's link.
+// Removes the token from the address bar, so that it is not bookmarked or shared.
 function takeToken() {
   const address = new URL(location.href);
   const given = new URLSearchParams(address.hash.slice(1)).get("token") ?? address.searchParams.get("token");
@@ -28,7 +28,7 @@ export function readLink() {
   };
 }
 
-/** Drops the address's match once it has been tried, so that a reload does not offer one that has closed. */
+/** Removes the match from the URL once it has been tried, so that a reload does not offer a closed match. */
 export function forgetLinkedMatch() {
   const address = new URL(location.href);
   address.searchParams.delete("match");

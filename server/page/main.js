@@ -1,21 +1,21 @@
-// The page's whole life: the menu, a match or a replay, and the menu again.
+// The page's main loop: shows the menu, runs a match or a replay, and returns to the menu.
 /** @import { Choice } from "./menu.js" */
 /** @import { ReplayChoice } from "./replay/sources.js" */
 import { Menu } from "./menu.js";
 import { FileChooser, linkedReplay } from "./replay/sources.js";
 import { watch } from "./replay/watch.js";
-import { visit } from "./visit.js";
+import { playMatch } from "./play-match.js";
 
 const menu = new Menu();
 const files = new FileChooser();
 
-/** @param {string} trouble */
-const ask = (trouble) => Promise.race([menu.ask(trouble), files.ask()]);
+/** @param {string} errorText */
+const ask = (errorText) => Promise.race([menu.ask(errorText), files.ask()]);
 
 /** @type {Choice | ReplayChoice} */
 let choice = linkedReplay() ?? (await ask(""));
 for (;;) {
-  /** @type {{ trouble?: string, next?: Choice | ReplayChoice }} */
-  const { trouble, next } = await ("replay" in choice ? watch(choice.replay, files) : visit(choice));
-  choice = next ?? (await ask(trouble ?? ""));
+  /** @type {{ errorText?: string, next?: Choice | ReplayChoice }} */
+  const { errorText, next } = await ("replay" in choice ? watch(choice.replay, files) : playMatch(choice));
+  choice = next ?? (await ask(errorText ?? ""));
 }

@@ -1,9 +1,9 @@
-// The menu's list of open matches, kept fresh while it is in sight.
+// The menu's list of open matches, which is refreshed while it is visible.
 /** @import { Listing } from "./sdk/index.js" */
 /** @import { Choice } from "./menu.js" */
 import { listMatches } from "./sdk/index.js";
 import { byId, make, setRows, setText } from "./dom.js";
-import { STATE_NAMES, counted } from "./words.js";
+import { STATE_NAMES, pluralize } from "./format.js";
 
 const REFRESH_MS = 2000;
 
@@ -25,14 +25,14 @@ function action(verb, listing, act) {
  */
 function row(listing, choose) {
   const { code, players, maxPlayers, bots, spectators } = listing;
-  const crowd = [`${players} of ${counted(maxPlayers, "player")}`];
-  if (bots) crowd.push(counted(bots, "bot"));
-  if (spectators) crowd.push(`${spectators} watching`);
+  const counts = [`${players} of ${pluralize(maxPlayers, "player")}`];
+  if (bots) counts.push(pluralize(bots, "bot"));
+  if (spectators) counts.push(`${spectators} watching`);
   const join = action("Join", listing, () => choose({ match: code }));
   join.toggleAttribute("disabled", players >= maxPlayers);
   const watch = action("Watch", listing, () => choose({ match: code, spectate: true }));
   const about = [make("span", "code", code), make("span", "phase", STATE_NAMES[listing.state])];
-  return make("li", "", make("div", "", ...about, make("small", "", crowd.join(" · "))), join, watch);
+  return make("li", "", make("div", "", ...about, make("small", "", counts.join(" · "))), join, watch);
 }
 
 /**
@@ -44,7 +44,7 @@ function show(listings, noteIfEmpty, choose) {
   const list = byId("matches");
   const focused = document.activeElement?.getAttribute("aria-label");
   setRows(list, listings, (listing) => row(listing, choose));
-  // A refresh must not take the keyboard's place in the list.
+  // A refresh must not move the keyboard focus.
   for (const button of list.querySelectorAll("button")) {
     if (button.getAttribute("aria-label") === focused) button.focus();
   }
@@ -53,7 +53,7 @@ function show(listings, noteIfEmpty, choose) {
 }
 
 /** @param {(choice: Choice) => void} choose */
-export async function keepMatchListFresh(choose) {
+export async function pollMatchList(choose) {
   for (;;) {
     if (!document.hidden && !byId("menu").hidden) {
       await listMatches().then(

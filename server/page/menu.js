@@ -2,7 +2,7 @@
 /** @import { ConnectOptions } from "./sdk/index.js" */
 import { byId, inputById } from "./dom.js";
 import { forgetLinkedMatch, readLink } from "./link.js";
-import { keepMatchListFresh } from "./match-list.js";
+import { pollMatchList } from "./match-list.js";
 import { fitName, recallName, rememberName, suggestName } from "./name.js";
 
 /** @typedef {Pick<ConnectOptions, "name" | "match" | "create" | "spectate">} Choice */
@@ -27,22 +27,22 @@ export class Menu {
     byId("quick").addEventListener("click", () => this.#choose({}));
     byId("create").addEventListener("click", () => this.#choose({ create: true }));
     byId("start").removeAttribute("disabled");
-    void keepMatchListFresh((choice) => this.#choose(choice));
+    void pollMatchList((choice) => this.#choose(choice));
   }
 
   /**
    * Shows the menu until the player has chosen.
-   * @param {string} trouble why the last match ended or refused them, or ""
+   * @param {string} errorText why the last match ended or refused them, or ""
    * @returns {Promise<Choice>}
    */
-  ask(trouble) {
+  ask(errorText) {
     const { match, spectate } = readLink();
     const verb = spectate ? "Watch" : "Join";
     byId("start").textContent = match ? `${verb} match ${match.slice(0, 12)}` : spectate ? "Watch" : "Quick match";
     byId("quick").hidden = !match && !spectate;
     byId("menu").hidden = false;
-    byId("refusal").hidden = !trouble;
-    byId("refusal").textContent = trouble;
+    byId("refusal").hidden = !errorText;
+    byId("refusal").textContent = errorText;
     // On a phone, focus in a field would raise the keyboard over the menu.
     (matchMedia("(pointer: coarse)").matches ? byId("start") : this.#name).focus();
     return new Promise((resolve) => {

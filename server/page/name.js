@@ -1,12 +1,12 @@
-// The player's name: suggested, remembered, and cut to what the server takes.
+// The player's name: suggested, remembered, and truncated to the server's limit.
 
 const STORAGE_KEY = "tickbox.name";
 const MAX_BYTES = 32;
-const MOODS = ["Swift", "Lucky", "Brave", "Sly", "Jolly", "Bold", "Calm", "Zippy"];
+const ADJECTIVES = ["Swift", "Lucky", "Brave", "Sly", "Jolly", "Bold", "Calm", "Zippy"];
 const ANIMALS = ["Otter", "Fox", "Heron", "Lynx", "Gecko", "Moth", "Panda", "Wren"];
 
 export function suggestName() {
-  return [MOODS, ANIMALS].map((words) => words[Math.floor(Math.random() * words.length)]).join(" ");
+  return [ADJECTIVES, ANIMALS].map((words) => words[Math.floor(Math.random() * words.length)]).join(" ");
 }
 
 export function recallName() {
@@ -22,7 +22,7 @@ export function rememberName(name) {
   try {
     localStorage.setItem(STORAGE_KEY, name);
   } catch {
-    // Then the name lasts as long as the page.
+    // Without storage, the name lasts only until the page is closed.
   }
 }
 

@@ -1,10 +1,10 @@
-// The match's players. Where a game limits the view, those out of sight stay as they were last seen.
+// The match's players. If the game limits the view, players outside it keep their last known state.
 /** @import { Client, Entity } from "./sdk/index.js" */
 
 export class Roster {
   /** @type {Map<number, Entity>} */
   #players = new Map();
-  /** Those who left are still drawn for a moment, and must not be taken for present. @type {Set<number>} */
+  /** Players who left are still drawn for a moment, but must not be listed. @type {Set<number>} */
   #left = new Set();
   #round = 0;
 

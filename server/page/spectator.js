@@ -1,9 +1,9 @@
-// Whom a spectator follows.
+// Chooses the player that a spectator follows.
 /** @import { Client } from "./sdk/index.js" */
 /** @import { Roster } from "./roster.js" */
 import { byId, setText } from "./dom.js";
-import { isForTheGame } from "./input/keyboard.js";
-import { nameOf } from "./words.js";
+import { isGameKey } from "./input/keyboard.js";
+import { nameOf } from "./format.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
@@ -25,7 +25,7 @@ export class Spectator {
     if (client.match.you) return;
 
     /** @param {KeyboardEvent} event */
-    const onKey = (event) => event.code in STEPS && isForTheGame(event) && this.#step(STEPS[event.code]);
+    const onKey = (event) => event.code in STEPS && isGameKey(event) && this.#step(STEPS[event.code]);
     /** @param {MouseEvent} event */
     const onScore = ({ target }) => {
       const chip = target instanceof Element && target.closest("[data-player]");
@@ -37,7 +37,7 @@ export class Spectator {
     byId("follow-next").addEventListener("click", () => this.#step(1), { signal });
   }
 
-  /** Returns the player to keep in sight, if there is one. */
+  /** Returns the player for the camera to follow, if there is one. */
   update() {
     if (!this.#roster.find(this.#followed)) {
       const players = this.#roster.oldestFirst();
@@ -54,11 +54,11 @@ export class Spectator {
     if (this.#client.follow(id)) this.#followed = id;
   }
 
-  /** @param {number} places */
-  #step(places) {
+  /** @param {number} offset */
+  #step(offset) {
     const players = this.#roster.oldestFirst();
-    const place = players.findIndex((player) => player.id === this.#followed);
-    const next = players.at((place + places) % players.length);
+    const index = players.findIndex((player) => player.id === this.#followed);
+    const next = players.at((index + offset) % players.length);
     if (next) this.#follow(next.id);
   }
 }

@@ -64,7 +64,7 @@ def test_figures_are_worked_out_from_the_rise_between_two_readings(tmp_path, vis
                     const interval = new Interval(new Reading(arguments[0]), new Reading(arguments[1]));
                     interval.end.atMs = interval.start.atMs + 2000;
                     return [interval.mean("t"), interval.quantile("t", 0.25), interval.quantile("t", 0.75),
-                            interval.aSecond("sent")];
+                            interval.perSecond("sent")];
                 })"""
     with hosted(tmp_path, FIELD) as crowd:
         figures = visit(crowd.server).run(script, scrape(900, 0, 1, 500), scrape(950, 50, 1.15, 800))

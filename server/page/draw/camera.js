@@ -1,14 +1,14 @@
-// Which part of the world the canvas shows: all of it where that is legible, and else the part round a player.
+// Chooses what the canvas shows: the whole world if it is legible at that size, or else the area around a player.
 /** @import { Match } from "../sdk/index.js" */
 
 /** @typedef {{ x: number, y: number }} Point */
-/** The canvas in CSS pixels, and how far in from its edges controls lie over it. */
+/** The canvas's size in CSS pixels, and how far the controls overlap it from its edges. */
 /** @typedef {{ w: number, h: number, covered: Point }} Size */
 
-const PADDING = 8; // CSS pixels round a world that fits
+const PADDING = 8; // CSS pixels around a world that fits
 const SMALLEST_FIT = 0.62;
 const LARGEST_FIT = 3;
-const CATCH_UP = 9; // per second: how fast the gap to the player decays
+const FOLLOW_RATE = 9; // per second: how fast the gap to the player decays
 const VIEW_SLACK = 48; // world pixels: half of the margin that the server adds to a game's view
 
 /**
@@ -28,15 +28,15 @@ function chooseScale(match, size) {
   const fitting = Math.min((size.w - 2 * PADDING) / match.w, (size.h - 2 * PADDING) / match.h, LARGEST_FIT);
   const following = clamp(Math.sqrt(size.w * size.h) / 800, 0.8, 2);
   const wanted = fitting >= Math.max(SMALLEST_FIT, following / 2) ? fitting : following;
-  // The server tells of nothing past the view, so showing more would show things vanish.
+  // The server sends nothing outside the game's view, so entities would vanish at the edges of a wider picture.
   const across = match.viewW && match.viewW < 2 * match.w ? size.w / match.viewW : 0;
   const down = match.viewH && match.viewH < 2 * match.h ? size.h / match.viewH : 0;
   return Math.max(wanted, across, down);
 }
 
 /**
- * The centre along one axis. It stops where the world's edge comes clear of the controls, unless that would show
- * what the server does not tell of.
+ * Clamps the camera's centre on one axis. The camera stops once the world's edge is clear of the controls, unless that
+ * would show an area outside the game's view.
  * @param {number} wanted
  * @param {{ start: number, length: number, shown: number, covered: number, view: number, focus: number }} axis
  */
@@ -49,7 +49,7 @@ function confine(wanted, { start, length, shown, covered, view, focus }) {
 }
 
 export class Camera {
-  /** CSS pixels to one of the world's. */
+  /** CSS pixels per world pixel. */
   scale = 1;
   /** The part of the world that is shown. */
   box = { x: 0, y: 0, w: 0, h: 0 };
@@ -58,7 +58,7 @@ export class Camera {
 
   /**
    * @param {Match} match
-   * @param {Size} size the canvas's
+   * @param {Size} size of the canvas
    * @param {Point} focus
    * @param {number} elapsed seconds since the last frame
    */
@@ -67,7 +67,7 @@ export class Camera {
     const w = size.w / this.scale;
     const h = size.h / this.scale;
     const from = this.#centre ?? focus;
-    const share = 1 - Math.exp(-CATCH_UP * elapsed);
+    const share = 1 - Math.exp(-FOLLOW_RATE * elapsed);
     const across = { start: match.x, length: match.w, shown: w, view: match.viewW, focus: focus.x };
     const down = { start: match.y, length: match.h, shown: h, view: match.viewH, focus: focus.y };
     const x = confine(from.x + (focus.x - from.x) * share, { ...across, covered: size.covered.x / this.scale });

@@ -1,19 +1,22 @@
-// Short flourishes for what has just happened: pickups, hits, deaths and beams.
+// Short visual effects for pickups, hits, deaths and beams.
 /** @import { Client, GameEvent } from "../sdk/index.js" */
-/** @import { Pen } from "./shapes.js" */
+/** @import { Context } from "./shapes.js" */
 import { BeamFinder } from "./beams.js";
-import { INK, colorOf } from "./palette.js";
+import { COLORS, colorOf } from "./palette.js";
 import { drawText } from "./players.js";
-import { TURN, disc } from "./shapes.js";
+import { TAU, disc } from "./shapes.js";
 
 /** @typedef {{ x: number, y: number }} Point */
-/** `progress` runs from 0 to 1. @typedef {{ seconds: number, draw: (pen: Pen, progress: number) => void }} Effect */
+/**
+ * `progress` runs from 0 to 1.
+ * @typedef {{ seconds: number, draw: (ctx: Context, progress: number) => void }} Effect
+ */
 
 const MAX_EFFECTS = 200;
 const STALE_AFTER = 1; // seconds: what happened while the tab was hidden is not played back
 
 /** @param {number} progress */
-const slowing = (progress) => 1 - (1 - progress) ** 3;
+const easeOut = (progress) => 1 - (1 - progress) ** 3;
 
 /**
  * @param {Point} at
@@ -22,19 +25,19 @@ const slowing = (progress) => 1 - (1 - progress) ** 3;
  * @returns {Effect}
  */
 function burst({ x, y }, color, reach) {
-  const sparks = Array.from({ length: reach / 3 }, () => ({ angle: Math.random() * TURN, share: Math.random() }));
+  const sparks = Array.from({ length: reach / 3 }, () => ({ angle: Math.random() * TAU, share: Math.random() }));
   return {
     seconds: 0.5,
-    draw(pen, progress) {
-      const radius = reach * slowing(progress);
-      pen.beginPath();
-      pen.arc(x, y, radius * 0.8, 0, TURN);
-      pen.strokeStyle = color;
-      pen.lineWidth = 2.5 * (1 - progress);
-      pen.stroke();
+    draw(ctx, progress) {
+      const radius = reach * easeOut(progress);
+      ctx.beginPath();
+      ctx.arc(x, y, radius * 0.8, 0, TAU);
+      ctx.strokeStyle = color;
+      ctx.lineWidth = 2.5 * (1 - progress);
+      ctx.stroke();
       for (const { angle, share } of sparks) {
         const distance = radius * (0.5 + 0.7 * share);
-        disc(pen, x + distance * Math.cos(angle), y + distance * Math.sin(angle), 3 * (1 - progress), color);
+        disc(ctx, x + distance * Math.cos(angle), y + distance * Math.sin(angle), 3 * (1 - progress), color);
       }
     },
   };
@@ -49,7 +52,7 @@ function burst({ x, y }, color, reach) {
 function caption({ x, y }, text, color) {
   return {
     seconds: 0.9,
-    draw: (pen, progress) => drawText(pen, text, { x, y: y - 36 - 20 * slowing(progress), size: 16, color }),
+    draw: (ctx, progress) => drawText(ctx, text, { x, y: y - 36 - 20 * easeOut(progress), size: 16, color }),
   };
 }
 
@@ -62,16 +65,16 @@ function caption({ x, y }, text, color) {
 function beam(from, to, color) {
   return {
     seconds: 0.4,
-    draw(pen, progress) {
-      pen.beginPath();
-      pen.moveTo(from.x, from.y);
-      pen.lineTo(to.x, to.y);
-      pen.strokeStyle = `${color}38`;
-      pen.lineWidth = 12 * (1 - progress);
-      pen.stroke();
-      pen.strokeStyle = color;
-      pen.lineWidth = 3.5 * (1 - progress);
-      pen.stroke();
+    draw(ctx, progress) {
+      ctx.beginPath();
+      ctx.moveTo(from.x, from.y);
+      ctx.lineTo(to.x, to.y);
+      ctx.strokeStyle = `${color}38`;
+      ctx.lineWidth = 12 * (1 - progress);
+      ctx.stroke();
+      ctx.strokeStyle = color;
+      ctx.lineWidth = 3.5 * (1 - progress);
+      ctx.stroke();
     },
   };
 }
@@ -82,13 +85,13 @@ function beam(from, to, color) {
  * @returns {Effect[]}
  */
 function effectsOf(event, client) {
-  const subject = client.find(event.type === "pickup" ? event.other : event.entity);
-  const color = subject ? colorOf(subject, client.teams) : INK.gold;
+  const spec = client.find(event.type === "pickup" ? event.other : event.entity);
+  const color = spec ? colorOf(spec, client.teams) : COLORS.gold;
   if (event.type === "pickup") {
     const points = `${event.value > 0 ? "+" : ""}${event.value}`;
     return event.value ? [burst(event, color, 26), caption(event, points, color)] : [burst(event, color, 26)];
   }
-  if (event.type === "hit") return [burst(event, INK.bad, 24), caption(event, `−${event.value}`, INK.bad)];
+  if (event.type === "hit") return [burst(event, COLORS.bad, 24), caption(event, `−${event.value}`, COLORS.bad)];
   return event.type === "death" ? [burst(event, color, 54)] : [];
 }
 
@@ -106,7 +109,9 @@ export class Effects {
     const fresh = client.events.filter((event) => tick - event.tick < STALE_AFTER * tickRate);
     const started = [
       ...fresh.flatMap((event) => effectsOf(event, client)),
-      ...this.#beams.find(client.entities).map(({ speck, from, to }) => beam(from, to, colorOf(speck, client.teams))),
+      ...this.#beams
+        .find(client.entities)
+        .map(({ projectile, from, to }) => beam(from, to, colorOf(projectile, client.teams))),
     ];
     for (const effect of this.#running) effect.age += elapsed;
     this.#running = this.#running
@@ -115,13 +120,13 @@ export class Effects {
       .slice(-MAX_EFFECTS);
   }
 
-  /** @param {Pen} pen */
-  draw(pen) {
+  /** @param {Context} ctx */
+  draw(ctx) {
     for (const effect of this.#running) {
       const progress = effect.age / effect.seconds;
-      pen.globalAlpha = 1 - progress ** 3;
-      effect.draw(pen, progress);
+      ctx.globalAlpha = 1 - progress ** 3;
+      effect.draw(ctx, progress);
     }
-    pen.globalAlpha = 1;
+    ctx.globalAlpha = 1;
   }
 }

@@ -1,9 +1,9 @@
 // Outlines and glows that the other drawing modules share.
 
-/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {CanvasRenderingContext2D} Context */
 /** @typedef {{ x: number, y: number, w: number, h: number }} Box */
 
-export const TURN = 2 * Math.PI;
+export const TAU = 2 * Math.PI;
 
 const GLOW_SIZE = 64;
 const MAX_GLOWS = 128; // rules may change a colour at every tick
@@ -25,71 +25,71 @@ export function overlaps(a, b) {
 }
 
 /**
- * Starts a path round a box or a ball.
- * @param {Pen} pen
+ * Starts a path around a box or a ball.
+ * @param {Context} ctx
  * @param {Box & { round?: boolean }} shape
  * @param {number} [margin] by which to grow it
  */
-export function outline(pen, { x, y, w, h, round }, margin = 0) {
+export function outline(ctx, { x, y, w, h, round }, margin = 0) {
   const corner = round ? Math.min(w, h) / 2 : Math.min(w * 0.28, h * 0.28, 7);
-  pen.beginPath();
-  pen.roundRect(x - margin, y - margin, w + 2 * margin, h + 2 * margin, Math.max(corner + margin, 0));
+  ctx.beginPath();
+  ctx.roundRect(x - margin, y - margin, w + 2 * margin, h + 2 * margin, Math.max(corner + margin, 0));
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} x
  * @param {number} y
  * @param {number} radius
  * @param {string} color
  */
-export function disc(pen, x, y, radius, color) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
-  pen.fillStyle = color;
-  pen.fill();
+export function disc(ctx, x, y, radius, color) {
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, TAU);
+  ctx.fillStyle = color;
+  ctx.fill();
 }
 
 /**
- * Starts a path round a star, whose points are at `outer` and whose notches are at `inner`.
- * @param {Pen} pen
+ * Starts a path around a star, whose points are at `outer` and whose notches are at `inner`.
+ * @param {Context} ctx
  * @param {{ x: number, y: number }} centre
  * @param {{ points: number, outer: number, inner: number, angle: number }} form
  */
-export function star(pen, { x, y }, { points, outer, inner, angle }) {
-  pen.beginPath();
+export function star(ctx, { x, y }, { points, outer, inner, angle }) {
+  ctx.beginPath();
   for (let corner = 0; corner < 2 * points; corner++) {
     const radius = corner % 2 ? inner : outer;
     const bearing = angle + (corner * Math.PI) / points;
-    pen.lineTo(x + radius * Math.cos(bearing), y + radius * Math.sin(bearing));
+    ctx.lineTo(x + radius * Math.cos(bearing), y + radius * Math.sin(bearing));
   }
-  pen.closePath();
+  ctx.closePath();
 }
 
 /** @param {string} color as #rrggbb */
 function paintGlow(color) {
   const sprite = Object.assign(document.createElement("canvas"), { width: GLOW_SIZE, height: GLOW_SIZE });
-  const pen = /** @type {Pen} */ (sprite.getContext("2d"));
+  const ctx = /** @type {Context} */ (sprite.getContext("2d"));
   const middle = GLOW_SIZE / 2;
-  const fade = pen.createRadialGradient(middle, middle, 0, middle, middle, middle);
+  const fade = ctx.createRadialGradient(middle, middle, 0, middle, middle, middle);
   fade.addColorStop(0, `${color}80`);
   fade.addColorStop(0.5, `${color}26`);
   fade.addColorStop(1, `${color}00`);
-  pen.fillStyle = fade;
-  pen.fillRect(0, 0, GLOW_SIZE, GLOW_SIZE);
+  ctx.fillStyle = fade;
+  ctx.fillRect(0, 0, GLOW_SIZE, GLOW_SIZE);
   return sprite;
 }
 
 /**
- * A soft light, from a sprite: the canvas's own blur is too slow on phones.
- * @param {Pen} pen
+ * Draws a glow from a sprite, because the canvas's own blur is too slow on phones.
+ * @param {Context} ctx
  * @param {{ x: number, y: number }} centre
  * @param {number} radius
  * @param {string} color as #rrggbb
  */
-export function glow(pen, { x, y }, radius, color) {
+export function glow(ctx, { x, y }, radius, color) {
   if (glows.size > MAX_GLOWS) glows.clear();
   const sprite = glows.get(color) ?? paintGlow(color);
   glows.set(color, sprite);
-  pen.drawImage(sprite, x - radius, y - radius, 2 * radius, 2 * radius);
+  ctx.drawImage(sprite, x - radius, y - radius, 2 * radius, 2 * radius);
 }

@@ -1,7 +1,7 @@
-// A few passing lines on who came, left and was beaten.
+// The event feed: short-lived lines that report joins, leaves and deaths.
 /** @import { Client, GameEvent } from "../sdk/index.js" */
 import { byId, make } from "../dom.js";
-import { nameOf } from "../words.js";
+import { nameOf } from "../format.js";
 
 const MAX_LINES = 3;
 const SHOWN_SECONDS = 3;
@@ -30,7 +30,7 @@ function describe(event, client) {
 }
 
 /** @param {Client} client */
-export function tellEvents(client) {
+export function showEvents(client) {
   const feed = byId("feed");
   const { tick, tickRate } = client.match;
   for (const event of client.events) {

@@ -1,10 +1,10 @@
-// Everything round and over the canvas, with the keys that work it.
+// The HUD: everything around and over the canvas, and its keyboard shortcuts.
 /** @import { Client } from "../sdk/index.js" */
 /** @import { Roster } from "../roster.js" */
 import { byId } from "../dom.js";
 import { findGamepad, isStartHeld } from "../input/gamepad.js";
-import { isForTheGame } from "../input/keyboard.js";
-import { tellEvents } from "./feed.js";
+import { isGameKey } from "../input/keyboard.js";
+import { showEvents } from "./feed.js";
 import { offerInvitation } from "./invitation.js";
 import { NetworkOverlay } from "./network.js";
 import { showScreen } from "./screens.js";
@@ -12,7 +12,7 @@ import { showStandings } from "./standings.js";
 import { showStatus } from "./status.js";
 
 /**
- * Clicks the first of these buttons that is in sight.
+ * Clicks the first of these buttons that is visible.
  * @param {string[]} ids
  */
 function press(ids) {
@@ -43,11 +43,11 @@ export class Hud {
     this.#roster = roster;
     this.network = new NetworkOverlay(client, signal);
     offerInvitation(client.match.code, signal);
-    for (const id of ["feed", "clock"]) byId(id).replaceChildren(); // what the last match left
+    for (const id of ["feed", "clock"]) byId(id).replaceChildren(); // left over from the previous match
 
     /** @param {KeyboardEvent} event */
-    const onKey = (event) => !event.repeat && isForTheGame(event) && press(SHORTCUTS[event.code] ?? []);
-    // After a click, Space and the arrows belong to the game again. Someone who tabbed here keeps their place.
+    const onKey = (event) => !event.repeat && isGameKey(event) && press(SHORTCUTS[event.code] ?? []);
+    // After a click, the focus returns to the canvas so that keys control the game. Keyboard users keep their focus.
     /** @param {MouseEvent} event */
     const refocus = (event) => event.detail > 0 && !byId("invitation").hasAttribute("open") && byId("canvas").focus();
     addEventListener("keydown", onKey, { signal });
@@ -61,7 +61,7 @@ export class Hud {
     showStatus(client);
     showStandings(client, this.#roster);
     showScreen(client, this.#roster);
-    tellEvents(client);
+    showEvents(client);
     this.network.update(now);
 
     const startHeld = isStartHeld(findGamepad());

@@ -5,7 +5,7 @@ import { inviteLink, isLoopback } from "../link.js";
 async function copyLink() {
   const field = inputById("invitation-link");
   field.select();
-  // The clipboard's own interface is missing over plain HTTP, which is how a home network serves this page.
+  // The Clipboard API is missing over plain HTTP, which is how a home network serves this page.
   const copying = navigator.clipboard?.writeText(field.value) ?? Promise.reject(new Error("no clipboard"));
   const copied = await copying.then(() => true, () => document.execCommand("copy"));
   byId("copy").textContent = copied ? "Copied" : "Copy it by hand";

@@ -1,4 +1,4 @@
-// The network overlay: how the connection is doing, and sliders that make it worse.
+// The network overlay: connection statistics, and sliders that add lag and loss.
 /** @import { Client, Stats } from "../sdk/index.js" */
 import { byId, inputById, make, setRows, setText } from "../dom.js";
 import { readLink } from "../link.js";
@@ -8,7 +8,7 @@ import { readLink } from "../link.js";
 const SAMPLE_SECONDS = 0.25;
 const SAMPLES_CHARTED = 60;
 const SAMPLES_AVERAGED = 12;
-const CHART = { w: 100, h: 30, leastMs: 100 };
+const CHART = { w: 100, h: 30, minMs: 100 };
 
 /**
  * @param {Sample} first
@@ -21,7 +21,7 @@ function figuresBetween(first, last) {
   const rate = (key) => `${(gained(key) / 1000 / (last.at - first.at || 1)).toFixed(1)} kB/s`;
   const loss = gained("snapshotsMissed") / (gained("snapshots") + gained("snapshotsMissed") || 1);
   return [
-    // It is measured by inputs, and a spectator sends none.
+    // The round trip is measured from inputs, and a spectator sends none.
     ["Round trip", last.stats.roundTripMs ? `${Math.round(last.stats.roundTripMs)} ms` : "–"],
     ["Others drawn behind", `${Math.max(Math.round(last.stats.delayMs), 0)} ms`],
     ["Snapshots lost", `${(100 * loss).toFixed(1)}%`],
@@ -35,7 +35,7 @@ function figuresBetween(first, last) {
 /** @param {Sample[]} samples */
 function chartPoints(samples) {
   const times = samples.map(({ stats }) => stats.roundTripMs);
-  const top = 1.2 * Math.max(CHART.leastMs, ...times);
+  const top = 1.2 * Math.max(CHART.minMs, ...times);
   const step = CHART.w / (SAMPLES_CHARTED - 1);
   return times.map((ms, index) => `${CHART.w - (times.length - 1 - index) * step},${CHART.h * (1 - ms / top)}`);
 }
@@ -53,7 +53,7 @@ export class NetworkOverlay {
   constructor(client, signal) {
     this.#client = client;
     const { lagMs } = readLink();
-    // Lag that was added in one match must not linger unseen in the next.
+    // Lag that was added in one match must not carry over unnoticed to the next.
     inputById("lag").value = String(lagMs);
     inputById("loss").value = "0";
     this.#impair();

@@ -1,9 +1,9 @@
-// The card over the game whenever there is no playing: connecting, lobby, countdown, pause and game over.
+// The card shown over the game outside of play: connecting, lobby, countdown, pause and game over.
 /** @import { Client, Entity, MatchState } from "../sdk/index.js" */
 /** @import { Roster } from "../roster.js" */
 import { byId, make, setRows, setText, tinted } from "../dom.js";
 import { colorOf } from "../draw/palette.js";
-import { counted, nameOf } from "../words.js";
+import { pluralize, nameOf } from "../format.js";
 
 /**
  * @typedef {object} Screen
@@ -15,7 +15,7 @@ import { counted, nameOf } from "../words.js";
  * @property {{ label: string, act: () => void }} [action]
  */
 /** @typedef {{ rank?: number, name: string, color: string, value: string, classes: string }} Row */
-/** @typedef {(client: Client, roster: Roster) => Screen | undefined} Describer */
+/** @typedef {(client: Client, roster: Roster) => Screen | undefined} ScreenBuilder */
 
 /**
  * @param {Client} client
@@ -29,7 +29,7 @@ function rowOf({ match, teams }, player, value) {
   return { name: nameOf(player), color: colorOf(player, teams), value, classes };
 }
 
-/** @type {Describer} */
+/** @type {ScreenBuilder} */
 function lobby(client, roster) {
   const { match, you } = client;
   /** @param {Entity} player */
@@ -41,17 +41,17 @@ function lobby(client, roster) {
     kicker: "Lobby",
     title: allReady ? "Waiting for players" : "Ready to play?",
     rows: roster.oldestFirst().map((player) => rowOf(client, player, readiness(player))),
-    note: `${counted(match.players, "player")} · Match code ${match.code}`,
+    note: `${pluralize(match.players, "player")} · Match code ${match.code}`,
     action: you && match.waitsForReady ? { label, act: () => client.ready(!you.ready) } : undefined,
   };
 }
 
-/** @type {Describer} */
+/** @type {ScreenBuilder} */
 function countdown({ match }) {
   return { id: "countdown", kicker: "Get ready", title: String(Math.max(Math.ceil(match.timeLeft), 1)) };
 }
 
-/** @type {Describer} */
+/** @type {ScreenBuilder} */
 function paused(client, roster) {
   const { leader, you } = client.match;
   const screen = { id: "paused", title: "Paused" };
@@ -64,7 +64,7 @@ function paused(client, roster) {
  * @param {Client} client
  * @param {Roster} roster
  */
-function verdict({ match, teams }, roster) {
+function winnerText({ match, teams }, roster) {
   if (match.resultPending) return "Saving the result…";
   if (match.allWon) return "Everyone wins!";
   if (match.winnerTeam) return `Team ${teams[match.winnerTeam - 1].name} wins!`;
@@ -74,14 +74,14 @@ function verdict({ match, teams }, roster) {
   return `${winner ? nameOf(winner) : "Another player"} wins!`;
 }
 
-/** @type {Describer} */
+/** @type {ScreenBuilder} */
 function gameOver(client, roster) {
   const { round, timeLeft } = client.match;
   const players = roster.bestFirst();
   return {
     id: "game_over",
     kicker: `Round ${round} is over`,
-    title: verdict(client, roster),
+    title: winnerText(client, roster),
     rows: players.map((player) => ({
       ...rowOf(client, player, String(player.score)),
       rank: players.findIndex(({ score }) => score === player.score) + 1,
@@ -90,7 +90,7 @@ function gameOver(client, roster) {
   };
 }
 
-/** @type {Record<MatchState, Describer>} */
+/** @type {Record<MatchState, ScreenBuilder>} */
 const SCREENS = { lobby, countdown, playing: () => undefined, paused, game_over: gameOver };
 
 /** @type {Screen} */

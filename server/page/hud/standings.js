@@ -1,15 +1,15 @@
-// The strip of scores: the teams', what the match shares, and the leading players'.
+// The score strip: team scores, the match's shared values, and the leading players' scores.
 /** @import { Client, Data } from "../sdk/index.js" */
 /** @import { Roster } from "../roster.js" */
 import { byId, make, setRows, tinted } from "../dom.js";
 import { colorOf, teamColor } from "../draw/palette.js";
-import { nameOf, spaced, valueText } from "../words.js";
+import { nameOf, displayName, valueText } from "../format.js";
 
 const LEADERS_SHOWN = 6;
 
 /** @param {{ [key: string]: Data }} shared */
 function sharedRows(shared) {
-  return Object.entries(shared).map(([key, value]) => ({ name: spaced(key), value: valueText(value), color: "" }));
+  return Object.entries(shared).map(([key, value]) => ({ name: displayName(key), value: valueText(value), color: "" }));
 }
 
 /** @param {Client} client */
@@ -32,7 +32,7 @@ function showTotals({ match, teams, you }) {
 function showPlayers({ match, teams }, roster) {
   const rows = roster
     .bestFirst()
-    .filter((player, place) => place < LEADERS_SHOWN || player.isYou)
+    .filter((player, index) => index < LEADERS_SHOWN || player.isYou)
     .map((player) => ({
       id: player.id,
       name: nameOf(player),

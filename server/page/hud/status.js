@@ -1,7 +1,7 @@
 // The match's name and clock and the server's notice above the game, and your health below it.
 /** @import { Client, Entity, Match } from "../sdk/index.js" */
 import { byId, make, setRows, setText } from "../dom.js";
-import { STATE_NAMES, minutesAndSeconds, sentence, spaced } from "../words.js";
+import { STATE_NAMES, minutesAndSeconds, toSentence, displayName } from "../format.js";
 
 const URGENT_SECONDS = 10;
 const MAX_PIPS = 8;
@@ -37,15 +37,15 @@ function showHealth(you) {
 
 /** @param {Client} client */
 export function showStatus({ match, you, notice }) {
-  const title = `${spaced(match.game)} · Tickbox`;
+  const title = `${displayName(match.game)} · Tickbox`;
   if (document.title !== title) document.title = title;
   byId("play").dataset.role = match.you ? "player" : "spectator";
-  setText(byId("game"), spaced(match.game));
+  setText(byId("game"), displayName(match.game));
   setText(byId("match-code"), match.code);
   showClock(match);
   showHealth(you);
   byId("notice").hidden = !notice;
-  if (notice) setText(byId("notice"), sentence(notice));
+  if (notice) setText(byId("notice"), toSentence(notice));
   const mayPause = match.you !== 0 && match.you === match.leader;
   byId("pause").hidden = !mayPause || (match.state !== "playing" && match.state !== "paused");
 }

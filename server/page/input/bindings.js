@@ -5,10 +5,10 @@
  * @property {string} name the game's name for the button
  * @property {string[]} keys as in KeyboardEvent.code
  * @property {number} mouse a bit of MouseEvent.buttons, or 0
- * @property {number[]} pad places in the standard gamepad layout
+ * @property {number[]} pad button indices in the standard gamepad layout
  */
 
-/** What one device asks for. @typedef {{ move?: Vector, aim?: Vector, held: string[] }} Intent */
+/** The input from one device. @typedef {{ move?: Vector, aim?: Vector, held: string[] }} DeviceInput */
 /** @typedef {{ x: number, y: number }} Vector */
 
 const PAD = { A: 0, B: 1, X: 2, Y: 3, LB: 4, RB: 5, LT: 6, RT: 7 };
@@ -25,10 +25,10 @@ const MOUSE_LABELS = { 1: "Click", 2: "Right click", 4: "Middle click" };
 
 /**
  * @param {readonly string[]} buttons "jump", "dash" and the game's own
- * @param {boolean} isSideOn whether up should jump as well
+ * @param {boolean} isSideView whether up should jump as well
  * @returns {Binding[]}
  */
-export function bind(buttons, isSideOn) {
+export function bind(buttons, isSideView) {
   const own = buttons.filter((name) => name !== "jump" && name !== "dash");
   return [
     ...own.map((name, index) => ({
@@ -37,7 +37,7 @@ export function bind(buttons, isSideOn) {
       mouse: OWN_MOUSE[index] ?? 0,
       pad: OWN_PAD.slice(index, index + 1),
     })),
-    { name: "jump", keys: isSideOn ? ["Space", "KeyW", "ArrowUp"] : ["Space"], mouse: 0, pad: [PAD.A] },
+    { name: "jump", keys: isSideView ? ["Space", "KeyW", "ArrowUp"] : ["Space"], mouse: 0, pad: [PAD.A] },
     { name: "dash", keys: ["ShiftLeft", "ShiftRight"], mouse: 0, pad: [PAD.B, PAD.LB] },
   ];
 }
@@ -50,5 +50,5 @@ export function keyLabels({ keys, mouse }) {
 
 /** @param {Binding} binding */
 export function padLabels({ pad }) {
-  return pad.slice(0, 1).map((place) => Object.keys(PAD)[place]);
+  return pad.slice(0, 1).map((index) => Object.keys(PAD)[index]);
 }

@@ -34,20 +34,20 @@ export class Controls {
     this.#keyboard = new Keyboard(changed, signal);
     this.#mouse = new Mouse(camera, changed, signal);
     this.#touch = new TouchPads(changed, signal);
-    // A page that loses the focus never hears that its keys came up.
+    // A page that loses the focus gets no keyup events.
     addEventListener("blur", () => this.#release(), { signal });
     document.addEventListener("visibilitychange", () => this.#release(), { signal });
     signal.addEventListener("abort", () => this.#touch.release());
   }
 
-  /** Once a frame: a gamepad has no events, and the player moves under a still mouse. */
+  /** Call once a frame: a gamepad has no events, and the aim changes when the player moves under a still mouse. */
   poll() {
     const client = this.#client;
-    const isSideOn = Boolean(client.you?.canJump);
-    const idle = [!isSideOn && "jump", !client.you?.canDash && "dash"];
-    this.#bindings = bind(client.buttons, isSideOn);
+    const isSideView = Boolean(client.you?.canJump);
+    const idle = [!isSideView && "jump", !client.you?.canDash && "dash"];
+    this.#bindings = bind(client.buttons, isSideView);
     const offered = this.#bindings.filter(({ name }) => !idle.includes(name));
-    showHints(offered, { isSideOn, hasGamepad: Boolean(findGamepad()) });
+    showHints(offered, { isSideView, hasGamepad: Boolean(findGamepad()) });
     this.#touch.offer(offered);
     byId("canvas").classList.toggle("aiming", offered.some(({ mouse }) => mouse));
     this.#send();

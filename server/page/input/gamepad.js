@@ -1,5 +1,5 @@
 // The first gamepad, in the standard layout: the left stick or the pad moves, and the right stick aims.
-/** @import { Binding, Intent } from "./bindings.js" */
+/** @import { Binding, DeviceInput } from "./bindings.js" */
 
 const DEAD_ZONE = 0.2;
 const PAD = { start: 9, up: 12, down: 13, left: 14, right: 15 };
@@ -14,7 +14,7 @@ export function isStartHeld(pad) {
   return pad?.buttons[PAD.start]?.pressed ?? false;
 }
 
-/** A stick's tilt, rising from nothing at the edge of its dead zone. */
+/** A stick's tilt, rescaled to start from 0 at the edge of its dead zone. */
 function tilt(x = 0, y = 0) {
   const length = Math.hypot(x, y);
   if (length <= DEAD_ZONE) return undefined;
@@ -25,12 +25,12 @@ function tilt(x = 0, y = 0) {
 /**
  * @param {Gamepad | undefined} pad
  * @param {Binding[]} bindings
- * @returns {Intent}
+ * @returns {DeviceInput}
  */
 export function readGamepad(pad, bindings) {
   if (!pad) return { held: [] };
-  /** @param {number} place */
-  const down = (place) => Number(pad.buttons[place]?.pressed ?? false);
+  /** @param {number} index */
+  const down = (index) => Number(pad.buttons[index]?.pressed ?? false);
   const cross = { x: down(PAD.right) - down(PAD.left), y: down(PAD.down) - down(PAD.up) };
   return {
     move: tilt(pad.axes[0], pad.axes[1]) ?? cross,

@@ -1,15 +1,15 @@
 // The line of controls under the game.
 /** @import { Binding } from "./bindings.js" */
 import { byId, make, setRows } from "../dom.js";
-import { spaced } from "../words.js";
+import { displayName } from "../format.js";
 import { keyLabels, padLabels } from "./bindings.js";
 
 /**
  * @param {Binding[]} bindings
- * @param {{ isSideOn: boolean, hasGamepad: boolean }} situation
+ * @param {{ isSideView: boolean, hasGamepad: boolean }} situation
  */
-export function showHints(bindings, { isSideOn, hasGamepad }) {
-  const moveKeys = isSideOn ? ["A", "S", "D"] : ["W", "A", "S", "D"];
+export function showHints(bindings, { isSideView, hasGamepad }) {
+  const moveKeys = isSideView ? ["A", "S", "D"] : ["W", "A", "S", "D"];
   const hints = [
     { name: "move", labels: hasGamepad ? ["Left stick"] : moveKeys },
     ...bindings.map((binding) => ({ name: binding.name, labels: (hasGamepad ? padLabels : keyLabels)(binding) })),
@@ -19,6 +19,6 @@ export function showHints(bindings, { isSideOn, hasGamepad }) {
     byId("hints"),
     hints.filter(({ labels }) => labels.length > 0),
     ({ name, labels }) =>
-      make("li", "", ...labels.map((label) => make("kbd", "", label)), make("span", "", spaced(name))),
+      make("li", "", ...labels.map((label) => make("kbd", "", label)), make("span", "", displayName(name))),
   );
 }

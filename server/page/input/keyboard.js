@@ -1,5 +1,5 @@
-// The keys that are held. They go by their place on the keyboard, so WASD suits any layout.
-/** @import { Binding, Intent } from "./bindings.js" */
+// Tracks the keys that are held. Keys are identified by physical position, so WASD works on any layout.
+/** @import { Binding, DeviceInput } from "./bindings.js" */
 
 const LEFT = ["KeyA", "ArrowLeft"];
 const RIGHT = ["KeyD", "ArrowRight"];
@@ -7,10 +7,10 @@ const UP = ["KeyW", "ArrowUp"];
 const DOWN = ["KeyS", "ArrowDown"];
 
 /**
- * False for the browser's shortcuts, and for keys that work a focused control.
+ * False for the browser's shortcuts, and for keys that operate a focused control.
  * @param {KeyboardEvent} event
  */
-export function isForTheGame(event) {
+export function isGameKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
   if (!(event.target instanceof Element)) return true;
   if (event.target.closest("dialog")) return false;
@@ -31,7 +31,7 @@ export class Keyboard {
     const press = (event) => {
       // macOS sends no keyup for a key that is released while Command is down.
       if (event.metaKey) this.release();
-      if (!isForTheGame(event)) return;
+      if (!isGameKey(event)) return;
       if (event.code === "Space" || event.code.startsWith("Arrow")) event.preventDefault();
       this.#held.add(event.code);
       changed();
@@ -46,13 +46,13 @@ export class Keyboard {
 
   /**
    * @param {Binding[]} bindings
-   * @returns {Intent}
+   * @returns {DeviceInput}
    */
   read(bindings) {
     /** @param {string[]} keys */
     const any = (keys) => Number(keys.some((key) => this.#held.has(key)));
     const x = any(RIGHT) - any(LEFT);
-    // A diagonal shares out the speed, so an up that only jumps must not slow a run.
+    // Diagonal input reduces horizontal speed, so Up is ignored while running if it is also the jump key.
     const upJumps = bindings.some(({ keys }) => keys.includes(UP[0]));
     return {
       move: { x, y: any(DOWN) - (x && upJumps ? 0 : any(UP)) },

@@ -1,7 +1,7 @@
 // The mouse over the canvas: it aims from the player to the pointer, and presses the game's first buttons.
 /** @import { Entity } from "../sdk/index.js" */
 /** @import { Camera } from "../draw/camera.js" */
-/** @import { Binding, Intent, Vector } from "./bindings.js" */
+/** @import { Binding, DeviceInput, Vector } from "./bindings.js" */
 import { byId } from "../dom.js";
 import { centreOf } from "../draw/shapes.js";
 
@@ -42,7 +42,7 @@ export class Mouse {
   /**
    * @param {Binding[]} bindings
    * @param {Entity | undefined} you
-   * @returns {Intent}
+   * @returns {DeviceInput}
    */
   read(bindings, you) {
     const held = bindings.filter(({ mouse }) => mouse & this.#buttons).map(({ name }) => name);

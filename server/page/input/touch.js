@@ -1,7 +1,7 @@
 // The stick and buttons on a touch screen. Dragging from a held button aims.
-/** @import { Binding, Intent, Vector } from "./bindings.js" */
+/** @import { Binding, DeviceInput, Vector } from "./bindings.js" */
 import { byId, make, setRows } from "../dom.js";
-import { spaced } from "../words.js";
+import { displayName } from "../format.js";
 
 // In CSS pixels, from the middle of the stick or from where a button was touched.
 const STICK_REACH = 40;
@@ -39,7 +39,7 @@ export class TouchPads {
   /** @param {Binding[]} bindings */
   offer(bindings) {
     setRows(byId("touch-buttons"), bindings, ({ name }) => {
-      const button = make("div", "pad", spaced(name));
+      const button = make("div", "pad", displayName(name));
       button.setAttribute("role", "button");
       button.dataset.button = name;
       return button;
@@ -51,9 +51,9 @@ export class TouchPads {
     this.#show();
   }
 
-  /** @returns {Intent} */
+  /** @returns {DeviceInput} */
   read() {
-    /** @type {Intent} */
+    /** @type {DeviceInput} */
     const intent = { held: [] };
     for (const { pad, offset } of this.#fingers.values()) {
       const length = Math.hypot(offset.x, offset.y);

@@ -1,15 +1,15 @@
-// Finding the blocks of a replay file, and unpacking them. The messages inside are for the client's core to read.
+// Finds and decompresses the blocks of a replay file. The SDK decodes the messages inside them.
 
 /** @typedef {{ tick: number, size: number, packed: Uint8Array<ArrayBuffer> }} Block */
-/** `nextView` is the place in `views` of the block that follows it. */
+/** `nextView` is the index in `views` of the block that follows the keyframe. */
 /** @typedef {{ tick: number, blocks: Block[], nextView: number }} Keyframe */
-/** @typedef {{ match: string, first_tick: number, tick_rate: number, protocol: number }} Head */
+/** @typedef {{ match: string, first_tick: number, tick_rate: number, protocol: number }} Header */
 
 const MAGIC = "TBXRPLAY";
 const VERSION = 1;
 const PROTOCOL = 1;
 const SIGNATURE_BYTES = 12;
-const HEADER_BYTES = 17;
+const BLOCK_HEADER_BYTES = 17;
 const MAX_FILE_BYTES = 256 << 20;
 const MAX_BLOCK_BYTES = 4 << 20;
 const MAX_BLOCKS = 1 << 22;
@@ -22,7 +22,7 @@ export async function unpack({ packed, size }) {
   let filled = 0;
   try {
     const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
-    // `set` throws on more than the block says it has, which bounds what a hostile one can take.
+    // `set` throws if the data exceeds the declared size, which limits the memory that a hostile block can use.
     for (let part; (part = (await reader.read()).value); filled += part.length) bytes.set(part, filled);
   } catch {
     filled = -1;
@@ -42,16 +42,16 @@ function checkSignature(file) {
 }
 
 /**
- * Up to the end of the file, or to a block that is cut short.
+ * Yields blocks until the end of the file, or until a truncated block.
  * @param {DataView<ArrayBuffer>} file
  * @returns {Generator<[string, Block]>}
  */
 function* blocksOf(file) {
-  for (let at = SIGNATURE_BYTES, count = 0; at + HEADER_BYTES <= file.byteLength; count++) {
+  for (let at = SIGNATURE_BYTES, count = 0; at + BLOCK_HEADER_BYTES <= file.byteLength; count++) {
     const type = String.fromCharCode(file.getUint8(at));
     const [tick, size, packedSize] = [1, 5, 9].map((offset) => file.getUint32(at + offset, true));
     if (size > MAX_BLOCK_BYTES || count > MAX_BLOCKS) throw new Error(`damaged at byte ${at}`);
-    at += HEADER_BYTES + packedSize;
+    at += BLOCK_HEADER_BYTES + packedSize;
     if (at > file.byteLength) return;
     yield [type, { tick, size, packed: new Uint8Array(file.buffer, at - packedSize, packedSize) }];
   }
@@ -59,16 +59,16 @@ function* blocksOf(file) {
 
 /**
  * @param {Block} block
- * @returns {Promise<Head>}
+ * @returns {Promise<Header>}
  */
-async function readHead(block) {
-  const head = await new Response(await unpack(block)).json().catch(() => null);
-  const isSound = typeof head?.match === "string" && head.first_tick >= 0 && head.first_tick <= 2 ** 52;
-  if (!isSound) throw new Error("damaged: it does not begin with a head that can be read");
-  if (head.protocol > PROTOCOL) {
-    throw new Error(`a replay of protocol version ${head.protocol}, and this page plays up to version ${PROTOCOL}`);
+async function readHeader(block) {
+  const header = await new Response(await unpack(block)).json().catch(() => null);
+  const isValid = typeof header?.match === "string" && header.first_tick >= 0 && header.first_tick <= 2 ** 52;
+  if (!isValid) throw new Error("damaged: it does not begin with a head that can be read");
+  if (header.protocol > PROTOCOL) {
+    throw new Error(`a replay of protocol version ${header.protocol}, and this page plays up to version ${PROTOCOL}`);
   }
-  return head;
+  return header;
 }
 
 /** @param {DataView<ArrayBuffer>} file */
@@ -84,7 +84,7 @@ function sortBlocks(file) {
     }
     byType[type]?.push(block);
   }
-  return { heads: byType.H, stage: byType.S, views: byType.V, end: byType.E.at(0), keyframes };
+  return { headers: byType.H, setup: byType.S, views: byType.V, end: byType.E.at(0), keyframes };
 }
 
 /** @param {Blob} blob */
@@ -92,10 +92,10 @@ export async function readReplay(blob) {
   if (blob.size > MAX_FILE_BYTES) throw new Error("past the limit of 256 MiB for a replay");
   const file = new DataView(await blob.arrayBuffer());
   checkSignature(file);
-  const { heads, stage, views, end, keyframes } = sortBlocks(file);
-  if (!heads.length || !keyframes.length) throw new Error("cut off before it shows anything");
+  const { headers, setup, views, end, keyframes } = sortBlocks(file);
+  if (!headers.length || !keyframes.length) throw new Error("cut off before it shows anything");
   const ending = end ? decoder.decode(await unpack(end)) : "cut";
-  return { head: await readHead(heads[0]), stage, keyframes, views, ending };
+  return { header: await readHeader(headers[0]), setup, keyframes, views, ending };
 }
 
 /** @typedef {Awaited<ReturnType<typeof readReplay>>} ReplayFile */

@@ -37,9 +37,9 @@ export class FileChooser {
     byId("open-replay").addEventListener("click", () => picker.click());
     picker.addEventListener("change", () => {
       this.#take(picker.files);
-      picker.value = ""; // or choosing the same file again would be no change
+      picker.value = ""; // otherwise choosing the same file again fires no change event
     });
-    // Left to the browser, a dropped file would replace the page, even in the middle of a match.
+    // By default, a dropped file would replace the page, even in the middle of a match.
     addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     addEventListener("drop", (event) => {
       if (event.dataTransfer?.files.length) event.preventDefault();
@@ -48,7 +48,7 @@ export class FileChooser {
   }
 
   /**
-   * Only the latest caller is answered, and only once.
+   * Resolves with the next file chosen. Only the promise from the latest call resolves.
    * @returns {Promise<ReplayChoice>}
    */
   ask() {

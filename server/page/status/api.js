@@ -1,10 +1,10 @@
-// Asking the server, with the admin token if the visitor has given one.
+// Sends requests to the server, with the admin token if the visitor has given one.
 
 const TOKEN_KEY = "tickbox.adminToken";
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
-/** The server's own refusal, as opposed to its silence. */
-export class Refusal extends Error {
+/** An error response from the server, as opposed to a network failure. */
+export class ApiError extends Error {
   /** @param {{ code: string, message: string }} error */
   constructor({ code, message }) {
     super(message);
@@ -17,7 +17,7 @@ export function hasToken() {
 }
 
 /** @param {string} token or "", to forget it */
-export function keepToken(token) {
+export function storeToken(token) {
   if (token) sessionStorage.setItem(TOKEN_KEY, token);
   else sessionStorage.removeItem(TOKEN_KEY);
 }
@@ -26,20 +26,20 @@ export function keepToken(token) {
  * @param {string} path
  * @param {string} [method]
  */
-export async function ask(path, method = "GET") {
+export async function fetchFromServer(path, method = "GET") {
   const token = sessionStorage.getItem(TOKEN_KEY);
-  // A header takes bytes, a character each.
+  // A header value is a byte string, so each UTF-8 byte becomes one character.
   const bytes = String.fromCharCode(...new TextEncoder().encode(token ?? ""));
   const headers = new Headers(token ? { authorization: `Bearer ${bytes}` } : {});
-  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(PATIENCE_MS) });
-  if (!response.ok) throw new Refusal((await response.json()).error);
+  const response = await fetch(path, { method, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (!response.ok) throw new ApiError((await response.json()).error);
   return response;
 }
 
 /**
- * @param {string} path under the API's own
+ * @param {string} path relative to /api/v1/
  * @param {string} [method]
  */
 export async function callApi(path, method) {
-  return (await ask(`api/v1/${path}`, method)).json();
+  return (await fetchFromServer(`api/v1/${path}`, method)).json();
 }

@@ -1,7 +1,7 @@
-// What one reading says of the server now: its name, the headline figures, threads' load, and refusals.
+// Shows the latest metrics: the server's name, the headline figures, each thread's load, and the refusals.
 /** @import { Interval, Reading } from "./reading.js" */
 import { byId, make, setRows, setText } from "../dom.js";
-import { counted, spaced } from "../words.js";
+import { pluralize, displayName } from "../format.js";
 import { bytes, count, duration, milliseconds, percent } from "./units.js";
 
 const BUSY = 0.8;
@@ -17,18 +17,18 @@ function showName(now) {
 
 /**
  * @param {Reading} now
- * @param {Interval} [lately]
+ * @param {Interval} [interval]
  */
-function showTiles(now, lately) {
+function showTiles(now, interval) {
   /** @param {string} name */
   const counter = (name) => count(now.value(`tickbox_${name}`));
-  const hasRoundTrips = lately && lately.rise("tickbox_round_trip_seconds_count") > 0;
+  const hasRoundTrips = interval && interval.increase("tickbox_round_trip_seconds_count") > 0;
   const tiles = [
-    ["Players", counter("players"), `and ${counted(now.value("tickbox_bots"), "bot")}`],
+    ["Players", counter("players"), `and ${pluralize(now.value("tickbox_bots"), "bot")}`],
     ["Matches", counter("matches"), `of at most ${counter("max_matches")}`],
-    ["Round trip", hasRoundTrips ? milliseconds(lately.mean("tickbox_round_trip_seconds")) : "–", "mean, with waits"],
+    ["Round trip", hasRoundTrips ? milliseconds(interval.mean("tickbox_round_trip_seconds")) : "–", "mean, with waits"],
     ["Overruns", counter("tick_overruns_total"), `${counter("ticks_skipped_total")} ticks skipped`],
-    ["CPU", lately ? percent(lately.aSecond("process_cpu_seconds_total")) : "–", "of one core"],
+    ["CPU", interval ? percent(interval.perSecond("process_cpu_seconds_total")) : "–", "of one core"],
     ["Memory", bytes(now.value("process_resident_memory_bytes")), "resident"],
   ];
   setRows(byId("tiles"), tiles, ([name, figure, note]) =>
@@ -50,16 +50,16 @@ function showRefusals(now) {
   refusals.sort((a, b) => b.value - a.value);
   byId("no-refusals").hidden = refusals.length > 0;
   setRows(byId("refusals"), refusals, ({ labels, value }) =>
-    make("li", "", make("span", "", spaced(labels.reason)), make("b", "", count(value))));
+    make("li", "", make("span", "", displayName(labels.reason)), make("b", "", count(value))));
 }
 
 /**
  * @param {Reading} now
- * @param {Interval} [lately] since the reading before
+ * @param {Interval} [interval] since the previous reading
  */
-export function showFigures(now, lately) {
+export function showFigures(now, interval) {
   showName(now);
-  showTiles(now, lately);
+  showTiles(now, interval);
   showWorkers(now);
   showRefusals(now);
 }

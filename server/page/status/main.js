@@ -1,7 +1,7 @@
-// The status page's whole life: once a second it asks the server, and shows what the visitor may see.
+// The status page's main loop: polls the server once a second, and shows what the visitor has access to.
 import { byId, inputById, setText } from "../dom.js";
-import { sentence } from "../words.js";
-import { Refusal, ask, callApi, hasToken, keepToken } from "./api.js";
+import { toSentence } from "../format.js";
+import { ApiError, fetchFromServer, callApi, hasToken, storeToken } from "./api.js";
 import { showFigures } from "./figures.js";
 import { showAllMatches, showPublicMatches } from "./matches.js";
 import { extendPlots } from "./plots.js";
@@ -10,14 +10,14 @@ import { refreshRoster } from "./roster.js";
 
 const REFRESH_MS = 1000;
 
-/** Unknown until the server has said. @type {boolean | undefined} */
+/** Undefined until the server has responded. @type {boolean | undefined} */
 let hasApi;
 /** @type {Reading | undefined} */
 let previous;
 let wake = () => {};
 
 /** @param {string} text */
-function showTrouble(text) {
+function showError(text) {
   byId("trouble").hidden = !text;
   setText(byId("trouble"), text);
 }
@@ -30,33 +30,33 @@ function showCondition(condition) {
   byId("live").classList.toggle("stale", condition === "Not answering");
 }
 
-/** Gives the code that the request was refused with, or "". @param {Promise<unknown>} request */
-function refusalOf(request) {
-  return request.then(() => "", (error) => (error instanceof Refusal ? error.code : Promise.reject(error)));
+/** Returns the request's error code, or "" if it succeeded. @param {Promise<unknown>} request */
+function errorCodeOf(request) {
+  return request.then(() => "", (error) => (error instanceof ApiError ? error.code : Promise.reject(error)));
 }
 
 async function showMetrics() {
-  const now = new Reading(await (await ask("metrics")).text());
+  const now = new Reading(await (await fetchFromServer("metrics")).text());
   const before = previous?.value("process_start_time_seconds") === now.value("process_start_time_seconds") && previous;
-  const lately = before ? new Interval(before, now) : undefined;
+  const interval = before ? new Interval(before, now) : undefined;
   previous = now;
-  showFigures(now, lately);
-  if (lately) extendPlots(lately);
+  showFigures(now, interval);
+  if (interval) extendPlots(interval);
   byId("live").hidden = false;
-  const isStalled = await refusalOf(ask("healthz"));
+  const isStalled = await errorCodeOf(fetchFromServer("healthz"));
   showCondition(isStalled ? "Stalled" : now.value("tickbox_draining") ? "Draining" : "Running");
 }
 
 /** @param {unknown} error */
 function recover(error) {
-  if (!(error instanceof Refusal) || error.code === "draining") {
+  if (!(error instanceof ApiError) || error.code === "draining") {
     previous = undefined;
     showCondition("Not answering");
   } else if (hasToken()) {
-    // Trying it again each second would use up the guesses that this address is allowed.
-    keepToken("");
+    // Retrying a wrong token each second would hit this address's rate limit.
+    storeToken("");
     hasApi = error.code !== "api_off";
-    showTrouble(sentence(error.message));
+    showError(toSentence(error.message));
   } else {
     byId("live").hidden = true;
     showCondition("");
@@ -69,7 +69,7 @@ async function refresh() {
     hasApi = true;
     await Promise.all([showMetrics(), refreshRoster()]);
   } else {
-    hasApi ??= (await refusalOf(callApi("status"))) !== "api_off";
+    hasApi ??= (await errorCodeOf(callApi("status"))) !== "api_off";
     await showMetrics();
     await showPublicMatches();
   }
@@ -77,9 +77,9 @@ async function refresh() {
 
 /** @param {string} token */
 function signIn(token) {
-  keepToken(token);
+  storeToken(token);
   inputById("token").value = "";
-  showTrouble("");
+  showError("");
   wake();
 }
 
@@ -90,7 +90,7 @@ byId("sign-in").addEventListener("submit", (event) => {
 byId("sign-out").addEventListener("click", () => signIn(""));
 
 for (;;) {
-  const rest = new Promise((resolve) => {
+  const delay = new Promise((resolve) => {
     wake = () => resolve(undefined);
     setTimeout(resolve, REFRESH_MS);
   });
@@ -98,5 +98,5 @@ for (;;) {
   byId("sign-in").hidden = hasToken() || !hasApi;
   byId("sign-out").hidden = !hasToken();
   byId("api-off").hidden = hasApi !== false;
-  await rest;
+  await delay;
 }

@@ -1,12 +1,12 @@
-// The table of matches. Rows are changed in place, so a refresh never takes a click or the keyboard's place.
+// The table of matches. Rows are updated in place, so a refresh never loses a click or the keyboard focus.
 /** @import { MatchState } from "../sdk/index.js" */
 import { byId, make, setText } from "../dom.js";
 import { listMatches } from "../sdk/index.js";
-import { STATE_NAMES } from "../words.js";
+import { STATE_NAMES } from "../format.js";
 import { callApi, hasToken } from "./api.js";
 import { openRoster } from "./roster.js";
 
-const MOST = 1000;
+const PAGE_LIMIT = 1000;
 
 /**
  * The API's summary of a match. The public list lacks the last three.
@@ -18,7 +18,7 @@ const MOST = 1000;
 const rows = new Map();
 
 /**
- * The link may need a token, which is good once and not for long; so it is fetched on the click.
+ * The link may need a short-lived, single-use token, so it is fetched on the click.
  * @param {MouseEvent} click
  * @param {string} code
  * @param {string} plainLink
@@ -26,10 +26,10 @@ const rows = new Map();
 async function watchAsAdmin(click, code, plainLink) {
   if (!hasToken() || click.button > 1) return;
   click.preventDefault();
-  const tab = open(); // now, while the click still allows it
+  const tab = open(); // opened now, while the click still permits a pop-up
   if (!tab) return;
   tab.opener = null;
-  tab.sessionStorage.clear(); // it began with a copy of the admin token
+  tab.sessionStorage.clear(); // the new tab starts with a copy of the admin token
   const { link } = await callApi(`matches/${code}/watch`, "POST").catch(() => ({ link: plainLink }));
   tab.location.href = new URL(link.replace(/^\//, "./"), location.href).href;
 }
@@ -50,9 +50,9 @@ function makeRow({ code, private: isPrivate }) {
  * @param {HTMLElement} row
  * @param {Match} match
  */
-function fill(row, { state, people, max_players: most, bots, spectators, round, worker }) {
+function fill(row, { state, people, max_players: maxPlayers, bots, spectators, round, worker }) {
   const cells = [...row.querySelectorAll("td")].slice(1);
-  const texts = [STATE_NAMES[state], `${people} of ${most}`, bots, spectators, round, worker];
+  const texts = [STATE_NAMES[state], `${people} of ${maxPlayers}`, bots, spectators, round, worker];
   texts.forEach((text, index) => setText(cells[index], String(text ?? "–")));
   cells[0].dataset.state = state;
   row.querySelector("button")?.toggleAttribute("hidden", !hasToken());
@@ -78,9 +78,9 @@ function show(matches, note) {
 
 export async function showAllMatches() {
   /** @type {{ matches: Match[], next: string? }} */
-  const { matches, next } = await callApi(`matches?limit=${MOST}`);
+  const { matches, next } = await callApi(`matches?limit=${PAGE_LIMIT}`);
   setText(byId("matches-title"), "Matches");
-  show(matches, next ? `These are the first ${MOST}.` : matches.length ? "" : "None is open.");
+  show(matches, next ? `These are the first ${PAGE_LIMIT}.` : matches.length ? "" : "None is open.");
 }
 
 export async function showPublicMatches() {

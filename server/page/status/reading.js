@@ -1,4 +1,4 @@
-// One reading of /metrics, and what happened between two.
+// Parses one reading of /metrics, and computes rates and quantiles between two readings.
 
 export class Reading {
   /** @type {Map<string, { labels: Record<string, string>, value: number }[]>} */
@@ -39,13 +39,13 @@ export class Interval {
   }
 
   /** @param {string} counter */
-  rise(counter) {
+  increase(counter) {
     return this.end.value(counter) - this.start.value(counter);
   }
 
   /** @param {string} counter */
-  aSecond(counter) {
-    return (this.rise(counter) * 1000) / (this.end.atMs - this.start.atMs);
+  perSecond(counter) {
+    return (this.increase(counter) * 1000) / (this.end.atMs - this.start.atMs);
   }
 
   /**
@@ -53,7 +53,7 @@ export class Interval {
    * @param {string} whole
    */
   ratio(part, whole) {
-    return this.rise(whole) > 0 ? this.rise(part) / this.rise(whole) : 0;
+    return this.increase(whole) > 0 ? this.increase(part) / this.increase(whole) : 0;
   }
 
   /** @param {string} histogram */
@@ -62,12 +62,12 @@ export class Interval {
   }
 
   /**
-   * As Prometheus estimates it: times are taken to be spread evenly within their bucket.
+   * Estimates a quantile as Prometheus does, assuming that values are spread evenly within each bucket.
    * @param {string} histogram
    * @param {number} share
    */
   quantile(histogram, share) {
-    const rank = share * this.rise(`${histogram}_count`);
+    const rank = share * this.increase(`${histogram}_count`);
     const before = this.start.samples(`${histogram}_bucket`);
     let [floor, below] = [0, 0];
     for (const [index, { labels, value }] of this.end.samples(`${histogram}_bucket`).entries()) {

@@ -1,7 +1,7 @@
 // The dialog that lists one match's players.
 import { byId, make, setRows, setText } from "../dom.js";
-import { sentence } from "../words.js";
-import { Refusal, callApi } from "./api.js";
+import { toSentence } from "../format.js";
+import { ApiError, callApi } from "./api.js";
 import { count } from "./units.js";
 
 /**
@@ -32,7 +32,7 @@ export async function refreshRoster() {
     players.sort((a, b) => b.score - a.score);
     if (code === shownCode) show(players, players.length ? "" : "Nobody has joined.");
   } catch (error) {
-    if (code === shownCode) show([], error instanceof Refusal ? sentence(error.message) : "No answer.");
+    if (code === shownCode) show([], error instanceof ApiError ? toSentence(error.message) : "No answer.");
   }
 }
 

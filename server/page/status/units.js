@@ -1,4 +1,4 @@
-// How the status page's figures read.
+// Formats the status page's figures with their units.
 
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -24,7 +24,7 @@ export function bytes(value) {
 }
 
 /** @param {number} value */
-export function bytesASecond(value) {
+export function bytesPerSecond(value) {
   return `${bytes(value)}/s`;
 }
 

@@ -1,13 +1,13 @@
-// A replay's controls: play and pause, the speed, and the place on its timeline.
+// A replay's controls: play and pause, the speed, and the position on the timeline.
 import { byId, inputById, setText } from "../dom.js";
-import { minutesAndSeconds } from "../words.js";
+import { minutesAndSeconds } from "../format.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SKIP_SECONDS = 5;
 
-export class Deck {
+export class ReplayControls {
   /** In seconds. */
-  place = 0;
+  position = 0;
   #length;
   #tickSeconds;
   #isPlaying = true;
@@ -20,8 +20,8 @@ export class Deck {
   #keys = {
     " ": () => this.#toggle(),
     k: () => this.#toggle(),
-    ArrowLeft: () => this.#seek(this.place - SKIP_SECONDS),
-    ArrowRight: () => this.#seek(this.place + SKIP_SECONDS),
+    ArrowLeft: () => this.#seek(this.position - SKIP_SECONDS),
+    ArrowRight: () => this.#seek(this.position + SKIP_SECONDS),
     ArrowUp: () => this.#changeSpeed(1),
     ArrowDown: () => this.#changeSpeed(-1),
     Home: () => this.#seek(0),
@@ -47,33 +47,33 @@ export class Deck {
     for (const type of ["pointerup", "pointercancel"]) {
       addEventListener(type, () => (this.#isDragged = false), { signal });
     }
-    // Ahead of the spectator's keys, for whom the arrows choose a player.
+    // Uses the capture phase to run before the spectator's listener, which also handles the arrow keys.
     addEventListener("keydown", (event) => this.#onKey(event), { signal, capture: true });
   }
 
-  /** How fast the replay's time passes: 0 while it stands still. */
-  get pace() {
+  /** The selected speed, or 0 while the replay is paused or the timeline is being dragged. */
+  get playbackRate() {
     return this.#isPlaying && !this.#isDragged ? Number(this.#speed.value) : 0;
   }
 
   /**
-   * Once a frame. Returns whether the place has jumped since the last.
+   * Call once a frame. Returns whether there was a seek since the last call.
    * @param {number} elapsed seconds
    */
   advance(elapsed) {
     const hasJumped = this.#hasJumped;
     this.#hasJumped = false;
-    if (!hasJumped) this.place = Math.min(this.place + elapsed * this.pace, this.#length);
-    if (this.place === this.#length && !this.#isDragged) this.#isPlaying = false;
+    if (!hasJumped) this.position = Math.min(this.position + elapsed * this.playbackRate, this.#length);
+    if (this.position === this.#length && !this.#isDragged) this.#isPlaying = false;
     return hasJumped;
   }
 
-  /** @param {number} place the one that is on the screen */
-  show(place) {
-    const [now, length] = [place, this.#length].map((seconds) => minutesAndSeconds(Math.floor(seconds)));
+  /** @param {number} position of the frame on the screen, in seconds */
+  show(position) {
+    const [now, length] = [position, this.#length].map((seconds) => minutesAndSeconds(Math.floor(seconds)));
     const label = this.#isPlaying ? "Pause" : "Play";
     if (byId("replay-toggle").ariaLabel !== label) byId("replay-toggle").ariaLabel = label;
-    if (!this.#hasJumped) this.#timeline.value = String(place);
+    if (!this.#hasJumped) this.#timeline.value = String(position);
     this.#timeline.ariaValueText = `${now} of ${length}`;
     setText(byId("replay-time"), `${now} / ${length}`);
   }
@@ -91,19 +91,19 @@ export class Deck {
 
   #toggle() {
     this.#isPlaying = !this.#isPlaying;
-    if (this.#isPlaying && this.place === this.#length) this.#seek(0);
+    if (this.#isPlaying && this.position === this.#length) this.#seek(0);
   }
 
-  /** @param {number} place */
-  #seek(place) {
-    this.place = Math.min(Math.max(place, 0), this.#length);
+  /** @param {number} position */
+  #seek(position) {
+    this.position = Math.min(Math.max(position, 0), this.#length);
     this.#hasJumped = true;
   }
 
   /** @param {number} ticks */
   #step(ticks) {
     this.#isPlaying = false;
-    this.#seek((Math.round(this.place / this.#tickSeconds) + ticks) * this.#tickSeconds);
+    this.#seek((Math.round(this.position / this.#tickSeconds) + ticks) * this.#tickSeconds);
   }
 
   /** @param {number} steps */

@@ -1,4 +1,4 @@
-// How numbers, states and the server's reasons read on the page.
+// Formats numbers, match states and the server's reasons as text for the page.
 /** @import { Data, Entity, MatchState } from "./sdk/index.js" */
 
 /** @type {Record<MatchState, string>} */
@@ -11,7 +11,7 @@ export const STATE_NAMES = {
 };
 
 /** @type {Record<string, string>} */
-const PLAINER_REASONS = {
+const REASON_TEXTS = {
   unreachable: "The server cannot be reached. Is it still running?",
   timed_out: "The connection to the server was lost.",
   disconnected: "The connection to the server was lost.",
@@ -25,12 +25,12 @@ const PLAINER_REASONS = {
  * @param {string} code
  * @param {string} reason
  */
-export function explain(code, reason) {
-  return PLAINER_REASONS[code] ?? sentence(code === "token_invalid" ? `your link was refused: ${reason}` : reason);
+export function explainReason(code, reason) {
+  return REASON_TEXTS[code] ?? toSentence(code === "token_invalid" ? `your link was refused: ${reason}` : reason);
 }
 
-/** @param {string} text as the server words things */
-export function sentence(text) {
+/** @param {string} text a message from the server */
+export function toSentence(text) {
   return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 }
 
@@ -38,23 +38,23 @@ export function sentence(text) {
  * @param {number} count
  * @param {string} noun
  */
-export function counted(count, noun) {
+export function pluralize(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** @param {number} seconds whole ones */
+/** @param {number} seconds a whole number */
 export function minutesAndSeconds(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /** @param {string} identifier such as a kind's or a button's name */
-export function spaced(identifier) {
+export function displayName(identifier) {
   return identifier.replaceAll("_", " ");
 }
 
 /** @param {Entity} entity */
 export function nameOf(entity) {
-  return entity.isPlayer ? entity.name || `Player ${entity.id}` : spaced(entity.kind);
+  return entity.isPlayer ? entity.name || `Player ${entity.id}` : displayName(entity.kind);
 }
 
 /** @param {Data} value */
