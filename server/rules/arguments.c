@@ -126,7 +126,7 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
 bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size_t count) {
     size_t found = 0;
     index = lua_absindex(lua, index);
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+    for (lua_pushnil(lua); tbx_sandbox_next(lua, index); lua_pop(lua, 1)) {
         if (++found <= count && lua_type(lua, -2) == LUA_TSTRING &&
             is_among(lua_tostring(lua, -2), names, count))
             continue;

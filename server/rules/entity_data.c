@@ -17,7 +17,7 @@ static void copy_value(lua_State *lua, int copies, int depth) {
         lua_pushvalue(lua, original + 1);
         lua_rawset(lua, copies);
         copy_into(lua, original + 1, original, copies, depth + 1);
-        if (lua_getmetatable(lua, original)) lua_setmetatable(lua, -2);
+        tbx_sandbox_copy_metatable(lua, original, original + 1);
     }
     lua_replace(lua, original);
 }

@@ -25,7 +25,10 @@ void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions) {
 }
 
 int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox) {
-    return sandbox->work.left > 0 ? sandbox->work.left : 0;
+    const tbx_work *work = &sandbox->work;
+    if (work->left > work->allowed)
+        return work->allowed; // a refund can come before the count that it cancels
+    return work->left > 0 ? work->left : 0;
 }
 
 int64_t tbx_sandbox_time_ns(const tbx_sandbox *sandbox) {
@@ -77,6 +80,12 @@ void tbx_sandbox_charge(lua_State *lua, int64_t instructions) {
     tbx_sandbox *sandbox = tbx_sandbox_of(lua);
     spend(&sandbox->work, instructions);
     if (sandbox->work.left < sandbox->work.check_below || sandbox->stopped) check_budgets(sandbox, lua);
+}
+
+void tbx_budget_refund(lua_State *lua, int instructions) {
+    tbx_work *work = &tbx_sandbox_of(lua)->work;
+    int64_t cost = instructions * work->weight;
+    if (work->left >= 0 && work->left <= INT64_MAX - cost) work->left += cost;
 }
 
 void tbx_budget_charge_bytes(lua_State *lua, size_t bytes) {

@@ -15,6 +15,9 @@ enum {
 // Makes `thread` count its instructions at the present rate.
 void tbx_budget_watch(tbx_sandbox *sandbox, lua_State *thread);
 
+// Gives back the cost of Lua instructions that are the sandbox's own.
+void tbx_budget_refund(lua_State *lua, int instructions);
+
 // Charges for copying or comparing.
 void tbx_budget_charge_bytes(lua_State *lua, size_t bytes);
 

@@ -88,20 +88,11 @@ static int64_t comparison_cost(const sort_key *key) {
     return 1 + (key->class == STRING ? (int64_t)(key->size / COMPARED_BYTES_PER_INSTRUCTION) : 0);
 }
 
-// As lua_next, but passes over the hidden key.
-static bool next_entry(lua_State *lua, int table) {
-    const char *hidden_key = tbx_sandbox_of(lua)->hidden_key;
-    for (; lua_next(lua, table); lua_pop(lua, 1)) {
-        if (lua_type(lua, -2) != LUA_TSTRING || lua_tostring(lua, -2) != hidden_key) return true;
-    }
-    return false;
-}
-
 // Also finds whether the keys are just 1 to their count.
 static lua_Integer count_keys(lua_State *lua, int table, bool *is_sequence) {
     lua_Integer count = 0, highest = 0;
     *is_sequence = true;
-    for (lua_pushnil(lua); next_entry(lua, table); count++) {
+    for (lua_pushnil(lua); tbx_sandbox_next(lua, table); count++) {
         lua_pop(lua, 1);
         lua_Integer key = lua_isinteger(lua, -1) ? lua_tointeger(lua, -1) : 0;
         if (key < 1) *is_sequence = false;
@@ -122,7 +113,7 @@ static void fill_sorted(lua_State *lua, int table, lua_Integer count) {
 
     lua_pushnil(lua);
     lua_Integer found = 0;
-    for (; found < count && next_entry(lua, table); found++) {
+    for (; found < count && tbx_sandbox_next(lua, table); found++) {
         keys[found] = read_key(lua, -2);
         keys[found].slot = found + 1;
         tbx_sandbox_charge(lua, KEY_COST + depth * comparison_cost(&keys[found]));
@@ -160,7 +151,7 @@ void tbx_keys_push_first(lua_State *lua, int table) {
     lua_pushnil(lua);
     int result = lua_gettop(lua);
     sort_key first = {0};
-    for (lua_pushnil(lua); next_entry(lua, table); lua_pop(lua, 1)) {
+    for (lua_pushnil(lua); tbx_sandbox_next(lua, table); lua_pop(lua, 1)) {
         sort_key key = read_key(lua, -2);
         tbx_sandbox_charge(lua, 1 + comparison_cost(&key));
         if (lua_isnil(lua, result) || compare_keys(&key, &first) < 0) {

@@ -1,6 +1,8 @@
 // Chooses what a script can reach, and closes the base library's ways out of the budgets.
 #include "library.h"
 
+#include "metatables.h"
+
 #include <lualib.h>
 
 // The stack holds the handler, `true`, and the results or the error.
@@ -71,5 +73,5 @@ void tbx_open_libraries(lua_State *lua) {
         lua_setglobal(lua, libraries[i].name);
     }
     seal_string_metatable(lua);
-    tbx_guard_metatables(lua);
+    tbx_open_metatables(lua);
 }

@@ -16,9 +16,6 @@ extern const luaL_Reg tbx_sort_functions[];   // table
 extern const luaL_Reg tbx_random_functions[]; // math
 extern const luaL_Reg tbx_coroutine_functions[];
 
-// Replaces the global `setmetatable`, and takes `__mode` and `__call` away from Lua itself.
-void tbx_guard_metatables(lua_State *lua);
-
 // Wraps the stock functions that stay so that they pay for their work. Their library is on top.
 void tbx_meter_library(lua_State *lua, const char *library);
 

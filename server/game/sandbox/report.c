@@ -3,6 +3,7 @@
 
 #include "budget.h"
 #include "library.h"
+#include "metatables.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -116,7 +117,7 @@ void tbx_report(tbx_sandbox *sandbox, lua_State *thread, const char *format, ...
 }
 
 static int describe_error(lua_State *lua) {
-    if (lua_isstring(lua, 1) || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL)
+    if (lua_isstring(lua, 1) || tbx_get_metafield(lua, 1, "__tostring") != LUA_TNIL)
         tbx_push_text(lua, 1, NULL);
     else
         lua_pushfstring(lua, "the error is a %s value", luaL_typename(lua, 1));

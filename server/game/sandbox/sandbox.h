@@ -18,9 +18,9 @@ typedef struct {
 } tbx_sandbox_options;
 
 // Never NULL. For C that uses the state:
-// - `__mode` and `__call` do nothing in a metatable set from C.
-// - Give such a metatable a `__metatable`, or scripts could add a `__gc`, which runs outside the budget.
-// - A table that a script has used as a metatable has a key that lua_next shows, and scripts must not see.
+// - Set metatables on userdata only. Give each a `__metatable`, or scripts could add a `__gc` to it.
+// - A table keeps the metatable that a script gave it under a hidden key. Use tbx_sandbox_next in place of
+//   lua_next, and tbx_sandbox_copy_metatable in place of lua_setmetatable.
 tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options);
 void tbx_sandbox_free(tbx_sandbox *sandbox);
 
@@ -52,6 +52,12 @@ void tbx_sandbox_charge(lua_State *lua, int64_t instructions);
 // rising, then strings by their bytes, then booleans, then userdata by the integer that the C function
 // `__order` of their metatable returns, then the rest in no fixed order. Returns its length.
 lua_Integer tbx_sandbox_push_keys(lua_State *lua, int index);
+
+// As lua_next, in Lua's own order, but skips the hidden key.
+bool tbx_sandbox_next(lua_State *lua, int index);
+
+// Gives the table at `to` the metatable of the table at `from`, if that has one.
+void tbx_sandbox_copy_metatable(lua_State *lua, int from, int to);
 
 // The options' `context`.
 void *tbx_sandbox_context(lua_State *lua);

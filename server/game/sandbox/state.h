@@ -33,8 +33,7 @@ struct tbx_sandbox {
     tbx_work work;
     tbx_heap heap;
     tbx_random random;
-    tbx_texts files;        // every name given to tbx_sandbox_load
-    const char *hidden_key; // in every metatable that a script has set, and not for it to see
+    tbx_texts files; // every name given to tbx_sandbox_load
 
     // These last for one run.
     lua_State *running; // the coroutine that has control; NULL between runs

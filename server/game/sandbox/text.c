@@ -1,6 +1,7 @@
 // Turns values into text without showing addresses: tostring, print and string.format's arguments.
 #include "budget.h"
 #include "library.h"
+#include "metatables.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,11 +19,13 @@ const char *tbx_push_text(lua_State *lua, int index, size_t *size) {
     if (type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING)
         return luaL_tolstring(lua, index, size);
 
-    if (luaL_callmeta(lua, index, "__tostring")) {
+    if (tbx_get_metafield(lua, index, "__tostring") != LUA_TNIL) {
+        lua_pushvalue(lua, index);
+        lua_call(lua, 1, 1);
         if (!lua_isstring(lua, -1)) luaL_error(lua, "'__tostring' must return a string");
         return lua_tolstring(lua, -1, size);
     }
-    int name_type = luaL_getmetafield(lua, index, "__name");
+    int name_type = tbx_get_metafield(lua, index, "__name");
     if (name_type != LUA_TSTRING) {
         if (name_type != LUA_TNIL) lua_pop(lua, 1);
         lua_pushstring(lua, lua_typename(lua, type));

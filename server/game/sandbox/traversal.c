@@ -1,6 +1,7 @@
 // `pairs` and `next`, which walk a sorted copy of a table's keys.
 #include "keys.h"
 #include "library.h"
+#include "metatables.h"
 
 enum { STEP_COST = 2, CURSOR_COST = 5 };
 
@@ -44,7 +45,7 @@ static int step_pairs(lua_State *lua) {
 
 static int pairs(lua_State *lua) {
     luaL_checkany(lua, 1);
-    if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
+    if (tbx_get_metafield(lua, 1, "__pairs") != LUA_TNIL) {
         lua_pushvalue(lua, 1);
         lua_call(lua, 1, 3);
         return 3;

@@ -151,6 +151,23 @@ TEST(ordinary_use_is_cheap) {
     assert_in_range(sort.work_used, 1, 25000);
 }
 
+TEST(a_metatable_adds_no_work_but_that_of_its_handlers) {
+    static const struct {
+        const char *statement;
+        int instructions; // with the loop's one, and a handler's one
+    } uses[] = {
+        {"local _ = plain.x", 2}, {"plain.x = nil", 2}, {"local _ = handled.x", 3}, {"handled.x = 1", 3}};
+    for (size_t i = 0; i < TBX_COUNT(uses); i++) {
+        char source[256];
+        snprintf(source, sizeof source,
+                 "local function f() end local plain, handled = setmetatable({}, {}), "
+                 "setmetatable({}, {__index = f, __newindex = f}) for i = 1, 10000 do %s end",
+                 uses[i].statement);
+        assert_near((double)RUN(source).work_used, 10000.0 * uses[i].instructions, 300);
+    }
+    assert_counted_out("local t = setmetatable({}, {}) while true do t.x = t.y end");
+}
+
 TEST(a_loop_over_next_is_not_quadratic) {
     outcome result =
         RUN("local t = {} for i = 1, 2000 do t['k' .. i] = i end for k in next, t do t[k] = nil end");
@@ -219,6 +236,7 @@ int main(void) {
         cmocka_unit_test(slow_instructions_that_cannot_be_counted_are_stopped_by_time),
         cmocka_unit_test(compiling_is_counted),
         cmocka_unit_test(ordinary_use_is_cheap),
+        cmocka_unit_test(a_metatable_adds_no_work_but_that_of_its_handlers),
         cmocka_unit_test(a_loop_over_next_is_not_quadratic),
         cmocka_unit_test(runs_share_an_allowance_until_the_next),
         cmocka_unit_test(every_way_to_fill_memory_names_the_budget_and_the_line),

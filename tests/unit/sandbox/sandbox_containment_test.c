@@ -68,6 +68,12 @@ TEST(a_call_metamethod_cannot_lead_back_to_its_table) {
                  "game.lua:1: `__call` must be a function");
 }
 
+TEST(a_table_does_not_show_its_metatable_among_its_keys) {
+    assert_returns("local t = setmetatable({}, {}) assert(next(t) == nil) t.a = 1 "
+                   "local out = '' for k in pairs(t) do out = out .. k end return out ",
+                   "a");
+}
+
 TEST(a_metatable_shows_only_its_own_keys) {
     assert_returns("local meta = {} setmetatable({}, meta) assert(next(meta) == nil) meta.a = 1 "
                    "local out = '' for k in pairs(meta) do out = out .. k end return out",
@@ -150,6 +156,7 @@ int main(void) {
         cmocka_unit_test(deep_recursion_is_an_error),
         cmocka_unit_test(a_chain_of_closing_coroutines_is_an_error),
         cmocka_unit_test(a_call_metamethod_cannot_lead_back_to_its_table),
+        cmocka_unit_test(a_table_does_not_show_its_metatable_among_its_keys),
         cmocka_unit_test(a_metatable_shows_only_its_own_keys),
         cmocka_unit_test(an_error_has_its_place_and_a_traceback),
         cmocka_unit_test(an_error_of_any_value_has_its_place),

@@ -84,6 +84,52 @@ TEST(tables_can_be_called_as_in_stock_lua) {
         "local step = coroutine.wrap(function() return t(1, 2) end) note(step()) note(step(3, 4))");
 }
 
+TEST(metamethods_added_changed_and_removed_in_use_work_as_in_stock_lua) {
+    assert_same_as_stock(
+        "local names = {'index', 'newindex', 'len', 'eq', 'lt', 'le', 'concat', 'add', 'sub', 'mul', 'div', "
+        "  'idiv', 'mod', 'pow', 'unm', 'band', 'bor', 'bxor', 'shl', 'shr', 'bnot', 'close'} "
+        "local metas, values, labels = {{}, {}, {}}, {{}, {}, {}, {}, 3, '4', 'x', true}, {} "
+        "for i, value in ipairs(values) do labels[value] = i end "
+        "local function label(value) return labels[value] or type(value) end "
+        "local function handler(id) return function(...) local a, b, c = ... "
+        "  note(id, select('#', ...), label(a), label(b), label(c)) return id % 3 > 0 and id, 0 end end "
+        "local operations = {function(a, b) return a[b] end, function(a, b) a[b] = b end, "
+        "  function(a, b) a[b] = nil end, function(a) return #a end, function(a) return -a end, "
+        "  function(a) return ~a end, function(a) local _ <close> = a end, getmetatable, "
+        "  function(a, b) return a == b end, function(a, b) return a < b end, "
+        "  function(a, b) return a <= b end, function(a, b) return a .. b end, "
+        "  function(a, b) return a + b end, function(a, b) return a - b end, "
+        "  function(a, b) return a * b end, function(a, b) return a / b end, "
+        "  function(a, b) return a // b end, function(a, b) return a % b end, "
+        "  function(a, b) return a ^ b end, function(a, b) return a & b end, "
+        "  function(a, b) return a | b end, function(a, b) return a ~ b end, "
+        "  function(a, b) return a << b end, function(a, b) return a >> b end} "
+        "for i, meta in ipairs(metas) do labels[meta] = -i end "
+        "for i = 1, 20000 do "
+        "  pick(metas)['__' .. pick(names)] = ({handler(i), handler(i), values[draw(5)]})[draw(5)] "
+        "  setmetatable(values[draw(4)], metas[draw(4)]) "
+        "  local operation, a, b = pick(operations), pick(values), pick(values) "
+        "  if operation == getmetatable then a = values[draw(4)] end "
+        "  local ok, result = pcall(operation, a, b) note(ok, ok and (tonumber(result) or label(result))) "
+        "  note(ok and result == true) "
+        "end ");
+}
+
+TEST(handlers_yield_nest_and_blame_their_caller_as_in_stock_lua) {
+    assert_same_as_stock(
+        "local lazy = setmetatable({}, {__index = function(_, k) return coroutine.yield(k) end, "
+        "  __lt = function() return coroutine.yield('less') end}) "
+        "local step = coroutine.wrap(function() return lazy.x, lazy < lazy, lazy <= lazy end) "
+        "note(pcall(step)) note(pcall(step, 1)) note(pcall(step, 2)) note(pcall(step, 3)) "
+        "local sums = setmetatable({[0] = 0}, {__index = function(t, n) return n + t[n - 1] end}) "
+        "note(sums[180]) "
+        "local strict = setmetatable({}, {__newindex = function(_, k) error('no ' .. k, 2) end}) "
+        "local function blame(f) note(select(2, pcall(f)):match(':%d+: .*')) end "
+        "blame(function() strict.x = 1 end) blame(function() return strict < 1 end) "
+        "blame(function() setmetatable({}, {})[nil] = 1 end) "
+        "blame(function() return setmetatable({}, {__name = 'Ship'}) <= strict end) ");
+}
+
 TEST(metered_functions_work_as_in_stock_lua) {
     assert_same_as_stock(
         "try(string.format, '%5.2f %-4s|%q %x %c %%', 1.5, true, 'a\\n\\0', 255, 65) try(string.format, '%') "
@@ -103,6 +149,8 @@ int main(void) {
         cmocka_unit_test(table_functions_work_as_in_stock_lua),
         cmocka_unit_test(coroutines_and_xpcall_work_as_in_stock_lua),
         cmocka_unit_test(tables_can_be_called_as_in_stock_lua),
+        cmocka_unit_test(metamethods_added_changed_and_removed_in_use_work_as_in_stock_lua),
+        cmocka_unit_test(handlers_yield_nest_and_blame_their_caller_as_in_stock_lua),
         cmocka_unit_test(metered_functions_work_as_in_stock_lua),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
