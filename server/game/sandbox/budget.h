@@ -12,8 +12,8 @@ enum {
 
 // Work.
 
-// Makes `thread` count its instructions at the present rate.
-void tbx_budget_watch(tbx_sandbox *sandbox, lua_State *thread);
+// Sets `thread`'s count hook, at the stride that the budgets now need.
+void tbx_budget_set_hook(tbx_sandbox *sandbox, lua_State *thread);
 
 // Gives back the cost of Lua instructions that are the sandbox's own.
 void tbx_budget_refund(lua_State *lua, int instructions);
@@ -24,10 +24,10 @@ void tbx_budget_charge_bytes(lua_State *lua, size_t bytes);
 // Charges for a new string. Raises nothing, so the allocator can call it.
 void tbx_budget_count_string(tbx_sandbox *sandbox, size_t bytes);
 
-// Makes the next charge look at every budget.
+// Makes the next charge check every budget.
 void tbx_budget_check_soon(tbx_sandbox *sandbox);
 
-// Dooms the run, whose report is already written. Raises nothing: the next instruction or charge does.
+// Marks the run as failed. Write its report first. The error is raised by the next instruction or charge.
 void tbx_budget_stop(tbx_sandbox *sandbox);
 
 // Memory.
@@ -35,13 +35,13 @@ void tbx_budget_stop(tbx_sandbox *sandbox);
 // A lua_Alloc whose first argument is the sandbox.
 void *tbx_heap_allocate(void *context, void *block, size_t old_size, size_t new_size);
 
-// Stops the run if a block has been refused for good.
+// Stops the run if the allocator refused a block and no retry succeeded.
 void tbx_heap_check_refusal(tbx_sandbox *sandbox);
 
 // Collects garbage if the heap is over its budget, and stops the run if that does not help.
 void tbx_heap_check_size(tbx_sandbox *sandbox);
 
 // Raises at once if a result of this size could never fit.
-void tbx_heap_expect(lua_State *lua, double bytes);
+void tbx_heap_check_fits(lua_State *lua, double bytes);
 
 #endif

@@ -28,9 +28,9 @@ static bool is_suspended(lua_State *coroutine) {
     return lua_status(coroutine) == LUA_OK && !is_active(coroutine) && lua_gettop(coroutine) > 0;
 }
 
-static void give_control(tbx_sandbox *sandbox, lua_State *thread) {
+static void switch_to(tbx_sandbox *sandbox, lua_State *thread) {
     sandbox->running = thread;
-    tbx_budget_watch(sandbox, thread);
+    tbx_budget_set_hook(sandbox, thread);
 }
 
 static int fail_with(lua_State *lua, const char *message) {
@@ -47,10 +47,11 @@ static int resume(lua_State *lua, lua_State *coroutine, int count) {
     if (!lua_checkstack(coroutine, count)) return fail_with(lua, "too many arguments to resume");
 
     lua_xmove(lua, coroutine, count);
-    give_control(sandbox, coroutine);
+    switch_to(sandbox, coroutine);
     int status = lua_resume(coroutine, lua, count, &count);
-    give_control(sandbox, lua);
-    // An error from the hook leaves a coroutine's hooks off for good. Having no hook marks it as such.
+    switch_to(sandbox, lua);
+    // After an error in its hook, Lua never calls a coroutine's hook again, so its `__close` handlers would
+    // run uncounted. Removing the hook tells close_variables to refuse it.
     if (sandbox->stopped && has_failed(coroutine)) lua_sethook(coroutine, NULL, 0, 0);
 
     if (status != LUA_OK && status != LUA_YIELD) {
@@ -76,13 +77,13 @@ static bool close_variables(lua_State *lua, lua_State *coroutine) {
         luaL_error(lua, "too many nested closes of coroutines");
 
     sandbox->closing_depth++;
-    give_control(sandbox, coroutine);
+    switch_to(sandbox, coroutine);
 #if LUA_VERSION_RELEASE_NUM >= 50406
     int status = lua_closethread(coroutine, lua);
 #else
     int status = lua_resetthread(coroutine);
 #endif
-    give_control(sandbox, lua);
+    switch_to(sandbox, lua);
     sandbox->closing_depth--;
     if (status != LUA_OK) lua_xmove(coroutine, lua, 1);
     tbx_sandbox_charge(lua, SWITCH_COST);
@@ -91,7 +92,7 @@ static bool close_variables(lua_State *lua, lua_State *coroutine) {
 
 static int create_coroutine(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TFUNCTION);
-    tbx_sandbox_charge(lua, TBX_HOOK_STRIDE); // it has a count of its own, and may end before the first
+    tbx_sandbox_charge(lua, TBX_HOOK_STRIDE); // it may end before its hook first counts
     lua_State *coroutine = lua_newthread(lua);
     lua_pushvalue(lua, 1);
     lua_xmove(lua, coroutine, 1);

@@ -1,4 +1,4 @@
-// Chooses what a script can reach, and closes the base library's ways out of the budgets.
+// Opens the standard libraries, with unsafe functions removed or replaced.
 #include "library.h"
 
 #include "metatables.h"
@@ -40,7 +40,7 @@ static const struct {
 } libraries[] = {
     {LUA_GNAME,
      luaopen_base,
-     {base_functions, tbx_text_functions, tbx_traversal_functions},
+     {base_functions, tbx_tostring_functions, tbx_pairs_functions},
      {"collectgarbage", "dofile", "load", "loadfile", "warn"}},
     {LUA_STRLIBNAME, luaopen_string, {tbx_search_functions}, {"dump"}},
     {LUA_TABLIBNAME, luaopen_table, {tbx_table_functions, tbx_sort_functions}, {NULL}},
@@ -49,10 +49,10 @@ static const struct {
     {LUA_COLIBNAME, luaopen_coroutine, {tbx_coroutine_functions}, {NULL}},
 };
 
-static void seal_string_metatable(lua_State *lua) {
+static void protect_string_metatable(lua_State *lua) {
     lua_pushliteral(lua, "");
     lua_getmetatable(lua, -1);
-    tbx_meter_library(lua, "string metatable");
+    tbx_add_library_costs(lua, "string metatable");
     lua_pushboolean(lua, false);
     lua_setfield(lua, -2, "__metatable");
     lua_pop(lua, 2);
@@ -69,9 +69,9 @@ void tbx_open_libraries(lua_State *lua) {
             lua_pushnil(lua);
             lua_setfield(lua, -2, *name);
         }
-        tbx_meter_library(lua, libraries[i].name);
+        tbx_add_library_costs(lua, libraries[i].name);
         lua_setglobal(lua, libraries[i].name);
     }
-    seal_string_metatable(lua);
+    protect_string_metatable(lua);
     tbx_open_metatables(lua);
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 static const char *match_rest(tbx_matcher *matcher, const char *at, const char *pattern);
 
-static void pay_for_class(const tbx_matcher *matcher, byte_class class) {
+static void charge_for_class(const tbx_matcher *matcher, byte_class class) {
     tbx_sandbox_charge(matcher->lua, 1 + (class.end - class.start) / SET_BYTES_PER_INSTRUCTION);
 }
 
@@ -34,14 +34,14 @@ static byte_class read_class(const tbx_matcher *matcher, const char *start) {
         const char *first = end; // where `]` is a member
         while (end < matcher->pattern_end && (*end != ']' || end == first))
             end += *end == '%' && end + 1 < matcher->pattern_end ? 2 : 1;
-        pay_for_class(matcher, (byte_class){start, end});
+        charge_for_class(matcher, (byte_class){start, end});
         if (end == matcher->pattern_end) luaL_error(matcher->lua, "malformed pattern (missing ']')");
         end++;
     }
     return (byte_class){start, end};
 }
 
-// For `%` and `letter`. A run has the C locale.
+// Matches a class such as `%a`. Scripts run in the C locale.
 static bool escape_has(unsigned char letter, unsigned char byte) {
     bool has = false;
     switch (tolower(letter)) {
@@ -82,7 +82,7 @@ static bool set_has(byte_class set, unsigned char byte) {
 }
 
 static bool class_matches(const tbx_matcher *matcher, byte_class class, const char *at) {
-    pay_for_class(matcher, class);
+    charge_for_class(matcher, class);
     if (at == matcher->subject_end) return false;
     switch (*class.start) {
     case '.': return true;
@@ -170,7 +170,7 @@ static progress step_earlier_capture(const tbx_matcher *matcher, const char *at,
                       pattern + 2};
 }
 
-// For an item that has tried the rest of the pattern itself.
+// Ends the match after an item that has itself matched the rest of the pattern.
 static progress finished(const tbx_matcher *matcher, const char *end) {
     return (progress){end, matcher->pattern_end};
 }

@@ -1,4 +1,4 @@
-// Matches Lua patterns, and pays for every step. The stock matcher cannot be interrupted.
+// Matches Lua patterns, and charges for every step. The stock matcher cannot be interrupted.
 #ifndef TBX_GAME_SANDBOX_PATTERN_H
 #define TBX_GAME_SANDBOX_PATTERN_H
 

@@ -1,7 +1,7 @@
 // Makes, runs and frees a sandbox.
 #include "budget.h"
+#include "error_report.h"
 #include "library.h"
-#include "report.h"
 
 typedef struct {
     void (*body)(lua_State *lua, void *argument);
@@ -51,18 +51,18 @@ static void begin_run(tbx_sandbox *sandbox, tbx_error *report) {
     sandbox->running = sandbox->main;
     sandbox->stopped = false;
     sandbox->heap.refused_bytes = 0;
-    tbx_budget_watch(sandbox, sandbox->main);
-    tbx_stopwatch_start(&sandbox->work.watch);
-    sandbox->work.run_began_ns = sandbox->work.watch.lap_ns;
+    tbx_budget_set_hook(sandbox, sandbox->main);
+    tbx_stopwatch_start(&sandbox->work.stopwatch);
+    sandbox->work.run_began_ns = sandbox->work.stopwatch.lap_ns;
 }
 
 static void end_run(tbx_sandbox *sandbox) {
-    tbx_stopwatch_lap(&sandbox->work.watch);
-    sandbox->work.total_ns += sandbox->work.watch.lap_ns - sandbox->work.run_began_ns;
+    tbx_stopwatch_lap(&sandbox->work.stopwatch);
+    sandbox->work.total_ns += sandbox->work.stopwatch.lap_ns - sandbox->work.run_began_ns;
     sandbox->running = NULL;
     sandbox->report = NULL;
     lua_settop(sandbox->main, 0);
-    tbx_traversal_forget(sandbox->main);
+    tbx_drop_cursors(sandbox->main);
 }
 
 // Some errors never reach the message handler: one in the handler, or one that reads "not enough memory".

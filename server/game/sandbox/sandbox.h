@@ -1,4 +1,4 @@
-// A Lua state that cannot reach the machine, outrun its budgets, or differ from one run to the next.
+// A deterministic Lua state, with budgets for work and memory and no access to the operating system.
 #ifndef TBX_GAME_SANDBOX_H
 #define TBX_GAME_SANDBOX_H
 
@@ -35,7 +35,7 @@ int64_t tbx_sandbox_time_ns(const tbx_sandbox *sandbox);
 
 // Calls `body` in protected mode, with an empty stack. All use of the state goes through here. After a
 // failure the error's first line is "FILE:LINE: what happened", and a traceback follows. An error that
-// `body` raises while no Lua function is running has no place, and is only its own text.
+// `body` raises while no Lua function is running has no file and line.
 bool tbx_sandbox_run(tbx_sandbox *sandbox, void (*body)(lua_State *lua, void *argument), void *argument,
                      tbx_error *error);
 

@@ -13,25 +13,25 @@
 typedef struct {
     int64_t allowed;
     int64_t left;        // -1 once spent
-    int64_t check_below; // when `left` falls below this, every budget is looked at
+    int64_t check_below; // when `left` falls below this, every budget is checked
     int64_t weight;      // the cost of one instruction: above 1 once a huge string has been made
-    tbx_stopwatch watch;
+    tbx_stopwatch stopwatch;
     int64_t run_began_ns, total_ns; // by the wall clock
-} tbx_work;
+} tbx_work_budget;
 
 typedef struct {
     size_t used_bytes;
     size_t collect_above_bytes;
     size_t refused_bytes;  // the size of a refused block that Lua may yet ask for again, or zero
-    bool refusal_reported; // with its place
-} tbx_heap;
+    bool refusal_reported; // the report already has its line
+} tbx_memory_budget;
 
 struct tbx_sandbox {
     tbx_sandbox_options options;
     lua_State *main;
     locale_t locale;
-    tbx_work work;
-    tbx_heap heap;
+    tbx_work_budget work;
+    tbx_memory_budget heap;
     tbx_random random;
     tbx_texts files; // every name given to tbx_sandbox_load
 

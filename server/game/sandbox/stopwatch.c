@@ -1,4 +1,4 @@
-// Times by the cheap wall clock, and takes off the time for which the thread was not running.
+// Estimates processor time from the wall clock, which is cheap, minus the time the thread was not running.
 #include "stopwatch.h"
 
 #include <time.h>
@@ -6,7 +6,7 @@
 // Reading the processor's clock is a system call. A watch is off by no more than this.
 enum { SAMPLE_EVERY_NS = 10 * 1000 * 1000 };
 
-// Both clocks, when the processor's was last read. That one is the thread's, so its watches share them.
+// Both clocks at the last sample. Processor time is per thread, so a thread's stopwatches share a sample.
 static _Thread_local int64_t sample_ns, sample_cpu_ns;
 
 static int64_t read_ns(clockid_t clock) {

@@ -109,7 +109,7 @@ void tbx_prepare_format(lua_State *lua) {
         tbx_sandbox_charge(lua, TBX_NUMBER_TEXT_COST);
         bytes += (double)prepare_argument(lua, argument++, *at++);
     }
-    tbx_heap_expect(lua, bytes);
+    tbx_heap_check_fits(lua, bytes);
 }
 
-const luaL_Reg tbx_text_functions[] = {{"tostring", to_string}, {"print", print_line}, {NULL, NULL}};
+const luaL_Reg tbx_tostring_functions[] = {{"tostring", to_string}, {"print", print_line}, {NULL, NULL}};

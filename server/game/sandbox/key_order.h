@@ -1,6 +1,6 @@
 // The order of a table's keys, which is the same in every process.
-#ifndef TBX_GAME_SANDBOX_KEYS_H
-#define TBX_GAME_SANDBOX_KEYS_H
+#ifndef TBX_GAME_SANDBOX_KEY_ORDER_H
+#define TBX_GAME_SANDBOX_KEY_ORDER_H
 
 #include "state.h"
 

@@ -1,15 +1,15 @@
 // Writes the text of a failed run.
-#ifndef TBX_GAME_SANDBOX_REPORT_H
-#define TBX_GAME_SANDBOX_REPORT_H
+#ifndef TBX_GAME_SANDBOX_ERROR_REPORT_H
+#define TBX_GAME_SANDBOX_ERROR_REPORT_H
 
 #include "state.h"
 
-// Sets the run's report to the message, with the place in `thread` before it and a traceback after it.
-// Allocates nothing and raises nothing.
+// Sets the run's report to the message, with the file and line in `thread` before it and a traceback after
+// it. Allocates nothing and raises nothing.
 TBX_PRINTF(3) void tbx_report(tbx_sandbox *sandbox, lua_State *thread, const char *format, ...);
 
 // Whether the message begins with "FILE:LINE:" for a file that has been loaded.
-bool tbx_report_has_place(const tbx_sandbox *sandbox, const char *message);
+bool tbx_report_has_location(const tbx_sandbox *sandbox, const char *message);
 
 // The message handler of a run.
 int tbx_report_error(lua_State *lua);

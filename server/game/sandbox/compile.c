@@ -1,6 +1,6 @@
 // Compiles source text within the budgets.
 #include "budget.h"
-#include "report.h"
+#include "error_report.h"
 
 #include <string.h>
 
@@ -61,7 +61,7 @@ void tbx_sandbox_load(lua_State *lua, const char *file, const char *source, size
     if (status == LUA_OK) return;
 
     const char *message = lua_tostring(lua, -1);
-    if (!tbx_report_has_place(sandbox, message))
+    if (!tbx_report_has_location(sandbox, message))
         lua_pushfstring(lua, "%s:%d: %s", file, sandbox->compiling_line, message);
     lua_error(lua);
 }

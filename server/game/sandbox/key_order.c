@@ -1,8 +1,8 @@
 // Sorts a table's keys.
 //
-// Lua hands them over in an order that differs between processes. So the charges here follow from the set
-// of keys alone, never from the comparisons made.
-#include "keys.h"
+// Lua's own order differs between processes. The work charged here therefore depends only on the set of
+// keys, never on the comparisons that sorting them took.
+#include "key_order.h"
 
 #include "budget.h"
 
@@ -65,7 +65,7 @@ int tbx_compare_bytes(const char *a, size_t a_size, const char *b, size_t b_size
     return order ? order : TBX_ORDER(a_size, b_size);
 }
 
-// Exact, although a large integer does not fit a float.
+// Compares exactly, even an integer that a float cannot represent.
 static int compare_float_with_integer(lua_Number number, lua_Integer integer) {
     if (number >= 0x1p63) return 1;
     if (number < -0x1p63) return -1;

@@ -1,7 +1,7 @@
 // Counts a script's work, and ends the run when a budget is spent.
 #include "budget.h"
 
-#include "report.h"
+#include "error_report.h"
 
 #include <inttypes.h>
 
@@ -12,20 +12,20 @@ enum {
     FREE_VARARGS = 64,
     VARARGS_PER_INSTRUCTION = 16,
 
-    // Some slow instructions leave no trace to count, such as look-ups among keys chosen to collide.
-    // Processor time stops those, at many times what counted work can take.
-    BACKSTOP_NS_PER_INSTRUCTION = 500,
-    BACKSTOP_GRACE_NS = 50 * 1000 * 1000,
+    // Some instructions are slow in ways that cannot be counted, such as look-ups among keys chosen to
+    // collide. A limit on processor time stops those. It is many times what counted work can take.
+    CPU_LIMIT_NS_PER_INSTRUCTION = 500,
+    CPU_LIMIT_GRACE_NS = 50 * 1000 * 1000,
 };
 
 void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions) {
     sandbox->work.allowed = sandbox->work.left = instructions > 0 ? instructions : 0;
-    sandbox->work.watch.elapsed_ns = 0;
+    sandbox->work.stopwatch.elapsed_ns = 0;
     tbx_budget_check_soon(sandbox);
 }
 
 int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox) {
-    const tbx_work *work = &sandbox->work;
+    const tbx_work_budget *work = &sandbox->work;
     if (work->left > work->allowed)
         return work->allowed; // a refund can come before the count that it cancels
     return work->left > 0 ? work->left : 0;
@@ -39,7 +39,7 @@ void tbx_budget_check_soon(tbx_sandbox *sandbox) {
     sandbox->work.check_below = INT64_MAX;
 }
 
-static void spend(tbx_work *work, int64_t instructions) {
+static void spend(tbx_work_budget *work, int64_t instructions) {
     if (instructions > 0) work->left = instructions > work->left ? -1 : work->left - instructions;
 }
 
@@ -55,8 +55,8 @@ static void check_count(tbx_sandbox *sandbox) {
 }
 
 static void check_time(tbx_sandbox *sandbox) {
-    int64_t over_ns = tbx_stopwatch_lap(&sandbox->work.watch) - BACKSTOP_GRACE_NS;
-    if (sandbox->stopped || over_ns / BACKSTOP_NS_PER_INSTRUCTION <= sandbox->work.allowed) return;
+    int64_t over_ns = tbx_stopwatch_lap(&sandbox->work.stopwatch) - CPU_LIMIT_GRACE_NS;
+    if (sandbox->stopped || over_ns / CPU_LIMIT_NS_PER_INSTRUCTION <= sandbox->work.allowed) return;
     sandbox->work.left = -1;
     stop_for_work(sandbox, " (they took far more processor time than instructions should)");
 }
@@ -67,7 +67,7 @@ static void check_budgets(tbx_sandbox *sandbox, lua_State *lua) {
     check_time(sandbox);
     tbx_heap_check_size(sandbox);
     if (sandbox->stopped) {
-        tbx_budget_watch(sandbox, lua);
+        tbx_budget_set_hook(sandbox, lua);
         luaL_checkstack(lua, 1, NULL);
         lua_pushliteral(lua, "a budget is spent");
         lua_error(lua);
@@ -83,7 +83,7 @@ void tbx_sandbox_charge(lua_State *lua, int64_t instructions) {
 }
 
 void tbx_budget_refund(lua_State *lua, int instructions) {
-    tbx_work *work = &tbx_sandbox_of(lua)->work;
+    tbx_work_budget *work = &tbx_sandbox_of(lua)->work;
     int64_t cost = instructions * work->weight;
     if (work->left >= 0 && work->left <= INT64_MAX - cost) work->left += cost;
 }
@@ -107,11 +107,14 @@ static void count_instructions(lua_State *lua, lua_Debug *frame) {
     tbx_sandbox_charge(lua, lua_gethookcount(lua) * weight);
 }
 
-void tbx_budget_watch(tbx_sandbox *sandbox, lua_State *thread) {
-    // Once stopped, every instruction raises, so catching the error gains nothing.
-    bool every_one = sandbox->stopped || sandbox->work.left < 0 || sandbox->work.weight > TBX_HOOK_STRIDE;
+void tbx_budget_set_hook(tbx_sandbox *sandbox, lua_State *thread) {
+    // Once stopped, every instruction raises, so catching the error gains nothing. A refused block whose line
+    // is not known yet gets it from the next instruction.
+    bool needs_location = sandbox->heap.refused_bytes && !sandbox->heap.refusal_reported;
+    bool every_one = sandbox->stopped || needs_location || sandbox->work.left < 0 ||
+                     sandbox->work.weight > TBX_HOOK_STRIDE;
     int stride = every_one ? 1 : (int)(TBX_HOOK_STRIDE / sandbox->work.weight);
-    // Setting the hook forgets the instructions since the last count.
+    // Setting the hook resets Lua's instruction counter, so it is set only when the stride changes.
     if (lua_gethookcount(thread) != stride) lua_sethook(thread, count_instructions, LUA_MASKCOUNT, stride);
 }
 
@@ -119,7 +122,7 @@ void tbx_budget_count_string(tbx_sandbox *sandbox, size_t bytes) {
     int64_t weight = 1 + (int64_t)(bytes / BYTES_PER_WEIGHT);
     if (weight > sandbox->work.weight) {
         sandbox->work.weight = weight;
-        tbx_budget_watch(sandbox, sandbox->running);
+        tbx_budget_set_hook(sandbox, sandbox->running);
     }
     spend(&sandbox->work, (int64_t)(bytes / TBX_BYTES_PER_INSTRUCTION));
     check_count(sandbox);
@@ -127,5 +130,5 @@ void tbx_budget_count_string(tbx_sandbox *sandbox, size_t bytes) {
 
 void tbx_budget_stop(tbx_sandbox *sandbox) {
     sandbox->stopped = true;
-    tbx_budget_watch(sandbox, sandbox->running);
+    tbx_budget_set_hook(sandbox, sandbox->running);
 }

@@ -1,4 +1,4 @@
-// string.find, match, gmatch and gsub, over the matcher that pays for its steps.
+// string.find, match, gmatch and gsub, built on the matcher in pattern.c.
 #include "budget.h"
 #include "library.h"
 #include "pattern.h"
@@ -36,7 +36,7 @@ static lua_Integer start_offset(const tbx_matcher *matcher) {
     return position == 0 || position < -size ? 0 : size + position;
 }
 
-// The first match from `offset` on that does not end at `last_end`, as an empty one just after another would.
+// Finds the first match from `offset` on. Skips an empty match at `last_end`, where the previous one ended.
 static span search(tbx_matcher *matcher, lua_Integer offset, bool is_anchored, const char *last_end) {
     for (; offset <= matcher->subject_end - matcher->subject; offset++) {
         const char *start = matcher->subject + offset;

@@ -1,6 +1,6 @@
 // table.sort as a stable merge sort. The stock one picks pivots by the clock.
 #include "budget.h"
-#include "keys.h"
+#include "key_order.h"
 #include "library.h"
 
 #include <limits.h>

@@ -1,7 +1,7 @@
-// The table library's loops, paid for an item at a time.
+// The table library's loops, which charge for each item.
 //
-// The stock ones cannot be priced beforehand: `__len` may answer them differently, and `__index` may be a
-// long chain.
+// The cost of the stock functions cannot be known before the call: `__len` may give a different length each
+// time, and `__index` may be a long chain.
 #include "budget.h"
 #include "library.h"
 

@@ -1,5 +1,5 @@
 // Turns an error into "FILE:LINE: what happened" and a traceback.
-#include "report.h"
+#include "error_report.h"
 
 #include "budget.h"
 #include "library.h"
@@ -33,7 +33,7 @@ static const char *skip_file(const char *message, const char *file) {
 }
 
 // Returns the file that the message opens with, and points `rest` at the ":LINE:" after it.
-static const char *find_place(const tbx_sandbox *sandbox, const char *message, const char **rest) {
+static const char *find_location(const tbx_sandbox *sandbox, const char *message, const char **rest) {
     TBX_EACH (char *, file, &sandbox->files) {
         *rest = skip_file(message, *file);
         if (!*rest || **rest != ':') continue;
@@ -43,21 +43,21 @@ static const char *find_place(const tbx_sandbox *sandbox, const char *message, c
     return NULL;
 }
 
-bool tbx_report_has_place(const tbx_sandbox *sandbox, const char *message) {
+bool tbx_report_has_location(const tbx_sandbox *sandbox, const char *message) {
     const char *rest = NULL;
-    return find_place(sandbox, message, &rest) != NULL;
+    return find_location(sandbox, message, &rest) != NULL;
 }
 
 static const char *file_of(const lua_Debug *frame) {
     return frame->source[0] == '@' ? frame->source + 1 : frame->short_src;
 }
 
-static void append_place(const tbx_sandbox *sandbox, lua_State *thread) {
+static void append_location(const tbx_sandbox *sandbox, lua_State *thread) {
     if (sandbox->compiling_file) {
         append(sandbox->report, "%s:%d: ", sandbox->compiling_file, sandbox->compiling_line);
         return;
     }
-    // A coroutine can be all C, as in coroutine.wrap(string.rep).
+    // A coroutine may have no Lua frame, as in coroutine.wrap(string.rep). The main thread has the line then.
     lua_State *threads[] = {thread, sandbox->main};
     for (size_t i = 0; i < TBX_COUNT(threads); i++) {
         lua_Debug frame;
@@ -106,11 +106,11 @@ void tbx_report(tbx_sandbox *sandbox, lua_State *thread, const char *format, ...
 
     sandbox->report->text[0] = '\0';
     const char *rest = NULL;
-    const char *file = find_place(sandbox, message, &rest);
+    const char *file = find_location(sandbox, message, &rest);
     if (file) {
         append(sandbox->report, "%s%s", file, rest);
     } else {
-        append_place(sandbox, thread);
+        append_location(sandbox, thread);
         append(sandbox->report, "%s", message);
     }
     append_traceback(sandbox->report, thread);

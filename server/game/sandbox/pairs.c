@@ -1,5 +1,5 @@
 // `pairs` and `next`, which walk a sorted copy of a table's keys.
-#include "keys.h"
+#include "key_order.h"
 #include "library.h"
 #include "metatables.h"
 
@@ -72,7 +72,7 @@ static void push_cursors(lua_State *lua) {
     tbx_sandbox_of(lua)->has_cursors = true;
 }
 
-void tbx_traversal_forget(lua_State *lua) {
+void tbx_drop_cursors(lua_State *lua) {
     tbx_sandbox *sandbox = tbx_sandbox_of(lua);
     if (!sandbox->has_cursors) return;
     sandbox->has_cursors = false;
@@ -86,7 +86,7 @@ static void close_cursor(lua_State *lua) {
     lua_rawset(lua, CURSORS);
 }
 
-// Pushes a cursor that stands at the key: the open one if it does, or else a new one.
+// Pushes a cursor positioned at the key. It reuses the table's open cursor if that is already there.
 static void push_cursor(lua_State *lua) {
     lua_pushvalue(lua, TABLE);
     if (lua_rawget(lua, CURSORS) == LUA_TTABLE) {
@@ -127,4 +127,4 @@ static int next(lua_State *lua) {
     return 2;
 }
 
-const luaL_Reg tbx_traversal_functions[] = {{"pairs", pairs}, {"next", next}, {NULL, NULL}};
+const luaL_Reg tbx_pairs_functions[] = {{"pairs", pairs}, {"next", next}, {NULL, NULL}};

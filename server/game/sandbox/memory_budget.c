@@ -4,13 +4,13 @@
 // plain cap would let a script just under it force a collection at every allocation, and would fail
 // luaL_Buffer, which never collects, for the sake of garbage.
 #include "budget.h"
-#include "report.h"
+#include "error_report.h"
 
 enum {
     // Lua shares short strings, so whether one is allocated depends on the collector. They go uncharged.
     FREE_STRING_BYTES = 128,
-    // Ceilings on the heap, in budgets, that hold between measurements. The growth of a block has more
-    // room, so that a measurement stops it first and can name the line.
+    // Hard limits on the heap between measurements, as multiples of the budget. A growing block gets the
+    // higher one, so that a measurement, which can name the line, usually stops the script first.
     NEW_BLOCK_CEILING = 2,
     GROWTH_CEILING = 3,
 };
@@ -31,25 +31,26 @@ static bool has_room(const tbx_sandbox *sandbox, bool is_new, size_t added) {
     return (sandbox->heap.used_bytes + added) / (is_new ? NEW_BLOCK_CEILING : GROWTH_CEILING) <= budget;
 }
 
-// Lua usually collects and asks once more, so a first refusal is only noted.
+// Lua usually collects garbage and retries, so the first refusal does not stop the run.
 static void refuse(tbx_sandbox *sandbox, bool is_new, size_t size) {
-    tbx_heap *heap = &sandbox->heap;
+    tbx_memory_budget *heap = &sandbox->heap;
     if (sandbox->stopped) return;
     if (heap->refused_bytes) {
         if (heap->refusal_reported) tbx_budget_stop(sandbox);
         return;
     }
     heap->refused_bytes = size;
-    // A memory error unwinds without calling the message handler, so take the place now. But a growing
-    // block may be the stack itself, which is not fit to read meanwhile.
+    // A memory error unwinds without calling the message handler, so record the line now. But a growing
+    // block may be Lua's stack, which cannot be read while it moves: the hook then records the line.
     heap->refusal_reported = is_new;
     if (is_new) report_memory(sandbox);
+    tbx_budget_set_hook(sandbox, sandbox->running);
     tbx_budget_check_soon(sandbox);
 }
 
 void *tbx_heap_allocate(void *context, void *block, size_t old_size, size_t new_size) {
     tbx_sandbox *sandbox = context;
-    tbx_heap *heap = &sandbox->heap;
+    tbx_memory_budget *heap = &sandbox->heap;
     bool is_new = !block;
     bool is_string = is_new && old_size == LUA_TSTRING; // a new block's old size is its type
     size_t held = is_new ? 0 : old_size;
@@ -69,7 +70,10 @@ void *tbx_heap_allocate(void *context, void *block, size_t old_size, size_t new_
     heap->used_bytes = heap->used_bytes - held + new_size;
     if (!is_budgeted) return resized;
 
-    if (new_size == heap->refused_bytes) heap->refused_bytes = 0;
+    if (new_size == heap->refused_bytes) {
+        heap->refused_bytes = 0;
+        tbx_budget_set_hook(sandbox, sandbox->running);
+    }
     if (heap->used_bytes > heap->collect_above_bytes) tbx_budget_check_soon(sandbox);
     if (is_string && new_size > FREE_STRING_BYTES) tbx_budget_count_string(sandbox, new_size);
     return resized;
@@ -82,13 +86,13 @@ void tbx_heap_check_refusal(tbx_sandbox *sandbox) {
 }
 
 void tbx_heap_check_size(tbx_sandbox *sandbox) {
-    tbx_heap *heap = &sandbox->heap;
+    tbx_memory_budget *heap = &sandbox->heap;
     if (sandbox->stopped || heap->used_bytes <= heap->collect_above_bytes) return;
 
-    // When this happens differs between processes, so it is not charged. Instead a quarter of the budget
-    // has to be allocated, and paid for, before it happens again.
+    // The moment of this collection differs between processes, so it is not charged. To bound its cost, the
+    // script must allocate another quarter of the budget before the next.
     lua_gc(sandbox->running, LUA_GCCOLLECT);
-    tbx_stopwatch_start(&sandbox->work.watch);
+    tbx_stopwatch_start(&sandbox->work.stopwatch);
     size_t budget = sandbox->options.memory_bytes;
     size_t next = heap->used_bytes + budget / 4;
     if (heap->used_bytes > budget)
@@ -97,7 +101,7 @@ void tbx_heap_check_size(tbx_sandbox *sandbox) {
         heap->collect_above_bytes = next > budget ? next : budget;
 }
 
-void tbx_heap_expect(lua_State *lua, double bytes) {
+void tbx_heap_check_fits(lua_State *lua, double bytes) {
     tbx_sandbox *sandbox = tbx_sandbox_of(lua);
     if (bytes <= (double)sandbox->options.memory_bytes) return;
     if (!sandbox->stopped) stop_for_memory(sandbox);
