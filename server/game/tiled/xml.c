@@ -67,8 +67,16 @@ static open_element innermost(const xml_reader *reader) {
     return reader->open.items[reader->open.count - 1];
 }
 
+static long long current_line(const xml_reader *reader) {
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+    return (long long)XML_GetCurrentLineNumber64(reader->parser);
+#else
+    return (long long)XML_GetCurrentLineNumber(reader->parser);
+#endif
+}
+
 static void fail(xml_reader *reader, const char *expected, const char *reason) {
-    tbx_tree_fail(reader->file, (long long)XML_GetCurrentLineNumber(reader->parser), expected, reason);
+    tbx_tree_fail(reader->file, current_line(reader), expected, reason);
 }
 
 static bool is_under(const element_rule *rule, const element_rule *parent) {
@@ -99,7 +107,7 @@ static void set_text(xml_reader *reader, json_t *json, const char *key, const ch
 static json_t *add_object(xml_reader *reader, json_t *parent, const char *key, bool listed) {
     json_t *json = json_object();
     tbx_report_spend(reader->file, TBX_BUDGET_TREE_BYTES, TBX_TREE_OBJECT_BYTES + TBX_TREE_KEY_BYTES);
-    json_object_set_new(json, "#line", json_integer((json_int_t)XML_GetCurrentLineNumber(reader->parser)));
+    json_object_set_new(json, "#line", json_integer(current_line(reader)));
     if (!listed) {
         json_object_set_new(parent, key, json);
         return json;

@@ -315,7 +315,11 @@ static bool is_taken(client *self, size_t size, enet_uint32 claimed_fragments) {
     static const uint8_t zeros[2 * TBX_MAX_CONTROL];
     enet_peer_send(self->peer, TBX_CHANNEL_CONTROL,
                    enet_packet_create(zeros, size, ENET_PACKET_FLAG_RELIABLE));
+#if ENET_VERSION >= ENET_VERSION_CREATE(1, 3, 18)
+    ENetList *queue = &self->peer->outgoingSendReliableCommands;
+#else
     ENetList *queue = &self->peer->outgoingCommands;
+#endif
     for (ENetListIterator at = enet_list_begin(queue); claimed_fragments && at != enet_list_end(queue);
          at = at->next)
         ((ENetOutgoingCommand *)at)->command.sendFragment.fragmentCount =
