@@ -11,7 +11,8 @@ pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(websockets REQUIRED IMPORTED_TARGET libwebsockets)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua)
+include(${PROJECT_SOURCE_DIR}/cmake/library_versions.cmake)
 
 tbx_module(game/files tbx_base)
 tbx_module(game/tiled tbx_files PkgConfig::expat PkgConfig::jansson PkgConfig::sodium PkgConfig::zlib

@@ -1,5 +1,6 @@
 // `tickbox`: picks a subcommand.
 #include "cli/commands.h"
+#include "cli/library_versions.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,6 +44,11 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    tbx_error error;
+    if (!tbx_check_library_versions(&error)) {
+        fprintf(stderr, "tickbox: %s\n", error.text);
+        return TBX_EXIT_FAILED;
+    }
     int status = run(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     fputs("tickbox: could not write the output\n", stderr);
