@@ -9,10 +9,10 @@ enum { BACKDROP = 0x0d0f1a, FLOOR = 0x1a1f30, WALL = 0x46527a, INK = 0xebf0ff };
 typedef struct {
     SDL_Window *window;
     SDL_Renderer *renderer;
-    double x, y, scale; // the world's point at the window's corner, and the window's pixels to one of its own
+    double x, y, scale; // the world position of the window's corner, and the zoom
 } screen;
 
-// Shows all of a small world, and follows the player about a large one.
+// Shows all of a small world, and follows the player in a large one.
 static void aim_camera(screen *view, const tbx_match_info *match, const tbx_entity_info *you) {
     int width, height;
     SDL_GetWindowSize(view->window, &width, &height);

@@ -1,3 +1,4 @@
+// Draws one chart of the HTML report.
 #include "load/chart.h"
 
 #include <math.h>
@@ -36,7 +37,7 @@ static double round_step(double span) {
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-// Gives false if there is nothing to plot. A bound far from the data stays out of sight.
+// Returns false if there is nothing to plot. A threshold far from the data is left off the axis.
 static bool fit_axes(plot *self, const double *bounds) {
     double least = NAN, most = NAN;
     for (size_t curve = 0; curve < self->curves; curve++) {
@@ -50,7 +51,7 @@ static bool fit_axes(plot *self, const double *bounds) {
         if (bound < 4 * most) most = fmax(most, bound);
     }
     self->seconds = self->timeline->points[self->timeline->count - 1].seconds;
-    if (self->chart->hangs_from_100) {
+    if (self->chart->ends_at_100) {
         self->step = round_step(fmax(100 - least, 2));
         self->low = floor(fmin(least, 98) / self->step) * self->step;
         self->high = 100;
@@ -105,7 +106,7 @@ static void write_curve(const plot *self, size_t curve, double bound) {
 static void write_tooltips(const plot *self) {
     double left = LEFT;
     for (size_t point = 0; point < self->timeline->count; point++) {
-        const tbx_moment *moment = &self->timeline->points[point];
+        const tbx_timeline_point *moment = &self->timeline->points[point];
         double right = x_of(self, moment->seconds);
         fprintf(self->out, "<rect x='%.1f' y='%d' width='%.1f' height='%d'><title>%.0f s", left, TOP,
                 right - left, BOTTOM - TOP, moment->seconds);

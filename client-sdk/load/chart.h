@@ -9,15 +9,15 @@
 
 enum { TBX_MAX_CURVES = 3 };
 
-// Its texts are written as they are, so none may come from outside.
+// A chart's texts are not escaped, so they must be constants.
 typedef struct {
     const char *title, *unit;
-    double scale; // from a figure to that unit
+    double scale; // converts a figure to `unit`
     struct {
         const char *name; // NULL ends the list
         tbx_figure figure;
     } curves[TBX_MAX_CURVES];
-    bool hangs_from_100; // the axis ends there, and starts as near to it as it can
+    bool ends_at_100; // the axis ends at 100, and starts just below the data
 } tbx_chart;
 
 // Writes nothing if none of its figures was measured. Thresholds on them are drawn as dashed lines.

@@ -14,8 +14,8 @@ static inline double tbx_steady_seconds(void) {
     return tbx_seconds_on(CLOCK_MONOTONIC);
 }
 
-// A signal cuts it short.
-static inline void tbx_nap(double seconds) {
+// A signal ends the sleep early.
+static inline void tbx_sleep_seconds(double seconds) {
     if (seconds <= 0) return;
     time_t whole = (time_t)seconds;
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);

@@ -1,18 +1,18 @@
-// The figures of a stretch of a run, which the thresholds judge and the reports show.
+// The figures of one period of a run, which the thresholds check and the reports show.
 #ifndef TBX_LOAD_FIGURES_H
 #define TBX_LOAD_FIGURES_H
 
+#include "load/counters.h"
 #include "load/metrics.h"
-#include "load/tally.h"
 
 typedef enum {
     TBX_FIGURE_ASKED,
     TBX_FIGURE_CONNECTED,
     TBX_FIGURE_WATCHING,
-    TBX_FIGURE_DISCONNECTS, // spectators too, as in the next
+    TBX_FIGURE_DISCONNECTS, // this and the next include spectators
     TBX_FIGURE_KEPT_OUT,    // refused, or never answered
     TBX_FIGURE_DELIVERED,
-    TBX_FIGURE_BYTES_DOWN, // a second, a player
+    TBX_FIGURE_BYTES_DOWN, // per second per player
     TBX_FIGURE_BYTES_UP,
     TBX_FIGURE_CORRECTIONS,
     TBX_FIGURE_LATE_INPUTS,
@@ -35,14 +35,14 @@ typedef struct {
     double of[TBX_FIGURE_COUNT]; // NAN for what could not be measured
 } tbx_figures;
 
-// The census is of the stretch's end; the readings are of its two ends.
-tbx_figures tbx_figures_of(const tbx_tally *tally, const tbx_census *census, const tbx_server_reading *before,
-                           const tbx_server_reading *after);
+// `population` is from the end of the period. `before` and `after` are from its two ends.
+tbx_figures tbx_figures_of(const tbx_counters *counters, const tbx_population *population,
+                           const tbx_server_reading *before, const tbx_server_reading *after);
 
-// Whether the tester missed its own pace for so long that the figures are partly its own.
+// Whether the tester fell behind for so long that the figures partly measure the tester.
 bool tbx_tester_fell_behind(const tbx_figures *figures);
 
-// For where a figure that was not measured reads as 0.
+// Returns 0 for a figure that was not measured.
 double tbx_or_zero(double figure);
 
 #endif

@@ -19,7 +19,8 @@ static void interrupt(int number) {
     interrupted = interrupted + 1;
 }
 
-// Each client has a socket. One that the tester could not open must not pass for the server's refusal.
+// Raises the limit on open files. Each client needs a socket, and running out would look like a refusal by
+// the server.
 static bool allow_sockets(const tbx_plan *plan, tbx_error *error) {
     rlim_t clients = (rlim_t)((plan->find_capacity ? plan->max_players : plan->players) + plan->spectators),
            needed = clients + 64 + 4 * (rlim_t)plan->threads;
@@ -37,26 +38,26 @@ static bool allow_sockets(const tbx_plan *plan, tbx_error *error) {
     return true;
 }
 
-// Tried at the start, so that no long run is lost to a wrong path.
+// Checked at the start, so that a wrong path does not waste a long run.
 static bool can_write(const char *path, tbx_error *error) {
     FILE *file = fopen(path, "a");
     return (file && fclose(file) == 0) || TBX_FAIL(error, "%s: %s", path, strerror(errno));
 }
 
-static bool prepare(tbx_load_options *options, tbx_trial *trial, tbx_error *error) {
+static bool prepare(tbx_load_options *options, tbx_runner *runner, tbx_error *error) {
     tbx_plan *plan = &options->plan;
-    trial->plan = plan;
-    trial->interrupted = &interrupted;
+    runner->plan = plan;
+    runner->interrupted = &interrupted;
     plan->run_id = (uint32_t)tbx_hash(getpid(), (uint64_t)(tbx_seconds_on(CLOCK_REALTIME) * 1e6));
     if (!allow_sockets(plan, error) || !tbx_secrets_load(options->secret_file, &plan->secrets, error))
         return false;
-    if (options->websocket_url && !tbx_websocket_locate(options->websocket_url, &plan->websocket, error))
+    if (options->websocket_url && !tbx_websocket_resolve(options->websocket_url, &plan->websocket, error))
         return false;
     if (plan->metrics_url &&
-        !(trial->scraper = tbx_scraper_open(plan->metrics_url, options->admin_token_file, error)))
+        !(runner->scraper = tbx_scraper_open(plan->metrics_url, options->admin_token_file, error)))
         return false;
     if (options->html_file && !can_write(options->html_file, error)) return false;
-    return (trial->swarm = tbx_swarm_start(plan, error)) != NULL;
+    return (runner->pool = tbx_bot_pool_start(plan, error)) != NULL;
 }
 
 static int fail(const tbx_error *error) {
@@ -66,27 +67,27 @@ static int fail(const tbx_error *error) {
 
 static int report(const tbx_load_options *options, const tbx_verdict *verdict, const tbx_timeline *timeline) {
     tbx_error error;
-    tbx_print_troubles(verdict);
+    tbx_print_problems(verdict);
     (options->json ? tbx_print_json : tbx_print_table)(verdict);
     if (options->html_file && !tbx_write_report(options->html_file, verdict, timeline, &error))
         return fail(&error);
     return verdict->passed && fflush(stdout) == 0 ? TBX_EXIT_DONE : TBX_EXIT_FAILED;
 }
 
-static int run(const tbx_load_options *options, tbx_trial *trial) {
+static int run(const tbx_load_options *options, tbx_runner *runner) {
     const tbx_plan *plan = &options->plan;
     tbx_capacity capacity = {0};
-    tbx_outcome outcome;
+    tbx_load_result outcome;
     tbx_verdict verdict;
     if (plan->find_capacity) {
-        capacity = tbx_find_capacity(trial);
+        capacity = tbx_find_capacity(runner);
         verdict = tbx_verdict_of_search(plan, &capacity);
     } else {
-        outcome = tbx_trial_run(trial);
+        outcome = tbx_runner_run(runner);
         verdict = tbx_verdict_of_run(plan, &outcome);
     }
-    tbx_swarm_stop(trial->swarm);
-    int status = report(options, &verdict, &trial->timeline);
+    tbx_bot_pool_stop(runner->pool);
+    int status = report(options, &verdict, &runner->timeline);
     free(capacity.steps.items);
     return status;
 }
@@ -100,10 +101,10 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
 
     tbx_error error;
-    tbx_trial *trial = tbx_alloc(1, sizeof *trial);
-    status = prepare(&options, trial, &error) ? run(&options, trial) : fail(&error);
-    tbx_scraper_free(trial->scraper);
+    tbx_runner *runner = tbx_alloc(1, sizeof *runner);
+    status = prepare(&options, runner, &error) ? run(&options, runner) : fail(&error);
+    tbx_scraper_free(runner->scraper);
     tbx_texts_free(&options.plan.secrets);
-    free(trial);
+    free(runner);
     return status;
 }

@@ -1,3 +1,4 @@
+// Fetches and parses the server's /metrics.
 #include "load/metrics.h"
 
 #include "base/memory.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PATIENCE_MS = 900, MAX_PAGE_BYTES = 4 << 20, MAX_TOKEN_BYTES = 4096 };
+enum { TIMEOUT_MS = 900, MAX_PAGE_BYTES = 4 << 20, MAX_TOKEN_BYTES = 4096 };
 
 struct tbx_scraper {
     CURL *curl;
@@ -51,7 +52,7 @@ tbx_scraper *tbx_scraper_open(const char *url, const char *token_file, tbx_error
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)PATIENCE_MS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)TIMEOUT_MS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_part);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &scraper->page);
     if (set_token(curl, token_file, error)) return scraper;
@@ -113,7 +114,8 @@ bool tbx_scraper_read(tbx_scraper *scraper, tbx_server_reading *reading, tbx_err
     return reading->taken || TBX_FAIL(error, "the page has no tickbox_tick_seconds");
 }
 
-// As Prometheus does: evenly within a bucket, and the last bound for what lies past it.
+// Estimates as Prometheus does: it interpolates within a bucket, and gives the last bound for anything above
+// it.
 static double tick_quantile(const tbx_server_reading *before, const tbx_server_reading *after, double share) {
     if (after->bucket_count == 0 || after->bucket_count != before->bucket_count) return NAN;
     double rank = share * (after->ticks - before->ticks), lower = 0, below = 0;

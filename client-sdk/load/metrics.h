@@ -1,4 +1,4 @@
-// Reads the server's own account of its ticks, CPU and memory from /metrics.
+// Reads the server's tick times, CPU and memory from /metrics.
 #ifndef TBX_LOAD_METRICS_H
 #define TBX_LOAD_METRICS_H
 
@@ -14,7 +14,7 @@ typedef struct {
     double at;
     double cpu_seconds, memory_bytes, tick_seconds, ticks; // NAN where the server gave none
     struct {
-        double bound, ticks; // those that took no longer
+        double bound, ticks; // `ticks` counts those that took at most `bound`
     } buckets[TBX_MAX_TICK_BUCKETS];
     size_t bucket_count;
 } tbx_server_reading;

@@ -1,3 +1,4 @@
+// Parses and checks `tickbox-load`'s command line.
 #include "load/options.h"
 
 #include "flags/flags.h"
@@ -12,7 +13,7 @@ static const char ABOUT[] =
     "With a ws:// or wss:// URL for HOST:PORT, they all come by WebSocket.\n"
     "Exits with 1 if a threshold breaks: by default, if any player is not connected at the end.";
 
-// What a search holds the server to, where the user has not said.
+// The default thresholds of a capacity search.
 static const double SEARCH_DELIVERED = 0.99, SEARCH_P99_MS = 150;
 
 static char **parse(int argc, char **argv, tbx_load_options *options, int *status) {
@@ -91,7 +92,7 @@ static bool check(const tbx_load_options *options, tbx_error *error) {
     return true;
 }
 
-// The network that the user asked for is not the server's fault.
+// The defaults allow for the simulated latency and loss, which are not the server's fault.
 static void add_search_thresholds(tbx_plan *plan) {
     const tbx_client_options *network = &plan->client;
     double *delivered = &plan->thresholds[TBX_THRESHOLD_DELIVERED],

@@ -10,7 +10,7 @@ typedef struct {
     bool json;
 } tbx_load_options;
 
-// Gives false, with the status to exit with, after printing the help or what is wrong.
+// Returns false, and sets the exit status, after printing the help or an error.
 bool tbx_read_load_options(int argc, char **argv, tbx_load_options *options, int *status);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     tbx_websocket_address websocket;
     double websocket_percent;
     tbx_texts secrets; // the first signs the tokens
-    uint32_t run_id;   // in each token's player, so that two testers never claim the same one
+    uint32_t run_id;   // part of each token's player id, so that two testers never clash
     const char *metrics_url;
     double thresholds[TBX_THRESHOLD_COUNT]; // negative for none
     bool find_capacity;

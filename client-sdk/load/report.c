@@ -1,3 +1,4 @@
+// Writes the HTML report.
 #include "load/report.h"
 
 #include "load/chart.h"
@@ -26,7 +27,7 @@ static const tbx_chart charts[] = {
      "% of the snapshots due",
      100,
      {{"players", TBX_FIGURE_DELIVERED}, {"spectators", TBX_FIGURE_SPECTATOR_DELIVERED}},
-     .hangs_from_100 = true},
+     .ends_at_100 = true},
     {"Bytes", "a second, a player", 1, {{"down", TBX_FIGURE_BYTES_DOWN}, {"up", TBX_FIGURE_BYTES_UP}}},
     {"Server tick",
      "ms",
@@ -45,7 +46,7 @@ static const tbx_chart charts[] = {
       {"tester behind", TBX_FIGURE_TESTER_BEHIND}}},
 };
 
-// The tiles, and the columns of a search's steps.
+// The figures shown as tiles, and as the columns of a search's table.
 static const struct {
     const char *label;
     tbx_figure figure;
@@ -62,7 +63,7 @@ static const struct {
     {"Tester CPU", TBX_FIGURE_TESTER_CPU, 100, 0, "%"},
 };
 
-// For all that the user or the server wrote.
+// Escapes text that came from the user or the server.
 static void write_text(FILE *out, const char *text) {
     for (; *text; text++) {
         if (strchr("&<>\"'", *text))
@@ -76,7 +77,7 @@ static bool is_shown(const tbx_verdict *verdict, size_t highlight) {
     return !isnan(verdict->shown->figures.of[highlights[highlight].figure]);
 }
 
-static void write_highlight(FILE *out, const char *tag, size_t index, const tbx_outcome *outcome) {
+static void write_highlight(FILE *out, const char *tag, size_t index, const tbx_load_result *outcome) {
     double value = outcome->figures.of[highlights[index].figure] * highlights[index].scale;
     fprintf(out, "<%s>", tag);
     if (!isnan(value)) fprintf(out, "%.*f%s", highlights[index].decimals, value, highlights[index].unit);
@@ -85,7 +86,7 @@ static void write_highlight(FILE *out, const char *tag, size_t index, const tbx_
 
 static void write_answer(FILE *out, const tbx_verdict *verdict) {
     const double *bounds = verdict->plan->thresholds;
-    const tbx_outcome *judged = verdict->judged;
+    const tbx_load_result *judged = verdict->judged;
     fprintf(out, "<header class='%s'><small>%s of ",
             verdict->tester_is_bottleneck ? "doubt"
             : verdict->passed             ? "good"
@@ -93,22 +94,22 @@ static void write_answer(FILE *out, const tbx_verdict *verdict) {
             verdict->capacity ? "Capacity" : "Load test");
     write_text(out, verdict->plan->client.address);
     fprintf(out, "</small><h1>%s</h1><p>%s</p><ul>", verdict->answer, verdict->explanation);
-    for (tbx_threshold_id id = 0; judged->census.players.asked && id < TBX_THRESHOLD_COUNT; id++)
+    for (tbx_threshold_id id = 0; judged->population.players.asked && id < TBX_THRESHOLD_COUNT; id++)
         if (tbx_threshold_broke(id, bounds, &judged->figures))
-            fprintf(out, "<li>%s</li>", tbx_threshold_finding(id, bounds, &judged->figures).text);
-    for (size_t index = 0; index < TBX_MAX_REASONS && judged->census.reasons[index].count; index++) {
-        fprintf(out, "<li>%lld not connected: ", (long long)judged->census.reasons[index].count);
-        write_text(out, judged->census.reasons[index].text);
+            fprintf(out, "<li>%s</li>", tbx_threshold_violation(id, bounds, &judged->figures).text);
+    for (size_t index = 0; index < TBX_MAX_REASONS && judged->population.reasons[index].count; index++) {
+        fprintf(out, "<li>%lld not connected: ", (long long)judged->population.reasons[index].count);
+        write_text(out, judged->population.reasons[index].text);
         fputs("</li>", out);
     }
     fputs("</ul></header>\n", out);
 }
 
 static void write_tiles(FILE *out, const tbx_verdict *verdict) {
-    const tbx_outcome *shown = verdict->shown;
-    if (shown->census.players.asked == 0) return;
+    const tbx_load_result *shown = verdict->shown;
+    if (shown->population.players.asked == 0) return;
     fprintf(out, "<h2>With %lld players, over %.0f s</h2><div class='tiles'>",
-            (long long)shown->census.players.asked, shown->seconds);
+            (long long)shown->population.players.asked, shown->seconds);
     for (size_t index = 0; index < TBX_COUNT(highlights); index++) {
         if (!is_shown(verdict, index)) continue;
         fprintf(out, "<div><small>%s</small>", highlights[index].label);

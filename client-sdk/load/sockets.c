@@ -1,6 +1,6 @@
-// Stands in for ENet's two socket calls, in this program alone. A client speaks to one address, so its socket
-// can be connected, which spares the kernel a route look-up and a message header for each datagram.
-// Where the library is linked so that its own calls win, the tester is only a little slower.
+// Replaces ENet's two socket calls, in this program only. A client talks to one address, so its socket can be
+// connected, which saves the kernel a route look-up and a message header for each datagram. If the linker
+// picks ENet's own calls, the tester is only a little slower.
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <enet/enet.h>
@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-// A connected socket is told when nothing listens. The SDK's own would hear silence, and time out.
+// A connected socket gets an error when nothing is listening. It is ignored, so that the client times out as
+// the SDK normally does.
 static int outcome_of(ssize_t size) {
     return size >= 0 ? (int)size : errno == EWOULDBLOCK || errno == ECONNREFUSED ? 0 : -1;
 }
@@ -30,8 +31,8 @@ __attribute__((visibility("default"))) int enet_socket_send(ENetSocket socket, c
 
 enum { READ_AT_ONCE = 4 };
 
-// A client reads until its socket is empty, before the next has its turn. Asking for several datagrams
-// learns that in the same system call.
+// Each client reads until its socket is empty. Reading several datagrams at once finds that out without
+// another system call.
 static _Thread_local struct {
     ENetSocket socket;
     bool is_live;
@@ -56,7 +57,7 @@ static void read_ahead(ENetSocket socket) {
 
 __attribute__((visibility("default"))) int enet_socket_receive(ENetSocket socket, ENetAddress *from,
                                                                ENetBuffer *parts, size_t count) {
-    (void)count; // a host gives one, of the largest size
+    (void)count; // ENet always passes one buffer, of the largest size
     if (!ahead.is_live || ahead.socket != socket || ahead.next == READ_AT_ONCE) read_ahead(socket);
     if (!ahead.is_live) return outcome_of(-1);
     if (ahead.next == ahead.count) {

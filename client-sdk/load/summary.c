@@ -1,15 +1,16 @@
+// Prints a run's result as a table or as JSON.
 #include "load/summary.h"
 
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 
-static double figure(const tbx_outcome *outcome, tbx_figure which) {
+static double figure(const tbx_load_result *outcome, tbx_figure which) {
     return tbx_or_zero(outcome->figures.of[which]);
 }
 
-static void print_figures(const tbx_plan *plan, const tbx_outcome *run) {
-    const tbx_headcount *players = &run->census.players, *spectators = &run->census.spectators;
+static void print_figures(const tbx_plan *plan, const tbx_load_result *run) {
+    const tbx_headcount *players = &run->population.players, *spectators = &run->population.spectators;
     printf("Connected      %lld of %lld (%lld refused, %lld disconnected, %lld resumes)\n",
            (long long)players->connected, (long long)players->asked, (long long)players->refused,
            (long long)players->disconnects, (long long)run->players.resumes);
@@ -35,7 +36,7 @@ static void print_figures(const tbx_plan *plan, const tbx_outcome *run) {
 }
 
 void tbx_print_table(const tbx_verdict *verdict) {
-    if (verdict->shown->census.players.asked) print_figures(verdict->plan, verdict->shown);
+    if (verdict->shown->population.players.asked) print_figures(verdict->plan, verdict->shown);
     printf("%-15s%s. %s\n", verdict->capacity ? "Capacity" : "Verdict", verdict->answer,
            verdict->explanation);
 }
@@ -44,9 +45,9 @@ static json_t *number_or_null(double value) {
     return isnan(value) ? json_null() : json_real(value);
 }
 
-static json_t *broken_json(const tbx_plan *plan, const tbx_outcome *run) {
+static json_t *broken_json(const tbx_plan *plan, const tbx_load_result *run) {
     json_t *list = json_array();
-    for (tbx_threshold_id id = 0; run->census.players.asked && id < TBX_THRESHOLD_COUNT; id++)
+    for (tbx_threshold_id id = 0; run->population.players.asked && id < TBX_THRESHOLD_COUNT; id++)
         if (tbx_threshold_broke(id, plan->thresholds, &run->figures))
             json_array_append_new(list,
                                   json_pack("{ss sf so}", "threshold", tbx_thresholds[id].flag, "bound",
@@ -55,22 +56,23 @@ static json_t *broken_json(const tbx_plan *plan, const tbx_outcome *run) {
     return list;
 }
 
-static json_t *reasons_json(const tbx_census *census) {
+static json_t *reasons_json(const tbx_population *population) {
     json_t *counts = json_object();
-    for (size_t index = 0; index < TBX_MAX_REASONS && census->reasons[index].count; index++)
-        json_object_set_new(counts, census->reasons[index].text, json_integer(census->reasons[index].count));
+    for (size_t index = 0; index < TBX_MAX_REASONS && population->reasons[index].count; index++)
+        json_object_set_new(counts, population->reasons[index].text,
+                            json_integer(population->reasons[index].count));
     return counts;
 }
 
-static json_t *spectators_json(const tbx_outcome *run) {
-    const tbx_headcount *count = &run->census.spectators;
+static json_t *spectators_json(const tbx_load_result *run) {
+    const tbx_headcount *count = &run->population.spectators;
     return json_pack("{sI sI sI sI sf sf}", "asked", (json_int_t)count->asked, "connected",
                      (json_int_t)count->connected, "disconnects", (json_int_t)count->disconnects, "refused",
                      (json_int_t)count->refused, "delivered", figure(run, TBX_FIGURE_SPECTATOR_DELIVERED),
                      "bytes_per_s", figure(run, TBX_FIGURE_SPECTATOR_BYTES));
 }
 
-static json_t *server_json(const tbx_outcome *run) {
+static json_t *server_json(const tbx_load_result *run) {
     const double *of = run->figures.of;
     return json_pack("{s{so so} so so}", "tick_ms", "mean", number_or_null(of[TBX_FIGURE_TICK_MEAN_MS]),
                      "p99", number_or_null(of[TBX_FIGURE_TICK_P99_MS]), "cpu",
@@ -78,8 +80,8 @@ static json_t *server_json(const tbx_outcome *run) {
                      number_or_null(of[TBX_FIGURE_SERVER_MB]));
 }
 
-static json_t *outcome_json(const tbx_plan *plan, const tbx_outcome *run) {
-    const tbx_headcount *count = &run->census.players;
+static json_t *outcome_json(const tbx_plan *plan, const tbx_load_result *run) {
+    const tbx_headcount *count = &run->population.players;
     const struct {
         const char *key;
         json_t *value; // NULL leaves the key out
@@ -91,7 +93,7 @@ static json_t *outcome_json(const tbx_plan *plan, const tbx_outcome *run) {
         {"resumes", json_integer(run->players.resumes)},
         {"joins", json_integer(run->players.joins)},
         {"leaves", json_integer(run->players.leaves)},
-        {"websockets", json_integer(run->census.over_websocket)},
+        {"websockets", json_integer(run->population.over_websocket)},
         {"seconds", json_real(run->seconds)},
         {"delivered", json_real(figure(run, TBX_FIGURE_DELIVERED))},
         {"bytes_per_player_s", json_real(figure(run, TBX_FIGURE_BYTES_DOWN))},
@@ -106,7 +108,7 @@ static json_t *outcome_json(const tbx_plan *plan, const tbx_outcome *run) {
         {"tester", json_pack("{sb sf sf sf}", "bottleneck", tbx_tester_fell_behind(&run->figures), "cpu",
                              figure(run, TBX_FIGURE_TESTER_CPU), "seconds_behind", run->seconds_behind,
                              "memory_mb", figure(run, TBX_FIGURE_TESTER_MB))},
-        {"reasons", reasons_json(&run->census)},
+        {"reasons", reasons_json(&run->population)},
         {"broken", broken_json(plan, run)},
     };
     json_t *object = json_object();
@@ -139,24 +141,24 @@ void tbx_print_json(const tbx_verdict *verdict) {
     json_decref(report);
 }
 
-void tbx_print_troubles(const tbx_verdict *verdict) {
+void tbx_print_problems(const tbx_verdict *verdict) {
     const tbx_plan *plan = verdict->plan;
-    const tbx_outcome *run = verdict->judged;
-    const tbx_census *census = &run->census;
+    const tbx_load_result *run = verdict->judged;
+    const tbx_population *population = &run->population;
     tbx_clear_progress();
-    if (census->players.asked == 0) return;
+    if (population->players.asked == 0) return;
     const char *whom = plan->spectators ? "players and spectators" : "players";
-    for (size_t index = 0; index < TBX_MAX_REASONS && census->reasons[index].count; index++)
-        fprintf(stderr, "%lld of the %s: %s\n", (long long)census->reasons[index].count, whom,
-                census->reasons[index].text);
-    long long waiting =
-        (long long)figure(run, TBX_FIGURE_KEPT_OUT) - census->players.refused - census->spectators.refused;
+    for (size_t index = 0; index < TBX_MAX_REASONS && population->reasons[index].count; index++)
+        fprintf(stderr, "%lld of the %s: %s\n", (long long)population->reasons[index].count, whom,
+                population->reasons[index].text);
+    long long waiting = (long long)figure(run, TBX_FIGURE_KEPT_OUT) - population->players.refused -
+                        population->spectators.refused;
     if (waiting > 0)
         fprintf(stderr, "%lld of the %s: no answer from %s by the end of the run\n", waiting, whom,
                 plan->client.address);
     for (tbx_threshold_id id = 0; id < TBX_THRESHOLD_COUNT; id++)
         if (tbx_threshold_broke(id, plan->thresholds, &run->figures))
-            fprintf(stderr, "broke %s\n", tbx_threshold_finding(id, plan->thresholds, &run->figures).text);
+            fprintf(stderr, "broke %s\n", tbx_threshold_violation(id, plan->thresholds, &run->figures).text);
     if (tbx_tester_fell_behind(&run->figures))
         fprintf(stderr,
                 "warning: this tester missed its own pace for %.1f s, so the figures are partly its own\n",

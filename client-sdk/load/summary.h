@@ -6,6 +6,6 @@
 
 void tbx_print_table(const tbx_verdict *verdict);
 void tbx_print_json(const tbx_verdict *verdict);
-void tbx_print_troubles(const tbx_verdict *verdict); // to standard error
+void tbx_print_problems(const tbx_verdict *verdict); // to standard error
 
 #endif

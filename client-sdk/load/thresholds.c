@@ -1,3 +1,4 @@
+// The table of thresholds, and the check of figures against them.
 #include "load/thresholds.h"
 
 #include <math.h>
@@ -38,12 +39,12 @@ bool tbx_any_threshold_broke(const double *bounds, const tbx_figures *figures) {
     return false;
 }
 
-tbx_finding tbx_threshold_finding(tbx_threshold_id id, const double *bounds, const tbx_figures *figures) {
+tbx_violation tbx_threshold_violation(tbx_threshold_id id, const double *bounds, const tbx_figures *figures) {
     const tbx_threshold *row = &tbx_thresholds[id];
     char found[32] = "not measured";
     if (!isnan(figures->of[row->figure])) snprintf(found, sizeof found, "%.5g", figures->of[row->figure]);
-    tbx_finding finding;
-    snprintf(finding.text, sizeof finding.text, "--%s %g: %s was %s", row->flag, bounds[id], row->subject,
+    tbx_violation violation;
+    snprintf(violation.text, sizeof violation.text, "--%s %g: %s was %s", row->flag, bounds[id], row->subject,
              found);
-    return finding;
+    return violation;
 }

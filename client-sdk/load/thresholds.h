@@ -1,4 +1,4 @@
-// The bounds that a run's figures must keep. Each is a row here, from which its flag and its verdict follow.
+// The limits that a run's figures must meet. Each is a table row, which defines its flag and its message.
 #ifndef TBX_LOAD_THRESHOLDS_H
 #define TBX_LOAD_THRESHOLDS_H
 
@@ -22,21 +22,22 @@ typedef struct {
     const char *flag, *value_name, *help;
     const char *subject; // for "SUBJECT was 3"
     tbx_figure figure;
-    double highest; // that the flag takes
+    double highest; // the largest value that the flag accepts
     bool is_minimum, needs_metrics;
 } tbx_threshold;
 
 extern const tbx_threshold tbx_thresholds[TBX_THRESHOLD_COUNT];
 
-// `bounds` has one for each threshold, negative where it is not set. What was not measured keeps no bound.
+// `bounds` has one value for each threshold, negative if unset. A figure that was not measured breaks its
+// threshold.
 bool tbx_threshold_broke(tbx_threshold_id id, const double *bounds, const tbx_figures *figures);
 bool tbx_any_threshold_broke(const double *bounds, const tbx_figures *figures);
 
 typedef struct {
     char text[128];
-} tbx_finding;
+} tbx_violation;
 
 // Such as "--min-delivered 0.99: delivery was 0.9712".
-tbx_finding tbx_threshold_finding(tbx_threshold_id id, const double *bounds, const tbx_figures *figures);
+tbx_violation tbx_threshold_violation(tbx_threshold_id id, const double *bounds, const tbx_figures *figures);
 
 #endif

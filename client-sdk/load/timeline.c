@@ -1,3 +1,4 @@
+// Adds samples to a timeline, and halves its resolution when it is full.
 #include "load/timeline.h"
 
 #include <math.h>
@@ -7,16 +8,16 @@ static bool is_worse_when_lower(tbx_figure figure) {
            figure == TBX_FIGURE_DELIVERED || figure == TBX_FIGURE_SPECTATOR_DELIVERED;
 }
 
-static tbx_moment merged(const tbx_moment *earlier, const tbx_moment *later) {
-    tbx_moment both = {later->seconds};
+static tbx_timeline_point merged(const tbx_timeline_point *earlier, const tbx_timeline_point *later) {
+    tbx_timeline_point both = {later->seconds};
     for (tbx_figure figure = 0; figure < TBX_FIGURE_COUNT; figure++)
         both.figures.of[figure] = (is_worse_when_lower(figure) ? fmin : fmax)(earlier->figures.of[figure],
                                                                               later->figures.of[figure]);
     return both;
 }
 
-void tbx_timeline_add(tbx_timeline *timeline, const tbx_moment *sample) {
-    tbx_moment *points = timeline->points;
+void tbx_timeline_add(tbx_timeline *timeline, const tbx_timeline_point *sample) {
+    tbx_timeline_point *points = timeline->points;
     if (timeline->room_in_last > 0) {
         timeline->room_in_last--;
         points[timeline->count - 1] = merged(&points[timeline->count - 1], sample);

@@ -1,4 +1,5 @@
-// A run's figures over time, in a fixed space: when it is full, neighbours merge, and the worse one stands.
+// A run's figures over time, in fixed memory. When it is full, adjacent points merge and keep the worse
+// value.
 #ifndef TBX_LOAD_TIMELINE_H
 #define TBX_LOAD_TIMELINE_H
 
@@ -7,18 +8,18 @@
 enum { TBX_TIMELINE_POINTS = 240 };
 
 typedef struct {
-    double seconds; // from the start of the run to its end
+    double seconds; // when the point ends, from the start of the run
     tbx_figures figures;
-} tbx_moment;
+} tbx_timeline_point;
 
 // A zeroed one is empty.
 typedef struct {
-    tbx_moment points[TBX_TIMELINE_POINTS];
+    tbx_timeline_point points[TBX_TIMELINE_POINTS];
     size_t count;
-    int halvings;     // a point holds two to this power of samples
-    int room_in_last; // for more of them
+    int halvings;     // each point holds 2^halvings samples
+    int room_in_last; // how many more samples the last point takes
 } tbx_timeline;
 
-void tbx_timeline_add(tbx_timeline *timeline, const tbx_moment *sample);
+void tbx_timeline_add(tbx_timeline *timeline, const tbx_timeline_point *sample);
 
 #endif

@@ -1,3 +1,4 @@
+// Decides whether a run passed, and words the explanation.
 #include "load/verdict.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@ static const char *players_word(int64_t count) {
     return count == 1 ? "player" : "players";
 }
 
-tbx_verdict tbx_verdict_of_run(const tbx_plan *plan, const tbx_outcome *outcome) {
+tbx_verdict tbx_verdict_of_run(const tbx_plan *plan, const tbx_load_result *outcome) {
     tbx_verdict verdict = {plan,
                            NULL,
                            outcome,
@@ -30,7 +31,7 @@ static void explain(const tbx_capacity *capacity, char *text, size_t size) {
     switch (capacity->end) {
     case TBX_ENDED_BY_THRESHOLD:
         snprintf(text, size, "A threshold broke at %lld%s.", failed_at,
-                 capacity->failed.outcome.census.players.connected ? "" : ", with nobody left connected");
+                 capacity->failed.outcome.population.players.connected ? "" : ", with nobody left connected");
         break;
     case TBX_ENDED_BY_TESTER:
         snprintf(text, size,

@@ -1,3 +1,4 @@
+// The load tester's WebSocket transport, over libwebsockets.
 #include "load/websocket.h"
 
 #include "base/memory.h"
@@ -15,7 +16,7 @@ enum {
     FAREWELL_S = 2,
 };
 
-struct tbx_dialler {
+struct tbx_websocket_context {
     const tbx_websocket_address *address;
     struct lws_context *context;
 };
@@ -23,43 +24,43 @@ struct tbx_dialler {
 typedef struct {
     int type;
     size_t size; // of the bytes that follow
-} entry;
+} arrival_header;
 
 typedef struct {
     tbx_bytes bytes;
     size_t taken;
-} queue;
+} arrival_queue;
 
 typedef struct {
-    tbx_transport transport; // first, so that the core's pointer is one to this
-    tbx_dialler *dialler;
+    tbx_transport transport; // first, so that a tbx_transport pointer casts to this
+    tbx_websocket_context *websockets;
     struct lws *socket;
     bool linked;
-    queue arrivals, unsent;
+    arrival_queue arrivals, unsent;
     tbx_bytes message; // the pieces so far
 } websocket;
 
-static void put(queue *entries, int type, tbx_span bytes) {
+static void put(arrival_queue *entries, int type, tbx_span bytes) {
     TBX_ERASE(&entries->bytes, 0, entries->taken);
     entries->taken = 0;
-    tbx_bytes_append(&entries->bytes, &(entry){type, bytes.size}, sizeof(entry));
+    tbx_bytes_append(&entries->bytes, &(arrival_header){type, bytes.size}, sizeof(arrival_header));
     tbx_bytes_append(&entries->bytes, bytes.data, bytes.size);
 }
 
-static bool is_empty(const queue *entries) {
+static bool is_empty(const arrival_queue *entries) {
     return entries->taken == entries->bytes.count;
 }
 
-// The bytes last until the next is put.
-static tbx_arrival take(queue *entries) {
-    entry head;
+// The returned bytes are valid until the next `put`.
+static tbx_arrival take(arrival_queue *entries) {
+    arrival_header head;
     const uint8_t *next = entries->bytes.items + entries->taken;
     memcpy(&head, next, sizeof head);
     entries->taken += sizeof head + head.size;
     return (tbx_arrival){head.type, .bytes = {next + sizeof head, head.size}};
 }
 
-// Too long a message becomes an empty one, which the core finds malformed.
+// A message that is too long becomes an empty one, which the core rejects as malformed.
 static void take_piece(websocket *self, tbx_span piece) {
     if (self->message.count <= TBX_MAX_CONTROL) tbx_bytes_append(&self->message, piece.data, piece.size);
     if (!lws_is_final_fragment(self->socket)) return;
@@ -79,7 +80,7 @@ static bool write_next(websocket *self) {
 
 static void lose_socket(websocket *self, const char *why) {
     char text[512];
-    snprintf(text, sizeof text, "could not connect to %.300s: %.100s", self->dialler->address->url,
+    snprintf(text, sizeof text, "could not connect to %.300s: %.100s", self->websockets->address->url,
              why ? why : "is the server running?");
     put(&self->arrivals, self->linked ? TBX_ARRIVAL_UNLINKED : TBX_ARRIVAL_FAILED, tbx_span_of(text));
     if (self->socket) lws_set_opaque_user_data(self->socket, NULL);
@@ -90,7 +91,8 @@ static void lose_socket(websocket *self, const char *why) {
 static int handle(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     (void)user;
     websocket *self = socket ? lws_get_opaque_user_data(socket) : NULL;
-    // A socket that its transport has let go of closes at its first chance, with the code that it was given.
+    // A socket whose transport has released it closes as soon as it is writable, with the close code already
+    // set.
     if (!self) return reason == LWS_CALLBACK_CLIENT_WRITEABLE ? -1 : 0;
     switch (reason) {
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
@@ -113,9 +115,9 @@ static double now(tbx_transport *transport) {
 
 static void open_link(tbx_transport *transport) {
     websocket *self = (websocket *)transport;
-    const tbx_websocket_address *address = self->dialler->address;
+    const tbx_websocket_address *address = self->websockets->address;
     struct lws_client_connect_info settings = {
-        .context = self->dialler->context,
+        .context = self->websockets->context,
         .address = address->ip,
         .port = address->port,
         .host = address->host,
@@ -177,42 +179,43 @@ static void free_transport(tbx_transport *transport) {
     free(self);
 }
 
-tbx_transport *tbx_dialler_transport(tbx_dialler *dialler) {
-    websocket fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport}, dialler};
+tbx_transport *tbx_websocket_context_transport(tbx_websocket_context *websockets) {
+    websocket fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport},
+                       websockets};
     return tbx_clone(&fresh, sizeof fresh);
 }
 
-tbx_dialler *tbx_dialler_open(const tbx_websocket_address *address, tbx_error *error) {
+tbx_websocket_context *tbx_websocket_context_open(const tbx_websocket_address *address, tbx_error *error) {
     static const struct lws_protocols protocols[] = {{"tickbox", handle}, {0}};
     struct lws_context_creation_info settings = {
         .options = address->tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
-        .http_proxy_address = "", // or it would take one from the environment
+        .http_proxy_address = "", // otherwise it takes a proxy from the environment
         .uid = -1,
         .gid = -1,
     };
     lws_set_log_level(0, NULL);
-    tbx_dialler fresh = {address, lws_create_context(&settings)};
+    tbx_websocket_context fresh = {address, lws_create_context(&settings)};
     if (fresh.context) return tbx_clone(&fresh, sizeof fresh);
     tbx_error_set(error, "libwebsockets did not start");
     return NULL;
 }
 
-void tbx_dialler_service(tbx_dialler *dialler) {
-    lws_service(dialler->context, -1);
+void tbx_websocket_context_service(tbx_websocket_context *websockets) {
+    lws_service(websockets->context, -1);
 }
 
-void tbx_dialler_free(tbx_dialler *dialler) {
-    if (dialler) lws_context_destroy(dialler->context);
-    free(dialler);
+void tbx_websocket_context_free(tbx_websocket_context *websockets) {
+    if (websockets) lws_context_destroy(websockets->context);
+    free(websockets);
 }
 
 bool tbx_is_websocket_url(const char *text) {
     return strncmp(text, "ws://", strlen("ws://")) == 0 || strncmp(text, "wss://", strlen("wss://")) == 0;
 }
 
-bool tbx_websocket_locate(const char *url, tbx_websocket_address *address, tbx_error *error) {
+bool tbx_websocket_resolve(const char *url, tbx_websocket_address *address, tbx_error *error) {
     char parts[sizeof address->path - 1];
     const char *scheme, *host, *path;
     if (snprintf(parts, sizeof parts, "%s", url) >= (int)sizeof parts ||

@@ -1,4 +1,4 @@
-// A transport for the SDK's core over libwebsockets' client, so that players can come as browsers do.
+// A transport for the SDK's core over libwebsockets' client, so that bots can connect as browsers do.
 #ifndef TBX_LOAD_WEBSOCKET_H
 #define TBX_LOAD_WEBSOCKET_H
 
@@ -15,14 +15,15 @@ typedef struct {
 
 bool tbx_is_websocket_url(const char *text);
 // The URL must outlast the address. Its host is looked up here, once: the library would block at each join.
-bool tbx_websocket_locate(const char *url, tbx_websocket_address *address, tbx_error *error);
+bool tbx_websocket_resolve(const char *url, tbx_websocket_address *address, tbx_error *error);
 
 // One thread's sockets. It must outlast its transports.
-typedef struct tbx_dialler tbx_dialler;
+typedef struct tbx_websocket_context tbx_websocket_context;
 
-tbx_dialler *tbx_dialler_open(const tbx_websocket_address *address, tbx_error *error);
-void tbx_dialler_service(tbx_dialler *dialler); // reads and writes what it can without waiting
-void tbx_dialler_free(tbx_dialler *dialler);    // NULL is fine
-tbx_transport *tbx_dialler_transport(tbx_dialler *dialler);
+tbx_websocket_context *tbx_websocket_context_open(const tbx_websocket_address *address, tbx_error *error);
+void tbx_websocket_context_service(
+    tbx_websocket_context *websockets); // reads and writes what it can without waiting
+void tbx_websocket_context_free(tbx_websocket_context *websockets); // NULL is fine
+tbx_transport *tbx_websocket_context_transport(tbx_websocket_context *websockets);
 
 #endif

@@ -1,4 +1,4 @@
-// A failure, as a sentence for the person who has to mend it.
+// An error message, as a sentence for the user.
 #ifndef TBX_BASE_ERROR_H
 #define TBX_BASE_ERROR_H
 

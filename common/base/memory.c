@@ -1,14 +1,15 @@
+// Allocation that aborts on failure, and the functions behind the array macros.
 #include "base/memory.h"
 
 #include <string.h>
 
-static void *present(void *memory) {
+static void *abort_if_null(void *memory) {
     if (!memory) abort();
     return memory;
 }
 
 void *tbx_alloc(size_t count, size_t size) {
-    return present(calloc(count ? count : 1, size ? size : 1));
+    return abort_if_null(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *tbx_clone(const void *source, size_t size) {
@@ -25,7 +26,7 @@ void *tbx_grow(void *items, size_t *capacity, size_t needed, size_t size) {
     if (grown < needed) grown = needed;
     if (grown > SIZE_MAX / size) abort();
     *capacity = grown;
-    return present(realloc(items, grown * size));
+    return abort_if_null(realloc(items, grown * size));
 }
 
 void tbx_set_count(void *items, size_t *count, size_t wanted, size_t size) {

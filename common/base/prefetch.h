@@ -1,4 +1,4 @@
-// Asking for memory ahead of its use. A large world outgrows the caches, as do many clients between their
+// Prefetching memory into the cache. A large world outgrows the caches, as do many clients between their
 // ticks, and waiting for memory would be most of what a tick costs outside the kernel.
 #ifndef TBX_BASE_PREFETCH_H
 #define TBX_BASE_PREFETCH_H
@@ -6,9 +6,9 @@
 #include <stddef.h>
 
 #define TBX_CACHE_LINE ((size_t)64)
-enum { TBX_LOOK_AHEAD = 12 }; // turns of a loop
+enum { TBX_LOOK_AHEAD = 12 }; // loop iterations
 
-// One cache line. Without the empty asm, GCC finds that a function of these has no effect, and drops it.
+// One cache line. Without the empty asm, GCC drops a function that only prefetches.
 #ifdef __GNUC__
 #define TBX_PREFETCH(address)        \
     __extension__({                  \
@@ -25,7 +25,7 @@ static inline void tbx_prefetch(const void *start, size_t size) {
     if (start && size) TBX_PREFETCH((const char *)start + size - 1);
 }
 
-// From one member of a struct up to a later one.
+// Prefetches a struct from one member up to a later one.
 static inline void tbx_prefetch_between(const void *first, const void *end) {
     tbx_prefetch(first, (size_t)((const char *)end - (const char *)first));
 }

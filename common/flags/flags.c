@@ -1,3 +1,4 @@
+// Parses a command line and its environment variables from a table of flags, and prints the help.
 #include "flags/flags.h"
 
 #include <assert.h>
@@ -67,7 +68,7 @@ static int refuse_number(const tbx_command *command, const tbx_flag *flag, const
                            flag->whole ? "whole " : "", flag->lowest, flag->highest, value);
 }
 
-// These return the status to exit with, or -1 to go on. An empty variable is as none.
+// These return the exit status, or -1 to continue. An empty variable counts as unset.
 static int take_variable(const tbx_command *command, const tbx_flag *flag) {
     static const char *const switches[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
     char name[MAX_VARIABLE];

@@ -10,7 +10,7 @@
 
 enum { TBX_EXIT_DONE, TBX_EXIT_FAILED, TBX_EXIT_USAGE };
 
-// Exactly one target is set. What it holds beforehand is the default.
+// Exactly one target is set. Its initial value is the default.
 typedef struct {
     const char *name, *value_name, *help;
     bool *on;
@@ -18,7 +18,7 @@ typedef struct {
     int64_t *whole;
     double *real;
     double lowest, highest;
-    const char *variable; // where it is not named after its command
+    const char *variable; // overrides the environment variable's default name
 } tbx_flag;
 
 typedef struct {

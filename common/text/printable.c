@@ -1,3 +1,4 @@
+// Validates UTF-8, and replaces control characters.
 #include "text/printable.h"
 
 #include <jansson.h>

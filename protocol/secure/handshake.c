@@ -1,3 +1,4 @@
+// Both sides of the handshake, and the derivation of a connection's keys.
 #include "secure/handshake.h"
 
 #include <sodium.h>
@@ -7,12 +8,13 @@ enum { UP, DOWN, PROOF, FAREWELL, DERIVED_COUNT };
 
 static const char *const cipher_names[TBX_CIPHER_COUNT] = {"chacha20poly1305", "aes256gcm"};
 
-// What the two exchanges give: fresh key with fresh key, and the client's fresh key with the identity.
+// The results of the two key exchanges: ephemeral with ephemeral, and the client's ephemeral key with the
+// server's static key.
 typedef struct {
-    uint8_t fresh[2][TBX_KEY_SIZE], lasting[2][TBX_KEY_SIZE]; // by direction
+    uint8_t ephemeral[2][TBX_KEY_SIZE], with_static[2][TBX_KEY_SIZE]; // by direction
 } shared_secrets;
 
-// AES takes half the time on a short message, but libsodium has it only where the CPU does.
+// AES takes half the time on a short message, but libsodium offers it only with CPU support.
 static tbx_cipher cipher_for(tbx_span name) {
     bool aes = tbx_span_is(name, cipher_names[TBX_AES256_GCM]) && crypto_aead_aes256gcm_is_available();
     return aes ? TBX_AES256_GCM : TBX_CHACHA20_POLY1305;
@@ -43,12 +45,12 @@ static void derive(const shared_secrets *shared, tbx_span hello, tbx_cipher ciph
 }
 
 tbx_span tbx_handshake_begin(tbx_handshake *handshake, const uint8_t seed[TBX_KEY_SIZE], tbx_cipher wanted) {
-    handshake->fresh = tbx_key_pair_from(seed);
+    handshake->ephemeral = tbx_key_pair_from(seed);
     tbx_writer writer = TBX_WRITER(handshake->hello);
     tbx_write_control(
         &writer,
         &(tbx_control){TBX_MSG_HELLO, .version = TBX_PROTOCOL_VERSION,
-                       .key = {handshake->fresh.public_key, TBX_KEY_SIZE},
+                       .key = {handshake->ephemeral.public_key, TBX_KEY_SIZE},
                        .cipher = tbx_span_of(cipher_names[cipher_for(tbx_span_of(cipher_names[wanted]))])});
     handshake->hello_size = writer.size;
     return tbx_written(&writer);
@@ -68,19 +70,19 @@ bool tbx_handshake_answer(const tbx_key_pair *identity, const uint8_t seed[TBX_K
                           tbx_writer *answer, tbx_seals *seals) {
     tbx_control asked;
     if (!tbx_read_control(hello, &asked) || asked.key.size != TBX_KEY_SIZE) return false;
-    tbx_key_pair fresh = tbx_key_pair_from(seed);
+    tbx_key_pair ephemeral = tbx_key_pair_from(seed);
     shared_secrets shared;
-    bool sound = exchange_as_server(shared.fresh, &fresh, asked.key) &&
-                 exchange_as_server(shared.lasting, identity, asked.key);
+    bool sound = exchange_as_server(shared.ephemeral, &ephemeral, asked.key) &&
+                 exchange_as_server(shared.with_static, identity, asked.key);
     if (sound) {
         uint8_t proof[TBX_KEY_SIZE];
         derive(&shared, hello, cipher_for(asked.cipher), true, seals, proof);
-        tbx_write_control(answer, &(tbx_control){TBX_MSG_HELLO, .key = {fresh.public_key, TBX_KEY_SIZE},
+        tbx_write_control(answer, &(tbx_control){TBX_MSG_HELLO, .key = {ephemeral.public_key, TBX_KEY_SIZE},
                                                  .identity = {identity->public_key, TBX_KEY_SIZE},
                                                  .cipher = tbx_span_of(cipher_names[seals->cipher]),
                                                  .proof = {proof, sizeof proof}});
     }
-    sodium_memzero(&fresh, sizeof fresh);
+    sodium_memzero(&ephemeral, sizeof ephemeral);
     sodium_memzero(&shared, sizeof shared);
     return sound;
 }
@@ -89,8 +91,8 @@ bool tbx_handshake_finish(tbx_handshake *handshake, const tbx_control *answer, t
     shared_secrets shared;
     uint8_t proof[TBX_KEY_SIZE];
     bool sound = answer->proof.size == sizeof proof &&
-                 exchange_as_client(shared.fresh, &handshake->fresh, answer->key) &&
-                 exchange_as_client(shared.lasting, &handshake->fresh, answer->identity);
+                 exchange_as_client(shared.ephemeral, &handshake->ephemeral, answer->key) &&
+                 exchange_as_client(shared.with_static, &handshake->ephemeral, answer->identity);
     if (sound) {
         derive(&shared, (tbx_span){handshake->hello, handshake->hello_size}, cipher_for(answer->cipher),
                false, seals, proof);

@@ -1,3 +1,4 @@
+// Derives key pairs, and converts keys to and from hexadecimal.
 #include "secure/keys.h"
 
 #include <sodium.h>

@@ -1,3 +1,4 @@
+// Encrypts and decrypts messages, and rejects replayed ones.
 #include "secure/seal.h"
 
 #include <assert.h>
@@ -48,7 +49,7 @@ tbx_span tbx_seal(tbx_seals *seals, tbx_channel channel, tbx_span message, uint8
     return (tbx_span){out, (size_t)(body - out) + size};
 }
 
-// Empty unless it is one msgpack bin.
+// Returns the body, or an empty span unless the message is exactly one msgpack bin.
 static tbx_span body_of(tbx_span sealed) {
     if (sealed.size >= 2 && sealed.data[0] == BIN_8 && sealed.data[1] == sealed.size - 2)
         return (tbx_span){sealed.data + 2, sealed.size - 2};
@@ -57,7 +58,8 @@ static tbx_span body_of(tbx_span sealed) {
     return (tbx_span){0};
 }
 
-// One from before the window is taken for a later one, and so fails to open.
+// Expands a message number from its low bits. A number older than the window expands to a later one, and so
+// fails to decrypt.
 static uint64_t full_number(const tbx_replay_window *window, size_t low) {
     uint64_t oldest = window->next > WINDOW ? window->next - WINDOW : 0;
     return oldest + ((low - oldest) & NUMBER_MASK);

@@ -1,4 +1,4 @@
-// Sealed messages: encrypted, authenticated, and taken at most once. docs/protocol.md has the format.
+// Sealed messages: encrypted, authenticated, and accepted at most once. docs/protocol.md has the format.
 #ifndef TBX_SECURE_SEAL_H
 #define TBX_SECURE_SEAL_H
 
@@ -15,14 +15,14 @@ typedef struct {
     uint64_t seen; // bit n: `next` - 1 - n was opened
 } tbx_replay_window;
 
-// One end of one connection, as a handshake leaves it. It holds bare keys and fits two cache lines: AES's
-// expanded keys would take sixteen, and measure no faster.
+// The keys and counters of one end of a connection. It holds raw keys, to fit two cache lines: AES's expanded
+// keys would take sixteen, and measure no faster.
 typedef struct {
     uint8_t seal_key[TBX_KEY_SIZE], open_key[TBX_KEY_SIZE];
     uint64_t sent[TBX_CHANNEL_COUNT];
     tbx_replay_window windows[TBX_CHANNEL_COUNT];
     tbx_cipher cipher;
-    uint32_t farewell; // a secret that the client says on hanging up, which ENet does not authenticate
+    uint32_t farewell; // a secret sent with the client's disconnect, which ENet does not authenticate
 } tbx_seals;
 
 // `out` has room for the message and TBX_SEAL_OVERHEAD. The message is at most TBX_MAX_CONTROL.

@@ -9,12 +9,12 @@ typedef struct {
 typedef struct {
     int boxes;         // how many boxes cover this whole span but not its parent
     tbx_fixed covered; // the covered length
-} span;
+} tree_node;
 
 typedef struct {
     TBX_ARRAY(edge) edges;
     TBX_ARRAY(tbx_fixed) heights; // every top and bottom
-    span *spans;                  // a tree rooted at 1; the children of n are 2n and 2n + 1
+    tree_node *nodes;             // a tree rooted at 1; the children of n are 2n and 2n + 1
 } sweep;
 
 static void add_box(sweep *over, tbx_box box) {
@@ -33,11 +33,11 @@ static int by_value(const void *a, const void *b) {
     return TBX_ORDER(*(const tbx_fixed *)a, *(const tbx_fixed *)b);
 }
 
-// The span `node` runs from the height at `first` to that at `last`.
+// The span of `node` runs from the height at `first` to that at `last`.
 static void cross(sweep *over, const edge *side, size_t node, size_t first, size_t last) {
     tbx_fixed top = over->heights.items[first], bottom = over->heights.items[last];
     if (top == bottom || side->bottom <= top || bottom <= side->top) return;
-    span *here = &over->spans[node];
+    tree_node *here = &over->nodes[node];
     if (side->top <= top && bottom <= side->bottom) {
         here->boxes += side->change;
     } else {
@@ -45,7 +45,7 @@ static void cross(sweep *over, const edge *side, size_t node, size_t first, size
         cross(over, side, 2 * node + 1, (first + last) / 2, last);
     }
     tbx_fixed halves =
-        last - first > 1 ? over->spans[2 * node].covered + over->spans[2 * node + 1].covered : 0;
+        last - first > 1 ? over->nodes[2 * node].covered + over->nodes[2 * node + 1].covered : 0;
     here->covered = here->boxes ? bottom - top : halves;
 }
 
@@ -56,16 +56,16 @@ double tbx_solid_area(const tbx_game *game, const tbx_level *level) {
         if (tbx_object_fields(game, object)->solid) add_box(&over, tbx_object_box(game, object));
     TBX_SORT(&over.edges, by_x);
     TBX_SORT(&over.heights, by_value);
-    over.spans = tbx_alloc(4 * over.heights.count + 2, sizeof *over.spans);
+    over.nodes = tbx_alloc(4 * over.heights.count + 2, sizeof *over.nodes);
 
     double area = 0;
     tbx_fixed x = 0;
     TBX_EACH (edge, side, &over.edges) {
-        area += tbx_to_px(over.spans[1].covered) * tbx_to_px(side->x - x);
+        area += tbx_to_px(over.nodes[1].covered) * tbx_to_px(side->x - x);
         x = side->x;
         cross(&over, side, 1, 0, over.heights.count - 1);
     }
-    free(over.spans);
+    free(over.nodes);
     free(over.heights.items);
     free(over.edges.items);
     return area;

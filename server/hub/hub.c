@@ -83,10 +83,10 @@ bool tbx_hub_needs_tokens(tbx_hub *hub) {
     return needs;
 }
 
-tbx_token_verdict tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason) {
+tbx_token_status tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason) {
     int64_t now = tbx_hub_date_ms(hub) / 1000;
     pthread_mutex_lock(&hub->lock);
-    tbx_token_verdict verdict = tbx_token_read(token, &hub->secrets, now, claims, reason);
+    tbx_token_status verdict = tbx_token_read(token, &hub->secrets, now, claims, reason);
     pthread_mutex_unlock(&hub->lock);
     return verdict;
 }

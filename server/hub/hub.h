@@ -81,7 +81,7 @@ void tbx_game_version_release(tbx_game_version *version);
 // Takes them. With any, only those with a token get in.
 void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets);
 bool tbx_hub_needs_tokens(tbx_hub *hub);
-tbx_token_verdict tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason);
+tbx_token_status tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason);
 char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims); // NULL where none is needed
 
 static inline void tbx_hub_random(const tbx_hub *hub, void *bytes, size_t size) {

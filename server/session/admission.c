@@ -45,8 +45,8 @@ static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span
     tbx_claims claims;
     const char *reason;
     if (!token.size) return REFUSE(TBX_REFUSED_TOKEN_MISSING, "this server admits only those with a token");
-    tbx_token_verdict pending = tbx_hub_read_token(server->hub, token, &claims, &reason);
-    if (pending != TBX_TOKEN_SOUND)
+    tbx_token_status pending = tbx_hub_read_token(server->hub, token, &claims, &reason);
+    if (pending != TBX_TOKEN_VALID)
         return REFUSE(pending == TBX_TOKEN_EXPIRED ? TBX_REFUSED_TOKEN_EXPIRED : TBX_REFUSED_TOKEN_INVALID,
                       "%s", reason);
     // A spectator sees what a player may not.
@@ -61,7 +61,7 @@ static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span
     memcpy(request->team, claims.team, sizeof request->team);
     if (claims.match[0]) ask_for_match(request, tbx_span_of(claims.match));
     request->purpose = claims.spectate ? TBX_TO_WATCH : TBX_TO_PLAY;
-    request->token = (tbx_used_token){claims.mark, claims.expires_at};
+    request->token = (tbx_used_token){claims.fingerprint, claims.expires_at};
     return true;
 }
 

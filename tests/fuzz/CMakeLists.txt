@@ -16,7 +16,7 @@ function(tbx_fuzzer name)
 endfunction()
 
 # A program gets the mutator in steps.c only if it uses steps.
-add_library(tbx_fuzz STATIC EXCLUDE_FROM_ALL fuzz.c steps.c reading.c rig.c sessions.c)
+add_library(tbx_fuzz STATIC EXCLUDE_FROM_ALL fuzz.c steps.c client_checks.c rig.c sessions.c)
 target_link_libraries(tbx_fuzz PUBLIC tbx_session tbx_core tbx_secure)
 target_compile_definitions(tbx_fuzz PUBLIC TBX_FUZZ_GAME="${CMAKE_CURRENT_SOURCE_DIR}/game"
                                            TBX_BUNDLED_GAMES="${PROJECT_SOURCE_DIR}/server/games")

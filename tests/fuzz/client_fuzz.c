@@ -1,10 +1,10 @@
-// What a server can do to a client: any arrivals at any times, while a game plays and reads everything.
-#include "reading.h"
+// Fuzzes the client with any arrivals at any times, while a game plays and reads all of its state.
+#include "client_checks.h"
 #include "rig.h"
 #include "wire/inputs.h"
 
 typedef struct {
-    tbx_transport transport; // first, so that the client's pointer is one to this
+    tbx_transport transport; // first, so that a tbx_transport pointer casts to this
     tbx_client *client;
     double now;
     tbx_bytes queued; // steps

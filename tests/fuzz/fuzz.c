@@ -1,3 +1,4 @@
+// libFuzzer's entry points, and the helpers that the targets share.
 #define _GNU_SOURCE
 #include "fuzz.h"
 
@@ -7,7 +8,7 @@
 #include <string.h>
 #include <sys/time.h>
 
-// Of CPU time, where libFuzzer's own limit is on the wall clock and fails on a busy machine.
+// A limit on CPU time. libFuzzer's own limit is on the wall clock, and fails on a busy machine.
 enum { HANG_SECONDS = 20 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);

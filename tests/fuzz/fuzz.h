@@ -14,7 +14,7 @@ void fuzz_one(tbx_span input);
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 _Noreturn void fuzz_fail(const char *what, const char *file, int line);
 
-// To the folder that TICKBOX_FUZZ_SEEDS names, if any. Empties `seed`.
+// Saves to the folder that TICKBOX_FUZZ_SEEDS names, if any. Empties `seed`.
 void fuzz_save_seed(tbx_bytes *seed);
 
 tbx_game fuzz_load_game(const char *folder);

@@ -28,8 +28,8 @@ static char *path_of(size_t index) {
     return tbx_path_join(scratch_folder(), (char[]){(char)('0' + index), 0});
 }
 
-// The linker sends every path that a file names through here. Only its last part counts, and that only to
-// choose among the input's files, so no input reads anything else on the machine.
+// The linker routes every path that a file names through here. Only its last component is used, to choose
+// among the input's files, so no input can read anything else on the machine.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 char *__real_tbx_path_beside(const char *base, const char *name);
 char *__wrap_tbx_path_beside(const char *base, const char *name);

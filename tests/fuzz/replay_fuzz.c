@@ -1,8 +1,8 @@
-// Replay files: read, summarised, verified, and shown as the page does. Each step of an input is a block,
-// which is packed as a server would so that its contents are reached, or else damage to the file around the
-// blocks.
+// Fuzzes replay files: reads, summarises and verifies them, and plays them as the page does. Each step of an
+// input is either a block, packed as a server would so that its contents are reached, or damage to the file
+// between blocks.
+#include "client_checks.h"
 #include "core/playback.h"
-#include "reading.h"
 #include "replay/recorder.h"
 #include "replay/summary.h"
 #include "replay/verifier.h"
@@ -69,7 +69,7 @@ static bool show(tbx_playback *playback, const tbx_block *block, int64_t first_t
     return true;
 }
 
-// Whether it can be shown, and verifies.
+// Returns whether the replay can be shown and verifies.
 static bool take_blocks(tbx_replay_reader *reader, tbx_summary *summary) {
     tbx_verifier verifier = {&game, summary->head.first_tick};
     tbx_block block;
@@ -77,7 +77,8 @@ static bool take_blocks(tbx_replay_reader *reader, tbx_summary *summary) {
     tbx_playback playback = {0};
     bool sound = true, shown = true;
     for (int64_t played = 0; sound && tbx_replay_read(reader, &block, &error) == TBX_READ_BLOCK;) {
-        block.bytes.data = tbx_clone(block.bytes.data, block.bytes.size); // so that a read past it shows
+        // So that ASan sees a read past its end.
+        block.bytes.data = tbx_clone(block.bytes.data, block.bytes.size);
         sound = tbx_summary_take(summary, &block, &error) &&
                 (played > MAX_JOURNAL_TICKS || tbx_verifier_take(&verifier, &block, &error));
         shown = shown && show(&playback, &block, summary->head.first_tick);
@@ -127,7 +128,7 @@ static void put(tbx_recorder *recorder __attribute__((unused)), tbx_replay_strea
     stream->has_ended = block->type == TBX_BLOCK_END;
 }
 
-// With no hashes to differ from, a changed journal is played to its end.
+// Without hashes to mismatch, a mutated journal plays to its end.
 static void save_journal_alone(tbx_span steps) {
     tbx_bytes seed = {0};
     for (fuzz_step step; fuzz_next_step(&steps, &step);)

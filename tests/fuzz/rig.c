@@ -1,3 +1,4 @@
+// A hub and two workers on fake links and a fake clock, for the fuzz targets.
 #include "rig.h"
 
 #include "secure/handshake.h"
@@ -19,7 +20,7 @@ const char RIG_TOKEN[] =
     "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIiOiJ1MSIsInRlYW0iOiJibHVlIiwiZXhwIjo5OTk5fQ."
     "DVx2onjtTgm4o0upbPO9Wv5pZmyRmImD8xRJB8C9Guo";
 
-// ---- The outside
+// ---- The platform
 
 static void fill_random(void *context, void *bytes, size_t size) {
     uint64_t *draws = &((rig *)context)->draws[size % TBX_COUNT(((rig *)context)->draws)];
@@ -28,14 +29,14 @@ static void fill_random(void *context, void *bytes, size_t size) {
 
 static int64_t clock_ms(void *context) {
     const rig *self = context;
-    return self->ticks * 1000 / self->hub->tick_rate + self->leaps_ms;
+    return self->ticks * 1000 / self->hub->tick_rate + self->skipped_ms;
 }
 
 static int64_t clock_ns(void *context) {
     return clock_ms(context) * 1000000;
 }
 
-// The game's rules take anything, so an error is a client that has ended a match.
+// The game's rules accept any input, so a logged error means that a client made a match fail.
 static void check_log(void *context __attribute__((unused)), tbx_log_topic topic,
                       const char *match __attribute__((unused)), const char *text) {
     if (topic == TBX_LOG_ERROR) fuzz_fail(text, __FILE__, __LINE__);
@@ -59,7 +60,7 @@ static void send_down(tbx_link *link, tbx_channel channel, tbx_span message) {
         message = unsealed.bytes;
     }
     bool is_sealed_for_another = !wire->is_sealed && (message.data[0] == 0xc4 || message.data[0] == 0xc5);
-    if (is_sealed_for_another) return; // the session brought a hello of its own
+    if (is_sealed_for_another) return; // the input did its own handshake
     if (channel == TBX_CHANNEL_STREAM)
         REQUIRE(message.size <= TBX_MAX_PACKET && tbx_read_snapshot(message, &(tbx_snapshot){0}));
     else
@@ -146,10 +147,10 @@ static void shake_hands(rig *self, rig_wire *wire) {
 static void tick(rig *self) {
     self->ticks++;
     for (size_t worker = 0; worker < RIG_WORKERS; worker++) tbx_server_tick(self->servers[worker]);
-    rig_update(&self->witness);
-    if (tbx_client_status(self->witness.client) == TBX_CLOSED && !self->hub->draining)
-        fuzz_fail(tbx_client_reason(self->witness.client), __FILE__, __LINE__);
-    REQUIRE(tbx_client_stats(self->witness.client)->resumes == 0);
+    rig_update(&self->honest_player);
+    if (tbx_client_status(self->honest_player.client) == TBX_CLOSED && !self->hub->draining)
+        fuzz_fail(tbx_client_reason(self->honest_player.client), __FILE__, __LINE__);
+    REQUIRE(tbx_client_stats(self->honest_player.client)->resumes == 0);
 }
 
 static void require_tokens(rig *self) {
@@ -164,7 +165,7 @@ static void drain(rig *self) {
 }
 
 static void expire(rig *self) {
-    self->leaps_ms += PAST_ANY_TICKET_MS;
+    self->skipped_ms += PAST_ANY_TICKET_MS;
     tbx_directory_expire(self->hub);
 }
 
@@ -185,7 +186,7 @@ static void take_on(rig *self, rig_wire *wire, fuzz_step step) {
 }
 
 void rig_take(rig *self, fuzz_step step) {
-    fuzz_add_step(&self->said, step);
+    fuzz_add_step(&self->recorded_steps, step);
     take_on(self, &self->wires[step.subject % RIG_WIRES % WITNESS], step);
 }
 
@@ -259,7 +260,7 @@ void rig_unplug(rig_player *player) {
     free(player->heard.items);
 }
 
-// ---- The whole
+// ---- Opening and closing
 
 // Low, so that a short session meets them.
 static tbx_limits low_limits(void) {
@@ -289,12 +290,12 @@ rig *rig_open(const tbx_game *game, struct tbx_recorder *recorder) {
         self->servers[worker] = tbx_server_new(self->hub, worker);
         self->hub->public_ports[worker] = FIRST_PORT + (int)worker;
     }
-    rig_plug(self, &self->witness, WITNESS, &(tbx_client_options){.name = "witness"});
-    rig_update(&self->witness);
+    rig_plug(self, &self->honest_player, WITNESS, &(tbx_client_options){.name = "witness"});
+    rig_update(&self->honest_player);
     return self;
 }
 
-// Else a client could keep others out of a seat that nobody has.
+// Checks that no seat has leaked. Otherwise a client could lock others out of an empty seat.
 static void check_seats(rig *self) {
     expire(self);
     tbx_match_entries all = tbx_directory_list(self->hub);
@@ -308,7 +309,7 @@ static void check_seats(rig *self) {
 
 void rig_close(rig *self) {
     check_seats(self);
-    rig_unplug(&self->witness);
+    rig_unplug(&self->honest_player);
     for (size_t worker = 0; worker < RIG_WORKERS; worker++) tbx_server_free(self->servers[worker]);
     for (rig_wire *wire = self->wires; wire < self->wires + RIG_WIRES; wire++) {
         REQUIRE(!wire->server);
@@ -316,8 +317,8 @@ void rig_close(rig *self) {
         free(wire->ticket.items);
     }
     tbx_hub_free(self->hub);
-    self->version->game = (tbx_game){0}; // it was only lent, since loading it takes longer than most sessions
+    self->version->game = (tbx_game){0}; // the game is borrowed, because loading it is slow
     tbx_game_version_release(self->version);
-    free(self->said.items);
+    free(self->recorded_steps.items);
     free(self);
 }

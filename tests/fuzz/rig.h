@@ -10,7 +10,7 @@
 
 enum { RIG_WORKERS = 2, RIG_WIRES = 8 };
 
-// A subject's low bits choose the wire, and the rest are these.
+// A step's subject picks the wire with its low bits. Its other bits are these flags.
 enum { RIG_SECOND_WORKER = 8, RIG_WEBSOCKET = 16, RIG_LIMITED = 32, RIG_ON_PURPOSE = 64 };
 
 typedef enum {
@@ -20,10 +20,10 @@ typedef enum {
     RIG_SEAL,   // an honest handshake
     RIG_STALL,  // the client reads no more
     RIG_HANG_UP,
-    RIG_TICK, // one more than the subject's low four bits
+    RIG_TICK, // runs 1 + the subject's low four bits of ticks
     RIG_REQUIRE_TOKENS,
     RIG_DRAIN,
-    RIG_EXPIRE, // the tickets that are out
+    RIG_EXPIRE, // expires every outstanding ticket
     RIG_ACTION_COUNT
 } rig_action;
 
@@ -40,7 +40,7 @@ typedef enum {
 typedef struct rig rig;
 
 typedef struct {
-    tbx_link link; // first, so that the server's pointer is one to this
+    tbx_link link; // first, so that a tbx_link pointer casts to this
     tbx_server *server;
     tbx_connection *connection;
     bool is_stalled, is_sealed;
@@ -51,11 +51,11 @@ typedef struct {
 } rig_wire;
 
 typedef struct {
-    tbx_transport transport; // first, so that the client's pointer is one to this
+    tbx_transport transport; // first, so that a tbx_transport pointer casts to this
     rig *rig;
     tbx_client *client;
     uint8_t wire;
-    tbx_bytes arrivals, heard; // those being taken; and all so far, with its updates
+    tbx_bytes arrivals, heard; // the arrivals being read; and every arrival and update so far
     tbx_span unread;
 } rig_player;
 
@@ -64,10 +64,10 @@ struct rig {
     tbx_game_version *version;
     tbx_server *servers[RIG_WORKERS];
     rig_wire wires[RIG_WIRES];
-    int64_t ticks, leaps_ms; // the hub's clock has both
-    uint64_t draws[64];      // by size, so that one more of a kind changes no other kind
-    rig_player witness;      // an honest player on the last wire, which no step can name
-    tbx_bytes said;          // the steps so far
+    int64_t ticks, skipped_ms; // the hub's clock is the sum of both
+    uint64_t draws[64];        // random draws, counted by size so that each size is independent
+    rig_player honest_player;  // an honest player on the last wire, which no step can name
+    tbx_bytes recorded_steps;  // the steps so far
 };
 
 extern const char RIG_TOKEN[];

@@ -1,4 +1,5 @@
-// Scripts for `simulate`. One that parses is played, in the first game that it suits, and must give JSON.
+// Fuzzes `simulate`'s scenarios. One that parses is played in the first game that it suits, and must produce
+// JSON.
 #include "fuzz.h"
 #include "scenario/scenario.h"
 
@@ -34,7 +35,7 @@ static bool try_script(tbx_span text, const tbx_game *game) {
     if (script.ticks > MAX_TICKS) script.ticks = MAX_TICKS;
     if (parsed && tbx_scenario_play(&script, game, false, check_line, &outcome, &error))
         check_outcome(&outcome);
-    else if (!strstr(error.text, "fuzzed.json")) // these games' rules take anything
+    else if (!strstr(error.text, "fuzzed.json")) // these games' rules accept any input
         fuzz_fail(error.text, __FILE__, __LINE__);
     free(outcome.items);
     tbx_scenario_free(&script);

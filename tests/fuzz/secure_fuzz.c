@@ -1,6 +1,7 @@
-// The handshake and sealed packets, with the input as someone on the path: it delivers, alters, replays,
-// reflects and invents packets between the SDK's sealed transport and a server's end. A packet opens if, and
-// only if, the other end sealed it on this connection, it is new, and it is in order or within the window.
+// Fuzzes the handshake and sealed packets. The input acts as a man in the middle between the SDK's sealed
+// transport and a server: it delivers, alters, replays, reflects and invents packets. A packet must open
+// exactly when the other end sealed it on this connection, it is new, and it is in order or within the
+// window.
 #include "native/sealed.h"
 #include "secure/handshake.h"
 #include "steps.h"
@@ -26,14 +27,14 @@ typedef struct {
     tbx_channel channel;
     uint64_t number;
     bool is_hello, was_opened;
-} packet;
+} captured_packet;
 
 typedef struct {
-    tbx_transport inner; // first, so that the sealed transport's pointer is one to this
+    tbx_transport inner; // first, so that a tbx_transport pointer casts to this
     tbx_transport *client;
     tbx_arrival arrival;
     bool has_arrival;
-    TBX_ARRAY(packet) packets;
+    TBX_ARRAY(captured_packet) packets;
     tbx_random random;
     int links;
     struct connection {
@@ -46,7 +47,7 @@ typedef struct {
 static tbx_key_pair identity, impostor;
 
 static void capture(path *self, int sender, tbx_channel channel, tbx_span bytes) {
-    packet sent = {.sender = sender, .link = self->links, .channel = channel, .is_hello = true};
+    captured_packet sent = {.sender = sender, .link = self->links, .channel = channel, .is_hello = true};
     tbx_bytes_assign(&sent.bytes, bytes.data, bytes.size);
     TBX_PUSH(&self->packets, sent);
 }
@@ -100,13 +101,13 @@ static void seal(path *self, int sender, tbx_channel channel, tbx_span message) 
         capture(self, SERVER, channel, tbx_seal(&self->now.server, channel, message, buffer));
     REQUIRE(self->packets.count == before + self->now.is_sealed[sender]); // nothing leaves in clear
     if (self->packets.count == before) return;
-    packet *sent = &self->packets.items[before];
+    captured_packet *sent = &self->packets.items[before];
     sent->is_hello = false;
     sent->number = self->now.sent[sender][channel]++;
     tbx_bytes_assign(&sent->message, message.data, message.size);
 }
 
-// msgpack can spell one length in two ways, and either is the same packet.
+// msgpack can encode one length in two ways, and both are the same packet.
 static bool is_same_packet(tbx_span a, tbx_span b) {
     tbx_reader readers[] = {tbx_reader_of(a), tbx_reader_of(b)};
     bool same_body = fuzz_same(tbx_read_binary(&readers[0]), tbx_read_binary(&readers[1]));
@@ -114,15 +115,15 @@ static bool is_same_packet(tbx_span a, tbx_span b) {
            (same_body && tbx_reader_done(&readers[0]) && tbx_reader_done(&readers[1]) && b.data[0] != BIN_32);
 }
 
-static packet *find_genuine(path *self, int sender, tbx_span bytes) {
-    TBX_EACH (packet, each, &self->packets)
+static captured_packet *find_genuine(path *self, int sender, tbx_span bytes) {
+    TBX_EACH (captured_packet, each, &self->packets)
         if (each->sender == sender && each->link == self->links &&
             is_same_packet(fuzz_span(&each->bytes), bytes))
             return each;
     return NULL;
 }
 
-static bool is_due(const path *self, const packet *genuine) {
+static bool is_due(const path *self, const captured_packet *genuine) {
     if (!genuine || genuine->is_hello || genuine->was_opened) return false;
     uint64_t next = self->now.opened[genuine->sender][genuine->channel];
     if (genuine->channel == TBX_CHANNEL_CONTROL) return genuine->number == next;
@@ -131,7 +132,7 @@ static bool is_due(const path *self, const packet *genuine) {
 }
 
 static void judge(path *self, int sender, tbx_span bytes, const tbx_unsealed *opened) {
-    packet *genuine = find_genuine(self, sender, bytes);
+    captured_packet *genuine = find_genuine(self, sender, bytes);
     REQUIRE((opened != NULL) == is_due(self, genuine));
     if (!opened) return;
     REQUIRE(opened->channel == genuine->channel && fuzz_same(opened->bytes, fuzz_span(&genuine->message)));
@@ -176,7 +177,8 @@ static void reach_client(path *self, tbx_span bytes) {
 }
 
 static void deliver(path *self, fuzz_step step, bool reflected) {
-    const packet *sent = &self->packets.items[self->packets.count - 1 - step.subject % self->packets.count];
+    const captured_packet *sent =
+        &self->packets.items[self->packets.count - 1 - step.subject % self->packets.count];
     size_t size = sent->bytes.count;
     uint8_t *bytes = tbx_clone(sent->bytes.items, size);
     for (size_t index = 0; index < size && index < step.bytes.size; index++)
@@ -245,7 +247,7 @@ void fuzz_one(tbx_span input) {
     link_anew(&self, false);
     fuzz_each_step(input, take, &self);
     self.client->free(self.client);
-    TBX_EACH (packet, each, &self.packets) {
+    TBX_EACH (captured_packet, each, &self.packets) {
         free(each->bytes.items);
         free(each->message.items);
     }

@@ -10,9 +10,9 @@ static void take(void *context, fuzz_step step) {
 }
 
 // The same session, sealed or by another kind of link.
-static void save_variant(const tbx_bytes *said, int how, bool sealed) {
+static void save_variant(const tbx_bytes *recorded_steps, int how, bool sealed) {
     tbx_bytes seed = {0};
-    tbx_span rest = fuzz_span(said);
+    tbx_span rest = fuzz_span(recorded_steps);
     for (fuzz_step step; fuzz_next_step(&rest, &step);) {
         bool connects = step.action == RIG_CONNECT;
         if (connects) step.subject |= (uint8_t)how;
@@ -23,9 +23,9 @@ static void save_variant(const tbx_bytes *said, int how, bool sealed) {
 }
 
 static void save_seeds(rig *self, rig_player *player __attribute__((unused))) {
-    save_variant(&self->said, 0, false);
-    save_variant(&self->said, RIG_LIMITED, true);
-    save_variant(&self->said, RIG_WEBSOCKET | RIG_LIMITED, false);
+    save_variant(&self->recorded_steps, 0, false);
+    save_variant(&self->recorded_steps, RIG_LIMITED, true);
+    save_variant(&self->recorded_steps, RIG_WEBSOCKET | RIG_LIMITED, false);
 }
 
 void fuzz_set_up(void) {

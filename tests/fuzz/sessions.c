@@ -63,7 +63,7 @@ static void be_redirected_and_resume(rig *self, rig_player *player) {
 
 static void watch_until_drained(rig *self, rig_player *player) {
     join(self, player, (tbx_client_options){.spectate = true});
-    REQUIRE(tbx_client_follow(player->client, tbx_client_match(self->witness.client)->you));
+    REQUIRE(tbx_client_follow(player->client, tbx_client_match(self->honest_player.client)->you));
     tbx_client_pause(player->client, true);
     tbx_client_send(player->client, "echo", some_data());
     rig_take(self, (fuzz_step){RIG_DRAIN});
@@ -79,7 +79,8 @@ static void bring_a_token_and_a_code(rig *self, rig_player *player) {
     rig_take(self, (fuzz_step){RIG_REQUIRE_TOKENS});
     rig_take(self, (fuzz_step){RIG_TICK, 2});
     join(self, player,
-         (tbx_client_options){.token = RIG_TOKEN, .match = tbx_client_match(self->witness.client)->code});
+         (tbx_client_options){.token = RIG_TOKEN,
+                              .match = tbx_client_match(self->honest_player.client)->code});
     REQUIRE(tbx_client_status(player->client) == TBX_CONNECTED);
 }
 

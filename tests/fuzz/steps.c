@@ -1,3 +1,4 @@
+// Reads and writes an input's steps, and mutates them for libFuzzer.
 #include "steps.h"
 
 #include "motion/fixed.h"

@@ -10,10 +10,10 @@ typedef struct {
     tbx_span bytes;
 } fuzz_step;
 
-// Takes the first off `rest`, into which its bytes point.
+// Removes the first step from `rest`. The step's bytes point into `rest`.
 bool fuzz_next_step(tbx_span *rest, fuzz_step *step);
 
-// Each step's bytes are an allocation of their own, which ends with the call, so that a stray read shows.
+// Each step's bytes get their own allocation for the length of the call, so that ASan sees a stray read.
 void fuzz_each_step(tbx_span session, void (*take)(void *context, fuzz_step step), void *context);
 
 void fuzz_add_step(tbx_bytes *session, fuzz_step step);

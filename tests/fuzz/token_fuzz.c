@@ -39,11 +39,11 @@ static tbx_bytes signed_token(tbx_span input, const char *secret) {
     return token;
 }
 
-static tbx_token_verdict judge(tbx_span token, tbx_claims *claims) {
+static tbx_token_status read_token(tbx_span token, tbx_claims *claims) {
     const char *reason = NULL;
-    tbx_token_verdict verdict = tbx_token_read(token, &secrets, NOW, claims, &reason);
-    REQUIRE((verdict == TBX_TOKEN_SOUND) == (reason == NULL));
-    return verdict;
+    tbx_token_status status = tbx_token_read(token, &secrets, NOW, claims, &reason);
+    REQUIRE((status == TBX_TOKEN_VALID) == (reason == NULL));
+    return status;
 }
 
 static bool is_printable(const char *text) {
@@ -57,18 +57,18 @@ static void check_claims(const tbx_claims *claims) {
             is_printable(claims->team));
     char *minted = tbx_token_mint(claims, new_secret);
     tbx_claims again;
-    REQUIRE(judge(tbx_span_of(minted), &again) == TBX_TOKEN_SOUND);
+    REQUIRE(read_token(tbx_span_of(minted), &again) == TBX_TOKEN_VALID);
     REQUIRE(strcmp(again.player, claims->player) == 0 && strcmp(again.name, claims->name) == 0 &&
             strcmp(again.match, claims->match) == 0 && strcmp(again.team, claims->team) == 0 &&
             again.spectate == claims->spectate && again.expires_at == claims->expires_at);
     free(minted);
 }
 
-// The signature chooses the bit, so that every place gets its turn.
+// Flips one bit of the token. The signature picks which, so that every position is tried over many inputs.
 static void check_altered(tbx_bytes *token, uint64_t choice) {
     tbx_claims claims;
     token->items[choice / 8 % token->count] ^= (uint8_t)(1U << choice % 8);
-    REQUIRE(judge(fuzz_span(token), &claims) == TBX_TOKEN_INVALID);
+    REQUIRE(read_token(fuzz_span(token), &claims) == TBX_TOKEN_INVALID);
 }
 
 void fuzz_set_up(void) {
@@ -78,12 +78,12 @@ void fuzz_set_up(void) {
 
 void fuzz_one(tbx_span input) {
     tbx_claims claims;
-    REQUIRE(judge(input, &claims) == TBX_TOKEN_INVALID);
+    REQUIRE(read_token(input, &claims) == TBX_TOKEN_INVALID);
 
     tbx_bytes token = signed_token(input, old_secret);
-    if (judge(fuzz_span(&token), &claims) == TBX_TOKEN_SOUND) {
+    if (read_token(fuzz_span(&token), &claims) == TBX_TOKEN_VALID) {
         check_claims(&claims);
-        check_altered(&token, claims.mark);
+        check_altered(&token, claims.fingerprint);
     }
     free(token.items);
 }

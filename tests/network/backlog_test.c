@@ -7,7 +7,7 @@ static const char OPEN_FIELD[] =
     "  kinds = { player = { w = 20, h = 20, control = 'top_down', speed = 200 } },"
     "  objects = { { kind = 'spawn', x = 100, y = 100 } } }";
 
-// The server goes on moving the player, so each of the first dozen would move the prediction.
+// The server keeps moving the player, so each of the first dozen snapshots would cause a correction.
 TEST(most_of_a_backlog_is_reconciled_as_one) {
     net *sim = net_open(OPEN_FIELD, 1, 0);
     peer *player = net_join(sim, NULL, (tbx_network_conditions){0.02});

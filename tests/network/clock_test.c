@@ -1,9 +1,9 @@
-// The client's clock, and the server's buffer of its input.
+// The client's input clock, and the server's input buffer.
 #include "games.h"
 #include "net.h"
 
 // How many ticks early the newest input is, on average over a second.
-static double inputs_in_hand(peer *self) {
+static double inputs_buffered(peer *self) {
     double total = 0;
     for (int sample = 0; sample < 60; sample++) {
         net_run(self->net, 1.0 / 60);
@@ -36,7 +36,7 @@ TEST(the_client_runs_just_far_enough_ahead) {
         peer *player = net_join(sim, NULL, (tbx_network_conditions){(double)ms / 1000});
         net_settle(sim);
         net_run(sim, 3);
-        check(sim, inputs_in_hand(player) <= 2.5);
+        check(sim, inputs_buffered(player) <= 2.5);
         check(sim, stats_of(player)->input_latency_ms <= (double)ms + 70);
         net_close(sim);
     }
@@ -55,7 +55,7 @@ TEST(the_buffer_grows_in_a_spike_and_shrinks_again) {
     assert_true(seat_of(player)->inputs.late - late <= 4);
     *player->faults = (tbx_network_conditions){0.04};
     net_run(sim, 4);
-    assert_true(inputs_in_hand(player) <= 2.5);
+    assert_true(inputs_buffered(player) <= 2.5);
     assert_near(stats_of(player)->input_latency_ms, calm, 17);
     net_close(sim);
 }
@@ -139,7 +139,7 @@ TEST(a_clock_that_drifts_by_one_percent_causes_no_corrections) {
         player->clock_rate = seed % 2 ? 1.01 : 0.99;
         player->before_frame = roam;
         net_run(sim, 60);
-        check(sim, stats_of(player)->corrections == 0 && inputs_in_hand(player) < 4.5);
+        check(sim, stats_of(player)->corrections == 0 && inputs_buffered(player) < 4.5);
         net_close(sim);
     }
 }
@@ -170,7 +170,7 @@ static void recovers_from_a_stall(bool of_server) {
     *(of_server ? &sim->next_tick : &player->next_frame) += 1;
     net_run(sim, of_server ? 7 : 2);
     int64_t corrections = stats_of(player)->corrections;
-    assert_true(inputs_in_hand(player) <= 2.5);
+    assert_true(inputs_buffered(player) <= 2.5);
     assert_true(stats_of(player)->delay_ms < 50);
     net_run(sim, 10);
     assert_int_equal(stats_of(player)->corrections, corrections);

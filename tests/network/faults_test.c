@@ -10,7 +10,7 @@ static double between(net *sim, double low, double high) {
 
 typedef struct {
     double number; // of the game's last numbered event
-    double points; // by the pickups that it was told of
+    double points; // the sum of the pickup events that it received
 } hearing;
 
 static void hear_events(peer *self) {
@@ -47,9 +47,9 @@ static bool is_caught_up(const peer *self) {
 }
 
 static int64_t play(uint64_t seed) {
-    static const char *const games[] = {CARNIVAL(""), CARNIVAL("view = { w = 200, h = 200 }"),
-                                        CARNIVAL("snapshot_rate = 20"),
-                                        CARNIVAL("tick_rate = 30, bandwidth = 20000")};
+    static const char *const games[] = {BUSY_GAME(""), BUSY_GAME("view = { w = 200, h = 200 }"),
+                                        BUSY_GAME("snapshot_rate = 20"),
+                                        BUSY_GAME("tick_rate = 30, bandwidth = 20000")};
     net *sim = net_open(games[seed % TBX_COUNT(games)], seed, 65536 - (int64_t)seed % 400);
     sim->sealed = seed % 3 == 0;
     hearing heard[PLAYERS] = {0};
@@ -103,7 +103,7 @@ static void roam_and_draw(peer *self) {
 TEST(garbled_messages_crash_neither_end_and_cost_only_their_connection) {
     int refused = 0;
     for (uint64_t seed = 0; seed < 150; seed++) {
-        net *sim = net_open(CARNIVAL(""), seed, 0);
+        net *sim = net_open(BUSY_GAME(""), seed, 0);
         truth_start(sim);
         peer *honest = net_join(sim, NULL, (tbx_network_conditions){0.02});
         for (int index = 0; index < 6; index++) {

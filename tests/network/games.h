@@ -17,14 +17,14 @@
     "  kinds = { player = { w = 24, h = 24, control = 'top_down', speed = 200 },\n"                     \
     "            coin = { w = 12, h = 12, pickup = 1, respawn = 1 } }, " settings " }"
 
-// Nothing but room: players start at 1000, 1000 and move at 240 px/s.
+// An empty world: players start at 1000, 1000 and move at 240 px/s.
 #define FIELD(kinds, objects, settings)                                                          \
     "return { world = { w = 100000, h = 4000 }, round = { countdown = 0 },\n"                    \
     "  kinds = { player = { w = 20, h = 20, control = 'top_down', speed = 240 }, " kinds " },\n" \
     "  objects = { { kind = 'spawn', x = 1000, y = 1000 }, " objects " }, " settings " }"
 
 // Everything that snapshots carry, changing all the time. It numbers its events, and never ends a round.
-#define CARNIVAL(settings)                                                                                   \
+#define BUSY_GAME(settings)                                                                                  \
     "local objects = { { kind = 'wall', x = 300, y = 200, w = 40, h = 200, name = 'door' },\n"               \
     "  { kind = 'lift', path = { { 100, 500 }, { 500, 300 }, { 700, 500 } } },\n"                            \
     "  { kind = 'log', x = 0, y = 60 }, { kind = 'ghost', x = 200, y = 100 } }\n"                            \

@@ -1,4 +1,4 @@
-// How other entities are drawn, and shooting at what is drawn.
+// How remote entities are interpolated, and lag compensation for shots at them.
 #include "games.h"
 #include "net.h"
 

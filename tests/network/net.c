@@ -1,3 +1,4 @@
+// Runs a server and its clients in one process, over simulated links.
 #include "net.h"
 
 #include "native/sealed.h"
@@ -10,7 +11,7 @@ const tbx_network_conditions bad_network = {
     0.150, 0.030, 0.10, .burst = 2, .duplication = 0.01, .reordering = 0.01};
 
 struct net_pipe {
-    tbx_link link; // first, so that the server's pointer is one to this
+    tbx_link link; // first, so that a tbx_link pointer casts to this
     peer *peer;
     tbx_connection *connection;
     bool severed;
@@ -28,7 +29,7 @@ static tbx_span copy_of(peer *self, tbx_span message, int garbled) {
     uint8_t *bytes = tbx_clone(message.data, message.size);
     if (garbled == 0 || tbx_random_between(&self->random, 1, 1000) > garbled)
         return (tbx_span){bytes, message.size};
-    // Mostly small changes, which leave it sound enough to get past the parser.
+    // Mostly small changes, so that the message often still parses.
     for (int64_t changes = tbx_random_between(&self->random, 1, 3); changes > 0; changes--) {
         uint8_t *byte = &bytes[tbx_random_between(&self->random, 0, (int64_t)message.size - 1)];
         *byte ^= (uint8_t)(1U << tbx_random_between(&self->random, 0, 7));
@@ -189,7 +190,7 @@ static void run_frames(net *self, peer *player, double until) {
     }
 }
 
-// Clients meet only through the server, so between two ticks each can run by itself.
+// Clients interact only through the server, so between two ticks each can run on its own.
 void net_run(net *self, double seconds) {
     for (double end = self->now + seconds; self->now < end;) {
         double until = self->next_tick < end ? self->next_tick : end;

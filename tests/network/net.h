@@ -23,7 +23,7 @@ struct peer {
     double frame_rate, next_frame, clock_rate, next_turn;
     void (*before_frame)(peer *self), (*after_frame)(peer *self);
     void *context;
-    int garbled_down, garbled_up; // messages in a thousand that have bytes changed
+    int garbled_down, garbled_up; // how many messages in a thousand are corrupted
     size_t largest_packet;
 };
 
@@ -33,7 +33,7 @@ struct net {
     tbx_hub *hub;
     tbx_server *server;
     double now, next_tick, tick_rate;
-    bool sealed; // whether those who join next encrypt
+    bool sealed; // whether clients that join from now on encrypt
     int64_t opening_ns,
         worked_ns; // how long a match takes to open, by the server's clock; and the sum of those
     void (*after_tick)(net *self);
@@ -51,10 +51,10 @@ peer *net_join(net *self, const tbx_client_options *options, tbx_network_conditi
 
 void net_run(net *self, double seconds);
 
-// Until every client is in the match and its round is being played, and then until their clocks have settled.
+// Runs until every client is in the match, the round is being played, and the input clocks have settled.
 void net_settle(net *self);
 
-// As when a router gives the client another port: neither end hears the other on this connection again.
+// Simulates a NAT rebinding: neither end hears the other on this connection again.
 void net_change_port(peer *self);
 
 // A `before_frame`: turns about twice a second, and holds each button half of the time.
@@ -68,7 +68,7 @@ const tbx_entity_info *drawn_player(const peer *self);
 const tbx_entity_info *drawn_entity(const peer *self, const char *name); // or NULL
 const tbx_stats *stats_of(const peer *self);
 
-// 150 ms, 30 ms and 10%, in bursts, with some duplication and reordering.
+// 150 ms of latency, 30 ms of jitter and 10% loss in bursts, with some duplication and reordering.
 extern const tbx_network_conditions bad_network;
 
 // Fails with the seed and the time.

@@ -1,4 +1,5 @@
-// What a match records, held against the match itself: played with the client's core, and simulated again.
+// Compares a match's replay with the match itself, by playing it in the client's core and by simulating it
+// again.
 #include "core/playback.h"
 #include "games.h"
 #include "replay/hash.h"
@@ -54,7 +55,7 @@ static size_t count_of(tbx_block_type type) {
     return count;
 }
 
-// The place of the first at or after `from`; or the count of blocks.
+// The index of the first block of that type at or after `from`, or the count of blocks if there is none.
 static size_t find(tbx_block_type type, size_t from) {
     while (from < kept.blocks.count && kept.blocks.items[from].type != type) from++;
     return from;
@@ -75,7 +76,7 @@ static bool read_file(size_t head, tbx_summary *summary, tbx_verifier *verifier)
     return sound;
 }
 
-// Free it.
+// The caller frees the summary.
 static tbx_summary verified(size_t head) {
     tbx_summary summary;
     tbx_verifier verifier;
@@ -99,7 +100,7 @@ typedef struct {
     size_t events;
 } viewing;
 
-// Of the first file, from the keyframe at that place.
+// Starts viewing the first file from the keyframe at that index.
 static bool start_viewing(viewing *view, size_t keyframe, int64_t first_tick) {
     *view = (viewing){.next = keyframe, .in_keyframe = true};
     bool sound = true;
@@ -121,7 +122,7 @@ static tbx_playback_result view_to(viewing *view, double time) {
     }
 }
 
-// From each keyframe to the end. Returns how many there were.
+// Plays from each keyframe to the end. Returns the number of keyframes.
 static int check_against_truth(net *self) {
     tbx_replay_head head;
     tbx_error error;
@@ -156,11 +157,11 @@ static void play_carnival(const char *game, int64_t first_tick) {
 }
 
 TEST(playback_shows_the_true_world_from_any_keyframe) {
-    play_carnival(CARNIVAL(""), 0);
+    play_carnival(BUSY_GAME(""), 0);
 }
 
 TEST(playback_follows_sparse_snapshots_across_the_wrap_of_short_ticks) {
-    play_carnival(CARNIVAL("snapshot_rate = 20"), (INT64_C(1) << 33) - 400);
+    play_carnival(BUSY_GAME("snapshot_rate = 20"), (INT64_C(1) << 33) - 400);
 }
 
 TEST(a_world_and_a_level_too_large_for_one_block_take_several) {
@@ -302,9 +303,9 @@ TEST(the_replays_hash_notices_every_change_to_an_entity_that_the_full_one_does) 
     net_close(self);
 }
 
-// Past the checksums, where only a file made on purpose can differ. The sanitizers judge it too.
+// Alters blocks behind valid checksums, as only a crafted file could. The sanitizers check the reads.
 TEST(altered_blocks_are_refused_or_read_and_never_crash) {
-    net *self = open_recorded(CARNIVAL("tick_rate = 20"), 7, 0);
+    net *self = open_recorded(BUSY_GAME("tick_rate = 20"), 7, 0);
     for (int index = 0; index < 2; index++) net_join(self, NULL, bad_network)->before_frame = roam;
     net_run(self, 1.5);
     net_close(self);

@@ -20,7 +20,7 @@ static net *open_sealed(const char *game, uint64_t seed) {
 
 TEST(altered_snapshots_and_inputs_are_as_good_as_lost) {
     for (uint64_t seed = 0; seed < 5; seed++) {
-        net *sim = open_sealed(CARNIVAL(""), seed);
+        net *sim = open_sealed(BUSY_GAME(""), seed);
         truth_start(sim);
         peer *player = net_join(sim, NULL, (tbx_network_conditions){0.05});
         player->before_frame = roam;

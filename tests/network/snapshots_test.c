@@ -11,7 +11,7 @@ static void hold_to_truth(peer *self) {
 
 TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_servers) {
     for (uint64_t seed = 1; seed <= 12; seed++) {
-        net *sim = net_open(seed % 3 ? CARNIVAL("") : CARNIVAL("snapshot_rate = 20"), seed, 0);
+        net *sim = net_open(seed % 3 ? BUSY_GAME("") : BUSY_GAME("snapshot_rate = 20"), seed, 0);
         truth_start(sim);
         for (int index = 0; index < 3; index++) {
             peer *player = net_join(

@@ -1,3 +1,4 @@
+// Records the server's world at each tick, and compares a client's world with it.
 #include "truth.h"
 
 #include "replication/snapshot_sender.h"

@@ -1,5 +1,4 @@
-// What the server's world really held at each recent tick, taken from the match and not from what is sent, to
-// hold clients against.
+// Records the server's world at each recent tick, straight from the match, to compare clients with.
 #ifndef TBX_TESTS_TRUTH_H
 #define TBX_TESTS_TRUTH_H
 

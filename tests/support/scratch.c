@@ -1,3 +1,4 @@
+// Creates and removes a test's temporary folder.
 #define _GNU_SOURCE
 #include "support/scratch.h"
 

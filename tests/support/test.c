@@ -1,3 +1,4 @@
+// The assertions that cmocka lacks.
 #include "support/test.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-// Where a native client starts: the core, over encryption, over ENet.
+// Creates a native client: the core, over encryption, over ENet.
 #include "core/client.h"
 #include "native/sealed.h"
 #include "native/udp.h"
@@ -13,7 +13,7 @@ static void fill_random(void *context, void *bytes, size_t size) {
     randombytes_buf(bytes, size);
 }
 
-// An empty key is wrong too: it is more likely a setting gone missing than a wish to trust anyone.
+// An empty key is an error: it is more likely a missing setting than a wish to trust any server.
 static const char *fault_in(const tbx_client_options *options, uint8_t pin[TBX_KEY_SIZE]) {
     if (options->plaintext && options->token && options->token[0])
         return "a token is never sent in plaintext, where anyone on the path could take it";

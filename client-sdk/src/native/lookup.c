@@ -1,3 +1,4 @@
+// Resolves a host name on a thread of its own.
 #include "native/lookup.h"
 
 #include "base/memory.h"

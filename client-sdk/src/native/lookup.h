@@ -10,7 +10,7 @@ typedef enum { TBX_LOOKUP_WAITING, TBX_LOOKUP_FOUND, TBX_LOOKUP_FAILED } tbx_loo
 tbx_lookup *tbx_lookup_start(const char *name);
 tbx_lookup_status tbx_lookup_poll(const tbx_lookup *lookup, uint32_t *host);
 
-// At any time. The thread frees it, if it is the last to finish.
+// May be called at any time. If the thread is still running, it frees the look-up when it ends.
 void tbx_lookup_release(tbx_lookup *lookup);
 
 #endif

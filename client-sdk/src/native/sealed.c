@@ -1,3 +1,4 @@
+// The client's side of the handshake and of sealed messages, as a transport over another.
 #include "native/sealed.h"
 
 #include "base/memory.h"
@@ -9,13 +10,14 @@
 #include <string.h>
 
 typedef struct {
-    tbx_transport transport; // first, so that the core's pointer is one to this
+    tbx_transport transport; // first, so that a tbx_transport pointer casts to this
     tbx_transport *inner;
     enum { UNLINKED, GREETED, SEALED } setup;
     tbx_seals seals;
     tbx_bytes opened; // the bytes of the last arrival
     tbx_handshake handshake;
-    // A learnt key binds the later connections, so a ticket or a resume key goes only to whoever gave it.
+    // A key learnt on the first connection is required on later ones, so that a ticket or resume key goes
+    // only to the server that issued it.
     enum { KEY_UNKNOWN, KEY_LEARNT, KEY_PINNED } trust;
     uint8_t server_key[TBX_KEY_SIZE];
     void (*random)(void *context, void *bytes, size_t size);
@@ -64,7 +66,7 @@ static tbx_arrival refusal(const char *code, const char *reason) {
 }
 
 static tbx_arrival take_hello(sealed *self, const tbx_control *hello) {
-    self->setup = UNLINKED; // one try
+    self->setup = UNLINKED; // the handshake gets one attempt
     if (!tbx_handshake_finish(&self->handshake, hello, &self->seals))
         return refusal("bad_server", "the handshake failed: the server did not prove its key");
     if (self->trust != KEY_UNKNOWN && memcmp(self->server_key, hello->identity.data, TBX_KEY_SIZE) != 0)
@@ -78,7 +80,7 @@ static tbx_arrival take_hello(sealed *self, const tbx_control *hello) {
     return (tbx_arrival){TBX_ARRIVAL_LINKED};
 }
 
-// A server that turns a connection away does so before it spends a handshake, so a `bye` may be plain.
+// A server refuses a connection before it does the handshake, so a `bye` may be unencrypted.
 static tbx_arrival take_plain(sealed *self, tbx_arrival arrival) {
     tbx_control message;
     bool sound = arrival.channel == TBX_CHANNEL_CONTROL && tbx_read_control(arrival.bytes, &message);

@@ -1,3 +1,4 @@
+// The native client's transport over ENet.
 #include "native/udp.h"
 
 #include "base/error.h"
@@ -15,11 +16,11 @@
 enum {
     SERVICES_AN_UPDATE = 64, // a flood must not hold up the frame
     MAX_WAITING_BYTES = 8 << 20,
-    ENET_TIMEOUT_MS = 60000, // the core's own, shorter time-outs decide
+    ENET_TIMEOUT_MS = 60000, // the core's own time-outs are shorter, and fire first
 };
 
 typedef struct {
-    tbx_transport transport; // first, so that the core's pointer is one to this
+    tbx_transport transport; // first, so that a tbx_transport pointer casts to this
     char *name;
     ENetAddress address;
     tbx_lookup *lookup; // NULL if the address is malformed
@@ -49,7 +50,7 @@ static void open_link(tbx_transport *transport) {
     ((udp *)transport)->dialling = true;
 }
 
-static void take_back_packet(udp *self) {
+static void release_packet(udp *self) {
     if (self->external) enet_packet_destroy(self->external);
     self->external = NULL;
 }
@@ -64,7 +65,7 @@ static void close_link(tbx_transport *transport, bool tell_server) {
 }
 
 // Each connection has a socket of its own: the old one may be tied to a network that has gone.
-static bool dial(udp *self) {
+static bool connect_host(udp *self) {
     if (!self->lookup)
         return TBX_FAIL(&self->failure, "expected an address such as example.com:7777, found \"%s\"",
                         self->name);
@@ -73,8 +74,8 @@ static bool dial(udp *self) {
     self->dialling = false;
     if (status == TBX_LOOKUP_FAILED)
         return TBX_FAIL(&self->failure, "found no IPv4 address for \"%s\"", self->name);
-    // People copy 0.0.0.0 from a server's flags. It would answer from 127.0.0.1, which ENet takes for a
-    // stranger.
+    // People copy 0.0.0.0 from a server's flags. The reply would come from 127.0.0.1, which ENet would drop
+    // as an unknown address.
     if (self->address.host == ENET_HOST_ANY) enet_address_set_host_ip(&self->address, "127.0.0.1");
     if (self->transport.port) self->address.port = self->transport.port;
     self->host = enet_host_create(NULL, 1, TBX_CHANNEL_COUNT, 0, 0);
@@ -113,8 +114,8 @@ static bool next_event(udp *self, ENetEvent *event) {
 
 static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
     udp *self = (udp *)transport;
-    take_back_packet(self);
-    if (self->dialling && !dial(self)) {
+    release_packet(self);
+    if (self->dialling && !connect_host(self)) {
         self->dialling = false;
         *arrival = (tbx_arrival){TBX_ARRIVAL_FAILED, .bytes = tbx_span_of(self->failure.text)};
         return true;
@@ -144,7 +145,7 @@ static void flush(tbx_transport *transport) {
     if (self->peer) enet_host_flush(self->host);
 }
 
-// Of the host's large buffers, only the starts are used.
+// Only the starts of the ENet host's large buffers are used, so only they are prefetched.
 static void prefetch(const tbx_transport *transport, int level) {
     const udp *self = (const udp *)transport;
     if (!self->peer) return;
@@ -160,7 +161,7 @@ static void prefetch(const tbx_transport *transport, int level) {
 
 static void free_transport(tbx_transport *transport) {
     udp *self = (udp *)transport;
-    take_back_packet(self);
+    release_packet(self);
     close_link(transport, false);
     if (self->lookup) tbx_lookup_release(self->lookup);
     enet_deinitialize();
@@ -169,7 +170,7 @@ static void free_transport(tbx_transport *transport) {
 }
 
 tbx_transport *tbx_udp_to(const char *address) {
-    enet_initialize(); // counted on Windows, and nothing elsewhere
+    enet_initialize(); // reference-counted on Windows, and a no-op elsewhere
     udp *self = tbx_alloc(1, sizeof *self);
     self->transport =
         (tbx_transport){now, open_link, close_link, send_message, receive, flush, free_transport, prefetch};

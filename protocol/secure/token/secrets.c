@@ -1,4 +1,4 @@
-// Reading the secrets that sign tokens. No error quotes one.
+// Reads the secrets that sign tokens. No error message quotes a secret.
 #include "secure/token/token.h"
 
 #include <ctype.h>
@@ -35,7 +35,7 @@ static bool take_lines(const char *text, const char *source, tbx_texts *secrets,
 }
 
 static bool take_file(const char *path, tbx_texts *secrets, tbx_error *error) {
-    // A server reads it again and again, and opening a pipe could wait for ever.
+    // A server rereads the file, and opening a pipe could block for ever.
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return TBX_FAIL(error, "%s: expected a regular file", path);

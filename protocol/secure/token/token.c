@@ -1,3 +1,4 @@
+// Verifies and mints join tokens.
 #include "secure/token/token.h"
 
 #include "text/printable.h"
@@ -73,7 +74,7 @@ static json_t *decode_object(tbx_span part) {
     return NULL;
 }
 
-// These give what is wrong, or NULL.
+// These return what is wrong, or NULL.
 
 static const char *check_header(tbx_span part) {
     json_t *header = decode_object(part);
@@ -88,7 +89,7 @@ static const char *check_header(tbx_span part) {
 }
 
 static const char *check_signature(const tbx_span parts[PART_COUNT], const tbx_texts *secrets,
-                                   uint64_t *mark) {
+                                   uint64_t *fingerprint) {
     uint8_t given[TBX_MAX_TOKEN], expected[SIGNATURE_SIZE];
     size_t size;
     if (!decode(parts[SIGNATURE], given, sizeof given, &size)) return MALFORMED;
@@ -96,13 +97,13 @@ static const char *check_signature(const tbx_span parts[PART_COUNT], const tbx_t
     TBX_EACH (char *, secret, secrets) {
         sign(expected, text, *secret);
         if (size != SIGNATURE_SIZE || sodium_memcmp(given, expected, SIGNATURE_SIZE) != 0) continue;
-        memcpy(mark, expected, sizeof *mark);
+        memcpy(fingerprint, expected, sizeof *fingerprint);
         return NULL;
     }
     return "the token's signature is wrong: it was altered, or signed with another secret";
 }
 
-// Backends write null for what they leave out.
+// A null claim counts as absent, because backends often write null for one.
 static const json_t *claim_at(const json_t *payload, const char *key) {
     const json_t *value = json_object_get(payload, key);
     return json_is_null(value) ? NULL : value;
@@ -142,7 +143,7 @@ static const char *read_token(tbx_span token, const tbx_texts *secrets, int64_t 
     if (token.size > TBX_MAX_TOKEN) return "the token is past the limit of 768 bytes";
     if (!split(token, parts)) return MALFORMED;
     const char *fault = check_header(parts[HEADER]);
-    if (!fault) fault = check_signature(parts, secrets, &claims->mark);
+    if (!fault) fault = check_signature(parts, secrets, &claims->fingerprint);
     if (fault) return fault;
     json_t *payload = decode_object(parts[PAYLOAD]);
     fault = payload ? read_claims(payload, now, claims) : MALFORMED;
@@ -152,12 +153,12 @@ static const char *read_token(tbx_span token, const tbx_texts *secrets, int64_t 
 
 _Static_assert(TBX_MAX_TOKEN == 768 && TBX_MAX_LABEL == 64 && TBX_MAX_NAME == 32, "the reasons name these");
 
-tbx_token_verdict tbx_token_read(tbx_span token, const tbx_texts *secrets, int64_t now, tbx_claims *claims,
-                                 const char **reason) {
+tbx_token_status tbx_token_read(tbx_span token, const tbx_texts *secrets, int64_t now, tbx_claims *claims,
+                                const char **reason) {
     *claims = (tbx_claims){0};
     *reason = read_token(token, secrets, now, claims);
     if (*reason) return TBX_TOKEN_INVALID;
-    if (now < claims->expires_at) return TBX_TOKEN_SOUND;
+    if (now < claims->expires_at) return TBX_TOKEN_VALID;
     *reason = "the token has expired";
     return TBX_TOKEN_EXPIRED;
 }

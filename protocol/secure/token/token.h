@@ -9,26 +9,26 @@
 
 // Texts are printable UTF-8, and empty where the token has none.
 typedef struct {
-    char player[TBX_MAX_LABEL + 1]; // "sub": who it is, to the studio's backend
+    char player[TBX_MAX_LABEL + 1]; // "sub": the player's id in the studio's backend
     char name[TBX_MAX_NAME + 1];    // to show, in place of the one that the client gives
     char match[TBX_MAX_NAME + 1];   // a code
     char team[TBX_MAX_NAME + 1];
     bool spectate;
-    int64_t expires_at; // "exp", in seconds since 1970
-    uint64_t mark;      // from the signature, so every spelling of one token has the same; set by reading
+    int64_t expires_at;   // "exp", in seconds since 1970
+    uint64_t fingerprint; // identifies the token, however it is encoded; set on reading
 } tbx_claims;
 
-typedef enum { TBX_TOKEN_SOUND, TBX_TOKEN_INVALID, TBX_TOKEN_EXPIRED } tbx_token_verdict;
+typedef enum { TBX_TOKEN_VALID, TBX_TOKEN_INVALID, TBX_TOKEN_EXPIRED } tbx_token_status;
 
-// The first secret signs, and any of them admits: that is how one is replaced without downtime.
-// They come a line each from `file` or, if that is NULL, from TICKBOX_SECRET. With neither, there are none.
+// The first secret signs and any of them verifies, so a secret can be rotated without downtime. They are read
+// one a line from `file` or, if that is NULL, from TICKBOX_SECRET. With neither, the list is empty.
 bool tbx_secrets_load(const char *file, tbx_texts *secrets, tbx_error *error);
 
-// Unless it is sound, `reason` gets a constant sentence for the player.
-tbx_token_verdict tbx_token_read(tbx_span token, const tbx_texts *secrets, int64_t now, tbx_claims *claims,
-                                 const char **reason);
+// Unless the token is valid, `reason` is set to a constant sentence for the player.
+tbx_token_status tbx_token_read(tbx_span token, const tbx_texts *secrets, int64_t now, tbx_claims *claims,
+                                const char **reason);
 
-// No two are alike. The caller frees it.
+// Every token minted is unique. The caller frees it.
 char *tbx_token_mint(const tbx_claims *claims, const char *secret);
 
 #endif

@@ -92,7 +92,7 @@ TEST(time_in_the_rules_adds_up_and_is_no_part_of_the_hash) {
     finish(&with);
 }
 
-// Mostly heads of small containers and short values, since plain noise is mostly one integer.
+// Mostly headers of small containers and short values, because uniform noise usually parses as one integer.
 static uint8_t likely_byte(tbx_random *random) {
     static const uint8_t heads[] = {0x81, 0x83, 0x91, 0x94, 0x9f, 0xa1, 0xa2,
                                     0xc0, 0xc3, 0xca, 0xcb, 0x7f, 0xff};

@@ -1,4 +1,4 @@
-// Detection as a whole, against testing every pair.
+// Compares contact detection with a test of every pair.
 #include "trial.h"
 #include "world/contacts.h"
 
@@ -86,7 +86,7 @@ TEST(detection_lists_what_testing_every_pair_would_in_the_same_order) {
             entity->body.at = roll_vec(-(INT64_C(1) << bits), INT64_C(1) << bits);
         for (int tick = 0; tick < TICKS; tick++) {
             TBX_EACH (tbx_entity, entity, &world.entities) {
-                // After that most rest, so that the grid is sometimes kept from the last tick.
+                // After that most entities rest, so that the grid is sometimes reused from the last tick.
                 int64_t reach =
                     tick < MOVING_TICKS || roll(0, 2 * (int64_t)ENTITIES) == 0 ? roll_size(bits + 1) : 0;
                 if (tick > MOVING_TICKS && entity->id && roll(0, 2 * (int64_t)ENTITIES) == 0)

@@ -1,10 +1,10 @@
-// The broad phase, against looking at every box.
+// Compares the broad phase with a scan of every box.
 #include "motion/grid.h"
 #include "trial.h"
 
 enum { MOST_BOXES = 600 };
 
-// Each trial has its own spread and sizes, from a heap of specks to boxes larger than any world.
+// Each trial has its own spread and sizes, from a cluster of tiny boxes to boxes larger than any world.
 typedef struct {
     tbx_vec centre;
     int spread_bits, size_bits;
@@ -85,7 +85,7 @@ TEST(asking_for_many_boxes_at_once_finds_for_each_in_turn_all_but_itself) {
     tbx_grid_free(&grid);
 }
 
-// The work of asking after each of `count` boxes, laid `across` in a row.
+// The work of querying each of `count` boxes, laid out `across` to a row.
 static size_t work_for(int count, int across, tbx_vec size_px) {
     tbx_grid grid = {0};
     tbx_indices found = {0};

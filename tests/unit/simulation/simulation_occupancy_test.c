@@ -1,4 +1,4 @@
-// The bitmap of walls, against looking at every wall.
+// Compares the occupancy bitmap with a scan of every wall.
 #include "motion/occupancy.h"
 #include "trial.h"
 

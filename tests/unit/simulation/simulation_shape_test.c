@@ -1,5 +1,5 @@
-// Swept overlap, against looking at many moments of the tick. The shapes lie on a small lattice, so they
-// often just touch, and no overlap is so brief that it falls between two moments.
+// Compares swept overlap with sampling many moments of the tick. The shapes lie on a small lattice, so they
+// often just touch, and no overlap is brief enough to fall between two samples.
 #include "motion/shape.h"
 #include "trial.h"
 

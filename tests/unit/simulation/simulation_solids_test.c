@@ -65,7 +65,7 @@ TEST(no_mover_ends_a_tick_in_a_solid_or_out_of_the_world) {
     assert_true(checked > SEEDS * TICKS * 5);
 }
 
-// The jump to a free place would hide any mistake in stopping and pushing.
+// Depenetration would hide any mistake in stopping and pushing, so it must not be needed here.
 TEST(where_nothing_appears_no_mover_needs_moving_to_a_free_place) {
     int checked = 0;
     FOR_EACH_SEED(SEEDS) checked += play(seed, true);

@@ -77,7 +77,8 @@ TEST(facing_is_the_aim_or_else_the_last_way_moved) {
 
 enum { SIDE_PX = 48 };
 
-// Everything lies on whole pixels, so the nearest place does too. Of equals, the highest and then leftmost.
+// Everything lies on whole pixels, so the nearest free place does too. Ties go to the highest, then the
+// leftmost.
 static bool search_every_place(const tbx_solids *walls, tbx_vec start, tbx_vec size, tbx_vec *best) {
     int64_t least = INT64_MAX;
     for (int64_t y = 0; y + size.y <= SIDE_PX; y++) {

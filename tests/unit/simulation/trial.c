@@ -1,3 +1,4 @@
+// The seed and the random values of a property test's current trial.
 #include "trial.h"
 
 #include "base/random.h"

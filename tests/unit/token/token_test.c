@@ -17,7 +17,7 @@ enum { NOW = 1000, BASE64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING };
 static tbx_claims claims;
 static const char *reason;
 
-static tbx_token_verdict judge(const char *token) {
+static tbx_token_status read_token(const char *token) {
     char *both[] = {SECRET, OTHER};
     return tbx_token_read(tbx_span_of(token), &(tbx_texts){both, 2, 2}, NOW, &claims, &reason);
 }
@@ -41,32 +41,32 @@ static char *signed_token(const char *header, const char *payload) {
 TEST(a_minted_token_reads_back_under_any_of_the_secrets_and_no_two_are_alike) {
     tbx_claims given = {"user-7", "Zoë \"Z\"", "ABCDEF", "red", true, NOW + 1};
     char *first = tbx_token_mint(&given, OTHER), *second = tbx_token_mint(&given, OTHER);
-    assert_int_equal(judge(first), TBX_TOKEN_SOUND);
+    assert_int_equal(read_token(first), TBX_TOKEN_VALID);
     assert_string_equal(claims.player, given.player);
     assert_string_equal(claims.name, given.name);
     assert_string_equal(claims.match, given.match);
     assert_string_equal(claims.team, given.team);
     assert_true(claims.spectate && claims.expires_at == given.expires_at);
-    uint64_t mark = claims.mark;
-    assert_int_equal(judge(second), TBX_TOKEN_SOUND);
-    assert_int_not_equal(claims.mark, mark);
+    uint64_t fingerprint = claims.fingerprint;
+    assert_int_equal(read_token(second), TBX_TOKEN_VALID);
+    assert_int_not_equal(claims.fingerprint, fingerprint);
     free(first);
     free(second);
 }
 
 TEST(claims_come_in_the_forms_that_backends_write) {
-    assert_int_equal(judge(signed_token(HS256, "{\"sub\":76561198000000001,\"exp\":1000.5,\"nbf\":1002,"
-                                               "\"team\":null,\"aud\":[\"x\"],\"iat\":1}")),
-                     TBX_TOKEN_SOUND);
+    assert_int_equal(read_token(signed_token(HS256, "{\"sub\":76561198000000001,\"exp\":1000.5,\"nbf\":1002,"
+                                                    "\"team\":null,\"aud\":[\"x\"],\"iat\":1}")),
+                     TBX_TOKEN_VALID);
     assert_string_equal(claims.player, "76561198000000001");
     assert_true(claims.expires_at == 1001 && !claims.team[0] && !claims.spectate);
-    assert_int_equal(judge(signed_token(HS256, "{\"sub\":\"a\",\"exp\":1e300}")), TBX_TOKEN_SOUND);
+    assert_int_equal(read_token(signed_token(HS256, "{\"sub\":\"a\",\"exp\":1e300}")), TBX_TOKEN_VALID);
 }
 
 TEST(a_token_expires_at_its_time) {
-    assert_int_equal(judge(signed_token(HS256, "{\"sub\":\"a\",\"exp\":1000}")), TBX_TOKEN_EXPIRED);
+    assert_int_equal(read_token(signed_token(HS256, "{\"sub\":\"a\",\"exp\":1000}")), TBX_TOKEN_EXPIRED);
     assert_contains(reason, "expired");
-    assert_int_equal(judge(signed_token(HS256, "{\"sub\":\"a\",\"exp\":-1e300}")), TBX_TOKEN_EXPIRED);
+    assert_int_equal(read_token(signed_token(HS256, "{\"sub\":\"a\",\"exp\":-1e300}")), TBX_TOKEN_EXPIRED);
 }
 
 TEST(each_fault_of_a_signed_token_is_named) {
@@ -90,7 +90,7 @@ TEST(each_fault_of_a_signed_token_is_named) {
         {HS256, "{\"sub\":\"a\",\"exp\":2000,\"spectate\":1}", "\"spectate\" must"},
     };
     for (size_t index = 0; index < TBX_COUNT(cases); index++) {
-        assert_int_equal(judge(signed_token(cases[index][0], cases[index][1])), TBX_TOKEN_INVALID);
+        assert_int_equal(read_token(signed_token(cases[index][0], cases[index][1])), TBX_TOKEN_INVALID);
         assert_contains(reason, cases[index][2]);
     }
 }
@@ -103,7 +103,7 @@ TEST(a_token_has_one_spelling) {
         if (index == size) token[index + 1] = 0;
         for (int byte = 0; byte < 256; byte++) {
             token[index] = (char)byte;
-            assert_int_equal(judge(token), token[index] == kept ? TBX_TOKEN_SOUND : TBX_TOKEN_INVALID);
+            assert_int_equal(read_token(token), token[index] == kept ? TBX_TOKEN_VALID : TBX_TOKEN_INVALID);
         }
         token[index] = kept;
     }
@@ -111,7 +111,7 @@ TEST(a_token_has_one_spelling) {
 
 TEST(the_signature_is_judged_before_the_claims) {
     char *token = tbx_token_mint(&(tbx_claims){.expires_at = 1}, "not one of the secrets");
-    assert_int_equal(judge(token), TBX_TOKEN_INVALID);
+    assert_int_equal(read_token(token), TBX_TOKEN_INVALID);
     assert_contains(reason, "signature");
     free(token);
 }
@@ -119,7 +119,7 @@ TEST(the_signature_is_judged_before_the_claims) {
 TEST(a_long_token_is_refused_by_its_size) {
     char payload[700];
     snprintf(payload, sizeof payload, "{\"sub\":\"a\",\"exp\":2000,\"more\":\"%0600d\"}", 0);
-    assert_int_equal(judge(signed_token(HS256, payload)), TBX_TOKEN_INVALID);
+    assert_int_equal(read_token(signed_token(HS256, payload)), TBX_TOKEN_INVALID);
     assert_contains(reason, "limit");
 }
 

@@ -166,7 +166,7 @@ static const codec codecs[] = {{write_control, read_control},   {write_inputs, r
                                {write_snapshot, read_snapshot}, {write_fields, read_fields},
                                {write_walls, read_walls},       {write_path, read_path}};
 
-// From a block of just its size, so that ASan sees a read of one byte too many.
+// Reads from an allocation of exactly that size, so that ASan sees a read of one byte too many.
 static bool accepts(const codec *each, const uint8_t *bytes, size_t size) {
     WRITER(again);
     uint8_t *copy = size ? tbx_clone(bytes, size) : NULL;

@@ -1,6 +1,6 @@
-// What a load run counts. Tallies add up, over threads and over time.
-#ifndef TBX_LOAD_TALLY_H
-#define TBX_LOAD_TALLY_H
+// What a load run counts. Counters can be summed over threads and over time.
+#ifndef TBX_LOAD_COUNTERS_H
+#define TBX_LOAD_COUNTERS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -12,7 +12,7 @@ enum {
     TBX_MAX_REASONS = 8
 };
 
-// Over a stretch of time.
+// Totals over a period.
 typedef struct {
     double client_seconds, snapshots_due;
     int64_t snapshots, bytes_down, bytes_up, corrections, inputs_late;
@@ -24,14 +24,14 @@ typedef struct {
     tbx_traffic players, spectators;
     double seconds_behind, seconds_busy; // the tester's own, on its worst thread
     int64_t latencies[TBX_LATENCY_BUCKETS];
-} tbx_tally;
+} tbx_counters;
 
-void tbx_tally_add(tbx_tally *sum, const tbx_tally *later);
-void tbx_tally_add_thread(tbx_tally *sum, const tbx_tally *meanwhile);
-void tbx_tally_note_latency(tbx_tally *tally, double ms);
-double tbx_tally_latency_ms(const tbx_tally *tally, double quantile); // NAN if there was none
+void tbx_counters_add(tbx_counters *sum, const tbx_counters *later);
+void tbx_counters_add_thread(tbx_counters *sum, const tbx_counters *meanwhile);
+void tbx_counters_note_latency(tbx_counters *counters, double ms);
+double tbx_counters_latency_ms(const tbx_counters *counters, double quantile); // NAN if there was none
 
-// At one moment. The rest of those asked for have had no answer yet.
+// Counts at one moment. The rest of `asked` have had no answer yet.
 typedef struct {
     int64_t asked, connected, refused, disconnects;
 } tbx_headcount;
@@ -44,14 +44,14 @@ typedef struct {
 typedef struct {
     tbx_headcount players, spectators;
     int64_t over_websocket;
-    int64_t arriving;  // yet to get an answer to their first join
+    int64_t arriving;  // waiting for the answer to their first join
     int64_t returning; // in the middle of a leave, a replacement's join or a reconnect
     int64_t departing; // no longer wanted, and not yet gone
     int64_t closed;
-    int64_t turned_away;                 // of the refused, those whom the server itself told so
-    tbx_reason reasons[TBX_MAX_REASONS]; // for which clients are not connected; printable UTF-8
-} tbx_census;
+    int64_t turned_away;                 // those of `refused` that the server refused explicitly
+    tbx_reason reasons[TBX_MAX_REASONS]; // why clients are not connected; printable UTF-8
+} tbx_population;
 
-void tbx_census_note_reason(tbx_census *census, const char *reason);
+void tbx_population_note_reason(tbx_population *population, const char *reason);
 
 #endif

@@ -1,11 +1,12 @@
-#include "reading.h"
+// Reads all of a client's state through the SDK, and checks it.
+#include "client_checks.h"
 
 #include "fuzz.h"
 
 #include <math.h>
 #include <string.h>
 
-// ASan checks that it is there, and ends.
+// ASan checks that the text is readable and terminated.
 static void read_text(const char *text) {
     REQUIRE(strlen(text) <= UINT16_MAX);
 }

@@ -1,4 +1,5 @@
-#include "load/tally.h"
+// Adds up a run's counters, and computes latency quantiles.
+#include "load/counters.h"
 
 #include "text/printable.h"
 
@@ -19,47 +20,47 @@ static void add_traffic(tbx_traffic *sum, const tbx_traffic *more) {
     sum->resumes += more->resumes;
 }
 
-static void add_counts(tbx_tally *sum, const tbx_tally *more) {
+static void add_counts(tbx_counters *sum, const tbx_counters *more) {
     add_traffic(&sum->players, &more->players);
     add_traffic(&sum->spectators, &more->spectators);
     for (size_t bucket = 0; bucket < TBX_LATENCY_BUCKETS; bucket++)
         sum->latencies[bucket] += more->latencies[bucket];
 }
 
-void tbx_tally_add(tbx_tally *sum, const tbx_tally *later) {
+void tbx_counters_add(tbx_counters *sum, const tbx_counters *later) {
     add_counts(sum, later);
     sum->seconds += later->seconds;
     sum->seconds_behind += later->seconds_behind;
     sum->seconds_busy += later->seconds_busy;
 }
 
-void tbx_tally_add_thread(tbx_tally *sum, const tbx_tally *meanwhile) {
+void tbx_counters_add_thread(tbx_counters *sum, const tbx_counters *meanwhile) {
     add_counts(sum, meanwhile);
     sum->seconds_behind = fmax(sum->seconds_behind, meanwhile->seconds_behind);
     sum->seconds_busy = fmax(sum->seconds_busy, meanwhile->seconds_busy);
 }
 
-void tbx_tally_note_latency(tbx_tally *tally, double ms) {
+void tbx_counters_note_latency(tbx_counters *counters, double ms) {
     double bucket = ms * TBX_LATENCY_STEPS_A_MS;
-    tally->latencies[bucket < TBX_LATENCY_BUCKETS ? (size_t)bucket : TBX_LATENCY_BUCKETS - 1]++;
+    counters->latencies[bucket < TBX_LATENCY_BUCKETS ? (size_t)bucket : TBX_LATENCY_BUCKETS - 1]++;
 }
 
-double tbx_tally_latency_ms(const tbx_tally *tally, double quantile) {
+double tbx_counters_latency_ms(const tbx_counters *counters, double quantile) {
     int64_t total = 0, passed = 0;
-    for (size_t bucket = 0; bucket < TBX_LATENCY_BUCKETS; bucket++) total += tally->latencies[bucket];
+    for (size_t bucket = 0; bucket < TBX_LATENCY_BUCKETS; bucket++) total += counters->latencies[bucket];
     for (size_t bucket = 0; total > 0 && bucket < TBX_LATENCY_BUCKETS; bucket++)
-        if ((double)(passed += tally->latencies[bucket]) >= quantile * (double)total)
+        if ((double)(passed += counters->latencies[bucket]) >= quantile * (double)total)
             return (double)bucket / TBX_LATENCY_STEPS_A_MS;
     return NAN;
 }
 
-void tbx_census_note_reason(tbx_census *census, const char *reason) {
-    char text[sizeof census->reasons[0].text];
+void tbx_population_note_reason(tbx_population *population, const char *reason) {
+    char text[sizeof population->reasons[0].text];
     snprintf(text, sizeof text, "%s", reason);
-    // The server wrote it, so it must neither drive the terminal nor spoil the JSON.
+    // The text comes from the server, so it must be made safe for the terminal and for JSON.
     for (char *tab = text; (tab = strchr(tab, '\t'));) *tab = '?';
     tbx_make_printable(text);
-    for (tbx_reason *known = census->reasons; known < census->reasons + TBX_MAX_REASONS; known++) {
+    for (tbx_reason *known = population->reasons; known < population->reasons + TBX_MAX_REASONS; known++) {
         if (known->count && strcmp(known->text, text) != 0) continue;
         memcpy(known->text, text, sizeof text);
         known->count++;
