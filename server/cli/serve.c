@@ -1,5 +1,6 @@
 // `tickbox serve`.
 #include "cli/commands.h"
+#include "host/host.h"
 #include "host/http/http.h"
 #include "host/http/request_origin.h"
 
@@ -37,7 +38,7 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
         {"public-metrics", NULL, "Let anyone read /metrics, as on a private network",
          .on = &options->public_metrics},
         {"spare", "RANGES", "Addresses or CIDR ranges that no limit by address applies to, or none",
-         .text = &options->addresses.spared},
+         .text = &options->addresses.exempt},
         {"trusted-proxy", "RANGES", "Addresses or CIDR ranges of proxies whose X-Forwarded-For is believed",
          .text = &options->addresses.trusted_proxies},
         {"origins", "URLS", "Other sites whose pages may connect, or none (default any)",
@@ -51,7 +52,7 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
          "Under Agones, how long an allocation or an empty server waits for a match",
          .whole = &options->allocation_timeout_s, .lowest = 1, .highest = 86400},
         {"log-format", "FORMAT", "text, or json for a line of JSON an entry", .text = &log_format},
-        {"max-log-rate", "N", "Entries a second, of each topic", .whole = &options->log.entries_a_second,
+        {"max-log-rate", "N", "Entries a second, of each topic", .whole = &options->log.entries_per_second,
          .lowest = 1, .highest = 1000000},
         TBX_LIMITS(LIMIT_FLAG)};
     const tbx_command command = {"tickbox serve",
@@ -71,9 +72,9 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
 
 static bool check_lists(const tbx_host_options *options, tbx_error *error) {
     tbx_addresses *addresses = tbx_addresses_new(NULL, &options->addresses, error);
-    bool sound = addresses && tbx_check_origins(options->origins, error);
+    bool ok = addresses && tbx_check_origins(options->origins, error);
     tbx_addresses_free(addresses);
-    return sound;
+    return ok;
 }
 
 int tbx_serve_command(int argc, char **argv) {
@@ -84,9 +85,9 @@ int tbx_serve_command(int argc, char **argv) {
                                 .drain_timeout_s = 120,
                                 .allocation_timeout_s = 60,
                                 .max_replay_mb = 1024,
-                                .addresses.spared = "127.0.0.1",
+                                .addresses.exempt = "127.0.0.1",
                                 .limits = TBX_DEFAULT_LIMITS,
-                                .log.entries_a_second = 200};
+                                .log.entries_per_second = 200};
     int status;
     char **operands = read_flags(&options, argc, argv, &status);
     if (!operands) return status;
@@ -99,11 +100,10 @@ int tbx_serve_command(int argc, char **argv) {
     options.version = TBX_VERSION;
 
     tbx_game game;
-    bool sound = tbx_open_game(operands[0], &game, &error);
+    bool ok = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
-    sound = sound && tbx_open_key(options.key_file, &options.key, &error) &&
-            tbx_host_run(&game, &options, &error);
+    ok = ok && tbx_open_key(options.key_file, &options.key, &error) && tbx_host_run(&game, &options, &error);
     tbx_game_free(&game);
     free(share);
-    return sound ? TBX_EXIT_DONE : tbx_print_error(&error);
+    return ok ? TBX_EXIT_DONE : tbx_print_error(&error);
 }

@@ -3,13 +3,13 @@
 #include "game/files/files.h"
 #include "host/admin/access.h"
 #include "host/agones/agones.h"
-#include "host/http/http.h"
-#include "host/load.h"
+#include "host/game_watch.h"
 #include "host/platform.h"
-#include "host/replays/writer.h"
-#include "host/schedule.h"
-#include "host/secrets.h"
-#include "host/watch.h"
+#include "host/routes.h"
+#include "host/secret_watch.h"
+#include "host/system/schedule.h"
+#include "host/worker/load.h"
+#include "replay/disk/writer.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -17,21 +17,40 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHORES_MS = 100, FAREWELL_POLL_MS = 10 };
+enum { HOUSEKEEPING_MS = 100, STOP_POLL_MS = 10 };
 
-bool tbx_host_is_ticking(const tbx_host *host) {
-    for (size_t worker = 0; worker < host->hub->options.workers; worker++)
-        if (!tbx_hub_worker_is_ticking(host->hub, worker)) return false;
-    return true;
-}
+// The main thread's state. Each part is handed only what it needs of this.
+typedef struct {
+    const tbx_host_options *options;
+    uv_loop_t loop;
+    tbx_log *log;
+    tbx_platform_outputs outputs;
+    tbx_hub *hub;
+    tbx_addresses *addresses;
+    tbx_worker *workers[TBX_MAX_WORKERS];
+    int ports[TBX_MAX_WORKERS];
+    char *replays; // their folder; NULL without --data
+    tbx_admin admin;
+    tbx_routes routes;
+    tbx_http *http;
+    tbx_watch *watch;
+    tbx_agones *agones;
+    tbx_secret_watch *secrets;
+
+    enum { SERVING, DRAINING, STOPPING } phase;
+    uv_signal_t signals[2];
+    size_t signals_taken;
+    uv_timer_t housekeeping;
+    int64_t stop_by_ns, joins_when_idle;
+} tbx_host;
 
 static void exit_at_once(int number) {
     (void)number;
     _Exit(EXIT_SUCCESS);
 }
 
-// Closes what keeps the loop running. What is left may wait for a thread or the disk, with no loop to take a
-// signal.
+// Closes the handles that keep the loop running. The rest of the shutdown may block on a thread or the disk,
+// so another signal now exits at once.
 static void finish(tbx_host *self) {
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
         int number = self->signals[index].signum;
@@ -40,10 +59,10 @@ static void finish(tbx_host *self) {
     }
     for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_join(self->workers[index]);
     tbx_http_close(self->http);
-    uv_close((uv_handle_t *)&self->chores, NULL);
+    uv_close((uv_handle_t *)&self->housekeeping, NULL);
 }
 
-static void wait_for_farewells(uv_timer_t *timer) {
+static void wait_for_disconnects(uv_timer_t *timer) {
     tbx_host *self = timer->data;
     bool busy = tbx_http_is_busy(self->http);
     for (int64_t index = 0; index < self->options->threads; index++)
@@ -53,40 +72,44 @@ static void wait_for_farewells(uv_timer_t *timer) {
 
 static void stop(tbx_host *self, const char *why) {
     tbx_log_write(self->log, TBX_LOG_SERVER, "stopping %s", why);
-    self->phase = TBX_STOPPING;
+    self->phase = STOPPING;
+    self->admin.is_stopping = tbx_http_websockets(self->http)->is_stopping = true;
     self->hub->draining = true;
     self->stop_by_ns = tbx_now_ns() + TBX_SECOND_NS;
     if (self->watch) tbx_watch_stop(self->watch);
     for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_stop(self->workers[index]);
-    uv_timer_start(&self->chores, wait_for_farewells, FAREWELL_POLL_MS, FAREWELL_POLL_MS);
+    uv_timer_start(&self->housekeeping, wait_for_disconnects, STOP_POLL_MS, STOP_POLL_MS);
 }
 
-void tbx_host_drain(tbx_host *host, const char *why) {
-    if (host->phase != TBX_SERVING) return;
-    int64_t timeout_s = host->options->drain_timeout_s;
-    tbx_log_write(host->log, TBX_LOG_SERVER, "draining %s: rounds may finish for up to %lld seconds", why,
+// Refuses new matches and players, lets rounds finish within --drain-timeout, and then stops the host.
+static void drain(void *context, const char *why) {
+    tbx_host *self = context;
+    if (self->phase != SERVING) return;
+    int64_t timeout_s = self->options->drain_timeout_s;
+    tbx_log_write(self->log, TBX_LOG_SERVER, "draining %s: rounds may finish for up to %lld seconds", why,
                   (long long)timeout_s);
-    host->phase = TBX_DRAINING;
-    host->hub->draining = true;
-    // Workers count the deadline in ticks, which an overloaded one runs too few of.
-    host->stop_by_ns = tbx_now_ns() + (timeout_s + 1) * TBX_SECOND_NS;
-    for (int64_t index = 0; index < host->options->threads; index++)
-        tbx_worker_drain(host->workers[index], timeout_s);
+    self->phase = DRAINING;
+    self->hub->draining = true;
+    // The host keeps its own deadline, because workers count theirs in ticks and an overloaded worker runs
+    // too few.
+    self->stop_by_ns = tbx_now_ns() + (timeout_s + 1) * TBX_SECOND_NS;
+    for (int64_t index = 0; index < self->options->threads; index++)
+        tbx_worker_drain(self->workers[index], timeout_s);
 }
 
 static void take_signal(uv_signal_t *signal, int number) {
     tbx_host *self = signal->data;
     bool is_first = self->signals_taken++ == 0; // the admin API may have begun the drain already
     if (number == SIGTERM && is_first)
-        tbx_host_drain(self, "on SIGTERM");
-    else if (self->phase == TBX_STOPPING)
+        drain(self, "on SIGTERM");
+    else if (self->phase == STOPPING)
         self->stop_by_ns = 0;
     else
         stop(self, number == SIGINT ? "on Ctrl-C" : "on SIGTERM");
 }
 
-// The allocator would keep its peak for ever. Trimming holds the workers' heaps, so it waits for no match to
-// run.
+// Returns free heap memory to the system. Trimming locks the workers' heaps, so it is done only when no match
+// is running.
 static void return_memory(tbx_host *self, int64_t joins) {
     self->joins_when_idle = joins;
 #ifdef __GLIBC__
@@ -94,18 +117,18 @@ static void return_memory(tbx_host *self, int64_t joins) {
 #endif
 }
 
-static void do_chores(uv_timer_t *timer) {
+static void run_housekeeping(uv_timer_t *timer) {
     tbx_host *self = timer->data;
     tbx_directory_expire(self->hub);
     if (self->secrets) tbx_secret_watch_poll(self->secrets, self->hub, self->log);
     tbx_metrics total;
     tbx_metrics_sum(&total, self->hub->metrics, self->hub->options.workers);
     if (total.matches == 0 && total.joins != self->joins_when_idle) return_memory(self, total.joins);
-    if (self->phase == TBX_DRAINING && (total.matches == 0 || tbx_now_ns() >= self->stop_by_ns))
+    if (self->phase == DRAINING && (total.matches == 0 || tbx_now_ns() >= self->stop_by_ns))
         stop(self, "now that it has drained");
 }
 
-static void announce(const tbx_host *self, const char *game) {
+static void print_banner(const tbx_host *self, const char *game) {
     const tbx_host_options *options = self->options;
     printf("Hosting %s on %s:%d (UDP), at %d ticks a second. Ctrl-C stops it.\n", game, options->host,
            self->ports[0], self->hub->tick_rate);
@@ -159,8 +182,10 @@ static bool open_udp(tbx_host *self, tbx_udp **udps, tbx_error *error) {
 
 static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
     const tbx_host_options *options = self->options;
-    tbx_platform platform = tbx_real_platform(self);
-    if (options->data && !(self->store = tbx_store_open(options->data, &platform, error))) return false;
+    self->outputs.log = self->log;
+    tbx_platform platform = tbx_real_platform(&self->outputs, options->data != NULL);
+    if (options->data && !(self->outputs.store = tbx_store_open(options->data, &platform, error)))
+        return false;
     tbx_texts secrets = {0};
     if (!tbx_secrets_load(options->secret_file, &secrets, error)) return false;
     self->hub = tbx_hub_new(
@@ -171,8 +196,7 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
                                  .limits = options->limits,
                                  .platform = platform});
     tbx_hub_set_secrets(self->hub, &secrets);
-    self->started_at_ms = tbx_hub_date_ms(self->hub);
-    if (!tbx_admin_tokens_load(options->admin_token_file, &self->admin_tokens, error)) return false;
+    if (!tbx_admin_tokens_load(options->admin_token_file, &self->admin.tokens, error)) return false;
     if (options->secret_file) self->secrets = tbx_secret_watch_new(options->secret_file);
     return (self->addresses = tbx_addresses_new(self->hub->sources, &options->addresses, error)) != NULL;
 }
@@ -185,28 +209,59 @@ static bool open_replays(tbx_host *self, tbx_error *error) {
     return (self->hub->recorder = tbx_replay_writer_open(self->hub, &replays, error)) != NULL;
 }
 
+static bool open_http(tbx_host *self, tbx_error *error) {
+    const tbx_host_options *options = self->options;
+    self->admin = (tbx_admin){.loop = &self->loop,
+                              .hub = self->hub,
+                              .log = self->log,
+                              .workers = self->workers,
+                              .store = self->outputs.store,
+                              .replays = self->replays,
+                              .version = options->version,
+                              .started_at_ms = tbx_hub_date_ms(self->hub),
+                              .public_metrics = options->public_metrics,
+                              .tokens = self->admin.tokens,
+                              .drain = drain,
+                              .drain_context = self};
+    self->routes = (tbx_routes){self->addresses, &self->admin, options->share, self->replays};
+    tbx_http_options http = {.loop = &self->loop,
+                             .hub = self->hub,
+                             .log = self->log,
+                             .addresses = self->addresses,
+                             .workers = self->workers,
+                             .host = options->host,
+                             .port = (int)options->http_port,
+                             .port_may_move = options->http_port_may_move,
+                             .origins = options->origins,
+                             .route = tbx_route,
+                             .route_context = &self->routes};
+    return (self->http = tbx_http_open(&http, error)) != NULL;
+}
+
 static void run(tbx_host *self, tbx_udp **udps) {
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
         uv_signal_init(&self->loop, &self->signals[index]);
         self->signals[index].data = self;
         uv_signal_start(&self->signals[index], take_signal, index ? SIGTERM : SIGINT);
     }
-    uv_timer_init(&self->loop, &self->chores);
-    self->chores.data = self;
-    uv_timer_start(&self->chores, do_chores, CHORES_MS, CHORES_MS);
-    tbx_load_foresee(self->hub);
+    uv_timer_init(&self->loop, &self->housekeeping);
+    self->housekeeping.data = self;
+    uv_timer_start(&self->housekeeping, run_housekeeping, HOUSEKEEPING_MS, HOUSEKEEPING_MS);
+    tbx_load_calibrate(self->hub);
     tbx_websockets *websockets = tbx_http_websockets(self->http);
     for (size_t index = 0; index < self->hub->options.workers; index++) {
         self->workers[index] = tbx_worker_start(&(tbx_worker_options){
-            self->hub, index, udps[index], self->log, &websockets->replies, &websockets->bell});
+            self->hub, index, udps[index], self->log, &websockets->replies, &websockets->wakeup});
         udps[index] = NULL;
     }
     tbx_game_version *version = tbx_hub_game_version(self->hub);
     if (self->options->watch)
         self->watch = tbx_watch_start(&self->loop, &version->game, self->hub, self->log);
-    announce(self, version->game.name);
+    print_banner(self, version->game.name);
     tbx_game_version_release(version);
-    tbx_agones_start(self->agones);
+    tbx_agones_start(self->agones,
+                     &(tbx_agones_options){self->hub, self->log, self->options->allocation_timeout_s,
+                                           self->options->public_ports != NULL});
     uv_run(&self->loop, UV_RUN_DEFAULT);
     tbx_http_free(self->http);
     for (size_t index = 0; index < self->hub->options.workers; index++) tbx_worker_free(self->workers[index]);
@@ -220,18 +275,17 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a file at its limit is a full disk, to be reported and retried
     self.log = tbx_log_open(&options->log);
-    bool opened = tbx_agones_open(&self, error) && open_hub(&self, game, error) &&
-                  open_udp(&self, udps, error) && open_replays(&self, error) &&
-                  (self.http = tbx_http_open(&self, error));
+    bool opened = tbx_agones_open(&self.agones, error) && open_hub(&self, game, error) &&
+                  open_udp(&self, udps, error) && open_replays(&self, error) && open_http(&self, error);
     if (opened) run(&self, udps);
 
     for (size_t index = 0; index < TBX_COUNT(udps); index++)
         if (udps[index]) tbx_udp_close(udps[index]);
     uv_loop_close(&self.loop);
     tbx_addresses_free(self.addresses);
-    tbx_texts_free(&self.admin_tokens);
+    tbx_texts_free(&self.admin.tokens);
     tbx_secret_watch_free(self.secrets);
-    tbx_store_close(self.store);
+    tbx_store_close(self.outputs.store);
     if (self.hub) tbx_replay_writer_close(self.hub->recorder);
     free(self.replays);
     tbx_agones_close(self.agones);

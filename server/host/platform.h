@@ -1,9 +1,16 @@
-// The real clocks, randomness, log and store, as the hub takes them.
+// The hub's platform, on the real clocks, randomness, log and store.
 #ifndef TBX_HOST_PLATFORM_H
 #define TBX_HOST_PLATFORM_H
 
-#include "host/host.h"
+#include "host/system/log.h"
+#include "store/store.h"
 
-tbx_platform tbx_real_platform(tbx_host *host);
+typedef struct {
+    tbx_log *log;
+    tbx_store *store; // may be set later, but before any round ends
+} tbx_platform_outputs;
+
+// `outputs` must outlive the platform.
+tbx_platform tbx_real_platform(tbx_platform_outputs *outputs, bool keeps_results);
 
 #endif

@@ -34,7 +34,7 @@ static tbx_match_entry *find(const tbx_directory *directory, const char *code) {
     return NULL;
 }
 
-static void withdraw(tbx_directory *directory, const tbx_match_entry *entry) {
+static void remove_match(tbx_directory *directory, const tbx_match_entry *entry) {
     directory->seated[entry->worker] -= entry->taken[TBX_TO_PLAY] + entry->taken[TBX_TO_WATCH];
     TBX_ERASE(&directory->entries, (size_t)(entry - directory->entries.items), 1);
 }
@@ -52,16 +52,18 @@ static tbx_placement granted(const tbx_match_entry *entry) {
     return (tbx_placement){true, .match = *entry};
 }
 
-// The measured load lags, and a match costs little until it is in play: so each is counted at full cost.
+// Predicts a worker's load with one more match. The measured load lags, and a match costs little until it is
+// in play, so each match is counted at its full cost.
 static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches) {
     const tbx_metrics *metrics = &hub->metrics[worker];
     if (!tbx_hub_worker_is_ticking(hub, worker)) return TBX_WHOLE_PPM;
-    int64_t foreseen =
+    int64_t predicted =
         tbx_metric_read(&metrics->other_ppm) + (matches + 1) * tbx_metric_read(&metrics->match_ppm);
-    return tbx_min(tbx_max(tbx_metric_read(&metrics->load_ppm), matches ? foreseen : 0), TBX_WHOLE_PPM);
+    return tbx_min(tbx_max(tbx_metric_read(&metrics->load_ppm), matches ? predicted : 0), TBX_WHOLE_PPM);
 }
 
-// Load decides, but in coarse steps: a burst of new matches must not all go one way.
+// Chooses the least loaded worker. Load is compared in coarse steps, and then by seats, so that a burst of
+// new matches is spread over the workers.
 static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overloaded) {
     int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * (TBX_WHOLE_PPM / 100);
     int64_t matches[TBX_MAX_WORKERS] = {0};
@@ -69,17 +71,17 @@ static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overload
     for (size_t worker = 0; worker < hub->options.workers; worker++) {
         int64_t load_ppm = load_with_another(hub, worker, matches[worker]),
                 seated = hub->directory.seated[worker];
-        int64_t burden = load_ppm / LOAD_STEP_PPM * 2 * TBX_CLIENTS_A_WORKER + seated + matches[worker];
+        int64_t score = load_ppm / LOAD_STEP_PPM * 2 * TBX_CLIENTS_PER_WORKER + seated + matches[worker];
         *any_overloaded |= load_ppm > most_ppm;
-        if (load_ppm > most_ppm || seated >= TBX_CLIENTS_A_WORKER || burden >= best) continue;
-        best = burden;
+        if (load_ppm > most_ppm || seated >= TBX_CLIENTS_PER_WORKER || score >= best) continue;
+        best = score;
         *chosen = worker;
     }
     return best != INT64_MAX;
 }
 
-static tbx_placement post_new(tbx_hub *hub, bool is_private) {
-    static const char letters[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"; // none that passes for another
+static tbx_placement add_match(tbx_hub *hub, bool is_private) {
+    static const char letters[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"; // no look-alike characters
     const tbx_settings *settings = &atomic_load(&hub->version)->game.settings;
     tbx_match_entry entry = {.is_private = is_private,
                              .opened_at_ms = tbx_hub_date_ms(hub),
@@ -101,7 +103,7 @@ static tbx_placement post_new(tbx_hub *hub, bool is_private) {
 
 static bool has_seat(const tbx_directory *directory, const tbx_match_entry *entry, tbx_purpose purpose) {
     return entry->taken[purpose] < entry->status.seats[purpose] &&
-           directory->seated[entry->worker] < TBX_CLIENTS_A_WORKER;
+           directory->seated[entry->worker] < TBX_CLIENTS_PER_WORKER;
 }
 
 static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request) {
@@ -123,24 +125,25 @@ static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request)
             return granted(entry);
     if (purpose == TBX_TO_WATCH)
         return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: there is none to watch");
-    return post_new(hub, request->creates);
+    return add_match(hub, request->creates);
 }
 
 static void release_source(tbx_hub *hub, const tbx_join_request *request) {
-    if (!request->resumes) tbx_source_release(hub->sources, request->source, TBX_HOLDS_SEAT);
+    if (!request->resumes) tbx_source_release(hub->sources, request->source, TBX_RESOURCE_SEAT);
 }
 
-// A token is spent only on a seat, so a player who finds the match full can try again with it.
+// A token is marked as used only when a seat is granted, so a player who finds the match full can try again
+// with it.
 static tbx_placement claim_seat(tbx_hub *hub, const tbx_join_request *request) {
     tbx_directory *directory = &hub->directory;
     bool has_token = request->token.expires_at != 0;
-    if (has_token && tbx_used_tokens_has(&directory->used_tokens, request->token.mark))
+    if (has_token && tbx_used_tokens_has(&directory->used_tokens, request->token.fingerprint))
         return refused(TBX_REFUSED_TOKEN_REUSED, "the token has been used already");
     if (has_token && !tbx_used_tokens_make_room(&directory->used_tokens, tbx_hub_date_ms(hub) / 1000))
         return refused(TBX_REFUSED_CLIENTS, "the server is full: it cannot remember another token");
-    // Its connections are limited too, but a seat outlives one.
-    if (!tbx_source_hold(hub->sources, request->source, TBX_HOLDS_SEAT,
-                         hub->options.limits.address_connections))
+    // An address's seats are limited as well as its connections, because a seat outlives its connection.
+    if (!tbx_source_acquire(hub->sources, request->source, TBX_RESOURCE_SEAT,
+                            hub->options.limits.address_connections))
         return refused(TBX_REFUSED_ADDRESS_CONNECTIONS,
                        "this address is at its limit of clients, with those away");
     tbx_placement placement = choose_match(hub, request);
@@ -153,7 +156,7 @@ static tbx_placement claim_seat(tbx_hub *hub, const tbx_join_request *request) {
     return placement;
 }
 
-static tbx_placement find_way_back(const tbx_hub *hub, const tbx_join_request *request) {
+static tbx_placement find_match_to_resume(const tbx_hub *hub, const tbx_join_request *request) {
     const tbx_match_entry *entry = find(&hub->directory, request->code);
     if (entry) return granted(entry);
     return refused(TBX_REFUSED_CANNOT_RESUME, TBX_CANNOT_RESUME);
@@ -164,21 +167,22 @@ static void drop_ticket(tbx_directory *directory, size_t index) {
     TBX_ERASE(&directory->tickets, index, 1);
 }
 
-static void void_oldest_ticket(tbx_hub *hub) {
+static void expire_oldest_ticket(tbx_hub *hub) {
     tbx_directory *directory = &hub->directory;
     const tbx_ticket *ticket = directory->tickets.items[0];
     tbx_match_entry *entry = ticket->request.resumes ? NULL : find(directory, ticket->code);
     if (entry) count_seat(directory, entry, ticket->request.purpose, -1);
-    if (entry && !entry->is_running && entry->taken[TBX_TO_PLAY] == 0) withdraw(directory, entry);
+    if (entry && !entry->is_running && entry->taken[TBX_TO_PLAY] == 0) remove_match(directory, entry);
     release_source(hub, &ticket->request);
     drop_ticket(directory, 0);
 }
 
 static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_join_request *request) {
     tbx_directory *directory = &hub->directory;
-    // Those for a seat are bounded by the seats, but those for a resume are not.
-    if ((int64_t)directory->tickets.count >= 2 * hub->options.limits.clients) void_oldest_ticket(hub);
-    tbx_placement placement = request->resumes ? find_way_back(hub, request) : claim_seat(hub, request);
+    // Tickets for new seats are bounded by the number of seats, but tickets for resuming need this bound.
+    if ((int64_t)directory->tickets.count >= 2 * hub->options.limits.clients) expire_oldest_ticket(hub);
+    tbx_placement placement =
+        request->resumes ? find_match_to_resume(hub, request) : claim_seat(hub, request);
     if (!placement.granted) return placement;
     if (placement.match.worker == worker) {
         find(directory, placement.match.code)->is_running |= !request->resumes;
@@ -230,12 +234,12 @@ tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket,
 tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private) {
     pthread_mutex_lock(&hub->lock);
     tbx_placement placement =
-        hub->draining ? refused(TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN) : post_new(hub, is_private);
+        hub->draining ? refused(TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN) : add_match(hub, is_private);
     pthread_mutex_unlock(&hub->lock);
     return placement;
 }
 
-void tbx_directory_vacate(tbx_hub *hub, const char *code, tbx_purpose purpose) {
+void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose) {
     pthread_mutex_lock(&hub->lock);
     tbx_match_entry *entry = find(&hub->directory, code);
     if (entry) count_seat(&hub->directory, entry, purpose, -1);
@@ -252,11 +256,11 @@ void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status
     pthread_mutex_unlock(&hub->lock);
 }
 
-bool tbx_directory_withdraw(tbx_hub *hub, const char *code, bool if_empty) {
+bool tbx_directory_remove(tbx_hub *hub, const char *code, bool if_empty) {
     pthread_mutex_lock(&hub->lock);
     const tbx_match_entry *entry = find(&hub->directory, code);
     bool stays = entry && if_empty && entry->taken[TBX_TO_PLAY] > 0;
-    if (entry && !stays) withdraw(&hub->directory, entry);
+    if (entry && !stays) remove_match(&hub->directory, entry);
     pthread_mutex_unlock(&hub->lock);
     return !stays;
 }
@@ -266,7 +270,7 @@ void tbx_directory_expire(tbx_hub *hub) {
     int64_t now_ms = tbx_hub_steady_ms(hub);
     pthread_mutex_lock(&hub->lock);
     while (directory->tickets.count && directory->tickets.items[0]->expires_at_ms <= now_ms)
-        void_oldest_ticket(hub);
+        expire_oldest_ticket(hub);
     if (directory->used_tokens.used)
         tbx_used_tokens_make_room(&directory->used_tokens, tbx_hub_date_ms(hub) / 1000);
     pthread_mutex_unlock(&hub->lock);

@@ -1,5 +1,6 @@
-// Which worker has which match, and whose each seat is. A seat is claimed here first, so two workers never
-// give away the same one. A client that claims one on another worker gets a ticket to show there.
+// The directory of matches: which worker runs each, and how many of its seats are taken. A seat is claimed
+// here first, so two workers never give away the same one. A client whose seat is on another worker gets a
+// ticket to present there.
 #ifndef TBX_HUB_DIRECTORY_H
 #define TBX_HUB_DIRECTORY_H
 
@@ -18,7 +19,7 @@ typedef struct tbx_hub tbx_hub;
 
 typedef enum { TBX_TO_PLAY, TBX_TO_WATCH, TBX_PURPOSE_COUNT } tbx_purpose;
 
-// What a match tells the directory of itself, whenever it changes.
+// The status that a match reports to the directory whenever it changes.
 typedef struct {
     int64_t state, round, bots;
     int64_t seats[TBX_PURPOSE_COUNT];
@@ -27,35 +28,35 @@ typedef struct {
 typedef struct {
     char code[TBX_CODE_LENGTH + 1];
     bool is_private;
-    bool is_running; // its worker has started it, and will withdraw it
+    bool is_running; // its worker has started it, and will remove it
     size_t worker;
     int64_t opened_at_ms;             // since 1970
-    int64_t taken[TBX_PURPOSE_COUNT]; // by those away and those on their way too
+    int64_t taken[TBX_PURPOSE_COUNT]; // includes absent players and ticket holders
     tbx_match_status status;
 } tbx_match_entry;
 
 typedef TBX_ARRAY(tbx_match_entry) tbx_match_entries;
 
-// A join, once it has been checked.
+// A client's request to join, after validation.
 typedef struct {
     char name[TBX_MAX_NAME + 1], player[TBX_MAX_LABEL + 1], team[TBX_MAX_NAME + 1];
     char code[TBX_CODE_LENGTH + 1]; // in capitals; empty for any match
     tbx_purpose purpose;
     bool creates, resumes;
-    tbx_source source; // holds the seat that is granted, until whoever takes that releases it
+    tbx_source source; // a granted seat counts against it until the seat is released
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
-    tbx_used_token token; // to spend, if it has one
+    tbx_used_token token; // to mark as used; zero if there is none
     size_t options_size;
     uint8_t options[TBX_MAX_CLIENT_DATA];
 } tbx_join_request;
 
-// A seat that was claimed; or, for one who resumes, only the way to its match.
+// The answer to a join request: a claimed seat or, for a resuming client, only its match.
 typedef struct {
     bool granted;
-    tbx_refusal refusal; // and why, if not
+    tbx_refusal refusal; // with `reason`, set if it was not granted
     const char *reason;
     tbx_match_entry match;
-    uint8_t ticket[TBX_TICKET_SIZE]; // where the match is another worker's
+    uint8_t ticket[TBX_TICKET_SIZE]; // set if another worker runs the match
 } tbx_placement;
 
 typedef struct tbx_ticket tbx_ticket;
@@ -63,36 +64,37 @@ typedef struct tbx_ticket tbx_ticket;
 // A zeroed one is empty.
 typedef struct {
     tbx_match_entries entries;       // oldest first
-    TBX_ARRAY(tbx_ticket *) tickets; // likewise
+    TBX_ARRAY(tbx_ticket *) tickets; // oldest first
     int64_t seated[TBX_MAX_WORKERS];
     tbx_used_tokens used_tokens;
 } tbx_directory;
 
 void tbx_directory_free(tbx_directory *directory);
 
-// `worker` is the one that asks. A match that is granted may have yet to be started.
+// Claims a seat. `worker` is the calling worker. The granted match may not have been started yet.
 tbx_placement tbx_directory_place(tbx_hub *hub, size_t worker, const tbx_join_request *request);
 
-// Takes the ticket's seat, and gives back the application. If its match has ended since, it is placed anew.
+// Claims the ticket's seat, and copies out its join request. If the match has ended since, the request is
+// placed again.
 tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket, tbx_join_request *request);
 
-// A new match with nobody in it, which its worker must then start, or someone withdraw.
+// Adds an empty match. The caller must then start it on its worker, or remove it.
 tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private);
 
-void tbx_directory_vacate(tbx_hub *hub, const char *code, tbx_purpose purpose);
+void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose);
 void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status *status);
 
-// With `if_empty`, it fails while a player is on the way.
-bool tbx_directory_withdraw(tbx_hub *hub, const char *code, bool if_empty);
+// With `if_empty`, returns false and keeps the match if any player has claimed a seat in it.
+bool tbx_directory_remove(tbx_hub *hub, const char *code, bool if_empty);
 
-// Frees the seats of tickets that nobody has shown in time. Call it now and then.
+// Frees the seats of expired tickets, and forgets expired tokens. Call it periodically.
 void tbx_directory_expire(tbx_hub *hub);
 
-// Copies. The caller frees the list's items.
+// Both return copies. The caller frees the list's items.
 bool tbx_directory_find(tbx_hub *hub, const char *code, tbx_match_entry *entry);
 tbx_match_entries tbx_directory_list(tbx_hub *hub);
 
-// Gives false for what cannot be a code. Any letter case will do.
+// Converts a match code to capitals. Returns false if the text cannot be a code.
 bool tbx_read_code(tbx_span text, char code[TBX_CODE_LENGTH + 1]);
 
 #endif

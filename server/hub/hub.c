@@ -22,7 +22,7 @@ tbx_hub *tbx_hub_new(tbx_game *game, const tbx_hub_options *options) {
     tbx_hub *hub = tbx_alloc(1, sizeof *hub);
     hub->options = *options;
     if (!options->limits.clients)
-        hub->options.limits.clients = (int64_t)options->workers * TBX_DEFAULT_CLIENTS_A_WORKER;
+        hub->options.limits.clients = (int64_t)options->workers * TBX_DEFAULT_CLIENTS_PER_WORKER;
     hub->tick_rate = tbx_tick_rate(game);
     uint8_t key[TBX_SOURCES_KEY_SIZE];
     tbx_hub_random(hub, key, sizeof key);
@@ -86,9 +86,9 @@ bool tbx_hub_needs_tokens(tbx_hub *hub) {
 tbx_token_status tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason) {
     int64_t now = tbx_hub_date_ms(hub) / 1000;
     pthread_mutex_lock(&hub->lock);
-    tbx_token_status verdict = tbx_token_read(token, &hub->secrets, now, claims, reason);
+    tbx_token_status status = tbx_token_read(token, &hub->secrets, now, claims, reason);
     pthread_mutex_unlock(&hub->lock);
-    return verdict;
+    return status;
 }
 
 char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims) {

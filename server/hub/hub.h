@@ -1,5 +1,5 @@
-// What a server's workers share: the game, who may get in, and which worker has which match. It is used as
-// clients come and go, and not by a tick in which nobody does. Any thread may call these.
+// The state that a server's workers share: the game, the join secrets and the directory of matches. It is
+// locked when clients join or leave, and not during an ordinary tick. Any thread may call these.
 #ifndef TBX_HUB_HUB_H
 #define TBX_HUB_HUB_H
 
@@ -12,7 +12,7 @@
 #include "secure/keys.h"
 #include "secure/token/token.h"
 
-// Each has its own share of the log, so that a flood of one hides no other.
+// Each topic has its own rate limit, so that a flood of one hides no other.
 typedef enum {
     TBX_LOG_SERVER,
     TBX_LOG_MATCH,
@@ -23,7 +23,7 @@ typedef enum {
     TBX_LOG_TOPIC_COUNT
 } tbx_log_topic;
 
-// The outside, as the server sees it. Any worker calls these, and none may block.
+// The server's access to clocks, randomness, the log and storage. Any worker calls these, and none may block.
 typedef struct {
     void (*random)(void *context, void *bytes, size_t size); // unguessable
     int64_t (*steady_ns)(void *context);
@@ -33,7 +33,7 @@ typedef struct {
     void *context;
 } tbx_platform;
 
-// An entry that is about no one match.
+// Logs an entry that belongs to no match.
 TBX_PRINTF(3)
 void tbx_platform_log(const tbx_platform *platform, tbx_log_topic topic, const char *format, ...);
 
@@ -42,12 +42,12 @@ typedef struct {
     int64_t bots;       // in each match, while no person needs the seat
     int64_t first_tick; // of each match
     bool requires_encryption;
-    tbx_key_pair key; // that clients may pin
+    tbx_key_pair key; // clients may pin its public half
     tbx_limits limits;
     tbx_platform platform;
 } tbx_hub_options;
 
-// One version of the game, kept while the hub or any match has it.
+// One loaded version of the game. It is freed when neither the hub nor any match uses it.
 typedef struct {
     tbx_game game;
     atomic_size_t users;
@@ -61,14 +61,14 @@ struct tbx_hub {
     tbx_metrics *metrics;                     // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;
-    _Atomic(tbx_game_version *) version; // to compare with; tbx_hub_game_version gives one to use
+    _Atomic(tbx_game_version *) version; // only for comparing; use tbx_hub_game_version to read it
 
-    pthread_mutex_t lock; // for what follows, and for changing `version`
+    pthread_mutex_t lock; // guards the members below, and changes to `version`
     tbx_texts secrets;
     tbx_directory directory;
 };
 
-// The hub takes what `game` holds, here and on a reload that succeeds.
+// The hub takes ownership of the game's contents, here and on a successful reload.
 tbx_hub *tbx_hub_new(tbx_game *game, const tbx_hub_options *options);
 void tbx_hub_free(tbx_hub *hub);
 
@@ -78,7 +78,7 @@ bool tbx_hub_reload(tbx_hub *hub, tbx_game *game, tbx_error *error);
 tbx_game_version *tbx_hub_game_version(tbx_hub *hub); // the newest; release it
 void tbx_game_version_release(tbx_game_version *version);
 
-// Takes them. With any, only those with a token get in.
+// Takes ownership of the secrets. If there are any, clients need a token to join.
 void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets);
 bool tbx_hub_needs_tokens(tbx_hub *hub);
 tbx_token_status tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason);
@@ -96,10 +96,17 @@ static inline int64_t tbx_hub_steady_ms(const tbx_hub *hub) {
     return tbx_hub_steady_ns(hub) / 1000000;
 }
 
-// Whether it has ticked in the last two seconds, or has yet to start.
+// Whether the worker has ticked in the last two seconds, or has yet to start.
 static inline bool tbx_hub_worker_is_ticking(const tbx_hub *hub, size_t worker) {
     int64_t ticked_at_ns = tbx_metric_read(&hub->metrics[worker].ticked_at_ns);
     return ticked_at_ns == 0 || tbx_hub_steady_ns(hub) - ticked_at_ns < INT64_C(2000000000);
+}
+
+// Whether every worker is ticking.
+static inline bool tbx_hub_is_ticking(const tbx_hub *hub) {
+    for (size_t worker = 0; worker < hub->options.workers; worker++)
+        if (!tbx_hub_worker_is_ticking(hub, worker)) return false;
+    return true;
 }
 
 static inline int64_t tbx_hub_date_ms(const tbx_hub *hub) {

@@ -6,13 +6,13 @@
 
 enum {
     TBX_MAX_WORKERS = 64,
-    TBX_CLIENTS_A_WORKER = 3840, // ENet has 4,095 slots, and some must be free to answer joins with
+    TBX_CLIENTS_PER_WORKER = 3840, // ENet has 4,095 slots, and some must be free to answer joins with
 };
 
 // member, flag, value's name, default, lowest, highest, help
 // clang-format off
 #define TBX_LIMITS(ROW)                                                                                 \
-    ROW(clients, "max-clients", "N", 0, 1, TBX_CLIENTS_A_WORKER * TBX_MAX_WORKERS,                      \
+    ROW(clients, "max-clients", "N", 0, 1, TBX_CLIENTS_PER_WORKER * TBX_MAX_WORKERS,                      \
         "Players and spectators at once (default 2048 a thread)")                                       \
     ROW(matches, "max-matches", "N", 1024, 1, 65536, "Matches at once")                                 \
     ROW(load, "max-load", "PERCENT", 90, 1, 100, "A thread this busy gets no new match; 100 is never")  \
@@ -48,6 +48,6 @@ typedef struct {
 #define TBX_LIMIT_DEFAULT(member, flag, value_name, preset, ...) .member = (preset),
 #define TBX_DEFAULT_LIMITS ((tbx_limits){TBX_LIMITS(TBX_LIMIT_DEFAULT)})
 
-enum { TBX_DEFAULT_CLIENTS_A_WORKER = 2048 }; // where `clients` is 0
+enum { TBX_DEFAULT_CLIENTS_PER_WORKER = 2048 }; // where `clients` is 0
 
 #endif

@@ -5,14 +5,14 @@
 const char *const tbx_refusal_labels[TBX_REFUSAL_COUNT] = {TBX_REFUSALS(LABEL)};
 const char *const tbx_refusal_codes[TBX_REFUSAL_COUNT] = {TBX_REFUSALS(CODE)};
 
-// Closest round a tick's length, and round the round trips that players feel.
-const int64_t tbx_bucket_tops_ns[TBX_BUCKETS] = {
+// The buckets are densest near a tick's length, and near the round trips that players notice.
+const int64_t tbx_bucket_bounds_ns[TBX_BUCKETS] = {
     50000,    100000,   250000,   500000,   1000000,   2000000,   4000000,   6000000,   8000000,
     12000000, 17000000, 34000000, 67000000, 100000000, 150000000, 250000000, 500000000, 1000000000};
 
 void tbx_histogram_add(tbx_histogram *histogram, int64_t time_ns) {
     size_t bucket = 0;
-    while (bucket < TBX_BUCKETS && time_ns > tbx_bucket_tops_ns[bucket]) bucket++;
+    while (bucket < TBX_BUCKETS && time_ns > tbx_bucket_bounds_ns[bucket]) bucket++;
     tbx_metric_add(&histogram->counts[bucket], 1);
     tbx_metric_add(&histogram->sum_ns, time_ns);
 }

@@ -1,4 +1,4 @@
-// What a thread counts for /metrics. One thread at a time writes a set, and any reads it, with no lock.
+// The counters behind /metrics. One thread at a time writes a set, and any thread reads it without a lock.
 #ifndef TBX_HUB_METRICS_H
 #define TBX_HUB_METRICS_H
 
@@ -59,14 +59,14 @@ typedef _Atomic int64_t tbx_metric;
 enum { TBX_WHOLE_PPM = 1000000 }; // a load that takes all of a thread's time
 
 enum { TBX_BUCKETS = 18 };
-extern const int64_t tbx_bucket_tops_ns[TBX_BUCKETS];
+extern const int64_t tbx_bucket_bounds_ns[TBX_BUCKETS];
 
-// Each time is counted in one bucket: the first whose top it does not pass, or the extra one.
+// A time is counted in the first bucket whose upper bound it does not exceed, or else in the extra bucket.
 typedef struct {
     tbx_metric counts[TBX_BUCKETS + 1], sum_ns;
 } tbx_histogram;
 
-// All tbx_metric, so that sets add up as arrays.
+// Every member is made of tbx_metric, so that sets can be summed as arrays.
 typedef struct {
     tbx_histogram tick, lateness, round_trip;
     tbx_metric overruns; // ticks that took longer than a tick
@@ -79,7 +79,7 @@ typedef struct {
     tbx_metric refusals[TBX_REFUSAL_COUNT];
     tbx_metric players, spectators, bots, matches; // now
     tbx_metric load_ppm;                           // the share of recent time that its matches took
-    tbx_metric match_ppm, other_ppm;               // of that: one match in play, and all but their simulation
+    tbx_metric match_ppm, other_ppm;               // one playing match; all but simulation
     tbx_metric ticked_at_ns;                       // on the host's steady clock
 } tbx_metrics;
 

@@ -1,7 +1,7 @@
 #include "hub/sources.h"
 
 #include "base/memory.h"
-#include "motion/fixed.h"
+#include "base/rate_limiter.h"
 
 #include <pthread.h>
 #include <sodium.h>
@@ -10,14 +10,14 @@
 enum { SLOTS = 1 << 16, MINUTE_US = 60 * 1000 * 1000 };
 
 typedef struct {
-    int32_t held[TBX_HOLDING_COUNT];
-    int64_t paid_at_us[TBX_RATE_COUNT]; // when all that it has done so far will have been paid for
-} account;
+    int32_t held[TBX_RESOURCE_COUNT];
+    tbx_rate_limiter limiters[TBX_RATE_COUNT];
+} source_state;
 
 struct tbx_sources {
     pthread_mutex_t lock;
     uint8_t key[crypto_shorthash_KEYBYTES];
-    account accounts[SLOTS];
+    source_state states[SLOTS];
 };
 
 tbx_sources *tbx_sources_new(const uint8_t key[TBX_SOURCES_KEY_SIZE]) {
@@ -38,36 +38,40 @@ tbx_source tbx_source_of(const tbx_sources *sources, const void *address, size_t
     return (tbx_source)(1 + hash % (SLOTS - 1));
 }
 
-bool tbx_source_hold(tbx_sources *sources, tbx_source source, tbx_holding holding, int64_t most) {
-    if (source == TBX_SPARED) return true;
+bool tbx_source_acquire(tbx_sources *sources, tbx_source source, tbx_source_resource resource,
+                        int64_t maximum) {
+    if (source == TBX_SOURCE_EXEMPT) return true;
     pthread_mutex_lock(&sources->lock);
-    bool allowed = sources->accounts[source].held[holding] < most;
-    sources->accounts[source].held[holding] += allowed;
+    bool allowed = sources->states[source].held[resource] < maximum;
+    sources->states[source].held[resource] += allowed;
     pthread_mutex_unlock(&sources->lock);
     return allowed;
 }
 
-void tbx_source_release(tbx_sources *sources, tbx_source source, tbx_holding holding) {
-    if (source == TBX_SPARED) return;
+void tbx_source_release(tbx_sources *sources, tbx_source source, tbx_source_resource resource) {
+    if (source == TBX_SOURCE_EXEMPT) return;
     pthread_mutex_lock(&sources->lock);
-    sources->accounts[source].held[holding]--;
+    sources->states[source].held[resource]--;
     pthread_mutex_unlock(&sources->lock);
 }
 
-bool tbx_source_may(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
-                    int64_t now_ms) {
-    if (source == TBX_SPARED) return true;
-    pthread_mutex_lock(&sources->lock);
-    int64_t owed_us = sources->accounts[source].paid_at_us[action] - now_ms * 1000;
-    pthread_mutex_unlock(&sources->lock);
-    return owed_us + MINUTE_US / a_minute <= MINUTE_US;
+static tbx_rate rate_in_us(int64_t per_minute) {
+    return (tbx_rate){MINUTE_US / per_minute, MINUTE_US};
 }
 
-void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
+bool tbx_source_allows(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t per_minute,
                        int64_t now_ms) {
-    if (source == TBX_SPARED) return;
+    if (source == TBX_SOURCE_EXEMPT) return true;
     pthread_mutex_lock(&sources->lock);
-    int64_t *paid_at_us = &sources->accounts[source].paid_at_us[action];
-    *paid_at_us = tbx_max(*paid_at_us, now_ms * 1000) + MINUTE_US / a_minute;
+    tbx_rate_limiter limiter = sources->states[source].limiters[action];
+    pthread_mutex_unlock(&sources->lock);
+    return tbx_rate_limiter_allows(limiter, rate_in_us(per_minute), now_ms * 1000);
+}
+
+void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t per_minute,
+                       int64_t now_ms) {
+    if (source == TBX_SOURCE_EXEMPT) return;
+    pthread_mutex_lock(&sources->lock);
+    tbx_rate_limiter_charge(&sources->states[source].limiters[action], rate_in_us(per_minute), now_ms * 1000);
     pthread_mutex_unlock(&sources->lock);
 }

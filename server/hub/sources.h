@@ -1,5 +1,6 @@
-// Limits by address. Addresses are hashed, with a secret key, into a table of fixed size: no flood makes it
-// grow, and the rare two that collide share their limits. Any thread may call these.
+// Limits for each source, which is a client's hashed address. Addresses are hashed with a secret key into a
+// table of fixed size, so no flood makes it grow. The rare addresses that collide share their limits. Any
+// thread may call these.
 #ifndef TBX_HUB_SOURCES_H
 #define TBX_HUB_SOURCES_H
 
@@ -8,9 +9,9 @@
 #include <stdint.h>
 
 typedef uint32_t tbx_source;
-enum { TBX_SPARED = 0 }; // a source that no limit applies to
+enum { TBX_SOURCE_EXEMPT = 0 }; // a source that no limit applies to
 
-typedef enum { TBX_HOLDS_CONNECTION, TBX_HOLDS_SEAT, TBX_HOLDING_COUNT } tbx_holding;
+typedef enum { TBX_RESOURCE_CONNECTION, TBX_RESOURCE_SEAT, TBX_RESOURCE_COUNT } tbx_source_resource;
 typedef enum {
     TBX_RATE_JOIN,
     TBX_RATE_GUESS,
@@ -28,14 +29,16 @@ void tbx_sources_free(tbx_sources *sources);
 
 tbx_source tbx_source_of(const tbx_sources *sources, const void *address, size_t size);
 
-// Fails, and holds nothing, if it has `most` already.
-bool tbx_source_hold(tbx_sources *sources, tbx_source source, tbx_holding holding, int64_t most);
-void tbx_source_release(tbx_sources *sources, tbx_source source, tbx_holding holding);
+// Counts one more of the resource. Returns false, and counts nothing, if the source already has `maximum`.
+bool tbx_source_acquire(tbx_sources *sources, tbx_source source, tbx_source_resource resource,
+                        int64_t maximum);
+void tbx_source_release(tbx_sources *sources, tbx_source source, tbx_source_resource resource);
 
-// A minute's worth may come at once.
-bool tbx_source_may(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
-                    int64_t now_ms);
-void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t a_minute,
+// The first checks a rate limit, and the second counts an action against it. A whole minute's actions may
+// come at once.
+bool tbx_source_allows(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t per_minute,
+                       int64_t now_ms);
+void tbx_source_charge(tbx_sources *sources, tbx_source source, tbx_rate_action action, int64_t per_minute,
                        int64_t now_ms);
 
 #endif

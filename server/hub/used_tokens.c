@@ -2,24 +2,24 @@
 
 enum { LEAST_SLOTS = 256, SWEEP_EVERY_S = 60 };
 
-static tbx_used_token *slot_for(const tbx_used_tokens *used_tokens, uint64_t mark) {
-    size_t mask = used_tokens->slots.count - 1, at = mark & mask;
-    while (used_tokens->slots.items[at].expires_at && used_tokens->slots.items[at].mark != mark)
+static tbx_used_token *slot_for(const tbx_used_tokens *used_tokens, uint64_t fingerprint) {
+    size_t mask = used_tokens->slots.count - 1, at = fingerprint & mask;
+    while (used_tokens->slots.items[at].expires_at && used_tokens->slots.items[at].fingerprint != fingerprint)
         at = (at + 1) & mask;
     return &used_tokens->slots.items[at];
 }
 
-bool tbx_used_tokens_has(const tbx_used_tokens *used_tokens, uint64_t mark) {
-    return used_tokens->slots.count && slot_for(used_tokens, mark)->expires_at;
+bool tbx_used_tokens_has(const tbx_used_tokens *used_tokens, uint64_t fingerprint) {
+    return used_tokens->slots.count && slot_for(used_tokens, fingerprint)->expires_at;
 }
 
 void tbx_used_tokens_add(tbx_used_tokens *used_tokens, tbx_used_token token) {
-    *slot_for(used_tokens, token.mark) = token;
+    *slot_for(used_tokens, token.fingerprint) = token;
     used_tokens->used++;
 }
 
 static bool is_live(const tbx_used_token *token, int64_t now) {
-    // Kept a little longer, in case the clock is set back.
+    // A token is kept a little past its expiry, in case the clock is set back.
     return token->expires_at && token->expires_at >= now - SWEEP_EVERY_S;
 }
 

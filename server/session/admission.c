@@ -1,4 +1,4 @@
-// Who gets in: checking a join, its sender's address and its token.
+// Admission: checks a join message, its sender's address and its token.
 #include "session/room.h"
 
 #include "text/printable.h"
@@ -7,27 +7,28 @@
 
 #define REFUSE(...) (tbx_refuse(server, connection, __VA_ARGS__), false)
 
-// What costs a worker time and needs no token is limited by address, in proportion to the joins.
+// Actions that cost a worker time and need no token are limited for each address, as multiples of the limit
+// on joins.
 static const struct {
-    int64_t a_join;
+    int64_t per_join;
     const char *name;
 } RATES[TBX_RATE_COUNT] = {
     [TBX_RATE_JOIN] = {1, "joins"},
-    [TBX_RATE_HANDSHAKE] = {2, "handshakes"}, // with a redirect
-    [TBX_RATE_LIST] = {4, "lists"},           // a menu asks again and again
+    [TBX_RATE_HANDSHAKE] = {2, "handshakes"}, // a redirected join makes two
+    [TBX_RATE_LIST] = {4, "lists"},           // a menu polls the list
 };
 
 bool tbx_admit_action(tbx_server *server, tbx_connection *connection, tbx_rate_action action) {
-    int64_t most = server->limits->address_joins * RATES[action].a_join,
+    int64_t maximum = server->limits->address_joins * RATES[action].per_join,
             now_ms = tbx_hub_steady_ms(server->hub);
-    if (!tbx_source_may(server->hub->sources, connection->source, action, most, now_ms))
+    if (!tbx_source_allows(server->hub->sources, connection->source, action, maximum, now_ms))
         return REFUSE(TBX_REFUSED_ADDRESS_JOINS, "past the limit of %lld %s a minute from one address",
-                      (long long)most, RATES[action].name);
-    tbx_source_charge(server->hub->sources, connection->source, action, most, now_ms);
+                      (long long)maximum, RATES[action].name);
+    tbx_source_charge(server->hub->sources, connection->source, action, maximum, now_ms);
     return true;
 }
 
-// What cannot be a code becomes one that no match has.
+// An invalid code is replaced with one that no match has.
 static void ask_for_match(tbx_join_request *request, tbx_span code) {
     if (!tbx_read_code(code, request->code)) memset(request->code, '?', TBX_CODE_LENGTH);
 }
@@ -39,17 +40,17 @@ static bool has_team(tbx_hub *hub, const char *team) {
     return has;
 }
 
-// What the token says overrules what the client asks for.
+// The token's claims override what the client asks for.
 static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span token,
                         tbx_join_request *request) {
     tbx_claims claims;
     const char *reason;
     if (!token.size) return REFUSE(TBX_REFUSED_TOKEN_MISSING, "this server admits only those with a token");
-    tbx_token_status pending = tbx_hub_read_token(server->hub, token, &claims, &reason);
-    if (pending != TBX_TOKEN_VALID)
-        return REFUSE(pending == TBX_TOKEN_EXPIRED ? TBX_REFUSED_TOKEN_EXPIRED : TBX_REFUSED_TOKEN_INVALID,
+    tbx_token_status status = tbx_hub_read_token(server->hub, token, &claims, &reason);
+    if (status != TBX_TOKEN_VALID)
+        return REFUSE(status == TBX_TOKEN_EXPIRED ? TBX_REFUSED_TOKEN_EXPIRED : TBX_REFUSED_TOKEN_INVALID,
                       "%s", reason);
-    // A spectator sees what a player may not.
+    // Watching needs its own claim, because a spectator sees what a player may not.
     if (request->purpose == TBX_TO_WATCH && !claims.spectate)
         return REFUSE(TBX_REFUSED_TOKEN_INVALID, "the token is for playing, not for watching");
     if (claims.team[0] && !has_team(server->hub, claims.team))
@@ -73,7 +74,7 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
                                   .source = connection->source};
     if (server->hub->options.requires_encryption && !connection->is_private)
         return REFUSE(TBX_REFUSED_PLAINTEXT, "this server requires encryption: use the SDK, or wss://");
-    if (join->ticket.size) return true; // it was checked where it got that
+    if (join->ticket.size) return true; // the worker that issued the ticket checked the join
     if (!tbx_admit_action(server, connection, TBX_RATE_JOIN)) return false;
     if (join->match.size || request->resumes) ask_for_match(request, join->match);
     if (request->resumes) {

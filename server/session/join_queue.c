@@ -1,12 +1,12 @@
-// Joins take their turn. One may start a match, which runs its rules and loads its level: a rush of them in
-// one tick would hold up everyone who is playing.
+// Spreads joins over ticks. A join may start a match, which runs its rules and loads its level, so many joins
+// in one tick would delay everyone who is playing.
 #include "session/room.h"
 
-static int64_t allowance_ns(const tbx_server *server) {
+static int64_t budget_ns(const tbx_server *server) {
     return 1000000000 / server->hub->tick_rate / 4;
 }
 
-static tbx_bytes take_out(tbx_server *server, size_t index) {
+static tbx_bytes dequeue(tbx_server *server, size_t index) {
     tbx_connection *connection = server->joins.waiting.items[index];
     tbx_bytes join = connection->waiting_join;
     connection->waiting_join = (tbx_bytes){0};
@@ -15,17 +15,17 @@ static tbx_bytes take_out(tbx_server *server, size_t index) {
 }
 
 static void handle_waiting(tbx_server *server) {
-    while (server->joins.waiting.count > 0 && server->joins.owed_ns < allowance_ns(server)) {
+    while (server->joins.waiting.count > 0 && server->joins.used_ns < budget_ns(server)) {
         int64_t began_ns = tbx_hub_steady_ns(server->hub);
         tbx_connection *connection = server->joins.waiting.items[0];
-        tbx_bytes bytes = take_out(server, 0);
+        tbx_bytes bytes = dequeue(server, 0);
         tbx_control join;
         tbx_read_control((tbx_span){bytes.items, bytes.count}, &join);
         tbx_handle_join(server, connection, &join);
         free(bytes.items);
         int64_t spent_ns = tbx_hub_steady_ns(server->hub) - began_ns;
-        server->joins.owed_ns += spent_ns;
-        server->work.admitting_ns += spent_ns;
+        server->joins.used_ns += spent_ns;
+        server->activity.admitting_ns += spent_ns;
     }
 }
 
@@ -37,12 +37,12 @@ void tbx_join_queue_add(tbx_server *server, tbx_connection *connection, tbx_span
 
 void tbx_join_queue_remove(tbx_server *server, const tbx_connection *connection) {
     for (size_t index = 0; connection->waiting_join.items; index++)
-        if (server->joins.waiting.items[index] == connection) free(take_out(server, index).items);
+        if (server->joins.waiting.items[index] == connection) free(dequeue(server, index).items);
 }
 
 void tbx_join_queue_tick(tbx_server *server) {
-    // However long one took, the next waits a second at most.
-    int64_t most_ns = allowance_ns(server) * server->hub->tick_rate;
-    server->joins.owed_ns = tbx_clamp(server->joins.owed_ns - allowance_ns(server), 0, most_ns);
+    // However long one join took, the next waits a second at most.
+    int64_t most_ns = budget_ns(server) * server->hub->tick_rate;
+    server->joins.used_ns = tbx_clamp(server->joins.used_ns - budget_ns(server), 0, most_ns);
     handle_waiting(server);
 }

@@ -1,4 +1,4 @@
-// Finding a seat for a client that asks to join, and listing the matches that it could.
+// Finds a seat for a client that asks to join, and lists the public matches.
 #include "session/room.h"
 
 #include <sodium.h>
@@ -15,55 +15,56 @@ static tbx_seat *seat_to_resume(const tbx_server *server, const tbx_join_request
 }
 
 static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat) {
-    // The old connection goes now, so that its time-out can remove nobody later.
+    // The old connection is closed now, so that its time-out cannot remove the player later.
     if (seat->connection)
-        tbx_say_bye(server, seat->connection, "replaced", "the player resumed on another connection");
+        tbx_disconnect(server, seat->connection, "replaced", "the player resumed on another connection");
     tbx_room_log(seat->room, TBX_LOG_MATCH, "\"%s\" resumed", seat->name);
     tbx_seat_attach(seat, connection);
 }
 
-static void send_on(tbx_server *server, tbx_connection *connection, const tbx_placement *placement) {
+static void redirect(tbx_server *server, tbx_connection *connection, const tbx_placement *placement) {
     tbx_span ticket = {placement->ticket, sizeof placement->ticket};
     size_t worker = placement->match.worker;
     if (connection->link->move) {
         connection->link->move(connection->link, worker, ticket);
-        tbx_server_hang_up(server, connection, false);
+        tbx_server_remove_connection(server, connection, false);
     } else {
-        tbx_send_off(
+        tbx_disconnect_with(
             server, connection,
             &(tbx_control){TBX_MSG_REDIRECT, .port = server->hub->public_ports[worker], .ticket = ticket});
     }
 }
 
-static void sit_down(tbx_server *server, tbx_connection *connection, const tbx_join_request *request,
-                     const tbx_match_entry *entry) {
+static void take_seat(tbx_server *server, tbx_connection *connection, const tbx_join_request *request,
+                      const tbx_match_entry *entry) {
     tbx_room *room = tbx_find_room(server, entry->code);
     if (!room) room = tbx_room_open(server, entry);
-    // What happened before it came is no news to it.
+    // Earlier events are sent out first, so that the new client does not get them.
     tbx_room_fan_out_events(room);
     tbx_seat *seat = tbx_seat_take(room, request);
     if (seat) {
         tbx_seat_attach(seat, connection);
         return;
     }
-    tbx_directory_vacate(server->hub, room->code, request->purpose);
-    tbx_source_release(server->hub->sources, request->source, TBX_HOLDS_SEAT);
+    tbx_directory_release_seat(server->hub, room->code, request->purpose);
+    tbx_source_release(server->hub->sources, request->source, TBX_RESOURCE_SEAT);
     tbx_refuse(server, connection, TBX_REFUSED_MATCH_FULL,
                "the match is full: it is at its limit of entities");
 }
 
-// Past its wrong guesses an address is refused right codes too, or the answer would still tell them apart.
+// An address that is past its limit of wrong codes is refused right codes too. Otherwise it could keep
+// guessing.
 static tbx_placement place(tbx_server *server, tbx_source source, const tbx_join_request *request) {
     tbx_hub *hub = server->hub;
-    int64_t most = server->limits->address_guesses, now_ms = tbx_hub_steady_ms(hub);
-    if (request->code[0] && !tbx_source_may(hub->sources, source, TBX_RATE_GUESS, most, now_ms))
+    int64_t maximum = server->limits->address_guesses, now_ms = tbx_hub_steady_ms(hub);
+    if (request->code[0] && !tbx_source_allows(hub->sources, source, TBX_RATE_GUESS, maximum, now_ms))
         return (tbx_placement){false, TBX_REFUSED_ADDRESS_GUESSES,
                                "too many wrong codes from this address: try again in a minute"};
     tbx_placement placement = tbx_directory_place(hub, server->worker, request);
     bool missed =
         placement.refusal == TBX_REFUSED_NO_SUCH_MATCH || placement.refusal == TBX_REFUSED_CANNOT_RESUME;
     if (request->code[0] && !placement.granted && missed)
-        tbx_source_charge(hub->sources, source, TBX_RATE_GUESS, most, now_ms);
+        tbx_source_charge(hub->sources, source, TBX_RATE_GUESS, maximum, now_ms);
     return placement;
 }
 
@@ -82,11 +83,11 @@ void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_c
     else if (!placement.granted)
         tbx_refuse(server, connection, placement.refusal, "%s", placement.reason);
     else if (placement.match.worker != server->worker)
-        send_on(server, connection, &placement);
+        redirect(server, connection, &placement);
     else if (request.resumes)
         tbx_refuse(server, connection, TBX_REFUSED_CANNOT_RESUME, TBX_CANNOT_RESUME);
     else
-        sit_down(server, connection, &request, &placement.match);
+        take_seat(server, connection, &request, &placement.match);
 }
 
 void tbx_send_match_list(const tbx_server *server, tbx_link *link) {
@@ -96,13 +97,13 @@ void tbx_send_match_list(const tbx_server *server, tbx_link *link) {
     uint8_t buffer[MAX_LISTED * 32];
     tbx_writer items = TBX_WRITER(buffer);
     tbx_write_array(&items, count);
-    // Those with a free seat first, in case the list is cut short.
+    // Matches with a free seat come first, in case the list is cut short.
     for (int open = 1; open >= 0; open--) {
         TBX_EACH (tbx_match_entry, entry, &all) {
-            int64_t people = entry->taken[TBX_TO_PLAY], most = entry->status.seats[TBX_TO_PLAY];
-            if (entry->is_private || (people < most) != open || count == 0) continue;
+            int64_t people = entry->taken[TBX_TO_PLAY], maximum = entry->status.seats[TBX_TO_PLAY];
+            if (entry->is_private || (people < maximum) != open || count == 0) continue;
             count--;
-            int64_t numbers[] = {entry->status.state, people, most, entry->status.bots,
+            int64_t numbers[] = {entry->status.state, people, maximum, entry->status.bots,
                                  entry->taken[TBX_TO_WATCH]};
             tbx_write_array(&items, 2);
             tbx_write_text(&items, entry->code);

@@ -1,4 +1,4 @@
-// What a client's messages do. Whatever is wrong with one costs only its sender.
+// Handles a client's messages. A bad message affects only its sender.
 #include "session/room.h"
 
 #include "text/printable.h"
@@ -7,38 +7,38 @@
 
 enum { MAX_UNREAD_ANSWERS = 256 << 10 }; // bytes
 
-void tbx_expel(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *reason) {
+void tbx_refuse_and_unseat(tbx_server *server, tbx_connection *connection, tbx_refusal refusal,
+                           const char *reason) {
     tbx_seat *seat = connection->seat;
     tbx_refuse(server, connection, refusal, "%s", reason);
     if (seat) tbx_seat_leave(seat, "was disconnected for what it sent");
 }
 
-static void expel_past(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, int64_t limit,
-                       const char *unit) {
+static void refuse_past_limit(tbx_server *server, tbx_connection *connection, tbx_refusal refusal,
+                              int64_t limit, const char *unit) {
     char reason[128];
     snprintf(reason, sizeof reason, "%spast the limit of %lld %s",
              refusal == TBX_REFUSED_MESSAGE_SIZE ? "a message is " : "", (long long)limit, unit);
-    tbx_expel(server, connection, refusal, reason);
+    tbx_refuse_and_unseat(server, connection, refusal, reason);
 }
 
-// Two seconds' worth may come at once, as after a stall.
-static bool within_rate(const tbx_server *server, tbx_debt *debt, int64_t a_second) {
-    int64_t rate = server->hub->tick_rate, earned = (server->ticks - debt->as_of) * a_second;
-    *debt = (tbx_debt){tbx_max(debt->owed - earned, 0), server->ticks};
-    if (debt->owed + rate > rate * a_second * 2) return false;
-    debt->owed += rate;
-    return true;
+// Allows a burst of two seconds' messages, as after a stall. Time is in units of 1 / `per_second` of a tick,
+// so that nothing is rounded.
+static bool within_rate(const tbx_server *server, tbx_rate_limiter *limiter, int64_t per_second) {
+    int64_t tick_rate = server->hub->tick_rate;
+    return tbx_rate_limiter_take(limiter, (tbx_rate){tick_rate, 2 * tick_rate * per_second},
+                                 server->ticks * per_second);
 }
 
-// Inputs may be lost anyway, so those past the rate are only dropped.
-static void take_inputs(tbx_server *server, tbx_connection *connection, const tbx_input_packet *packet) {
+// Inputs past the rate limit are dropped without a disconnect, since the protocol copes with lost inputs.
+static void handle_inputs(tbx_server *server, tbx_connection *connection, const tbx_input_packet *packet) {
     tbx_seat *seat = connection->seat;
-    if (!within_rate(server, &connection->inputs, server->limits->input_rate)) {
+    if (!within_rate(server, &connection->input_limiter, server->limits->input_rate)) {
         tbx_metric_add(&server->metrics->refusals[TBX_REFUSED_INPUT_RATE], 1);
         return;
     }
     if (!seat || packet->epoch != seat->epoch || !seat->setup_sender.done) return;
-    server->work.messages++;
+    server->activity.messages++;
     seat->streaming = true;
     tbx_ack_state_acknowledge(&seat->snapshots.acks, packet->ack, packet->ack_bits);
     tbx_event_queue_acknowledge(&seat->snapshots.events, packet->next_event);
@@ -58,65 +58,68 @@ static void follow(tbx_seat *seat, int64_t id) {
         if ((*player)->entity.id == id) seat->followed = (*player)->entity;
 }
 
-static bool is_fit_for_rules(const tbx_control *message) {
+static bool is_valid_game_message(const tbx_control *message) {
     return message->name.size > 0 && message->name.size <= TBX_MAX_NAME &&
            message->data.size <= TBX_MAX_CLIENT_DATA &&
            tbx_is_printable((const char *)message->name.data, message->name.size);
 }
 
-static void take_seated(tbx_server *server, tbx_seat *seat, const tbx_control *message) {
+static void handle_seated(tbx_server *server, tbx_seat *seat, const tbx_control *message) {
     if (message->type == TBX_MSG_FOLLOW) follow(seat, message->id);
     if (!seat->player) return;
     if (message->type == TBX_MSG_PAUSE) pause_or_resume(seat, message->on);
     if (message->type == TBX_MSG_READY) tbx_journal_ready(&seat->room->journal, seat->player, message->on);
     if (message->type != TBX_MSG_MESSAGE) return;
-    if (is_fit_for_rules(message))
+    if (is_valid_game_message(message))
         tbx_journal_message(&seat->room->journal, seat->player, message->name, message->data);
     else
-        tbx_expel(server, seat->connection, TBX_REFUSED_MALFORMED,
-                  "a message has a printable name of 1 to 32 bytes, and at most 256 bytes of data");
+        tbx_refuse_and_unseat(
+            server, seat->connection, TBX_REFUSED_MALFORMED,
+            "a message has a printable name of 1 to 32 bytes, and at most 256 bytes of data");
 }
 
-static void take_control(tbx_server *server, tbx_connection *connection, tbx_span bytes) {
+static void handle_control(tbx_server *server, tbx_connection *connection, tbx_span bytes) {
     const tbx_limits *limits = server->limits;
     int64_t most_unread = tbx_min(limits->queued_bytes, MAX_UNREAD_ANSWERS);
     tbx_control message;
     tbx_seat *seat = connection->seat;
-    bool sound = tbx_read_control(bytes, &message), opens = message.type == TBX_MSG_JOIN ||
-                                                            message.type == TBX_MSG_LIST ||
-                                                            message.type == TBX_MSG_HELLO;
-    // Another version's join may differ in anything else.
+    bool ok = tbx_read_control(bytes, &message), opens = message.type == TBX_MSG_JOIN ||
+                                                         message.type == TBX_MSG_LIST ||
+                                                         message.type == TBX_MSG_HELLO;
+    // The version is checked first, because another version's message may not parse.
     if (!seat && opens && message.version != TBX_PROTOCOL_VERSION) {
         tbx_refuse(server, connection, TBX_REFUSED_WRONG_VERSION,
                    "wrong version: the server speaks protocol %d, and the client %lld", TBX_PROTOCOL_VERSION,
                    (long long)message.version);
-    } else if (!sound || ((seat || connection->waiting_join.items) && message.type == TBX_MSG_JOIN)) {
-        tbx_expel(server, connection, TBX_REFUSED_MALFORMED, "malformed message");
-    } else if (!within_rate(server, &connection->controls, limits->message_rate)) {
-        expel_past(server, connection, TBX_REFUSED_MESSAGE_RATE, limits->message_rate,
-                   "control messages a second");
+    } else if (!ok || ((seat || connection->waiting_join.items) && message.type == TBX_MSG_JOIN)) {
+        tbx_refuse_and_unseat(server, connection, TBX_REFUSED_MALFORMED, "malformed message");
+    } else if (!within_rate(server, &connection->control_limiter, limits->message_rate)) {
+        refuse_past_limit(server, connection, TBX_REFUSED_MESSAGE_RATE, limits->message_rate,
+                          "control messages a second");
     } else if ((int64_t)connection->link->backlog(connection->link) > most_unread) {
-        expel_past(server, connection, TBX_REFUSED_MESSAGE_RATE, most_unread, "bytes of answers left unread");
+        refuse_past_limit(server, connection, TBX_REFUSED_MESSAGE_RATE, most_unread,
+                          "bytes of answers left unread");
     } else if (message.type == TBX_MSG_JOIN) {
         tbx_join_queue_add(server, connection, bytes);
     } else if (message.type == TBX_MSG_LIST) {
         if (tbx_admit_action(server, connection, TBX_RATE_LIST))
             tbx_send_match_list(server, connection->link);
     } else if (message.type == TBX_MSG_LEAVE) {
-        tbx_say_bye(server, connection, "left", "left the match");
+        tbx_disconnect(server, connection, "left", "left the match");
         if (seat) tbx_seat_leave(seat, "left");
     } else if (seat) {
-        take_seated(server, seat, &message);
+        handle_seated(server, seat, &message);
     }
 }
 
-void tbx_take_message(tbx_server *server, tbx_connection *connection, tbx_span message) {
+void tbx_handle_message(tbx_server *server, tbx_connection *connection, tbx_span message) {
     tbx_input_packet inputs;
     connection->heard_at = server->ticks;
     if ((int64_t)message.size > server->limits->message_size)
-        expel_past(server, connection, TBX_REFUSED_MESSAGE_SIZE, server->limits->message_size, "bytes");
+        refuse_past_limit(server, connection, TBX_REFUSED_MESSAGE_SIZE, server->limits->message_size,
+                          "bytes");
     else if (tbx_read_inputs(message, &inputs))
-        take_inputs(server, connection, &inputs);
+        handle_inputs(server, connection, &inputs);
     else
-        take_control(server, connection, message);
+        handle_control(server, connection, message);
 }

@@ -8,7 +8,7 @@
 
 #define COPY_TEXT(buffer, text) tbx_span_copy(buffer, sizeof(buffer), tbx_span_of(text))
 
-static void name_round(tbx_room *room) {
+static void assign_round_id(tbx_room *room) {
     const tbx_hub *hub = room->server->hub;
     uint8_t secret[8];
     char date[16], hex[2 * sizeof secret + 1];
@@ -21,25 +21,25 @@ static void name_round(tbx_room *room) {
     room->pending.started_at_ms = 0;
 }
 
-static tbx_standing standing_of(const tbx_room *room, const tbx_player *player) {
+static tbx_player_result result_of_player(const tbx_room *room, const tbx_player *player) {
     const tbx_round_state *round = &room->match->round;
     const tbx_entity *entity = tbx_player_entity(room->match, player);
-    tbx_standing standing = {.score = entity->score, .is_bot = player->is_bot};
-    standing.won = round->outcome == TBX_OUTCOME_EVERYONE ||
-                   (round->outcome == TBX_OUTCOME_PLAYER && round->winner == entity->id) ||
-                   (round->outcome == TBX_OUTCOME_TEAM && round->winner == entity->team);
-    COPY_TEXT(standing.name, entity->name);
-    if (entity->team) COPY_TEXT(standing.team, room->match->game->teams.items[entity->team - 1]);
+    tbx_player_result row = {.score = entity->score, .is_bot = player->is_bot};
+    row.won = round->outcome == TBX_OUTCOME_EVERYONE ||
+              (round->outcome == TBX_OUTCOME_PLAYER && round->winner == entity->id) ||
+              (round->outcome == TBX_OUTCOME_TEAM && round->winner == entity->team);
+    COPY_TEXT(row.name, entity->name);
+    if (entity->team) COPY_TEXT(row.team, room->match->game->teams.items[entity->team - 1]);
     TBX_EACH (tbx_seat *, seat, &room->seats)
-        if ((*seat)->player == player) COPY_TEXT(standing.player, (*seat)->account);
-    return standing;
+        if ((*seat)->player == player) COPY_TEXT(row.player, (*seat)->account);
+    return row;
 }
 
 static tbx_result *result_of(const tbx_room *room) {
     const tbx_match *match = room->match;
     const tbx_texts *teams = &match->game->teams;
     tbx_result *result = tbx_alloc(1, sizeof *result);
-    *result = (tbx_result){.holders = 2,
+    *result = (tbx_result){.references = 2,
                            .is_private = room->is_private,
                            .round = match->round.number,
                            .started_at_ms = room->pending.started_at_ms,
@@ -50,12 +50,12 @@ static tbx_result *result_of(const tbx_room *room) {
     COPY_TEXT(result->id, room->round_id);
     COPY_TEXT(result->game, match->game->name);
     COPY_TEXT(result->level, match->level->name);
-    tbx_make_printable(result->level); // a file's name
+    tbx_make_printable(result->level); // it comes from a file's name
     COPY_TEXT(result->match, room->code);
     TBX_EACH (tbx_player *, player, &match->players) {
-        tbx_standing standing = standing_of(room, *player);
-        if (standing.won && result->outcome == TBX_OUTCOME_PLAYER) COPY_TEXT(result->winner, standing.name);
-        TBX_PUSH(&result->players, standing);
+        tbx_player_result row = result_of_player(room, *player);
+        if (row.won && result->outcome == TBX_OUTCOME_PLAYER) COPY_TEXT(result->winner, row.name);
+        TBX_PUSH(&result->players, row);
     }
     for (size_t team = 0; team < teams->count; team++) {
         COPY_TEXT(result->teams[team].name, teams->items[team]);
@@ -85,14 +85,14 @@ static void choose_what_to_show(tbx_pending_result *pending, const tbx_match *ma
     bool stored = pending->result && pending->result->stored;
     bool sends_snapshots = match->tick % tbx_snapshot_interval(match->game) == 0;
     if (pending->held_until) {
-        // The end is shown for a snapshot at least, even if the match has gone on.
+        // The round's end is shown for at least one snapshot, even if the match has moved on.
         if (!sends_snapshots || (!stored && match->tick < pending->held_until)) return;
         pending->held_until = 0;
         pending->shown = pending->final;
     } else {
         pending->shown = match->round;
     }
-    // A round's winner is known a tick before it is over.
+    // The match knows the winner a tick before the round is over, so it is hidden until then.
     if (pending->shown.state != TBX_GAME_OVER)
         pending->shown.outcome = pending->shown.winner = 0;
     else if (pending->result && !stored)
@@ -103,7 +103,7 @@ void tbx_pending_result_update(tbx_room *room) {
     const tbx_match *match = room->match;
     const tbx_hub *hub = room->server->hub;
     tbx_pending_result *pending = &room->pending;
-    if (pending->named_round != match->round.number) name_round(room);
+    if (pending->named_round != match->round.number) assign_round_id(room);
     if (!pending->started_at_ms && tbx_match_state(match) >= TBX_PLAYING)
         pending->started_at_ms = tbx_hub_date_ms(hub);
     if (!hub->options.platform.store) {

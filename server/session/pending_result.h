@@ -1,7 +1,8 @@
-// A round's result: it goes to the store first, and to the players once it is safe there.
+// Holds a round's result back from the players until the store has written it.
 //
-// The match never waits. Until the store answers, clients are shown the round as it last stood and get no
-// events; after a second they see it end with its outcome pending, which is filled in if it comes in time.
+// The match never waits. Until the store answers, clients see the round's previous state and get no events.
+// After a second they see the round end with a pending outcome, which is filled in if the store answers in
+// time.
 #ifndef TBX_SESSION_PENDING_RESULT_H
 #define TBX_SESSION_PENDING_RESULT_H
 
@@ -12,7 +13,7 @@ typedef struct tbx_room tbx_room;
 typedef struct {
     tbx_round_state shown;
     tbx_result *result;    // while the store has yet to answer
-    tbx_round_state final; // of that round
+    tbx_round_state final; // the state in which that round ended
     int64_t held_until;    // a tick; 0 when nothing is held back
     int64_t started_at_ms; // of this round's play; 0 before it
     int64_t named_round;

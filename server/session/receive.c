@@ -1,9 +1,9 @@
-// Where every message from a client comes in, and a sealed one is opened.
+// Receives every message from a client, and decrypts the sealed ones.
 #include "session/room.h"
 
 #include "base/prefetch.h"
 
-static void take_sealed(tbx_server *server, tbx_connection *connection, tbx_span sealed) {
+static void handle_sealed(tbx_server *server, tbx_connection *connection, tbx_span sealed) {
     tbx_sealing *sealing = connection->sealing;
     uint8_t buffer[TBX_MAX_PACKET];
     tbx_unsealed message;
@@ -11,16 +11,16 @@ static void take_sealed(tbx_server *server, tbx_connection *connection, tbx_span
                                ? TBX_SEAL_REJECTED
                                : tbx_unseal(&sealing->seals, sealed, buffer, sizeof buffer, &message);
     if (result == TBX_UNSEALED) {
-        tbx_take_message(server, connection, message.bytes);
+        tbx_handle_message(server, connection, message.bytes);
         return;
     }
-    // Anyone on the path may have sent it, so it must not cost the client its seat.
+    // Anyone on the network path could have forged the message, so the client keeps its seat.
     tbx_metric_add(&server->metrics->refusals[TBX_REFUSED_FORGED], 1);
     if (result == TBX_SEAL_SKIPPED)
-        tbx_say_bye(server, connection, "timed_out", "a message was lost on its way");
+        tbx_disconnect(server, connection, "timed_out", "a message was lost on its way");
 }
 
-// A link that can move is a WebSocket, whose encryption is TLS.
+// Only a WebSocket's link has `move`, and a WebSocket is encrypted by TLS instead.
 static bool asks_to_seal(const tbx_connection *connection, tbx_span bytes) {
     tbx_control message;
     return !connection->seat && !connection->link->move && bytes.size <= TBX_MAX_PACKET &&
@@ -30,14 +30,14 @@ static bool asks_to_seal(const tbx_connection *connection, tbx_span bytes) {
 
 void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span message) {
     if (connection->sealing)
-        take_sealed(server, connection, message);
+        handle_sealed(server, connection, message);
     else if (asks_to_seal(connection, message))
         tbx_sealing_begin(server, connection, message);
     else
-        tbx_take_message(server, connection, message);
+        tbx_handle_message(server, connection, message);
 }
 
-// A pass for each pointer that has to be followed.
+// Each pass prefetches one more level of pointers.
 void tbx_server_prefetch(const tbx_connection *const *connections, size_t count) {
     for (size_t index = 0; index < count; index++) tbx_prefetch(connections[index], sizeof(tbx_connection));
     for (size_t index = 0; index < count; index++) {

@@ -1,4 +1,4 @@
-// Keeping the directory and the meters up to date with a match and its seats.
+// Reports a match and its seats to the directory and the metrics.
 #include "session/room.h"
 
 #include <string.h>
@@ -17,7 +17,8 @@ void tbx_seat_report(tbx_seat *seat) {
     seat->late_reported = seat->inputs.late;
 }
 
-// From a snapshot's leaving to the tick that knows it arrived, so it includes the waits at both ends.
+// Measures from sending a snapshot to the tick that sees its acknowledgement, so it includes the waits at
+// both ends.
 static void sample_round_trip(const tbx_seat *seat) {
     const tbx_room *room = seat->room;
     int64_t acknowledged = seat->snapshots.acks.newest_acknowledged;

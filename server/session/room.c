@@ -1,4 +1,4 @@
-// A hosted match's life: opened, ticked, moved to a newly saved game, and closed.
+// Opens, ticks and closes a room, and moves it to a reloaded game.
 #include "session/room.h"
 
 #include "game/hooks.h"
@@ -46,27 +46,27 @@ tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry) {
     return room;
 }
 
-// A traceback, and where the server keeps its files, are for the log alone.
-static tbx_error told_to_players(const tbx_room *room, const char *reason) {
-    tbx_error told;
-    tbx_error_set(&told, "%.*s", (int)strcspn(reason, "\n"), reason);
+// Removes the traceback and the server's folder names, which belong only in the log.
+static tbx_error public_reason(const tbx_room *room, const char *reason) {
+    tbx_error shown;
+    tbx_error_set(&shown, "%.*s", (int)strcspn(reason, "\n"), reason);
     const char *file = room->version->game.file, *slash = strrchr(file, '/');
-    for (char *at; slash && (at = strstr(told.text, file));) {
+    for (char *at; slash && (at = strstr(shown.text, file));) {
         const char *name = at + (slash + 1 - file);
         memmove(at, name, strlen(name) + 1);
     }
-    return told;
+    return shown;
 }
 
 void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     tbx_server *server = room->server;
-    tbx_directory_withdraw(server->hub, room->code, false);
+    tbx_directory_remove(server->hub, room->code, false);
     tbx_metric_add(&server->metrics->matches, -1);
     tbx_metric_add(&server->metrics->bots, -room->reported_status.bots);
     tbx_room_log(room, room->match->failure ? TBX_LOG_ERROR : TBX_LOG_MATCH, "closed: %s", reason);
-    tbx_error told = told_to_players(room, reason);
+    tbx_error shown = public_reason(room, reason);
     TBX_EACH (tbx_seat *, seat, &room->seats) {
-        if ((*seat)->connection) tbx_say_bye(server, (*seat)->connection, code, told.text);
+        if ((*seat)->connection) tbx_disconnect(server, (*seat)->connection, code, shown.text);
         tbx_seat_free(*seat);
     }
     size_t index = 0;
@@ -98,7 +98,8 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
     }
 }
 
-// A saved game may differ in anything, so the people move to a new match of it, in their order and teams.
+// A reloaded game may differ in anything, so the players move to a new match of it, keeping their order and
+// teams.
 static void change_game_version(tbx_room *room) {
     tbx_match *old_match = room->match;
     tbx_game_version *old_version = room->version;
@@ -174,10 +175,10 @@ static void send_setups(tbx_room *room) {
     }
 }
 
-// It stays for a player who is on the way from another worker.
-static bool is_deserted(const tbx_room *room) {
+// Removes an empty room from the directory, unless a redirected player has a ticket for it.
+static bool remove_if_empty(const tbx_room *room) {
     return room->people == 0 && room->server->ticks >= room->waits_until &&
-           tbx_directory_withdraw(room->server->hub, room->code, true);
+           tbx_directory_remove(room->server->hub, room->code, true);
 }
 
 static void simulate(tbx_room *room) {
@@ -185,8 +186,8 @@ static void simulate(tbx_room *room) {
     int64_t began_ns = tbx_hub_steady_ns(server->hub);
     tbx_match_tick(room->match);
     if (tbx_match_state(room->match) != TBX_PLAYING) return;
-    server->work.played++;
-    server->work.playing_ns += tbx_hub_steady_ns(server->hub) - began_ns;
+    server->activity.played++;
+    server->activity.playing_ns += tbx_hub_steady_ns(server->hub) - began_ns;
 }
 
 void tbx_room_tick(tbx_room *room) {
@@ -210,7 +211,7 @@ void tbx_room_tick(tbx_room *room) {
 
     if (room->match->failure) {
         tbx_room_close(room, "match_failed", room->match->failure->text);
-    } else if (is_deserted(room)) {
+    } else if (remove_if_empty(room)) {
         tbx_room_close(room, "match_closed", "every player has left");
     } else if (tbx_room_has_drained(room)) {
         tbx_room_close(room, "shutdown", TBX_SHUTTING_DOWN);

@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-enum { HANDSHAKES_A_SECOND = 1000 }; // about an eighth of a worker's time
+enum { HANDSHAKES_PER_SECOND = 1000 }; // about an eighth of a worker's time
 
 static void send_sealed(tbx_link *link, tbx_channel channel, tbx_span message) {
     tbx_sealing *self = (tbx_sealing *)link;
@@ -27,13 +27,12 @@ static void answer(tbx_server *server, tbx_connection *connection) {
     uint8_t seed[TBX_KEY_SIZE], buffer[TBX_MAX_HELLO];
     tbx_writer writer = TBX_WRITER(buffer);
     tbx_hub_random(server->hub, seed, sizeof seed);
-    bool sound =
-        tbx_handshake_answer(&server->hub->options.key, seed,
-                             (tbx_span){self->hello.items, self->hello.count}, &writer, &self->seals);
+    bool ok = tbx_handshake_answer(&server->hub->options.key, seed,
+                                   (tbx_span){self->hello.items, self->hello.count}, &writer, &self->seals);
     sodium_memzero(seed, sizeof seed);
     free(self->hello.items);
     self->hello = (tbx_bytes){0};
-    if (!sound) {
+    if (!ok) {
         tbx_refuse(server, connection, TBX_REFUSED_MALFORMED, "malformed hello: expected an X25519 key");
         return;
     }
@@ -44,13 +43,13 @@ static void answer(tbx_server *server, tbx_connection *connection) {
 
 static void answer_waiting(tbx_server *server) {
     tbx_handshakes *all = &server->handshakes;
-    for (; all->waiting.count > 0 && all->answered * server->hub->tick_rate < HANDSHAKES_A_SECOND;
+    for (; all->waiting.count > 0 && all->answered * server->hub->tick_rate < HANDSHAKES_PER_SECOND;
          all->answered++) {
         tbx_connection *connection = all->waiting.items[0];
         TBX_ERASE(&all->waiting, 0, 1);
         int64_t began_ns = tbx_hub_steady_ns(server->hub);
         answer(server, connection);
-        server->work.admitting_ns += tbx_hub_steady_ns(server->hub) - began_ns;
+        server->activity.admitting_ns += tbx_hub_steady_ns(server->hub) - began_ns;
     }
 }
 
@@ -79,6 +78,6 @@ void tbx_sealing_end(tbx_server *server, tbx_connection *connection) {
     free(self);
 }
 
-bool tbx_server_is_farewell(const tbx_connection *connection, uint32_t said) {
-    return !connection->sealing || said == connection->sealing->seals.farewell;
+bool tbx_connection_owns_disconnect(const tbx_connection *connection, uint32_t disconnect_data) {
+    return !connection->sealing || disconnect_data == connection->sealing->seals.farewell;
 }

@@ -1,4 +1,5 @@
-// The server's end of encryption: answering a `hello`, and then standing between a connection and its link.
+// The server's end of encryption. It answers a `hello`, and then wraps the connection's link to seal what is
+// sent.
 #ifndef TBX_SESSION_SEALING_H
 #define TBX_SESSION_SEALING_H
 
@@ -6,7 +7,7 @@
 #include "session/server.h"
 
 typedef struct {
-    tbx_link link; // first, so that the connection's pointer is one to this
+    tbx_link link; // first, so that a pointer to it can be cast to this struct
     tbx_link *inner;
     tbx_seals seals;
     tbx_bytes hello; // until it is answered
@@ -18,7 +19,7 @@ typedef struct {
     int64_t answered;                    // since the last tick
 } tbx_handshakes;
 
-// For a connection that has neither a seat nor a sealing.
+// Queues a handshake. The connection must have no seat, and no `sealing` yet.
 void tbx_sealing_begin(tbx_server *server, tbx_connection *connection, tbx_span hello);
 void tbx_sealing_end(tbx_server *server, tbx_connection *connection);
 void tbx_handshakes_tick(tbx_server *server);

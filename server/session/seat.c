@@ -1,4 +1,4 @@
-// A seat's life: taken, attached to one connection after another, and left.
+// Takes and leaves seats, and attaches them to connections.
 #include "session/room.h"
 
 #include <string.h>
@@ -74,7 +74,8 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
     while (room->seats.items[index] != seat) index++;
     TBX_ERASE(&room->seats, index, 1);
     tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" %s", seat->name, why);
-    tbx_directory_vacate(room->server->hub, room->code, seat->is_spectator ? TBX_TO_WATCH : TBX_TO_PLAY);
+    tbx_directory_release_seat(room->server->hub, room->code,
+                               seat->is_spectator ? TBX_TO_WATCH : TBX_TO_PLAY);
     if (seat->player) {
         tbx_journal_leave(&room->journal, seat->player);
         room->people--;
@@ -88,13 +89,14 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
 void tbx_seat_free(tbx_seat *seat) {
     tbx_seat_report(seat);
     tbx_metric_add(metric_of(seat), -1);
-    tbx_source_release(seat->room->server->hub->sources, seat->source, TBX_HOLDS_SEAT);
+    tbx_source_release(seat->room->server->hub->sources, seat->source, TBX_RESOURCE_SEAT);
     tbx_input_buffer_free(&seat->inputs);
     tbx_snapshot_sender_free(&seat->snapshots);
     free(seat);
 }
 
-// A spectator follows the leader until it chooses someone, or once they have gone.
+// The centre of the seat's view. A spectator with nobody to follow follows the first person in the
+// match.
 tbx_vec tbx_seat_centre(const tbx_seat *seat) {
     const tbx_match *match = seat->room->match;
     const tbx_entity *entity =

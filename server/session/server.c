@@ -15,7 +15,7 @@ void tbx_server_free(tbx_server *server) {
     while (server->rooms.count)
         tbx_room_close(server->rooms.items[server->rooms.count - 1], "shutdown", TBX_SHUTTING_DOWN);
     while (server->connections.count)
-        tbx_say_bye(server, server->connections.items[0], "shutdown", TBX_SHUTTING_DOWN);
+        tbx_disconnect(server, server->connections.items[0], "shutdown", TBX_SHUTTING_DOWN);
     tbx_snapshot_scratch_free(&server->scratch);
     free(server->handshakes.waiting.items);
     free(server->joins.waiting.items);
@@ -32,21 +32,21 @@ tbx_connection *tbx_server_accept(tbx_server *server, tbx_link *link) {
                                    .heard_at = server->ticks,
                                    .is_private = link->is_private};
     TBX_PUSH(&server->connections, connection);
-    int64_t most = server->limits->address_connections;
-    if (!tbx_source_hold(server->hub->sources, link->source, TBX_HOLDS_CONNECTION, most)) {
+    int64_t maximum = server->limits->address_connections;
+    if (!tbx_source_acquire(server->hub->sources, link->source, TBX_RESOURCE_CONNECTION, maximum)) {
         tbx_refuse(server, connection, TBX_REFUSED_ADDRESS_CONNECTIONS,
-                   "past the limit of %lld connections from one address", (long long)most);
+                   "past the limit of %lld connections from one address", (long long)maximum);
         return NULL;
     }
     connection->source = link->source;
     return connection;
 }
 
-void tbx_server_hang_up(tbx_server *server, tbx_connection *connection, bool deliberate) {
+void tbx_server_remove_connection(tbx_server *server, tbx_connection *connection, bool deliberate) {
     tbx_seat *seat = connection->seat;
     if (seat) tbx_seat_detach(seat);
     if (seat && deliberate) tbx_seat_leave(seat, "left");
-    tbx_source_release(server->hub->sources, connection->source, TBX_HOLDS_CONNECTION);
+    tbx_source_release(server->hub->sources, connection->source, TBX_RESOURCE_CONNECTION);
     tbx_sealing_end(server, connection);
     tbx_join_queue_remove(server, connection);
     tbx_connection *last = server->connections.items[--server->connections.count];
@@ -54,18 +54,26 @@ void tbx_server_hang_up(tbx_server *server, tbx_connection *connection, bool del
     free(connection);
 }
 
-void tbx_send_off(tbx_server *server, tbx_connection *connection, const tbx_control *last_word) {
-    tbx_send_control(connection->link, last_word);
-    connection->link->close(connection->link);
-    tbx_server_hang_up(server, connection, false);
+bool tbx_connection_has_seat(const tbx_connection *connection) {
+    return connection->seat != NULL;
 }
 
-void tbx_say_bye(tbx_server *server, tbx_connection *connection, const char *code, const char *reason) {
-    char told[400];
-    tbx_span_copy(told, sizeof told, tbx_span_of(reason));
-    tbx_make_printable(told);
-    tbx_send_off(server, connection,
-                 &(tbx_control){TBX_MSG_BYE, .code = tbx_span_of(code), .reason = tbx_span_of(told)});
+int64_t tbx_connection_opened_at(const tbx_connection *connection) {
+    return connection->opened_at;
+}
+
+void tbx_disconnect_with(tbx_server *server, tbx_connection *connection, const tbx_control *last_message) {
+    tbx_send_control(connection->link, last_message);
+    connection->link->close(connection->link);
+    tbx_server_remove_connection(server, connection, false);
+}
+
+void tbx_disconnect(tbx_server *server, tbx_connection *connection, const char *code, const char *reason) {
+    char shown[400];
+    tbx_span_copy(shown, sizeof shown, tbx_span_of(reason));
+    tbx_make_printable(shown);
+    tbx_disconnect_with(server, connection,
+                        &(tbx_control){TBX_MSG_BYE, .code = tbx_span_of(code), .reason = tbx_span_of(shown)});
 }
 
 void tbx_refuse(tbx_server *server, tbx_connection *connection, tbx_refusal refusal, const char *format,
@@ -78,7 +86,7 @@ void tbx_refuse(tbx_server *server, tbx_connection *connection, tbx_refusal refu
     if (!connection->seat)
         tbx_platform_log(&server->hub->options.platform, TBX_LOG_REFUSAL, "refused a client: %s", reason);
     tbx_metric_add(&server->metrics->refusals[refusal], 1);
-    tbx_say_bye(server, connection, tbx_refusal_codes[refusal], reason);
+    tbx_disconnect(server, connection, tbx_refusal_codes[refusal], reason);
 }
 
 void tbx_room_log(const tbx_room *room, tbx_log_topic topic, const char *format, ...) {
@@ -105,7 +113,7 @@ static void time_out(tbx_server *server, tbx_connection *connection) {
 }
 
 void tbx_server_tick(tbx_server *server) {
-    // These go from the end, since each may close itself.
+    // Both loops run backwards, because a connection or a room may remove itself.
     if (++server->ticks % 8 == 0)
         for (size_t index = server->connections.count; index-- > 0;)
             time_out(server, server->connections.items[index]);
@@ -115,7 +123,7 @@ void tbx_server_tick(tbx_server *server) {
 }
 
 tbx_server_activity tbx_server_take_activity(tbx_server *server) {
-    tbx_server_activity work = server->work;
-    server->work = (tbx_server_activity){0};
-    return work;
+    tbx_server_activity activity = server->activity;
+    server->activity = (tbx_server_activity){0};
+    return activity;
 }

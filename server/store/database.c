@@ -6,7 +6,7 @@
 
 enum { APPLICATION_ID = 0x54425852, BUSY_TIMEOUT_MS = 1000 }; // "TBXR"
 
-// A database of version N has had the first N. A released one never changes: add another.
+// A database of version N has had the first N migrations. Never change a released migration: add another.
 static const char *const MIGRATIONS[] = {
     "CREATE TABLE rounds ("
     "  number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, game TEXT NOT NULL,"
@@ -22,7 +22,7 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE teams ("
     "  round INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE, name TEXT NOT NULL,"
     "  score INTEGER NOT NULL, PRIMARY KEY (round, name)) WITHOUT ROWID;"
-    // Kept as rounds come, so that a leaderboard costs its length and not the history's.
+    // Totals are updated with each round, so that a leaderboard query need not read the whole history.
     "CREATE TABLE totals ("
     "  game TEXT NOT NULL, has_token INTEGER NOT NULL, who TEXT NOT NULL, name TEXT NOT NULL,"
     "  rounds INTEGER NOT NULL, wins INTEGER NOT NULL, score INTEGER NOT NULL, best INTEGER NOT NULL,"
@@ -82,8 +82,8 @@ static bool read_version(sqlite3 *database, size_t *version, tbx_error *error) {
                     *version, TBX_COUNT(MIGRATIONS));
 }
 
-// Nothing is changed in a file that is not ours. The version is read again under the lock, in case another
-// server has got there first.
+// Another program's file is left unchanged. The version is read again inside the transaction, in case another
+// server has just migrated the file.
 static bool migrate(sqlite3 *database, tbx_error *error) {
     size_t version;
     if (!read_version(database, &version, error)) return false;
@@ -103,12 +103,10 @@ static bool migrate(sqlite3 *database, tbx_error *error) {
 sqlite3 *tbx_database_open(const char *path, bool to_write, tbx_error *error) {
     sqlite3 *database;
     int mode = to_write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-    bool sound =
-        sqlite3_open_v2(path, &database, mode, NULL) == SQLITE_OK || tbx_database_fail(database, error);
+    bool ok = sqlite3_open_v2(path, &database, mode, NULL) == SQLITE_OK || tbx_database_fail(database, error);
     sqlite3_busy_timeout(database, BUSY_TIMEOUT_MS);
-    if (sound && to_write && sqlite3_db_readonly(database, "main"))
-        sound = TBX_FAIL(error, "it is read-only");
-    if (sound && (!to_write || migrate(database, error))) return database;
+    if (ok && to_write && sqlite3_db_readonly(database, "main")) ok = TBX_FAIL(error, "it is read-only");
+    if (ok && (!to_write || migrate(database, error))) return database;
     tbx_error_set(error, "%s: %s", path, error->text);
     sqlite3_close(database);
     return NULL;
@@ -119,7 +117,7 @@ static const char *or_null(const char *text) {
 }
 
 static bool write_player(sqlite3 *database, const tbx_result *result, int64_t number, size_t seat) {
-    const tbx_standing *player = &result->players.items[seat];
+    const tbx_player_result *player = &result->players.items[seat];
     const char *account = or_null(player->player);
     if (!finish(tbx_database_prepare(database, "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                                      "iitttiii", number, (int64_t)seat, account, player->name,
@@ -136,26 +134,26 @@ static bool write_player(sqlite3 *database, const tbx_result *result, int64_t nu
 }
 
 static bool write_round(sqlite3 *database, const tbx_result *result) {
-    bool sound = finish(tbx_database_prepare(
+    bool ok = finish(tbx_database_prepare(
         database,
         "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
         "ttttiiiiitt", result->id, result->game, result->level, result->match, (int64_t)result->is_private,
         result->round, result->started_at_ms, result->ended_at_ms, result->played_ms,
         OUTCOMES[result->outcome], or_null(result->winner)));
-    if (sqlite3_changes(database) == 0) return sound;
+    if (sqlite3_changes(database) == 0) return ok;
     int64_t number = sqlite3_last_insert_rowid(database);
-    for (size_t seat = 0; sound && seat < result->players.count; seat++)
-        sound = write_player(database, result, number, seat);
-    for (size_t team = 0; sound && team < result->team_count; team++)
-        sound = finish(tbx_database_prepare(database, "INSERT INTO teams VALUES (?, ?, ?)", "iti", number,
-                                            result->teams[team].name, result->teams[team].score));
-    return sound;
+    for (size_t seat = 0; ok && seat < result->players.count; seat++)
+        ok = write_player(database, result, number, seat);
+    for (size_t team = 0; ok && team < result->team_count; team++)
+        ok = finish(tbx_database_prepare(database, "INSERT INTO teams VALUES (?, ?, ?)", "iti", number,
+                                         result->teams[team].name, result->teams[team].score));
+    return ok;
 }
 
 bool tbx_database_write(sqlite3 *database, const tbx_results *results, tbx_error *error) {
-    bool sound = execute(database, "BEGIN IMMEDIATE");
-    TBX_EACH (tbx_result *, result, results) sound = sound && write_round(database, *result);
-    if (sound && execute(database, "COMMIT")) return true;
+    bool ok = execute(database, "BEGIN IMMEDIATE");
+    TBX_EACH (tbx_result *, result, results) ok = ok && write_round(database, *result);
+    if (ok && execute(database, "COMMIT")) return true;
     tbx_database_fail(database, error);
     execute(database, "ROLLBACK");
     return false;

@@ -20,8 +20,8 @@
     "FROM rounds WHERE number < ?1"
 // clang-format on
 
-// Takes up to `limit` rows, and closes the connection. If there are more, `last` gets the second column of
-// the last one taken.
+// Returns up to `limit` rows as JSON, and closes the connection. If there are more rows, `last` gets the
+// second column of the last row returned.
 static json_t *collect(sqlite3 *database, sqlite3_stmt *rows, int64_t limit, int64_t *last,
                        tbx_error *error) {
     json_t *list = json_array();
@@ -44,7 +44,7 @@ static json_t *collect(sqlite3 *database, sqlite3_stmt *rows, int64_t limit, int
 json_t *tbx_store_results(tbx_store *store, const tbx_results_query *query, tbx_error *error) {
     sqlite3 *database = tbx_database_open(store->path, false, error);
     if (!database) return NULL;
-    // Only the conditions in use, so that each has its index.
+    // The query has only the conditions in use, so that SQLite can use an index for each.
     char sql[2048];
     snprintf(sql, sizeof sql, "%s %s %s %s ORDER BY number DESC", RESULTS, query->id ? "AND id = ?2" : "",
              query->match ? "AND match = upper(?3)" : "",

@@ -1,5 +1,5 @@
-// The results database. Rounds are written on a thread of its own, which retries for as long as the disk
-// refuses them; so adding one never waits, and any thread may.
+// The results database. A thread of its own writes the rounds, and retries for as long as writing fails. Any
+// thread may add a result, and never waits for the disk.
 #ifndef TBX_STORE_STORE_H
 #define TBX_STORE_STORE_H
 
@@ -9,31 +9,31 @@
 
 typedef struct tbx_store tbx_store;
 
-// Opens or makes results.sqlite in `folder`, and the folder too. Of `platform`, it uses the log.
+// Opens or creates results.sqlite in `folder`, creating the folder too. It uses only the platform's log.
 tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_error *error);
 
-// Writes what is left, giving a disk that refuses a few seconds. NULL is fine.
+// Writes the remaining results, retrying for a few seconds if the disk fails. `store` may be NULL.
 void tbx_store_close(tbx_store *store);
 
-// Sets the result's `stored` once it is safe, and releases it.
+// Queues the result. Once it is on disk, the store sets its `stored` and releases it.
 void tbx_store_add(tbx_store *store, tbx_result *result);
 
 typedef struct {
     int64_t stored, waiting;
-    int64_t failures; // tries to write
-    int64_t dropped;  // results, past the bound on those waiting
+    int64_t failures; // failed attempts to write
+    int64_t dropped;  // results refused by a full queue
 } tbx_store_counts;
 
-tbx_store_counts tbx_store_figures(tbx_store *store);
+tbx_store_counts tbx_store_read_counts(tbx_store *store);
 
-// ---- Queries. These read the disk, so keep them off the main thread. They give NULL after a failure.
+// ---- Queries. These read the disk, so keep them off the main thread. They return NULL after a failure.
 
-// A text that is NULL matches all.
+// A filter that is NULL matches every round.
 typedef struct {
     int64_t limit;
     int64_t before; // an earlier page's `next`; 0 for the newest
     const char *id, *match;
-    const char *player; // as a token named it, or by its name where none did
+    const char *player; // a token's player id, or the name of a player with no token
 } tbx_results_query;
 
 // {"results": [...], "next": number or null}, the newest first.

@@ -5,73 +5,68 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_WAITING_BYTES = 64 << 20, MAX_BATCH = 256, RETRIES_A_REPORT = 120 };
-#define RETRY_NS UINT64_C(250000000)
+enum { MAX_WAITING_BYTES = 64 << 20, MAX_BATCH = 256, RETRY_MS = 250, RETRIES_PER_REPORT = 120 };
+#define IDLE_NS UINT64_C(60000000000)
 #define CLOSING_NS UINT64_C(3000000000)
 
 static size_t bytes_of(const tbx_result *result) {
-    return sizeof *result + result->players.capacity * sizeof(tbx_standing);
+    return sizeof *result + result->players.capacity * sizeof(tbx_player_result);
 }
 
 void tbx_store_add(tbx_store *store, tbx_result *result) {
-    uv_mutex_lock(&store->lock);
-    bool has_room = store->waiting_bytes < MAX_WAITING_BYTES;
-    if (has_room) {
-        TBX_PUSH(&store->waiting, result);
-        store->waiting_bytes += bytes_of(result);
-        uv_cond_signal(&store->changed);
-    }
-    store->counts.dropped += !has_room;
-    uv_mutex_unlock(&store->lock);
-    if (has_room) return;
+    store->waiting++;
+    if (tbx_queue_push(&store->queue, &(tbx_queue_item){&result, .cost = bytes_of(result)})) return;
+    store->waiting--;
+    store->dropped++;
     tbx_platform_log(&store->platform, TBX_LOG_ERROR,
                      "the result of %s is lost: 64 MiB of results wait for the disk", result->id);
     tbx_result_release(result);
 }
 
-static void settle(tbx_store *store, const tbx_results *batch) {
+static void take_result(void *context, const tbx_queue_item *item) {
+    tbx_store *store = context;
+    TBX_PUSH(&store->unwritten, *(tbx_result *const *)item->header);
+}
+
+// Updates the counts first, so that they include any result that a player has been shown.
+static void mark_stored(tbx_store *store, const tbx_results *batch) {
+    store->stored += (int64_t)batch->count;
+    store->waiting -= (int64_t)batch->count;
     TBX_EACH (tbx_result *, result, batch) {
-        store->waiting_bytes -= bytes_of(*result);
+        tbx_queue_release(&store->queue, bytes_of(*result));
         (*result)->stored = true;
         tbx_result_release(*result);
     }
-    TBX_ERASE(&store->waiting, 0, batch->count);
-    store->counts.stored += (int64_t)batch->count;
+    TBX_ERASE(&store->unwritten, 0, batch->count);
 }
 
-// Called with the lock, which it lets go of meanwhile. Returns the failures in a row.
+// Takes and returns the number of failures in a row.
 static int64_t write_batch(tbx_store *store, int64_t failures) {
-    tbx_result *oldest[MAX_BATCH];
-    tbx_results batch = {oldest, store->waiting.count < MAX_BATCH ? store->waiting.count : MAX_BATCH};
-    memcpy(oldest, store->waiting.items, batch.count * sizeof(tbx_result *));
-    uv_mutex_unlock(&store->lock);
+    tbx_results batch = {store->unwritten.items,
+                         store->unwritten.count < MAX_BATCH ? store->unwritten.count : MAX_BATCH};
     tbx_error error;
     bool written = tbx_database_write(store->database, &batch, &error);
-    if (!written && failures % RETRIES_A_REPORT == 0)
+    if (!written && failures % RETRIES_PER_REPORT == 0)
         tbx_platform_log(&store->platform, TBX_LOG_ERROR,
                          "cannot store results, and will keep trying: %s: %s", store->path, error.text);
     if (written && failures > 0)
         tbx_platform_log(&store->platform, TBX_LOG_SERVER, "results are being stored again");
-    uv_mutex_lock(&store->lock);
-    if (written) settle(store, &batch);
-    store->counts.failures += !written;
+    if (written) mark_stored(store, &batch);
+    store->failures += !written;
     return written ? 0 : failures + 1;
 }
 
 static void write_results(void *context) {
     tbx_store *store = context;
-    int64_t failures = 0;
-    uv_mutex_lock(&store->lock);
-    while (!store->give_up_at_ns ||
-           (store->waiting.count && (!failures || uv_hrtime() < store->give_up_at_ns))) {
-        if (store->waiting.count == 0) {
-            uv_cond_wait(&store->changed, &store->lock);
-        } else if ((failures = write_batch(store, failures)) > 0) {
-            for (uint64_t until = uv_hrtime() + RETRY_NS, now; (now = uv_hrtime()) < until;)
-                uv_cond_timedwait(&store->changed, &store->lock, until - now);
-        }
+    for (int64_t failures = 0;;) {
+        if (store->unwritten.count == 0) tbx_queue_wait(&store->queue, IDLE_NS);
+        uint64_t give_up_at_ns =
+            store->give_up_at_ns; // read first, so that no result added before closing is missed
+        tbx_queue_read(&store->queue, take_result, store);
+        bool has_work = store->unwritten.count > 0;
+        if (give_up_at_ns && (!has_work || (failures && uv_hrtime() >= give_up_at_ns))) return;
+        if (has_work && (failures = write_batch(store, failures)) > 0) uv_sleep(RETRY_MS);
     }
-    uv_mutex_unlock(&store->lock);
 }
 
 tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_error *error) {
@@ -79,7 +74,7 @@ tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_
     tbx_store *store = tbx_alloc(1, sizeof *store);
     size_t size = strlen(folder) + sizeof "./results.sqlite/";
     store->path = tbx_alloc(size, 1);
-    // With a dot before it, SQLite cannot take a folder named "file:" for a URI.
+    // The leading dot stops SQLite from reading a folder named "file:" as a URI.
     snprintf(store->path, size, "%s%s/results.sqlite", folder[0] == '/' ? "" : "./", folder);
     store->platform = *platform;
     if (!(store->database = tbx_database_open(store->path, true, error))) {
@@ -87,35 +82,27 @@ tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_
         free(store);
         return NULL;
     }
-    if (uv_mutex_init(&store->lock) || uv_cond_init(&store->changed) ||
-        uv_thread_create(&store->writer, write_results, store))
-        abort();
+    tbx_queue_init(&store->queue, sizeof(tbx_result *), MAX_WAITING_BYTES);
+    if (uv_thread_create(&store->writer, write_results, store)) abort();
     return store;
 }
 
 void tbx_store_close(tbx_store *store) {
     if (!store) return;
-    uv_mutex_lock(&store->lock);
     store->give_up_at_ns = uv_hrtime() + CLOSING_NS;
-    uv_cond_signal(&store->changed);
-    uv_mutex_unlock(&store->lock);
+    tbx_queue_close(&store->queue);
     uv_thread_join(&store->writer);
-    if (store->waiting.count)
+    if (store->unwritten.count)
         tbx_platform_log(&store->platform, TBX_LOG_ERROR,
-                         "%zu results were never stored, nor told to their players", store->waiting.count);
-    TBX_EACH (tbx_result *, result, &store->waiting) tbx_result_release(*result);
+                         "%zu results were never stored, nor told to their players", store->unwritten.count);
+    TBX_EACH (tbx_result *, result, &store->unwritten) tbx_result_release(*result);
     sqlite3_close(store->database);
-    uv_cond_destroy(&store->changed);
-    uv_mutex_destroy(&store->lock);
-    free(store->waiting.items);
+    tbx_queue_free(&store->queue);
+    free(store->unwritten.items);
     free(store->path);
     free(store);
 }
 
-tbx_store_counts tbx_store_figures(tbx_store *store) {
-    uv_mutex_lock(&store->lock);
-    tbx_store_counts counts = store->counts;
-    counts.waiting = (int64_t)store->waiting.count;
-    uv_mutex_unlock(&store->lock);
-    return counts;
+tbx_store_counts tbx_store_read_counts(tbx_store *store) {
+    return (tbx_store_counts){store->stored, store->waiting, store->failures, store->dropped};
 }

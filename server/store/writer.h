@@ -4,20 +4,19 @@
 
 #include "store/database.h"
 #include "store/store.h"
+#include "threads/queue.h"
 
 #include <uv.h>
 
 struct tbx_store {
     char *path;
     tbx_platform platform;
-    sqlite3 *database; // the writer's
+    tbx_queue queue; // of pointers to results
     uv_thread_t writer;
-    uv_mutex_t lock; // for what follows
-    uv_cond_t changed;
-    tbx_results waiting; // oldest first, those being written included
-    size_t waiting_bytes;
-    tbx_store_counts counts;
-    uint64_t give_up_at_ns; // 0 until it is closing
+    sqlite3 *database;     // used only by the writer
+    tbx_results unwritten; // taken from the queue by the writer, oldest first
+    tbx_metric stored, waiting, failures, dropped;
+    _Atomic uint64_t give_up_at_ns; // 0 until the store is closing
 };
 
 #endif

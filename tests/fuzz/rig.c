@@ -89,7 +89,7 @@ static void move_link(tbx_link *link, size_t worker, tbx_span ticket) {
 }
 
 static void hang_up(rig_wire *wire, bool deliberate) {
-    if (wire->server) tbx_server_hang_up(wire->server, wire->connection, deliberate);
+    if (wire->server) tbx_server_remove_connection(wire->server, wire->connection, deliberate);
     wire->server = NULL;
     wire->down.count = 0;
 }
@@ -102,7 +102,7 @@ static void accept_wire(rig *self, rig_wire *wire, size_t worker) {
 static void connect_wire(rig *self, rig_wire *wire, uint8_t how) {
     hang_up(wire, false);
     *wire = (rig_wire){{send_down, backlog_of, close_link, how & RIG_WEBSOCKET ? move_link : NULL,
-                        .source = how & RIG_LIMITED ? 1 : TBX_SPARED},
+                        .source = how & RIG_LIMITED ? 1 : TBX_SOURCE_EXEMPT},
                        .down = wire->down,
                        .ticket = wire->ticket};
     arrive(wire, TBX_ARRIVAL_LINKED, 0, (tbx_span){0});

@@ -57,7 +57,7 @@ static void depart(net *sim, visitor *self) {
     else if (way < 60)
         tbx_server_receive(sim->server, self->connection, tbx_span_of("junk"));
     else
-        tbx_server_hang_up(sim->server, self->connection, way < 98);
+        tbx_server_remove_connection(sim->server, self->connection, way < 98);
 }
 
 static void churn(net *sim, int visits) {

@@ -76,7 +76,7 @@ static void close_pipe(tbx_transport *transport, bool tell_server) {
     net_pipe *pipe = self->pipe;
     if (!pipe) return;
     if (tell_server && pipe->connection && !pipe->severed) {
-        tbx_server_hang_up(self->net->server, pipe->connection, true);
+        tbx_server_remove_connection(self->net->server, pipe->connection, true);
         pipe->connection = NULL;
     }
     pipe->severed = true;

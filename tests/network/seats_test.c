@@ -222,7 +222,7 @@ TEST(a_rush_of_slow_joins_is_spread_over_ticks_and_none_is_lost) {
     for (size_t index = 0; index < RUSH; index++)
         rush[index] = net_join(sim, &(tbx_client_options){.create = true}, (tbx_network_conditions){0});
     check_until(sim, sim->server->joins.waiting.count > RUSH / 2, 1);
-    tbx_say_bye(sim->server, sim->server->joins.waiting.items[RUSH / 2], "left", "gave up");
+    tbx_disconnect(sim->server, sim->server->joins.waiting.items[RUSH / 2], "left", "gave up");
     net_run(sim, 2);
     size_t connected = 0;
     for (size_t index = 0; index < RUSH; index++) connected += is(rush[index], TBX_CONNECTED);

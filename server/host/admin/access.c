@@ -1,6 +1,7 @@
 #include "host/admin/access.h"
 
-#include "host/admin/answer.h"
+#include "host/admin/admin.h"
+#include "host/admin/json_reply.h"
 
 #include <ctype.h>
 #include <sodium.h>
@@ -24,7 +25,7 @@ bool tbx_admin_tokens_load(const char *file, tbx_texts *tokens, tbx_error *error
     return true;
 }
 
-// By their hashes, so that the time taken tells nothing of a token, not even its length.
+// Compares hashes, so that the time taken reveals nothing about a token, not even its length.
 static bool is_among(const char *offered, const tbx_texts *tokens) {
     uint8_t theirs[crypto_generichash_BYTES], ours[crypto_generichash_BYTES];
     crypto_generichash(theirs, sizeof theirs, (const uint8_t *)offered, strlen(offered), NULL, 0);
@@ -36,34 +37,34 @@ static bool is_among(const char *offered, const tbx_texts *tokens) {
     return found;
 }
 
-static bool challenge(tbx_exchange *exchange, const char *code, const char *message) {
-    tbx_reply_header(exchange, "www-authenticate", "Bearer");
-    tbx_answer_error(exchange, HTTP_STATUS_UNAUTHORIZED, code, "%s", message);
+static bool challenge(tbx_http_request *request, const char *code, const char *message) {
+    tbx_reply_header(request, "www-authenticate", "Bearer");
+    tbx_reply_error(request, HTTP_STATUS_UNAUTHORIZED, code, "%s", message);
     return false;
 }
 
-bool tbx_require_admin(tbx_exchange *exchange) {
+bool tbx_require_admin(tbx_http_request *request) {
     static const char scheme[] = "Bearer ";
-    tbx_host *host = exchange->host;
-    if (strncasecmp(exchange->authorization, scheme, strlen(scheme)) != 0)
-        return challenge(exchange, "token_required", "expected the header Authorization: Bearer ADMIN_TOKEN");
+    tbx_admin *admin = request->context;
+    if (strncasecmp(request->authorization, scheme, strlen(scheme)) != 0)
+        return challenge(request, "token_required", "expected the header Authorization: Bearer ADMIN_TOKEN");
 
     // Past the limit even the right token is refused, or guessing could go on at full speed.
-    tbx_hub *hub = host->hub;
+    tbx_hub *hub = admin->hub;
     tbx_metric *refusals = tbx_hub_main_metrics(hub)->refusals;
-    int64_t most = hub->options.limits.address_guesses, now_ms = tbx_hub_steady_ms(hub);
-    if (!tbx_source_may(hub->sources, exchange->origin.source, TBX_RATE_ADMIN_GUESS, most, now_ms)) {
+    int64_t maximum = hub->options.limits.address_guesses, now_ms = tbx_hub_steady_ms(hub);
+    if (!tbx_source_allows(hub->sources, request->origin.source, TBX_RATE_ADMIN_GUESS, maximum, now_ms)) {
         tbx_metric_add(&refusals[TBX_REFUSED_ADMIN_GUESSES], 1);
-        tbx_reply_header(exchange, "retry-after", "60");
-        tbx_answer_error(exchange, TOO_MANY_REQUESTS, "rate_limited",
-                         "past the limit of %lld wrong admin tokens a minute from one address",
-                         (long long)most);
+        tbx_reply_header(request, "retry-after", "60");
+        tbx_reply_error(request, TOO_MANY_REQUESTS, "rate_limited",
+                        "past the limit of %lld wrong admin tokens a minute from one address",
+                        (long long)maximum);
         return false;
     }
-    const char *offered = exchange->authorization + strlen(scheme);
-    if (is_among(offered + strspn(offered, " "), &host->admin_tokens)) return true;
-    tbx_source_charge(hub->sources, exchange->origin.source, TBX_RATE_ADMIN_GUESS, most, now_ms);
+    const char *offered = request->authorization + strlen(scheme);
+    if (is_among(offered + strspn(offered, " "), &admin->tokens)) return true;
+    tbx_source_charge(hub->sources, request->origin.source, TBX_RATE_ADMIN_GUESS, maximum, now_ms);
     tbx_metric_add(&refusals[TBX_REFUSED_ADMIN_TOKEN], 1);
-    tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a request: its admin token is wrong");
-    return challenge(exchange, "token_invalid", "that is not this server's admin token");
+    tbx_log_write(admin->log, TBX_LOG_REFUSAL, "refused a request: its admin token is wrong");
+    return challenge(request, "token_invalid", "that is not this server's admin token");
 }

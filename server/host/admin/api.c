@@ -14,7 +14,7 @@ typedef struct {
         AT_ONCE,
         IN_MATCH, // while the match's worker waits between two ticks
         ON_DISK,  // on a thread of the pool
-    } place;
+    } runs;
     tbx_parameter parameters[TBX_MAX_PARAMETERS];
 } operation;
 
@@ -44,15 +44,16 @@ static const operation OPERATIONS[] = {
 
 typedef struct {
     tbx_call call;
-    tbx_exchange *exchange;
+    tbx_http_request *request;
     const operation *operation;
     json_t *answer;
     uv_work_t work;
     uv_timer_t retry;
 } job;
 
-// If the path fits, `arguments` gets its segments in braces. It may be NULL.
-static bool fits(const char *pattern, const char *path, json_t *arguments) {
+// Returns whether the path matches the pattern. Unless it is NULL, `arguments` gets the segments that stand
+// for the names in braces.
+static bool match_path(const char *pattern, const char *path, json_t *arguments) {
     while (*pattern) {
         if (*pattern != '{') {
             if (*pattern++ != *path++) return false;
@@ -67,22 +68,22 @@ static bool fits(const char *pattern, const char *path, json_t *arguments) {
     return !*path;
 }
 
-// Gives NULL after answering.
-static const operation *find_operation(tbx_exchange *exchange) {
-    const char *method = strcmp(exchange->method, "HEAD") == 0 ? "GET" : exchange->method;
+// Returns NULL after answering.
+static const operation *find_operation(tbx_http_request *request) {
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
     char allowed[32] = "";
     for (size_t index = 0; index < TBX_COUNT(OPERATIONS); index++) {
         const operation *each = &OPERATIONS[index];
-        if (!fits(each->path, exchange->path, NULL)) continue;
+        if (!match_path(each->path, request->path, NULL)) continue;
         if (strcmp(each->method, method) == 0) return each;
         size_t used = strlen(allowed);
         snprintf(allowed + used, sizeof allowed - used, "%s%s", used ? ", " : "", each->method);
     }
     if (*allowed)
-        tbx_answer_wrong_method(exchange, allowed);
+        tbx_reply_wrong_method(request, allowed);
     else
-        tbx_answer_error(exchange, HTTP_STATUS_NOT_FOUND, "no_such_path", "the API has nothing at %.100s",
-                         exchange->path);
+        tbx_reply_error(request, HTTP_STATUS_NOT_FOUND, "no_such_path", "the API has nothing at %.100s",
+                        request->path);
     return NULL;
 }
 
@@ -93,9 +94,9 @@ static void free_job(uv_handle_t *retry) {
 static void finish(job *self) {
     const tbx_call *call = &self->call;
     if (call->error_code)
-        tbx_answer_error(self->exchange, call->status, call->error_code, "%s", call->error_message);
+        tbx_reply_error(self->request, call->status, call->error_code, "%s", call->error_message);
     else
-        tbx_answer(self->exchange, call->status, self->answer);
+        tbx_reply_json(self->request, call->status, self->answer);
     json_decref(call->arguments);
     uv_close((uv_handle_t *)&self->retry, free_job);
 }
@@ -104,9 +105,9 @@ static void run_in_match(job *self) {
     tbx_call *call = &self->call;
     if (!tbx_call_find_match(call)) return;
     size_t worker = call->entry.worker;
-    tbx_server *server = tbx_call_enter(call, worker);
+    tbx_server *server = tbx_call_lock_worker(call, worker);
     if (!server) return;
-    // It may have closed while its worker finished a tick.
+    // The match may have closed while its worker finished a tick.
     if (tbx_call_find_match(call)) {
         call->room = tbx_find_room(server, call->entry.code);
         if (call->room || strcmp(self->operation->method, "GET") == 0)
@@ -114,7 +115,7 @@ static void run_in_match(job *self) {
         else
             tbx_call_fail(call, HTTP_STATUS_CONFLICT, "not_started", "its first player is still on the way");
     }
-    tbx_worker_leave(call->host->workers[worker]);
+    tbx_worker_unlock(call->admin->workers[worker]);
 }
 
 static void read_disk(uv_work_t *work) {
@@ -125,56 +126,56 @@ static void read_disk(uv_work_t *work) {
 static void finish_reading(uv_work_t *work, int status) {
     (void)status;
     job *self = work->data;
-    self->call.host->admin_queries--;
+    self->call.admin->queries--;
     finish(self);
 }
 
 static bool begin_reading(job *self) {
     tbx_call *call = &self->call;
-    if (!call->host->store)
+    if (!call->admin->store)
         tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_data",
                       "nothing is kept: start the server with --data");
-    else if (call->host->admin_queries == MAX_QUERIES)
+    else if (call->admin->queries == MAX_QUERIES)
         tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "busy", "%d queries are waiting for the disk",
                       MAX_QUERIES);
     if (call->error_code) return false;
-    call->host->admin_queries++;
-    uv_queue_work(&call->host->loop, &self->work, read_disk, finish_reading);
+    call->admin->queries++;
+    uv_queue_work(call->admin->loop, &self->work, read_disk, finish_reading);
     return true;
 }
 
 static void run(uv_timer_t *retry) {
     job *self = retry->data;
     tbx_call *call = &self->call;
-    if (call->host->phase == TBX_STOPPING)
+    if (call->admin->is_stopping)
         tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "draining", TBX_SHUTTING_DOWN);
-    else if (self->operation->place == AT_ONCE)
+    else if (self->operation->runs == AT_ONCE)
         self->answer = self->operation->handle(call);
-    else if (self->operation->place == IN_MATCH)
+    else if (self->operation->runs == IN_MATCH)
         run_in_match(self);
     else if (begin_reading(self))
         return;
-    if (self->answer || call->error_code || self->operation->place != IN_MATCH)
+    if (self->answer || call->error_code || self->operation->runs != IN_MATCH)
         finish(self);
     else
-        uv_timer_start(retry, run, 1 + 1000 / (uint64_t)call->host->hub->tick_rate, 0);
+        uv_timer_start(retry, run, 1 + 1000 / (uint64_t)call->admin->hub->tick_rate, 0);
 }
 
-void tbx_answer_api(tbx_exchange *exchange) {
-    tbx_host *host = exchange->host;
-    if (host->admin_tokens.count == 0) {
-        tbx_answer_error(exchange, HTTP_STATUS_NOT_FOUND, "api_off",
-                         "the admin API is off: " TBX_HOW_TO_ENABLE_ADMIN);
+void tbx_serve_api(tbx_http_request *request) {
+    tbx_admin *admin = request->context;
+    if (admin->tokens.count == 0) {
+        tbx_reply_error(request, HTTP_STATUS_NOT_FOUND, "api_off",
+                        "the admin API is off: " TBX_HOW_TO_ENABLE_ADMIN);
         return;
     }
-    const operation *wanted = tbx_require_admin(exchange) ? find_operation(exchange) : NULL;
+    const operation *wanted = tbx_require_admin(request) ? find_operation(request) : NULL;
     if (!wanted) return;
     job *self = tbx_alloc(1, sizeof *self);
-    *self = (job){{host, json_object(), .asked_at = TBX_NONE, .status = HTTP_STATUS_OK}, exchange, wanted};
-    uv_timer_init(&host->loop, &self->retry);
+    *self = (job){{admin, json_object(), .asked_at = TBX_NONE, .status = HTTP_STATUS_OK}, request, wanted};
+    uv_timer_init(admin->loop, &self->retry);
     self->retry.data = self->work.data = self;
-    fits(wanted->path, exchange->path, self->call.arguments);
-    if (tbx_read_arguments(&self->call, exchange, wanted->parameters))
+    match_path(wanted->path, request->path, self->call.arguments);
+    if (tbx_read_arguments(&self->call, request, wanted->parameters))
         run(&self->retry);
     else
         finish(self);

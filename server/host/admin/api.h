@@ -1,9 +1,10 @@
-// The admin API: its operations, and the way from a request to one's handler. docs/openapi.yaml describes it.
-#ifndef TBX_ADMIN_API_H
-#define TBX_ADMIN_API_H
+// The admin API's table of operations, and the dispatch of requests to their handlers. docs/openapi.yaml
+// describes the API.
+#ifndef TBX_HOST_ADMIN_API_H
+#define TBX_HOST_ADMIN_API_H
 
-#include "host/http/exchange.h"
+#include "host/http/request.h"
 
-tbx_responder tbx_answer_api;
+tbx_responder tbx_serve_api;
 
 #endif

@@ -1,12 +1,13 @@
 // One call of the admin API, as its handler sees it, and the handlers themselves.
-#ifndef TBX_ADMIN_CALL_H
-#define TBX_ADMIN_CALL_H
+#ifndef TBX_HOST_ADMIN_CALL_H
+#define TBX_HOST_ADMIN_CALL_H
 
-#include "host/admin/answer.h"
-#include "session/room.h"
+#include "host/admin/admin.h"
+#include "host/admin/json_reply.h"
+#include "session/admin_ops.h"
 
 typedef struct {
-    tbx_host *host;
+    tbx_admin *admin;
     json_t *arguments; // from the path, and the query or the body: checked, and with their defaults
 
     // For an operation on a match. `room` is NULL while its first player is still on the way.
@@ -19,20 +20,21 @@ typedef struct {
     char error_message[512];
 } tbx_call;
 
-// Gives the answer. Gives NULL after tbx_call_fail; or without it, to be called again in a tick.
+// Returns the answer, or NULL after tbx_call_fail. A handler that returns NULL without failing is called
+// again a tick later.
 typedef json_t *tbx_handler(tbx_call *call);
 
-// Gives NULL.
+// Records the call's error, and returns NULL.
 TBX_PRINTF(4)
 json_t *tbx_call_fail(tbx_call *call, unsigned status, const char *code, const char *format, ...);
 
-// Gives NULL after failing the call. Otherwise, tbx_worker_leave must follow.
-tbx_server *tbx_call_enter(tbx_call *call, size_t worker);
+// Returns NULL after failing the call. Otherwise, tbx_worker_unlock must follow.
+tbx_server *tbx_call_lock_worker(tbx_call *call, size_t worker);
 
 // Sets `entry` to that of the match that the path names, or fails the call.
 bool tbx_call_find_match(tbx_call *call);
 
-// NULL where it was not given and has no default.
+// Returns NULL if the argument was not given and has no default.
 static inline const char *tbx_text_argument(const tbx_call *call, const char *name) {
     return json_string_value(json_object_get(call->arguments, name));
 }

@@ -1,19 +1,22 @@
 #include "host/admin/health.h"
 
-#include "host/admin/answer.h"
+#include "host/admin/admin.h"
+#include "host/admin/json_reply.h"
 
-void tbx_answer_health(tbx_exchange *exchange) {
-    if (!tbx_require_get(exchange)) return;
-    if (tbx_host_is_ticking(exchange->host))
-        tbx_answer(exchange, HTTP_STATUS_OK, json_pack("{ss}", "status", "ok"));
+void tbx_serve_health(tbx_http_request *request) {
+    const tbx_admin *admin = request->context;
+    if (!tbx_require_get(request)) return;
+    if (tbx_hub_is_ticking(admin->hub))
+        tbx_reply_json(request, HTTP_STATUS_OK, json_pack("{ss}", "status", "ok"));
     else
-        tbx_answer_error(exchange, HTTP_STATUS_SERVICE_UNAVAILABLE, "stalled",
-                         "a thread has finished no tick for two seconds");
+        tbx_reply_error(request, HTTP_STATUS_SERVICE_UNAVAILABLE, "stalled",
+                        "a thread has finished no tick for two seconds");
 }
 
-void tbx_answer_readiness(tbx_exchange *exchange) {
-    if (exchange->host->phase == TBX_SERVING)
-        tbx_answer_health(exchange);
-    else if (tbx_require_get(exchange))
-        tbx_answer_error(exchange, HTTP_STATUS_SERVICE_UNAVAILABLE, "draining", TBX_SHUTTING_DOWN);
+void tbx_serve_readiness(tbx_http_request *request) {
+    const tbx_admin *admin = request->context;
+    if (!admin->hub->draining)
+        tbx_serve_health(request);
+    else if (tbx_require_get(request))
+        tbx_reply_error(request, HTTP_STATUS_SERVICE_UNAVAILABLE, "draining", TBX_SHUTTING_DOWN);
 }

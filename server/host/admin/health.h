@@ -1,9 +1,9 @@
 // /healthz and /readyz, which anyone may ask.
-#ifndef TBX_ADMIN_HEALTH_H
-#define TBX_ADMIN_HEALTH_H
+#ifndef TBX_HOST_ADMIN_HEALTH_H
+#define TBX_HOST_ADMIN_HEALTH_H
 
-#include "host/http/exchange.h"
+#include "host/http/request.h"
 
-tbx_responder tbx_answer_health, tbx_answer_readiness;
+tbx_responder tbx_serve_health, tbx_serve_readiness;
 
 #endif

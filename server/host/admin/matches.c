@@ -5,8 +5,8 @@
 
 enum { CREATED = 201, WATCH_TOKEN_LIFE_S = 300 };
 
-// From the directory alone, so that a list holds up no worker.
-static json_t *summarise(const tbx_host *host, const tbx_match_entry *entry) {
+// Uses only the directory, so that listing matches pauses no worker.
+static json_t *summarise(const tbx_admin *admin, const tbx_match_entry *entry) {
     const tbx_match_status *status = &entry->status;
     // clang-format off
     return json_pack("{ss sb ss sI so sI si sI sI sI sI}",
@@ -16,7 +16,7 @@ static json_t *summarise(const tbx_host *host, const tbx_match_entry *entry) {
         "round", (json_int_t)status->round,
         "opened_at", tbx_json_date(entry->opened_at_ms),
         "worker", (json_int_t)entry->worker,
-        "port", (int)host->hub->public_ports[entry->worker],
+        "port", (int)admin->hub->public_ports[entry->worker],
         "people", (json_int_t)entry->taken[TBX_TO_PLAY],
         "max_players", (json_int_t)status->seats[TBX_TO_PLAY],
         "bots", (json_int_t)status->bots,
@@ -24,39 +24,34 @@ static json_t *summarise(const tbx_host *host, const tbx_match_entry *entry) {
     // clang-format on
 }
 
-static json_t *describe_player(const tbx_match *match, const tbx_player *player, const char *account) {
-    const tbx_entity *entity = tbx_player_entity(match, player);
+static json_t *describe_player(const tbx_player_info *player) {
     // clang-format off
     return json_pack("{sI ss ss? ss? sI sb sb}",
-        "id", (json_int_t)entity->id,
-        "name", entity->name,
-        "account", *account ? account : NULL,
-        "team", entity->team ? match->game->teams.items[entity->team - 1] : NULL,
-        "score", (json_int_t)entity->score,
-        "away", player->away,
+        "id", (json_int_t)player->id,
+        "name", player->name,
+        "account", player->account,
+        "team", player->team,
+        "score", (json_int_t)player->score,
+        "away", player->is_away,
         "bot", player->is_bot);
     // clang-format on
 }
 
-// People in the order of joining, then bots.
 static json_t *describe_players(const tbx_room *room) {
-    json_t *players = json_array();
-    if (!room) return players;
-    TBX_EACH (tbx_seat *, seat, &room->seats)
-        if ((*seat)->player)
-            json_array_append_new(players, describe_player(room->match, (*seat)->player, (*seat)->account));
-    TBX_EACH (tbx_player *, player, &room->match->players)
-        if ((*player)->is_bot) json_array_append_new(players, describe_player(room->match, *player, ""));
-    return players;
+    json_t *list = json_array();
+    if (!room) return list;
+    tbx_player_infos players = tbx_room_list_players(room);
+    TBX_EACH (tbx_player_info, player, &players) json_array_append_new(list, describe_player(player));
+    free(players.items);
+    return list;
 }
 
 json_t *tbx_api_show_match(tbx_call *call) {
     const tbx_room *room = call->room;
-    int64_t played_ms = room ? tbx_match_clock(room->match) * 1000 / call->host->hub->tick_rate : 0;
-    bool is_held = room && room->is_held && tbx_match_state(room->match) == TBX_PAUSED;
-    json_t *match = summarise(call->host, &call->entry);
-    json_object_update_new(match, json_pack("{sb sI so}", "held", is_held, "played_ms", (json_int_t)played_ms,
-                                            "players", describe_players(room)));
+    tbx_room_info info = room ? tbx_room_describe(room) : (tbx_room_info){0};
+    json_t *match = summarise(call->admin, &call->entry);
+    json_object_update_new(match, json_pack("{sb sI so}", "held", info.is_held, "played_ms",
+                                            (json_int_t)info.played_ms, "players", describe_players(room)));
     return match;
 }
 
@@ -64,11 +59,11 @@ static int by_code(const void *a, const void *b) {
     return strcmp(((const tbx_match_entry *)a)->code, ((const tbx_match_entry *)b)->code);
 }
 
-// In the order of their codes, so that a page's last code marks a place even once that match has closed.
+// Matches are sorted by code, so that a page's last code still works as a cursor after that match has closed.
 json_t *tbx_api_list_matches(tbx_call *call) {
     const char *after = tbx_text_argument(call, "after"), *last = NULL, *next = NULL;
     size_t limit = (size_t)tbx_whole_argument(call, "limit");
-    tbx_match_entries entries = tbx_directory_list(call->host->hub);
+    tbx_match_entries entries = tbx_directory_list(call->admin->hub);
     TBX_SORT(&entries, by_code);
     json_t *matches = json_array();
     TBX_EACH (tbx_match_entry, entry, &entries) {
@@ -77,7 +72,7 @@ json_t *tbx_api_list_matches(tbx_call *call) {
             next = last;
             break;
         }
-        json_array_append_new(matches, summarise(call->host, entry));
+        json_array_append_new(matches, summarise(call->admin, entry));
         last = entry->code;
     }
     json_t *page = json_pack("{so ss?}", "matches", matches, "next", next);
@@ -86,7 +81,7 @@ json_t *tbx_api_list_matches(tbx_call *call) {
 }
 
 json_t *tbx_api_create_match(tbx_call *call) {
-    tbx_hub *hub = call->host->hub;
+    tbx_hub *hub = call->admin->hub;
     tbx_placement placement =
         tbx_directory_open(hub, json_is_true(json_object_get(call->arguments, "private")));
     if (!placement.granted) {
@@ -96,9 +91,9 @@ json_t *tbx_api_create_match(tbx_call *call) {
                              placement.reason);
     }
     json_object_set_new(call->arguments, "code", json_string(placement.match.code));
-    tbx_server *server = tbx_call_enter(call, placement.match.worker);
+    tbx_server *server = tbx_call_lock_worker(call, placement.match.worker);
     if (!server) {
-        tbx_directory_withdraw(hub, placement.match.code, true);
+        tbx_directory_remove(hub, placement.match.code, true);
         return NULL;
     }
     json_t *match = NULL;
@@ -107,13 +102,13 @@ json_t *tbx_api_create_match(tbx_call *call) {
         call->status = CREATED;
         if (tbx_call_find_match(call)) match = tbx_api_show_match(call);
     }
-    tbx_worker_leave(call->host->workers[placement.match.worker]);
+    tbx_worker_unlock(call->admin->workers[placement.match.worker]);
     return match;
 }
 
 json_t *tbx_api_watch_match(tbx_call *call) {
     if (!tbx_call_find_match(call)) return NULL;
-    tbx_hub *hub = call->host->hub;
+    tbx_hub *hub = call->admin->hub;
     const char *code = call->entry.code;
     tbx_claims claims = {
         .player = "admin", .spectate = true, .expires_at = tbx_hub_date_ms(hub) / 1000 + WATCH_TOKEN_LIFE_S};
@@ -128,15 +123,13 @@ json_t *tbx_api_watch_match(tbx_call *call) {
 
 // A state changes at the start of a tick. The answer waits for that, so the caller's next request sees it.
 static json_t *set_paused(tbx_call *call, bool paused) {
-    tbx_room *room = call->room;
+    tbx_room_info info = tbx_room_describe(call->room);
     if (call->asked_at != TBX_NONE)
-        return room->server->ticks > call->asked_at ? tbx_api_show_match(call) : NULL;
-    if (!tbx_room_pause(room, paused))
+        return info.server_ticks > call->asked_at ? tbx_api_show_match(call) : NULL;
+    if (!tbx_room_pause(call->room, paused))
         return tbx_call_fail(call, HTTP_STATUS_CONFLICT, "not_in_round",
-                             "no round is running: the state is %s",
-                             tbx_state_names[tbx_match_state(room->match)]);
-    tbx_room_log(room, TBX_LOG_MATCH, "%s by the host", paused ? "paused" : "resumed");
-    call->asked_at = room->server->ticks;
+                             "no round is running: the state is %s", tbx_state_names[info.state]);
+    call->asked_at = info.server_ticks;
     return NULL;
 }
 
@@ -151,28 +144,31 @@ json_t *tbx_api_resume_match(tbx_call *call) {
 json_t *tbx_api_end_match(tbx_call *call) {
     const char *reason = tbx_text_argument(call, "reason");
     json_t *match = tbx_api_show_match(call);
-    tbx_room_close(call->room, "match_closed", reason ? reason : "the host ended the match");
+    tbx_room_end(call->room, reason ? reason : "the host ended the match");
     return match;
 }
 
-static bool has_id(const tbx_player *player, const char *id) {
+static bool has_id(const tbx_player_info *player, const char *id) {
     char own[24];
-    snprintf(own, sizeof own, "%lld", (long long)player->entity.id);
+    snprintf(own, sizeof own, "%lld", (long long)player->id);
     return strcmp(own, id) == 0;
 }
 
 json_t *tbx_api_kick_player(tbx_call *call) {
     const char *id = tbx_text_argument(call, "id"), *reason = tbx_text_argument(call, "reason");
-    const tbx_room *room = call->room;
-    TBX_EACH (tbx_seat *, seat, &room->seats) {
-        if (!(*seat)->player || !has_id((*seat)->player, id)) continue;
-        json_t *player = describe_player(room->match, (*seat)->player, (*seat)->account);
-        tbx_seat_kick(*seat, reason ? reason : "the host removed you from the match");
-        return player;
+    tbx_player_infos players = tbx_room_list_players(call->room);
+    const tbx_player_info *player = NULL;
+    TBX_EACH (tbx_player_info, each, &players)
+        if (has_id(each, id)) player = each;
+    json_t *answer = NULL;
+    if (!player) {
+        tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_player", "the match has no player %.40s", id);
+    } else if (player->is_bot) {
+        tbx_call_fail(call, HTTP_STATUS_CONFLICT, "is_bot", "player %s is a bot, and would be back", id);
+    } else {
+        answer = describe_player(player);
+        tbx_room_kick(call->room, player->id, reason ? reason : "the host removed you from the match");
     }
-    TBX_EACH (tbx_player *, player, &room->match->players)
-        if (has_id(*player, id))
-            return tbx_call_fail(call, HTTP_STATUS_CONFLICT, "is_bot",
-                                 "player %s is a bot, and would be back", id);
-    return tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_player", "the match has no player %.40s", id);
+    free(players.items);
+    return answer;
 }

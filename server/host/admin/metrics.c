@@ -1,48 +1,49 @@
 #include "host/admin/metrics.h"
 
 #include "host/admin/access.h"
-#include "host/admin/answer.h"
+#include "host/admin/admin.h"
+#include "host/admin/json_reply.h"
 
 #include <stdio.h>
 #include <string.h>
 
 // Everything that one scrape reports. To add a metric, read it into here and give it a row below.
 typedef struct {
-    const tbx_host *host;
+    const tbx_admin *admin;
     tbx_metrics metrics;
     tbx_metric draining, tick_rate, max_matches, max_clients, log_dropped;
     tbx_metric results_stored, results_waiting, results_dropped, store_failures;
     tbx_metric cpu_ns, resident_bytes, started_at_ns;
-} reading;
+} scrape;
 
 static int64_t ns_of(uv_timeval_t time) {
     return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
 }
 
-static void take_reading(reading *now, const tbx_host *host) {
-    const tbx_hub *hub = host->hub;
+static void collect(scrape *now, const tbx_admin *admin) {
+    const tbx_hub *hub = admin->hub;
     uv_rusage_t usage = {0};
     size_t resident_bytes = 0;
     uv_getrusage(&usage);
     uv_resident_set_memory(&resident_bytes);
-    now->host = host;
+    now->admin = admin;
     tbx_metrics_sum(&now->metrics, hub->metrics, hub->options.workers + 1);
-    now->draining = host->phase != TBX_SERVING;
+    now->draining = admin->hub->draining;
     now->tick_rate = hub->tick_rate;
     now->max_matches = hub->options.limits.matches;
     now->max_clients = hub->options.limits.clients;
-    now->log_dropped = tbx_log_dropped(host->log);
-    tbx_store_counts store = host->store ? tbx_store_figures(host->store) : (tbx_store_counts){0};
+    now->log_dropped = tbx_log_dropped(admin->log);
+    tbx_store_counts store = admin->store ? tbx_store_read_counts(admin->store) : (tbx_store_counts){0};
     now->results_stored = store.stored;
     now->results_waiting = store.waiting;
     now->results_dropped = store.dropped;
     now->store_failures = store.failures;
     now->cpu_ns = ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
     now->resident_bytes = (int64_t)resident_bytes;
-    now->started_at_ns = host->started_at_ms * 1000000;
+    now->started_at_ns = admin->started_at_ms * 1000000;
 }
 
-// Each writes a metric's samples from a member of the reading.
+// A sampler writes one metric's samples from a member of the scrape.
 typedef void sampler(FILE *out, const char *name, const void *member);
 
 static double seconds_of(int64_t time_ns) {
@@ -62,7 +63,7 @@ static void as_buckets(FILE *out, const char *name, const void *member) {
     long long count = 0;
     for (size_t bucket = 0; bucket < TBX_BUCKETS; bucket++) {
         count += histogram->counts[bucket];
-        fprintf(out, "%s_bucket{le=\"%g\"} %lld\n", name, seconds_of(tbx_bucket_tops_ns[bucket]), count);
+        fprintf(out, "%s_bucket{le=\"%g\"} %lld\n", name, seconds_of(tbx_bucket_bounds_ns[bucket]), count);
     }
     count += histogram->counts[TBX_BUCKETS];
     fprintf(out, "%s_bucket{le=\"+Inf\"} %lld\n", name, count);
@@ -76,8 +77,8 @@ static void by_reason(FILE *out, const char *name, const void *member) {
                 (long long)refusals[reason]);
 }
 
-static void loads(FILE *out, const char *name, const void *host) {
-    const tbx_hub *hub = (*(const tbx_host *const *)host)->hub;
+static void loads(FILE *out, const char *name, const void *admin) {
+    const tbx_hub *hub = (*(const tbx_admin *const *)admin)->hub;
     for (size_t worker = 0; worker < hub->options.workers; worker++)
         fprintf(out, "%s{worker=\"%zu\"} %.6f\n", name, worker,
                 (double)tbx_metric_read(&hub->metrics[worker].load_ppm) / 1e6);
@@ -91,20 +92,20 @@ static void write_label_value(FILE *out, const char *text) {
 }
 
 static void build(FILE *out, const char *name, const void *member) {
-    const tbx_host *host = *(const tbx_host *const *)member;
-    tbx_game_version *version = tbx_hub_game_version(host->hub);
-    fprintf(out, "%s{version=\"%s\",game=\"", name, host->options->version);
+    const tbx_admin *admin = *(const tbx_admin *const *)member;
+    tbx_game_version *version = tbx_hub_game_version(admin->hub);
+    fprintf(out, "%s{version=\"%s\",game=\"", name, admin->version);
     write_label_value(out, version->game.name);
     fputs("\"} 1\n", out);
     tbx_game_version_release(version);
 }
 
 #define COUNTER(name, member, write, help) \
-    { name, "counter", help, offsetof(reading, member), write }
+    { name, "counter", help, offsetof(scrape, member), write }
 #define GAUGE(name, member, write, help) \
-    { name, "gauge", help, offsetof(reading, member), write }
+    { name, "gauge", help, offsetof(scrape, member), write }
 #define HISTOGRAM(name, member, help) \
-    { name, "histogram", help, offsetof(reading, member), as_buckets }
+    { name, "histogram", help, offsetof(scrape, member), as_buckets }
 
 static const struct {
     const char *name, *type, *help;
@@ -145,28 +146,28 @@ static const struct {
     GAUGE("tickbox_max_clients", max_clients, as_count, "The limit on players and spectators."),
     GAUGE("tickbox_max_matches", max_matches, as_count, "The limit on matches."),
     GAUGE("tickbox_tick_rate_hertz", tick_rate, as_count, "Ticks a second that the game asks for."),
-    GAUGE("tickbox_worker_load", host, loads, "The share of recent time that a thread's matches took."),
+    GAUGE("tickbox_worker_load", admin, loads, "The share of recent time that a thread's matches took."),
     GAUGE("tickbox_draining", draining, as_count, "1 once the server takes no new players."),
-    GAUGE("tickbox_build_info", host, build, "Always 1, with the server's version and the game's name."),
+    GAUGE("tickbox_build_info", admin, build, "Always 1, with the server's version and the game's name."),
     COUNTER("process_cpu_seconds_total", cpu_ns, as_seconds, "User and system CPU time."),
     GAUGE("process_resident_memory_bytes", resident_bytes, as_count, "Resident memory."),
     GAUGE("process_start_time_seconds", started_at_ns, as_seconds, "When the server started, since 1970."),
 };
 
-static bool may_read(tbx_exchange *exchange) {
-    const tbx_host *host = exchange->host;
-    if (exchange->origin.is_local || host->options->public_metrics) return true;
-    if (host->admin_tokens.count > 0) return tbx_require_admin(exchange);
-    tbx_answer_error(exchange, HTTP_STATUS_FORBIDDEN, "local_only",
-                     "only the server's own machine may read the metrics: " TBX_HOW_TO_ENABLE_ADMIN
-                     ", or with --public-metrics");
+static bool may_read(tbx_http_request *request) {
+    const tbx_admin *admin = request->context;
+    if (request->origin.is_local || admin->public_metrics) return true;
+    if (admin->tokens.count > 0) return tbx_require_admin(request);
+    tbx_reply_error(request, HTTP_STATUS_FORBIDDEN, "local_only",
+                    "only the server's own machine may read the metrics: " TBX_HOW_TO_ENABLE_ADMIN
+                    ", or with --public-metrics");
     return false;
 }
 
-void tbx_answer_metrics(tbx_exchange *exchange) {
-    if (!tbx_require_get(exchange) || !may_read(exchange)) return;
-    reading now;
-    take_reading(&now, exchange->host);
+void tbx_serve_metrics(tbx_http_request *request) {
+    if (!tbx_require_get(request) || !may_read(request)) return;
+    scrape now;
+    collect(&now, request->context);
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
@@ -177,7 +178,7 @@ void tbx_answer_metrics(tbx_exchange *exchange) {
         METRICS[index].write(out, name, (const char *)&now + METRICS[index].member);
     }
     if (fclose(out) != 0) abort();
-    tbx_reply(exchange, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
+    tbx_reply(request, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
               (tbx_span){(uint8_t *)text, size});
     free(text);
 }

@@ -20,7 +20,7 @@ static const tbx_parameter *find(tbx_call *call, const tbx_parameter *parameters
     return NULL;
 }
 
-// `value` may be NULL, for what JSON cannot hold.
+// `value` is NULL if the text could not be read as JSON.
 static bool take(tbx_call *call, const tbx_parameter *parameter, json_t *value) {
     const char *name = parameter->name;
     size_t size = json_string_length(value);
@@ -55,9 +55,9 @@ static bool take_pair(tbx_call *call, const tbx_parameter *parameters, char *pai
     return taken;
 }
 
-static bool take_query(tbx_call *call, const tbx_exchange *exchange, const tbx_parameter *parameters) {
-    if (exchange->body.count > 0) return REFUSE("a GET takes its keys in the query, and has no body");
-    TBX_EACH (char *, pair, &exchange->query)
+static bool take_query(tbx_call *call, const tbx_http_request *request, const tbx_parameter *parameters) {
+    if (request->body.count > 0) return REFUSE("a GET takes its keys in the query, and has no body");
+    TBX_EACH (char *, pair, &request->query)
         if (!take_pair(call, parameters, *pair)) return false;
     return true;
 }
@@ -71,10 +71,10 @@ static bool take_members(tbx_call *call, json_t *object, const tbx_parameter *pa
     return true;
 }
 
-static bool take_body(tbx_call *call, const tbx_exchange *exchange, const tbx_parameter *parameters) {
-    const char *text = (const char *)exchange->body.items;
-    size_t size = exchange->body.count, mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    if (exchange->query.count > 0) return REFUSE("a POST takes its keys in a JSON body, not in the query");
+static bool take_body(tbx_call *call, const tbx_http_request *request, const tbx_parameter *parameters) {
+    const char *text = (const char *)request->body.items;
+    size_t size = request->body.count, mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    if (request->query.count > 0) return REFUSE("a POST takes its keys in a JSON body, not in the query");
     if (size == 0) return true;
     json_error_t error;
     json_t *body = json_loadb(text + mark, size - mark, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
@@ -84,16 +84,16 @@ static bool take_body(tbx_call *call, const tbx_exchange *exchange, const tbx_pa
     return taken;
 }
 
-bool tbx_read_arguments(tbx_call *call, const tbx_exchange *exchange,
+bool tbx_read_arguments(tbx_call *call, const tbx_http_request *request,
                         const tbx_parameter parameters[TBX_MAX_PARAMETERS]) {
-    if (exchange->body_state == TBX_BODY_TOO_LARGE)
+    if (request->body_state == TBX_BODY_TOO_LARGE)
         tbx_call_fail(call, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "body_too_large",
                       "the body is past the limit of %d bytes", TBX_MAX_BODY);
-    if (exchange->body_state == TBX_BODY_UNSIZED)
+    if (request->body_state == TBX_BODY_UNSIZED)
         tbx_call_fail(call, HTTP_STATUS_LENGTH_REQUIRED, "length_required",
                       "send the body with a Content-Length, not in chunks");
-    bool has_body = strcmp(exchange->method, "POST") == 0;
-    if (call->error_code || !(has_body ? take_body : take_query)(call, exchange, parameters)) return false;
+    bool has_body = strcmp(request->method, "POST") == 0;
+    if (call->error_code || !(has_body ? take_body : take_query)(call, request, parameters)) return false;
     for (size_t index = 0; index < TBX_MAX_PARAMETERS; index++) {
         const tbx_parameter *parameter = &parameters[index];
         if (parameter->type == TBX_TAKES_WHOLE && !json_object_get(call->arguments, parameter->name))

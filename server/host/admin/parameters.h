@@ -1,6 +1,6 @@
 // What an operation takes: in the query of a GET, or the JSON body of a POST. Anything else is refused.
-#ifndef TBX_ADMIN_PARAMETERS_H
-#define TBX_ADMIN_PARAMETERS_H
+#ifndef TBX_HOST_ADMIN_PARAMETERS_H
+#define TBX_HOST_ADMIN_PARAMETERS_H
 
 #include "host/admin/call.h"
 
@@ -13,7 +13,7 @@ typedef struct {
 } tbx_parameter;
 
 // Adds to the call's arguments, or fails it.
-bool tbx_read_arguments(tbx_call *call, const tbx_exchange *exchange,
+bool tbx_read_arguments(tbx_call *call, const tbx_http_request *request,
                         const tbx_parameter parameters[TBX_MAX_PARAMETERS]);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "game/suggestions.h"
 #include "host/http/replay_route.h"
-#include "host/replays/folder.h"
+#include "replay/disk/folder.h"
 #include "replay/format.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static json_t *fail_to_read(tbx_call *call, const tbx_error *error) {
 
 static json_t *find_results(tbx_call *call, const tbx_results_query *query) {
     tbx_error error;
-    json_t *page = tbx_store_results(call->host->store, query, &error);
+    json_t *page = tbx_store_results(call->admin->store, query, &error);
     return page ? page : fail_to_read(call, &error);
 }
 
@@ -44,16 +44,17 @@ json_t *tbx_api_leaderboard(tbx_call *call) {
     if (order < 0)
         return tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request",
                              "order: expected wins, score or best");
-    tbx_game_version *version = tbx_hub_game_version(call->host->hub);
+    tbx_game_version *version = tbx_hub_game_version(call->admin->hub);
     tbx_leaderboard_query query = {game ? game : version->game.name, order, tbx_whole_argument(call, "limit"),
                                    tbx_whole_argument(call, "offset")};
     tbx_error error;
-    json_t *board = tbx_store_leaderboard(call->host->store, &query, &error);
+    json_t *board = tbx_store_leaderboard(call->admin->store, &query, &error);
     tbx_game_version_release(version);
     return board ? board : fail_to_read(call, &error);
 }
 
-// An id begins with its round's date. Unlike the time of the last write, it never changes a file's place.
+// Sorts by id, which begins with the round's date. Unlike the time of the last write, it never changes
+// between pages.
 static int newest_first(const void *a, const void *b) {
     return strcmp(((const tbx_replay_entry *)b)->id, ((const tbx_replay_entry *)a)->id);
 }
@@ -72,7 +73,7 @@ static json_t *describe_replay(const tbx_replay_entry *replay) {
 json_t *tbx_api_list_replays(tbx_call *call) {
     const char *before = tbx_text_argument(call, "before"), *last = NULL, *next = NULL;
     size_t limit = (size_t)tbx_whole_argument(call, "limit");
-    tbx_replay_entries entries = tbx_list_replays(call->host->replays);
+    tbx_replay_entries entries = tbx_list_replays(call->admin->replays);
     TBX_SORT(&entries, newest_first);
     json_t *replays = json_array();
     TBX_EACH (tbx_replay_entry, entry, &entries) {

@@ -16,21 +16,21 @@ static json_t *describe_workers(const tbx_hub *hub) {
 }
 
 json_t *tbx_api_status(tbx_call *call) {
-    const tbx_host *host = call->host;
-    tbx_hub *hub = host->hub;
+    const tbx_admin *admin = call->admin;
+    tbx_hub *hub = admin->hub;
     tbx_metrics total;
     tbx_metrics_sum(&total, hub->metrics, hub->options.workers);
     tbx_game_version *version = tbx_hub_game_version(hub);
     // clang-format off
     json_t *status = json_pack("{ss ss si so sb sb sb sb sI sI sI sI sI sI so}",
-        "version", host->options->version,
+        "version", admin->version,
         "game", version->game.name,
         "tick_rate", hub->tick_rate,
-        "started_at", tbx_json_date(host->started_at_ms),
-        "ticking", tbx_host_is_ticking(host),
-        "draining", host->phase != TBX_SERVING,
+        "started_at", tbx_json_date(admin->started_at_ms),
+        "ticking", tbx_hub_is_ticking(hub),
+        "draining", admin->hub->draining,
         "needs_tokens", tbx_hub_needs_tokens(hub),
-        "keeps_data", host->store != NULL,
+        "keeps_data", admin->store != NULL,
         "players", (json_int_t)total.players,
         "spectators", (json_int_t)total.spectators,
         "bots", (json_int_t)total.bots,
@@ -44,7 +44,7 @@ json_t *tbx_api_status(tbx_call *call) {
 }
 
 json_t *tbx_api_drain(tbx_call *call) {
-    tbx_host_drain(call->host, "at the admin API's request");
+    call->admin->drain(call->admin->drain_context, "at the admin API's request");
     call->status = ACCEPTED;
     return tbx_api_status(call);
 }

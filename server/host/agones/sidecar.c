@@ -4,7 +4,7 @@
 
 #include <curl/curl.h>
 
-enum { PATIENCE_MS = 1000, MAX_REPLY_BYTES = 4 << 20, HTTP_OK = 200 };
+enum { TIMEOUT_MS = 1000, MAX_REPLY_BYTES = 4 << 20, HTTP_OK = 200 };
 
 struct tbx_sidecar {
     int port;
@@ -29,7 +29,7 @@ tbx_sidecar *tbx_sidecar_new(int port) {
     curl_easy_setopt(self->curl, CURLOPT_HTTPHEADER, self->headers);
     curl_easy_setopt(self->curl, CURLOPT_PROXY, "");
     curl_easy_setopt(self->curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(self->curl, CURLOPT_TIMEOUT_MS, (long)PATIENCE_MS);
+    curl_easy_setopt(self->curl, CURLOPT_TIMEOUT_MS, (long)TIMEOUT_MS);
     // libcurl silently repeats a request if a reused connection dies, which could count a match twice.
     curl_easy_setopt(self->curl, CURLOPT_FORBID_REUSE, 1L);
     curl_easy_setopt(self->curl, CURLOPT_WRITEFUNCTION, take_part);
@@ -45,7 +45,7 @@ void tbx_sidecar_free(tbx_sidecar *sidecar) {
     free(sidecar);
 }
 
-static CURLcode exchange(tbx_sidecar *self, const char *method, const char *path, const json_t *body) {
+static CURLcode perform(tbx_sidecar *self, const char *method, const char *path, const json_t *body) {
     char url[128];
     char *text = body ? json_dumps(body, JSON_COMPACT) : NULL;
     snprintf(url, sizeof url, "http://localhost:%d%s", self->port, path);
@@ -58,24 +58,24 @@ static CURLcode exchange(tbx_sidecar *self, const char *method, const char *path
     return curl_easy_perform(self->curl);
 }
 
-tbx_sidecar_answer tbx_sidecar_call(tbx_sidecar *sidecar, const char *method, const char *path, json_t *body,
+tbx_sidecar_status tbx_sidecar_call(tbx_sidecar *sidecar, const char *method, const char *path, json_t *body,
                                     json_t **reply, tbx_error *error) {
-    CURLcode outcome = exchange(sidecar, method, path, body);
+    CURLcode outcome = perform(sidecar, method, path, body);
     json_decref(body);
     if (outcome != CURLE_OK) {
         tbx_error_set(error, "%s %s: %s", method, path, curl_easy_strerror(outcome));
-        return TBX_SIDECAR_SILENT;
+        return TBX_SIDECAR_NO_REPLY;
     }
     long status = 0;
     curl_easy_getinfo(sidecar->curl, CURLINFO_RESPONSE_CODE, &status);
     json_t *parsed = json_loadb((const char *)sidecar->reply.items, sidecar->reply.count, 0, NULL);
-    bool agreed = status == HTTP_OK && (!reply || json_is_object(parsed));
-    if (!agreed)
+    bool accepted = status == HTTP_OK && (!reply || json_is_object(parsed));
+    if (!accepted)
         tbx_error_set(error, "%s %s: status %ld: %s", method, path, status,
                       json_is_object(parsed) ? tbx_sidecar_text(parsed, "message") : "not a JSON object");
-    if (agreed && reply) *reply = json_incref(parsed);
+    if (accepted && reply) *reply = json_incref(parsed);
     json_decref(parsed);
-    return agreed ? TBX_SIDECAR_AGREED : TBX_SIDECAR_REFUSED;
+    return accepted ? TBX_SIDECAR_OK : TBX_SIDECAR_REFUSED;
 }
 
 int64_t tbx_sidecar_number(const json_t *object, const char *key) {

@@ -11,11 +11,11 @@ typedef struct tbx_sidecar tbx_sidecar;
 tbx_sidecar *tbx_sidecar_new(int port); // before any other thread starts
 void tbx_sidecar_free(tbx_sidecar *sidecar);
 
-typedef enum { TBX_SIDECAR_AGREED, TBX_SIDECAR_REFUSED, TBX_SIDECAR_SILENT } tbx_sidecar_answer;
+typedef enum { TBX_SIDECAR_OK, TBX_SIDECAR_REFUSED, TBX_SIDECAR_NO_REPLY } tbx_sidecar_status;
 
-// Takes `body`, which may be NULL. If it agreed, `reply` gets what to release, unless that is NULL.
-// A call that met silence may still have taken effect.
-tbx_sidecar_answer tbx_sidecar_call(tbx_sidecar *sidecar, const char *method, const char *path, json_t *body,
+// Takes ownership of `body`, which may be NULL. On success, `*reply` gets a value for the caller to release,
+// unless `reply` is NULL. A call that got no reply may still have taken effect.
+tbx_sidecar_status tbx_sidecar_call(tbx_sidecar *sidecar, const char *method, const char *path, json_t *body,
                                     json_t **reply, tbx_error *error);
 
 // The sidecar writes 64-bit numbers as strings, and may leave out a zero or an empty text.

@@ -1,11 +1,10 @@
 #include "host/http/http.h"
 
-#include "host/http/exchange.h"
+#include "host/http/connections.h"
 #include "host/http/listener.h"
+#include "host/http/request.h"
 #include "host/http/request_origin.h"
-#include "host/http/routes.h"
 #include "host/http/site.h"
-#include "host/http/visitors.h"
 
 #include <string.h>
 
@@ -13,9 +12,9 @@ struct tbx_http {
     tbx_listener listener;
     struct lws_context *context;
     struct lws_vhost *vhost;
-    tbx_host *host;
+    tbx_http_options options;
     tbx_websockets websockets;
-    tbx_visitors visitors;
+    tbx_http_connections connections;
 };
 
 static tbx_http *http_of(struct lws *socket) {
@@ -29,27 +28,31 @@ static int refuse(struct lws *socket, unsigned status, const char *reason) {
 
 // Only WebSocket, and only at /play: the library would also take cleartext HTTP/2.
 static int confirm_upgrade(struct lws *socket, const char *protocol) {
-    const tbx_host *host = http_of(socket)->host;
+    const tbx_http_options *options = &http_of(socket)->options;
     char path[sizeof "/play"];
     if (strcasecmp(protocol, "websocket") != 0 ||
         lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI) <= 0 || strcmp(path, "/play") != 0)
         return refuse(socket, HTTP_STATUS_NOT_FOUND, NULL);
-    if (tbx_request_page_is_allowed(socket, host->options->origins)) return 0;
-    tbx_metric_add(&tbx_hub_main_metrics(host->hub)->refusals[TBX_REFUSED_ORIGIN], 1);
-    tbx_log_write(host->log, TBX_LOG_REFUSAL, "refused a browser: its page's origin is not in --origins");
+    if (tbx_request_page_is_allowed(socket, options->origins)) return 0;
+    tbx_metric_add(&tbx_hub_main_metrics(options->hub)->refusals[TBX_REFUSED_ORIGIN], 1);
+    tbx_log_write(options->log, TBX_LOG_REFUSAL, "refused a browser: its page's origin is not in --origins");
     return refuse(socket, HTTP_STATUS_FORBIDDEN, "This page's origin is not in the server's --origins.");
 }
 
-static int route(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
-    if (reason == LWS_CALLBACK_HTTP || reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE) tbx_visitor_asks(socket);
-    if (reason == LWS_CALLBACK_CLOSED_HTTP || reason == LWS_CALLBACK_RAW_ADOPT) tbx_visitor_closes(socket);
+static int handle_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
+                        size_t size) {
+    if (reason == LWS_CALLBACK_HTTP || reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
+        tbx_http_connection_on_request(socket);
+    if (reason == LWS_CALLBACK_CLOSED_HTTP || reason == LWS_CALLBACK_RAW_ADOPT)
+        tbx_http_connection_on_close(socket);
     switch (reason) {
-    case LWS_CALLBACK_HTTP: return tbx_route(http_of(socket)->host, socket, in);
+    case LWS_CALLBACK_HTTP:
+        return http_of(socket)->options.route(http_of(socket)->options.route_context, socket, in);
     case LWS_CALLBACK_HTTP_BODY:
     case LWS_CALLBACK_HTTP_BODY_COMPLETION:
     case LWS_CALLBACK_HTTP_WRITEABLE:
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
-    case LWS_CALLBACK_CLOSED_HTTP: return tbx_exchange_handle(socket, reason, (tbx_span){in, size});
+    case LWS_CALLBACK_CLOSED_HTTP: return tbx_http_request_handle(socket, reason, (tbx_span){in, size});
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(socket, in);
     case LWS_CALLBACK_RAW_ADOPT: return -1; // after CONNECT, which the library would keep open for ever
     case LWS_CALLBACK_ESTABLISHED:
@@ -60,7 +63,7 @@ static int route(struct lws *socket, enum lws_callback_reasons reason, void *use
         return tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){in, size});
     case LWS_CALLBACK_WSI_DESTROY:
         tbx_websocket_handle(&http_of(socket)->websockets, socket, reason, (tbx_span){0});
-        tbx_visitor_is_gone(socket);
+        tbx_http_connection_free(socket);
         return 0;
     default: return lws_callback_http_dummy(socket, reason, user, in, size);
     }
@@ -70,25 +73,26 @@ static int route(struct lws *socket, enum lws_callback_reasons reason, void *use
 static void adopt(void *context, int descriptor, uint32_t ipv4) {
     tbx_http *http = context;
     struct lws *socket = lws_adopt_socket_vhost(http->vhost, descriptor);
-    if (socket) tbx_visitor_arrives(&http->visitors, socket, ipv4);
+    if (socket) tbx_http_connection_open(&http->connections, socket, ipv4);
 }
 
 // The library could listen by itself, but it does not say why a port was refused.
-static bool open_port(tbx_listener *listener, const tbx_host *host, tbx_error *error) {
-    const tbx_host_options *options = host->options;
-    tbx_listen_outcome outcome = tbx_listener_open(listener, options->host, (int)options->http_port, error);
-    if (outcome != TBX_PORT_IN_USE || !options->http_port_may_move) return outcome == TBX_LISTENING;
+static bool open_port(tbx_listener *listener, const tbx_http_options *options, tbx_error *error) {
+    tbx_listen_outcome outcome = tbx_listener_open(listener, options->host, options->port, error);
+    if (outcome != TBX_PORT_IN_USE || !options->port_may_move) return outcome == TBX_LISTENING;
     if (tbx_listener_open(listener, options->host, 0, error) != TBX_LISTENING) return false;
-    tbx_log_write(host->log, TBX_LOG_WARNING, "TCP port %d is in use, so browsers get port %d",
-                  (int)options->http_port, listener->port);
+    tbx_log_write(options->log, TBX_LOG_WARNING, "TCP port %d is in use, so browsers get port %d",
+                  options->port, listener->port);
     return true;
 }
 
 static bool start_library(tbx_http *http, uv_loop_t *loop) {
-    static const struct lws_protocols protocols[] = {{"tickbox", route, sizeof(tbx_exchange *)}, {0}};
-    const tbx_limits *limits = &http->host->hub->options.limits;
-    // Also for the next request, for more of a body, and for a reader to take more.
-    unsigned patience_s = (unsigned)limits->header_timeout_s;
+    static const struct lws_protocols protocols[] = {{"tickbox", handle_event, sizeof(tbx_http_request *)},
+                                                     {0}};
+    const tbx_limits *limits = &http->options.hub->options.limits;
+    // This time-out also applies to waiting for the next request, for more of a body, and for a client to
+    // read.
+    unsigned timeout_s = (unsigned)limits->header_timeout_s;
     struct lws_context_creation_info settings = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                    LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
@@ -99,9 +103,9 @@ static bool start_library(tbx_http *http, uv_loop_t *loop) {
         .protocols = protocols,
         .headers = tbx_site_headers,
         .max_http_header_data = (unsigned short)limits->header_size,
-        .timeout_secs = patience_s,
-        .timeout_secs_ah_idle = patience_s,
-        .keepalive_timeout = (int)patience_s,
+        .timeout_secs = timeout_s,
+        .timeout_secs_ah_idle = timeout_s,
+        .keepalive_timeout = (int)timeout_s,
         .uid = -1,
         .gid = -1,
     };
@@ -110,13 +114,14 @@ static bool start_library(tbx_http *http, uv_loop_t *loop) {
     return http->context && (http->vhost = lws_create_vhost(http->context, &settings));
 }
 
-tbx_http *tbx_http_open(tbx_host *host, tbx_error *error) {
-    uv_loop_t *loop = &host->loop;
+tbx_http *tbx_http_open(const tbx_http_options *options, tbx_error *error) {
+    uv_loop_t *loop = options->loop;
     tbx_http *http = tbx_alloc(1, sizeof *http);
-    http->host = host;
-    tbx_websockets_open(&http->websockets, host);
-    if (open_port(&http->listener, host, error)) {
-        tbx_visitors_init(&http->visitors, host, &http->listener);
+    http->options = *options;
+    http->websockets = (tbx_websockets){options->hub, options->log, options->addresses, options->workers};
+    tbx_websockets_open(&http->websockets, loop);
+    if (open_port(&http->listener, options, error)) {
+        tbx_http_connections_init(&http->connections, options->hub, options->addresses, &http->listener);
         if (start_library(http, loop)) {
             tbx_listener_start(&http->listener, loop, adopt, http);
             return http;

@@ -8,14 +8,32 @@ enum { TBX_DEFAULT_HTTP_PORT = 7780 };
 
 typedef struct tbx_http tbx_http;
 
-tbx_http *tbx_http_open(tbx_host *host, tbx_error *error);
+// Answers a request that is not a WebSocket. Returns the value for libwebsockets' callback to return.
+typedef int tbx_router(void *context, struct lws *socket, const char *path);
+
+// Everything that these point to must outlive the server.
+typedef struct {
+    uv_loop_t *loop;
+    const tbx_hub *hub;
+    tbx_log *log;
+    const tbx_addresses *addresses;
+    tbx_worker *const *workers; // one for each of the hub's; they must be running before the loop is
+    const char *host;
+    int port;
+    bool port_may_move;  // to a free port, if `port` is in use
+    const char *origins; // sites that may open a WebSocket, separated by commas; NULL for any
+    tbx_router *route;
+    void *route_context;
+} tbx_http_options;
+
+tbx_http *tbx_http_open(const tbx_http_options *options, tbx_error *error);
 int tbx_http_port(const tbx_http *http);
 tbx_websockets *tbx_http_websockets(tbx_http *http);
 
-// Whether any client has yet to hear its goodbye.
+// Whether any WebSocket is still open.
 bool tbx_http_is_busy(const tbx_http *http);
 
-// Closes every socket. Free it once the loop has run out.
+// Closes every socket. Free the server once the loop has finished.
 void tbx_http_close(tbx_http *http);
 void tbx_http_free(tbx_http *http);
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 enum {
-    ACCEPTS_A_WAKE = 64,      // so that those already in are served during a flood
-    CLOSING_DESCRIPTORS = 32, // for sockets that have been shown out, and are not yet closed
+    ACCEPTS_PER_WAKEUP = 64,  // so that open connections are served during a flood
+    CLOSING_DESCRIPTORS = 32, // for evicted sockets that are not yet closed
     SPARE_DESCRIPTORS = 64,   // for the server's own files
     UNSENT_BYTES = 64 << 10,  // the kernel would hold megabytes for a client that does not read
 };
@@ -49,8 +49,8 @@ tbx_listen_outcome tbx_listener_open(tbx_listener *listener, const char *host, i
     return in_use ? TBX_PORT_IN_USE : TBX_CANNOT_LISTEN;
 }
 
-// Lowered too: libwebsockets sizes its tables by the limit, which some systems set at a billion.
-int64_t tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
+// The limit may also be lowered: libwebsockets sizes its tables by it, and some systems set it at a billion.
+int64_t tbx_listener_reserve_descriptors(tbx_listener *listener, size_t max_sockets) {
     struct rlimit files;
     rlim_t wanted = (rlim_t)listener->socket + max_sockets + CLOSING_DESCRIPTORS + SPARE_DESCRIPTORS;
     getrlimit(RLIMIT_NOFILE, &files);
@@ -60,7 +60,7 @@ int64_t tbx_listener_make_room(tbx_listener *listener, size_t max_sockets) {
     return listener->descriptor_limit - listener->socket - CLOSING_DESCRIPTORS;
 }
 
-static bool make_prompt(int fd) {
+static bool configure_socket(int fd) {
     return fcntl(fd, F_SETFL, O_NONBLOCK) == 0 &&
            setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int)) == 0 &&
            setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0;
@@ -69,22 +69,24 @@ static bool make_prompt(int fd) {
 static void accept_waiting(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
     const tbx_listener *listener = poll->data;
-    for (int count = 0; count < ACCEPTS_A_WAKE; count++) {
+    for (int count = 0; count < ACCEPTS_PER_WAKEUP; count++) {
         struct sockaddr_in from;
         int fd = accept(listener->socket, (struct sockaddr *)&from, &(socklen_t){sizeof from});
         if (fd < 0) return;
         // A new descriptor is the lowest free one, so its number says how many are open.
-        if (fd < listener->descriptor_limit && make_prompt(fd))
-            listener->take(listener->context, fd, from.sin_addr.s_addr);
+        if (fd < listener->descriptor_limit && configure_socket(fd))
+            listener->on_accept(listener->context, fd, from.sin_addr.s_addr);
         else
             close(fd);
-        // Near the limit, one a turn of the loop, since those that make room take a few turns to close.
+        // Near the limit, accept one socket each turn of the loop, because evicted sockets take a few turns
+        // to close.
         if (fd >= listener->descriptor_limit - CLOSING_DESCRIPTORS) return;
     }
 }
 
-void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_taker *take, void *context) {
-    listener->take = take;
+void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_accept_callback *on_accept,
+                        void *context) {
+    listener->on_accept = on_accept;
     listener->context = context;
     uv_poll_init_socket(loop, &listener->poll, listener->socket);
     listener->poll.data = listener;
@@ -93,7 +95,7 @@ void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_taker *take
 
 void tbx_listener_close(tbx_listener *listener) {
     if (listener->socket < 0) return;
-    if (listener->take) uv_close((uv_handle_t *)&listener->poll, NULL);
+    if (listener->on_accept) uv_close((uv_handle_t *)&listener->poll, NULL);
     close(listener->socket);
     listener->socket = -1;
 }

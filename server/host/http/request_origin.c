@@ -6,12 +6,12 @@
 
 enum { MAX_ORIGIN = 320 };
 
-// One of those that the library does not know. Its name is in lower case, with the colon.
+// Checks for a header that libwebsockets does not know. `name` is in lower case, with the colon.
 static bool has_other_header(struct lws *socket, const char *name) {
     return lws_hdr_custom_length(socket, name, (int)strlen(name)) >= 0;
 }
 
-static bool was_passed_on(struct lws *socket) {
+static bool was_forwarded(struct lws *socket) {
     return lws_hdr_total_length(socket, WSI_TOKEN_X_FORWARDED_FOR) ||
            lws_hdr_total_length(socket, WSI_TOKEN_HTTP_X_REAL_IP) ||
            lws_hdr_total_length(socket, WSI_TOKEN_HTTP_VIA) || has_other_header(socket, "forwarded:") ||
@@ -19,7 +19,7 @@ static bool was_passed_on(struct lws *socket) {
 }
 
 // Proxies in a chain may each add to the list, and the first hop is the one that crossed the internet.
-static bool came_in_clear(struct lws *socket) {
+static bool arrived_unencrypted(struct lws *socket) {
     static const char name[] = "x-forwarded-proto:";
     char schemes[64];
     if (!has_other_header(socket, name)) return false;
@@ -42,14 +42,15 @@ tbx_request_origin tbx_request_origin_of(const tbx_addresses *addresses, struct 
     getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&from, &(socklen_t){sizeof from});
     uint32_t peer = from.sin_addr.s_addr;
     bool is_proxy = tbx_is_trusted_proxy(addresses, peer),
-         is_local = tbx_is_loopback(peer) && !was_passed_on(socket);
+         is_local = tbx_is_loopback(peer) && !was_forwarded(socket);
     int length = is_proxy ? lws_hdr_total_length(socket, WSI_TOKEN_X_FORWARDED_FOR) : 0;
-    return (tbx_request_origin){
-        length ? forwarded_source(addresses, socket, length) : tbx_source_at(addresses, peer), is_local,
-        is_local || (is_proxy && !came_in_clear(socket)), tbx_is_loopback(peer) && !is_local && !is_proxy};
+    return (tbx_request_origin){length ? forwarded_source(addresses, socket, length)
+                                       : tbx_source_at(addresses, peer),
+                                is_local, is_local || (is_proxy && !arrived_unencrypted(socket)),
+                                tbx_is_loopback(peer) && !is_local && !is_proxy};
 }
 
-// Gives the length of the list's next entry, without the slash that an address bar adds; 0 at the end.
+// Returns the length of the list's next entry, without the slash that an address bar adds; 0 at the end.
 static size_t next_origin(const char **list, const char **entry) {
     *entry = *list + strspn(*list, ", ");
     size_t length = strcspn(*entry, ", ");

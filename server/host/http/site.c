@@ -38,7 +38,7 @@ static const char *type_of(const char *path) {
     return NULL;
 }
 
-// No name in it may start with a dot, which rules out ".." however the library has decoded it.
+// No segment of the path may start with a dot, which rules out ".." however the library has decoded it.
 static bool is_plain(const char *path) {
     const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
     return path[0] == '/' && !path[strspn(path, allowed)] && !strstr(path, "/.");
@@ -57,11 +57,12 @@ static int refuse(struct lws *socket, unsigned status) {
 int tbx_site_serve_file(struct lws *socket, const char *file, const char *type) {
     if (!lws_hdr_total_length(socket, WSI_TOKEN_GET_URI) && !lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI))
         return refuse(socket, HTTP_STATUS_METHOD_NOT_ALLOWED);
-    struct stat facts;
-    if (!file || stat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
+    struct stat status;
+    if (!file || stat(file, &status) != 0 || !S_ISREG(status.st_mode))
         return refuse(socket, HTTP_STATUS_NOT_FOUND);
 
-    // It goes out as "no-store", so a page never meets the core of another version.
+    // The file is sent as "no-store", so a browser never mixes a page with a WebAssembly core of another
+    // version.
     int outcome = lws_serve_http_file(socket, file, type, NULL, 0);
     return outcome < 0 || (outcome > 0 && lws_http_transaction_completed(socket)) ? -1 : 0;
 }

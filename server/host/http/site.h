@@ -4,13 +4,13 @@
 
 #include <libwebsockets.h>
 
-// For every response.
+// The security headers of every response.
 extern const struct lws_protocol_vhost_options *const tbx_site_headers;
 
-// Answers a request from the folder `share`. Returns what libwebsockets' callback should.
+// Answers a request from the folder `share`. Returns the value for libwebsockets' callback.
 int tbx_site_serve(struct lws *socket, const char *share, const char *path);
 
-// Likewise, with one file; or with 404, if that is NULL or no regular file.
+// Answers a request with one file, or with 404 if `file` is NULL or not a regular file.
 int tbx_site_serve_file(struct lws *socket, const char *file, const char *type);
 
 #endif

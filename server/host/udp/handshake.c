@@ -12,21 +12,22 @@ const ENetProtocolConnect *tbx_udp_read_request(tbx_span commands) {
     const ENetProtocolConnect *request = (const ENetProtocolConnect *)commands.data;
     if (commands.size != sizeof *request || type_of(commands) != ENET_PROTOCOL_COMMAND_CONNECT) return NULL;
     enet_uint32 channels = ENET_NET_TO_HOST_32(request->channelCount);
-    bool sound = channels >= 1 && channels <= ENET_PROTOCOL_MAXIMUM_CHANNEL_COUNT &&
-                 ENET_NET_TO_HOST_16(request->outgoingPeerID) < ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    return sound ? request : NULL;
+    bool ok = channels >= 1 && channels <= ENET_PROTOCOL_MAXIMUM_CHANNEL_COUNT &&
+              ENET_NET_TO_HOST_16(request->outgoingPeerID) < ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    return ok ? request : NULL;
 }
 
 static size_t channels_of(const ENetProtocolConnect *request) {
     return (size_t)tbx_min(ENET_NET_TO_HOST_32(request->channelCount), TBX_CHANNEL_COUNT);
 }
 
-// Not the client's last one, so that it ignores what is still on its way from then.
+// Differs from the client's last session id, so that the client ignores datagrams left over from that
+// session.
 static enet_uint8 next_session(const ENetProtocolConnect *request) {
     return (enet_uint8)((request->incomingSessionID + 1) % SESSIONS);
 }
 
-void tbx_udp_answer(const tbx_udp_handshake *handshake, ENetHost *host) {
+void tbx_udp_send_challenge(const tbx_udp_handshake *handshake, ENetHost *host) {
     const ENetProtocolConnect *request = &handshake->request;
     int to = ENET_NET_TO_HOST_16(request->outgoingPeerID) | next_session(request)
                                                                 << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
@@ -51,14 +52,15 @@ void tbx_udp_answer(const tbx_udp_handshake *handshake, ENetHost *host) {
         (enet_uint32)tbx_max(enet_socket_send(host->socket, &host->receivedAddress, parts, 2), 0);
 }
 
-// Only the first command, where ENet puts its acknowledgements: so a datagram is one guess.
+// Checks only the first command, where ENet puts its acknowledgements, so that each datagram is one guess.
 bool tbx_udp_is_proof(const tbx_udp_handshake *handshake, tbx_span commands) {
     return type_of(commands) == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE &&
            ((const ENetProtocolAcknowledge *)commands.data)->receivedReliableSequenceNumber ==
                handshake->challenge;
 }
 
-// ENet has no call for this. It sets a peer up to dial out, and the rest is what an answer would have set.
+// ENet cannot create a connected peer. This starts an outgoing connection, and then sets what the remote
+// end's reply would have set.
 ENetPeer *tbx_udp_make_peer(const tbx_udp_handshake *handshake, ENetHost *host) {
     const ENetProtocolConnect *request = &handshake->request;
     ENetPeer *peer = enet_host_connect(host, &host->receivedAddress, channels_of(request), 0);

@@ -1,7 +1,8 @@
-// The server's side of ENet's handshake, done in ENet's place. A client cannot tell the difference.
+// The server's side of ENet's handshake, replacing ENet's own. A client cannot tell the difference.
 //
-// ENet's own gives a slot to anyone who asks, resends its answer unasked, and can be finished without seeing
-// that answer, so from a forged address. This one makes the client repeat 30 bits that only the answer holds.
+// ENet's handshake gives a slot to anyone who asks, resends its reply unprompted, and can be completed from a
+// forged address. This one makes the client repeat 30 bits that appear only in the reply, which proves its
+// address.
 #ifndef TBX_HOST_UDP_HANDSHAKE_H
 #define TBX_HOST_UDP_HANDSHAKE_H
 
@@ -10,7 +11,7 @@
 
 #include <enet/enet.h>
 
-// The peer's id and the session's, which head each datagram from a client.
+// An alias is the peer id and session id at the start of each datagram from a client.
 enum { TBX_ALIAS_MASK = ENET_PROTOCOL_MAXIMUM_PEER_ID | ENET_PROTOCOL_HEADER_SESSION_MASK };
 
 typedef struct {
@@ -19,15 +20,16 @@ typedef struct {
     uint16_t challenge; // the answer's sequence number, where ENet's would be 1
 } tbx_udp_handshake;
 
-// Gives NULL unless the commands are one sound CONNECT.
+// Returns NULL unless the commands are exactly one valid CONNECT.
 const ENetProtocolConnect *tbx_udp_read_request(tbx_span commands);
 
-// To the sender of the datagram that the host has just received. It is smaller than the request.
-void tbx_udp_answer(const tbx_udp_handshake *handshake, ENetHost *host);
+// Replies to the sender of the datagram that the host has just received. The reply is smaller than the
+// request, so it cannot amplify a flood.
+void tbx_udp_send_challenge(const tbx_udp_handshake *handshake, ENetHost *host);
 
 bool tbx_udp_is_proof(const tbx_udp_handshake *handshake, tbx_span commands);
 
-// Makes a connected peer for the sender of the proof, in the first free slot. Gives NULL if there is none.
+// Makes a connected peer for the sender of the proof, in the first free slot. Returns NULL if there is none.
 ENetPeer *tbx_udp_make_peer(const tbx_udp_handshake *handshake, ENetHost *host);
 
 #endif

@@ -1,4 +1,4 @@
-// One ENet peer as a link for the server.
+// The state of one UDP client's link to the server.
 #ifndef TBX_HOST_UDP_LINK_H
 #define TBX_HOST_UDP_LINK_H
 
@@ -9,11 +9,11 @@
 typedef struct tbx_udp_stream tbx_udp_stream;
 
 typedef struct {
-    tbx_link link; // first, so that the server's pointer is one to this
+    tbx_link link; // first, so that a pointer to it can be cast to this struct
     tbx_connection *connection;
-    enet_uint32 since; // when its farewell began
+    enet_uint32 since; // when it began to disconnect
 
-    // All that sending a snapshot takes, so that it touches nothing of ENet's.
+    // Everything needed to send a snapshot, so that sending one touches none of ENet's memory.
     tbx_udp_stream *stream;
     ENetAddress address;
     enet_uint16 header; // in the network's byte order
@@ -22,10 +22,5 @@ typedef struct {
     ENetPeer *peer;
     size_t backlog;
 } tbx_udp_link;
-
-tbx_udp_link tbx_udp_link_of(ENetPeer *peer, tbx_udp_stream *stream);
-
-// For a peer that has just connected. With no server, it is turned away.
-void tbx_udp_link_admit(tbx_udp_link *self, tbx_server *server, tbx_source source);
 
 #endif

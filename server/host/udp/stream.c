@@ -2,7 +2,7 @@
 #include "host/udp/stream.h"
 
 #include "base/prefetch.h"
-#include "host/udp/junk.h"
+#include "host/udp/packet_filter.h"
 
 #include <asm/socket.h>
 #include <linux/filter.h>
@@ -25,7 +25,7 @@ typedef struct {
 struct tbx_udp_stream {
     ENetHost *host;
     ENetSocket socket; // or ENET_SOCKET_NULL
-    tbx_udp_gate *gate;
+    tbx_peer_table *table;
     tbx_udp_link *links;
     tbx_metrics *metrics;
     uint32_t dropped_unread;
@@ -33,8 +33,8 @@ struct tbx_udp_stream {
     batch in, out;
 };
 
-// The program gives a socket's place among those that share the port: 0 for ENet's, also when it reads past
-// the datagram's end.
+// The BPF program returns the index of a socket among those that share the port. ENet's is 0, which is also
+// the result of reading past the datagram's end.
 static bool steer_stream_to(ENetSocket socket) {
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_H | BPF_ABS, 0),
@@ -58,11 +58,11 @@ static bool share_port(ENetSocket socket) {
     return setsockopt(socket, SOL_SOCKET, SO_REUSEPORT, &(int){1}, sizeof(int)) == 0;
 }
 
-// ENet's socket shares only now that it is bound, so a second server still finds the port in use.
-static ENetSocket open_beside(const ENetHost *host) {
+// ENet's socket gets SO_REUSEPORT only after it is bound, so a second server still finds the port in use.
+static ENetSocket open_second_socket(const ENetHost *host) {
     ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, TBX_SOCKET_BUFFER_BYTES);
-    tbx_udp_filter_junk(socket);
+    tbx_udp_attach_filter(socket);
     if (share_port(host->socket) && share_port(socket) && enet_socket_bind(socket, &host->address) == 0 &&
         steer_stream_to(socket))
         return socket;
@@ -70,7 +70,7 @@ static ENetSocket open_beside(const ENetHost *host) {
     return ENET_SOCKET_NULL;
 }
 
-static void wire_up(batch *self) {
+static void init_batch(batch *self) {
     for (size_t index = 0; index < BATCH; index++) {
         self->pieces[index] =
             (struct iovec){self->bytes + index * ENET_HOST_DEFAULT_MTU, ENET_HOST_DEFAULT_MTU};
@@ -79,16 +79,16 @@ static void wire_up(batch *self) {
     }
 }
 
-tbx_udp_stream *tbx_udp_stream_open(ENetHost *host, tbx_udp_gate *gate, tbx_udp_link *links,
+tbx_udp_stream *tbx_udp_stream_open(ENetHost *host, tbx_peer_table *table, tbx_udp_link *links,
                                     tbx_metrics *metrics) {
     tbx_udp_stream *stream = tbx_alloc(1, sizeof *stream);
     stream->host = host;
-    stream->socket = open_beside(host);
-    stream->gate = gate;
+    stream->socket = open_second_socket(host);
+    stream->table = table;
     stream->links = links;
     stream->metrics = metrics;
-    wire_up(&stream->in);
-    wire_up(&stream->out);
+    init_batch(&stream->in);
+    init_batch(&stream->out);
     return stream;
 }
 
@@ -100,12 +100,12 @@ void tbx_udp_stream_close(tbx_udp_stream *stream) {
 static const tbx_udp_link *sender_of(const tbx_udp_stream *stream, size_t index) {
     const struct sockaddr_in *from = &stream->in.addresses[index];
     if (stream->in.headers[index].msg_len <= MESSAGE_AT) return NULL;
-    int slot = tbx_udp_gate_slot(stream->gate, (ENetAddress){from->sin_addr.s_addr, ntohs(from->sin_port)},
-                                 stream->in.pieces[index].iov_base);
+    int slot = tbx_peer_table_slot(stream->table, (ENetAddress){from->sin_addr.s_addr, ntohs(from->sin_port)},
+                                   stream->in.pieces[index].iov_base);
     return slot < 0 ? NULL : &stream->links[slot];
 }
 
-// ENet would also drop one that is repeated or overtaken, which the protocol copes with anyway.
+// Unlike ENet, this delivers repeated and reordered datagrams. The protocol copes with both.
 static void deliver(const tbx_udp_stream *stream, tbx_server *server, size_t count) {
     const tbx_udp_link *links[BATCH];
     const tbx_connection *connections[BATCH];
@@ -127,10 +127,10 @@ static void deliver(const tbx_udp_stream *stream, tbx_server *server, size_t cou
     }
 }
 
-size_t tbx_udp_stream_drain(tbx_udp_stream *stream, tbx_server *server, size_t most) {
+size_t tbx_udp_stream_receive(tbx_udp_stream *stream, tbx_server *server, size_t maximum) {
     if (stream->socket == ENET_SOCKET_NULL) return 0;
     size_t total = 0;
-    for (int count = BATCH; count == BATCH && total < most; total += (size_t)count) {
+    for (int count = BATCH; count == BATCH && total < maximum; total += (size_t)count) {
         if ((count = recvmmsg(stream->socket, stream->in.headers, BATCH, MSG_DONTWAIT, NULL)) <= 0) break;
         deliver(stream, server, (size_t)count);
     }
@@ -161,7 +161,7 @@ bool tbx_udp_stream_queue(tbx_udp_stream *stream, tbx_udp_link *link, tbx_span m
     return true;
 }
 
-// A call stops at one that cannot be sent. That one is lost, as it might have been on the way.
+// sendmmsg stops at a datagram that cannot be sent. That datagram is skipped, as if the network had lost it.
 void tbx_udp_stream_flush(tbx_udp_stream *stream) {
     for (size_t next = 0; next < stream->queued;) {
         int sent =

@@ -1,54 +1,56 @@
 #include "host/udp/udp.h"
 
-#include "host/udp/gate.h"
-#include "host/udp/junk.h"
+#include "host/udp/packet_filter.h"
+#include "host/udp/peer.h"
+#include "host/udp/peer_table.h"
 #include "host/udp/stream.h"
 #include "secure/seal.h"
-#include "session/room.h"
 
 #include <errno.h>
 #include <string.h>
 
 enum {
-    MAX_WAITING_BYTES = 64 << 10,  // that one peer can make ENet hold; its default is 32 MiB
-    MAX_DATAGRAMS_A_DRAIN = 16384, // a flood must not hold up the tick
-    MAX_PASSES = 1024,             // over all peers, in one drain or flush
+    MAX_WAITING_BYTES = 64 << 10,   // that one peer can make ENet hold; its default is 32 MiB
+    MAX_DATAGRAMS_PER_READ = 16384, // a flood must not hold up the tick
+    MAX_PASSES = 1024,              // over all peers, in one read or flush
     // So that a full worker can still answer joins, and its players can resume.
-    SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_A_WORKER,
-    FAREWELL_MS = 3000,
+    SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_PER_WORKER,
+    DISCONNECT_TIMEOUT_MS = 3000,
     SLOTS_FREED_AT_ONCE = 32,
-    DATAGRAM_FOOTPRINT = 2304, // of a socket's buffer, that Linux charges for a full one
+    DATAGRAM_FOOTPRINT = 2304, // bytes of a socket's buffer that one full datagram uses
 };
 
 struct tbx_udp {
-    // ENet scans all of its `peerCount` slots in each call, so that is kept to those in use, of `slots`.
+    // ENet scans `peerCount` slots in each call, so `peerCount` is kept just past the last slot in use.
+    // `slots` is the real number.
     ENetHost *host;
     size_t slots;
     tbx_udp_link *links; // by peer
-    tbx_udp_gate *gate;
+    tbx_peer_table *table;
     tbx_metrics *metrics;
     const tbx_addresses *addresses;
-    tbx_server *server; // during a drain
+    tbx_server *server; // during tbx_udp_receive
     enet_uint32 swept_at;
     tbx_udp_stream *stream;
 };
 
 // ENet's callback has no context of its own.
-static _Thread_local tbx_udp *being_drained;
+static _Thread_local tbx_udp *receiving_udp;
 
-// Those that are leaving, and then those that have been longest about joining.
-static int compare_claims(const void *left, const void *right) {
+// Disconnecting peers come first, and then those that have waited longest without joining.
+static int by_eviction_order(const void *left, const void *right) {
     const tbx_connection *a = (*(tbx_udp_link *const *)left)->connection,
                          *b = (*(tbx_udp_link *const *)right)->connection;
-    return TBX_ORDER(a ? a->opened_at : -1, b ? b->opened_at : -1);
+    return TBX_ORDER(a ? tbx_connection_opened_at(a) : -1, b ? tbx_connection_opened_at(b) : -1);
 }
 
-// Those with no seat give way to a newcomer. Several at once, since finding them takes a scan.
+// Evicts peers with no seat, to make room for a new one. It evicts several at once, because finding them
+// takes a scan.
 static void free_some_slots(tbx_udp *udp) {
     TBX_ARRAY(tbx_udp_link *) unseated = {0};
     for (tbx_udp_link *self = udp->links; self < udp->links + udp->slots; self++)
-        if (!self->connection || !self->connection->seat) TBX_PUSH(&unseated, self);
-    TBX_SORT(&unseated, compare_claims);
+        if (!self->connection || !tbx_connection_has_seat(self->connection)) TBX_PUSH(&unseated, self);
+    TBX_SORT(&unseated, by_eviction_order);
     bool some_are_leaving = unseated.count > 0 && !unseated.items[0]->connection;
     for (size_t index = 0; index < unseated.count && index < SLOTS_FREED_AT_ONCE; index++) {
         tbx_udp_link *self = unseated.items[index];
@@ -61,14 +63,14 @@ static void free_some_slots(tbx_udp *udp) {
     free(unseated.items);
 }
 
-static ENetPeer *let_in(tbx_udp *udp) {
+static ENetPeer *accept_peer(tbx_udp *udp) {
     size_t in_use = udp->host->peerCount;
-    int before = errno; // which tells the drain when the socket is empty
+    int before = errno; // tbx_udp_receive reads errno to detect an empty socket
     udp->host->peerCount = udp->slots;
-    ENetPeer *peer = tbx_udp_gate_let_in(udp->gate);
+    ENetPeer *peer = tbx_peer_table_accept(udp->table);
     if (!peer) {
         free_some_slots(udp);
-        peer = tbx_udp_gate_let_in(udp->gate);
+        peer = tbx_peer_table_accept(udp->table);
     }
     udp->host->peerCount = peer && peer->incomingPeerID >= in_use ? peer->incomingPeerID + 1U : in_use;
     if (peer)
@@ -79,16 +81,16 @@ static ENetPeer *let_in(tbx_udp *udp) {
 }
 
 // Sees each datagram before ENet does, and returns 1 to drop it.
-static int screen_datagram(ENetHost *host, ENetEvent *event) {
+static int intercept_datagram(ENetHost *host, ENetEvent *event) {
     (void)host, (void)event;
-    tbx_udp *udp = being_drained;
+    tbx_udp *udp = receiving_udp;
     bool is_proof = false;
-    ENetPeer *peer = tbx_udp_gate_screen(udp->gate, &is_proof);
-    if (!peer) return !is_proof || !let_in(udp);
+    ENetPeer *peer = tbx_peer_table_route(udp->table, &is_proof);
+    if (!peer) return !is_proof || !accept_peer(udp);
     tbx_udp_link *link = &udp->links[peer - udp->host->peers];
-    if (tbx_udp_is_hoarding(peer) && link->connection)
-        tbx_expel(udp->server, link->connection, TBX_REFUSED_MESSAGE_RATE,
-                  "too many messages came ahead of one that is missing");
+    if (tbx_udp_has_too_many_out_of_order(peer) && link->connection)
+        tbx_refuse_and_unseat(udp->server, link->connection, TBX_REFUSED_MESSAGE_RATE,
+                              "too many messages came ahead of one that is missing");
     return 0;
 }
 
@@ -108,7 +110,7 @@ static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *err
 
 tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, const tbx_addresses *addresses,
                       tbx_error *error) {
-    size_t max_peers = (size_t)tbx_min(hub->options.limits.clients, TBX_CLIENTS_A_WORKER) + SPARE_PEERS;
+    size_t max_peers = (size_t)tbx_min(hub->options.limits.clients, TBX_CLIENTS_PER_WORKER) + SPARE_PEERS;
     ENetHost *host =
         enet_initialize() == 0 ? enet_host_create(NULL, max_peers, TBX_CHANNEL_COUNT, 0, 0) : NULL;
     if (!host) {
@@ -116,11 +118,11 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         return NULL;
     }
     tbx_udp *udp = tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
-                                        tbx_udp_gate_new(host, hub, worker, addresses), &hub->metrics[worker],
-                                        addresses},
+                                        tbx_peer_table_new(host, hub, worker, addresses),
+                                        &hub->metrics[worker], addresses},
                              sizeof *udp);
     host->peerCount = 0;
-    host->intercept = screen_datagram;
+    host->intercept = intercept_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     host->maximumWaitingData = MAX_WAITING_BYTES;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, TBX_SOCKET_BUFFER_BYTES);
@@ -129,7 +131,7 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         tbx_udp_close(udp);
         return NULL;
     }
-    udp->stream = tbx_udp_stream_open(host, udp->gate, udp->links, udp->metrics);
+    udp->stream = tbx_udp_stream_open(host, udp->table, udp->links, udp->metrics);
     for (size_t index = 0; index < max_peers; index++)
         udp->links[index] = tbx_udp_link_of(&host->peers[index], udp->stream);
     return udp;
@@ -137,7 +139,7 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
 
 void tbx_udp_close(tbx_udp *udp) {
     tbx_udp_stream_close(udp->stream);
-    tbx_udp_gate_free(udp->gate);
+    tbx_peer_table_free(udp->table);
     enet_host_destroy(udp->host);
     enet_deinitialize();
     free(udp->links);
@@ -158,17 +160,18 @@ static void take_event(tbx_udp *udp, tbx_server *server, const ENetEvent *event)
         return;
     }
     if (self->connection)
-        tbx_server_hang_up(server, self->connection, tbx_server_is_farewell(self->connection, event->data));
+        tbx_server_remove_connection(server, self->connection,
+                                     tbx_connection_owns_disconnect(self->connection, event->data));
     self->connection = NULL;
 }
 
-// A peer that never answers its goodbye would hold a slot for half a minute.
+// A peer that never acknowledges its disconnect would otherwise hold a slot for half a minute.
 static void reset_stale_peers(tbx_udp *udp) {
     ENetHost *host = udp->host;
     enet_uint32 now = udp->swept_at = host->serviceTime;
     for (tbx_udp_link *self = udp->links; self < udp->links + host->peerCount; self++)
         if (!self->connection && self->peer->state != ENET_PEER_STATE_DISCONNECTED &&
-            now - self->since > FAREWELL_MS)
+            now - self->since > DISCONNECT_TIMEOUT_MS)
             enet_peer_reset(self->peer);
     while (host->peerCount > 0 && host->peers[host->peerCount - 1].state == ENET_PEER_STATE_DISCONNECTED)
         host->peerCount--;
@@ -180,34 +183,34 @@ size_t tbx_udp_capacity(const tbx_udp *udp) {
     return (size_t)bytes / DATAGRAM_FOOTPRINT;
 }
 
-size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server) {
+size_t tbx_udp_receive(tbx_udp *udp, tbx_server *server) {
     ENetHost *host = udp->host;
     enet_uint32 before = host->totalReceivedPackets;
     bool emptied = false;
-    being_drained = udp;
+    receiving_udp = udp;
     udp->server = server;
-    tbx_udp_gate_tend(udp->gate);
+    tbx_peer_table_update(udp->table);
     for (int pass = 0;
-         !emptied && pass < MAX_PASSES && host->totalReceivedPackets - before < MAX_DATAGRAMS_A_DRAIN;
+         !emptied && pass < MAX_PASSES && host->totalReceivedPackets - before < MAX_DATAGRAMS_PER_READ;
          pass++) {
         ENetEvent event;
         errno = 0;
         int result = enet_host_service(host, &event, 0);
-        // It also stops after 256 datagrams, at an empty or oversized one, at a disconnect, and
-        // at a send that fails. Only errno tells these from an empty socket.
+        // ENet also stops after 256 datagrams, at an empty or oversized one, at a disconnect, and at a failed
+        // send. Only errno tells these from an empty socket.
         emptied = errno == EWOULDBLOCK;
         if (result > 0) take_event(udp, server, &event);
         while (enet_host_check_events(host, &event) > 0) take_event(udp, server, &event);
     }
     if (host->serviceTime - udp->swept_at >= 1000) reset_stale_peers(udp);
     return host->totalReceivedPackets - before +
-           tbx_udp_stream_drain(udp->stream, server, MAX_DATAGRAMS_A_DRAIN);
+           tbx_udp_stream_receive(udp->stream, server, MAX_DATAGRAMS_PER_READ);
 }
 
 void tbx_udp_flush(tbx_udp *udp) {
     tbx_udp_stream_flush(udp->stream);
-    // A send that fails ends the pass for the peers after it. Its own packet is spent, so the next gets
-    // further.
+    // A failed send ends ENet's pass before the remaining peers. The failed packet is dropped, so the next
+    // pass gets further.
     int pass = 0;
     do {
         errno = 0;

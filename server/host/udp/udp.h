@@ -1,8 +1,9 @@
-// A worker's ENet host: it turns peers into links, and guards against what ENet would let a peer do.
+// A worker's ENet host. It turns peers into links, and limits the memory and time that a peer can make ENet
+// use.
 #ifndef TBX_HOST_UDP_UDP_H
 #define TBX_HOST_UDP_UDP_H
 
-#include "host/addresses.h"
+#include "host/net/addresses.h"
 #include "session/server.h"
 
 typedef struct tbx_udp tbx_udp;
@@ -17,10 +18,10 @@ int tbx_udp_port(const tbx_udp *udp);
 size_t tbx_udp_capacity(const tbx_udp *udp);
 
 // Hands all that has arrived to the server, and resends what is due. Returns how many datagrams came.
-size_t tbx_udp_drain(tbx_udp *udp, tbx_server *server);
+size_t tbx_udp_receive(tbx_udp *udp, tbx_server *server);
 void tbx_udp_flush(tbx_udp *udp);
 
-// Whether any peer has yet to hear its goodbye.
+// Whether any peer has yet to finish disconnecting.
 bool tbx_udp_is_busy(const tbx_udp *udp);
 
 #endif

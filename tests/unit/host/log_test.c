@@ -1,6 +1,6 @@
 // The log, through a pipe in place of standard error.
 #include "base/memory.h"
-#include "host/log.h"
+#include "host/system/log.h"
 #include "support/test.h"
 
 #include <string.h>

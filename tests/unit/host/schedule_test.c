@@ -1,7 +1,7 @@
 // When ticks are due.
 #include "base/memory.h"
 #include "base/random.h"
-#include "host/schedule.h"
+#include "host/system/schedule.h"
 #include "support/test.h"
 
 static const int64_t START_NS = 123456789, RATES[] = {10, 60, 77, 240};

@@ -1,4 +1,4 @@
-// The guards round ENet, against bare ENet clients on loopback. The test runs each drain and tick itself.
+// The guards round ENet, against bare ENet clients on loopback. The test runs each read and tick itself.
 #define _GNU_SOURCE
 #include "host/udp/udp.h"
 #include "secure/seal.h"
@@ -120,7 +120,7 @@ static void listen_on(client *self) {
 
 static void exchange(client *self) {
     listen_on(self);
-    tbx_udp_drain(rig.udp, rig.server);
+    tbx_udp_receive(rig.udp, rig.server);
     tbx_udp_flush(rig.udp);
 }
 
@@ -180,7 +180,7 @@ static void tick_unflushed(client *self, int ticks) {
 static void let_seconds_pass(int seconds) {
     while (seconds-- > 0) {
         enet_time_set(enet_time_get() + 1000);
-        tbx_udp_drain(rig.udp, rig.server);
+        tbx_udp_receive(rig.udp, rig.server);
     }
 }
 
@@ -189,7 +189,7 @@ static int64_t refused(tbx_refusal refusal) {
 }
 
 // ENet stops at an empty datagram, at an oversized one, and after 256.
-TEST(one_drain_gets_past_empty_oversized_and_many_datagrams) {
+TEST(one_read_gets_past_empty_oversized_and_many_datagrams) {
     static const uint8_t ping_for_nobody[5000] = {0, 0, ENET_PROTOCOL_COMMAND_PING, 0xff};
     ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     const size_t sizes[] = {0, sizeof ping_for_nobody, 0};
@@ -198,7 +198,7 @@ TEST(one_drain_gets_past_empty_oversized_and_many_datagrams) {
             socket, &rig.address,
             &(ENetBuffer){.data = (void *)ping_for_nobody, .dataLength = index < 3 ? sizes[index] : 6}, 1);
     enet_socket_destroy(socket);
-    assert_int_equal(tbx_udp_drain(rig.udp, rig.server), 300);
+    assert_int_equal(tbx_udp_receive(rig.udp, rig.server), 300);
     assert_int_equal(refused(TBX_REFUSED_JUNK), 303);
 }
 
@@ -206,7 +206,7 @@ TEST(snapshots_do_not_wait_behind_a_lost_control_message) {
     static const char list[] = "\x81\xa4type\xa4list";
     client *self = playing_client(ENET_HOST_DEFAULT_MTU);
     say(self, list, sizeof list - 1);
-    tbx_udp_drain(rig.udp, rig.server);
+    tbx_udp_receive(rig.udp, rig.server);
     tbx_udp_flush(rig.udp);
     char lost[ENET_HOST_DEFAULT_MTU];
     int count = 0;
@@ -294,7 +294,7 @@ TEST(peers_that_never_join_give_way_and_players_do_not) {
 TEST(peers_that_are_leaving_give_way_first) {
     client *undecided = linked_client(ENET_HOST_DEFAULT_MTU);
     client *turned_away = dial(SLOTS - 1, 1, ENET_HOST_DEFAULT_MTU);
-    tbx_udp_drain(rig.udp, rig.server);
+    tbx_udp_receive(rig.udp, rig.server);
     listen_on(turned_away);
     assert_int_equal(turned_away->host->connectedPeers, SLOTS - 1);
     playing_client(ENET_HOST_DEFAULT_MTU);
@@ -339,7 +339,7 @@ TEST(enet_holds_no_memory_for_a_message_past_the_limits) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIGGED(one_drain_gets_past_empty_oversized_and_many_datagrams),
+        RIGGED(one_read_gets_past_empty_oversized_and_many_datagrams),
         RIGGED(the_throttle_never_slows_down),
         RIGGED(the_client_does_not_choose_the_mtu),
         RIGGED(snapshots_wait_for_nobody_and_outlast_enets_sequence_numbers),

@@ -74,7 +74,7 @@ static void set_loads(int64_t first, int64_t second, int64_t third) {
 }
 
 TEST(a_rush_is_spread_evenly_and_past_what_one_enet_host_holds) {
-    for (int count = 0; count < WORKERS * TBX_CLIENTS_A_WORKER; count++) {
+    for (int count = 0; count < WORKERS * TBX_CLIENTS_PER_WORKER; count++) {
         assert_true(join((tbx_join_request){0}).granted);
         if (count + 1 != 2 * WORKERS * SEATS) continue;
         for (size_t worker = 0; worker < WORKERS; worker++)
@@ -131,21 +131,21 @@ TEST(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it) {
     for (int count = 1; count < SEATS; count++) last = join_match(&first.match);
     tbx_placement abandoned = join((tbx_join_request){.creates = true});
     assert_refused(join_match(&first.match), TBX_REFUSED_MATCH_FULL);
-    tbx_directory_vacate(hub, first.match.code, TBX_TO_PLAY);
-    assert_false(tbx_directory_withdraw(hub, first.match.code, true));
+    tbx_directory_release_seat(hub, first.match.code, TBX_TO_PLAY);
+    assert_false(tbx_directory_remove(hub, first.match.code, true));
 
     now_ms += 10000;
     tbx_directory_expire(hub);
     assert_refused(redeem(1, &last, &back), TBX_REFUSED_TICKET);
     assert_refused(join_match(&abandoned.match), TBX_REFUSED_NO_SUCH_MATCH);
-    assert_true(tbx_directory_withdraw(hub, first.match.code, true));
+    assert_true(tbx_directory_remove(hub, first.match.code, true));
     assert_int_equal(hub->directory.seated[1], 0);
 }
 
 TEST(a_ticket_for_a_match_that_has_ended_finds_another) {
     set_loads(50, 0, 50);
     tbx_placement placement = join((tbx_join_request){.token = {7, 2000}});
-    tbx_directory_withdraw(hub, placement.match.code, false);
+    tbx_directory_remove(hub, placement.match.code, false);
     tbx_placement again = redeem(1, &placement, &(tbx_join_request){0});
     assert_true(again.granted);
     assert_string_not_equal(again.match.code, placement.match.code);
@@ -161,12 +161,12 @@ TEST(an_address_gets_back_each_seat_that_it_did_not_take) {
     now_ms += 10000;
     tbx_directory_expire(hub);
     tbx_placement placement = join(ann);
-    tbx_directory_withdraw(hub, placement.match.code, false);
+    tbx_directory_remove(hub, placement.match.code, false);
     assert_true(redeem(1, &placement, &(tbx_join_request){0}).granted);
     assert_refused(join(ann), TBX_REFUSED_ADDRESS_CONNECTIONS);
 }
 
-TEST(a_token_is_spent_only_on_a_seat) {
+TEST(a_token_is_used_up_only_on_a_seat) {
     assert_refused(join((tbx_join_request){.code = "??????", .token = {7, 2000}}), TBX_REFUSED_NO_SUCH_MATCH);
     assert_true(join((tbx_join_request){.token = {7, 2000}}).granted);
     assert_refused(join((tbx_join_request){.token = {7, 2000}}), TBX_REFUSED_TOKEN_REUSED);
@@ -201,7 +201,7 @@ int main(void) {
         WITH_HUB(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it),
         WITH_HUB(a_ticket_for_a_match_that_has_ended_finds_another),
         WITH_HUB(an_address_gets_back_each_seat_that_it_did_not_take),
-        WITH_HUB(a_token_is_spent_only_on_a_seat),
+        WITH_HUB(a_token_is_used_up_only_on_a_seat),
         WITH_HUB(spent_tokens_are_kept_until_they_expire_and_no_longer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
