@@ -128,10 +128,11 @@ TBX_API const char *tbx_client_notice_code(const tbx_client *client);
 
 // ---- Each frame
 
-// Input holds until it is changed. Vectors are capped at length 1. A press counts even if it is released
-// before the next update. The buttons are "jump", "dash" and the game's own; for any other this gives false.
+// Input holds until it is changed. Vectors are capped at length 1.
 TBX_API void tbx_client_move(tbx_client *client, double x, double y);
 TBX_API void tbx_client_aim(tbx_client *client, double x, double y);
+// A press counts even if it is released before the next update. The buttons are "jump", "dash" and the
+// game's own; for any other this gives false.
 TBX_API bool tbx_client_button(tbx_client *client, const char *name, bool down);
 
 // Receives, predicts and sends. Call it at any frame rate.
@@ -161,9 +162,9 @@ typedef struct {
     uint32_t leader;  // the player who may pause
     bool waits_for_ready;
     double score;        // shared by all
-    uint32_t winner;     // in game over: a player's id,
-    int32_t winner_team; // or a team, from 1,
-    bool all_won;        // or everyone; or none of the three
+    uint32_t winner;     // in game over: the id of the player who won, or 0
+    int32_t winner_team; // in game over: the team that won, from 1, or 0
+    bool all_won;        // in game over: whether everyone won
     tbx_data shared;     // what the rules put in `match.shared`
     bool result_pending; // in game over: the server has yet to store the result, and names no winner until
                          // then

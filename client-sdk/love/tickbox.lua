@@ -1,66 +1,31 @@
 -- The Tickbox client for LÖVE and LuaJIT: one file to copy into a game, over the C library.
 --
--- Units are pixels and seconds. x, y is the top-left corner, and y points down. All that is read from a client
--- is a plain table, yours to keep. Where tickbox.h has 0 or -1 for "none", this has nil.
+-- Units are pixels and seconds. x, y is the top-left corner, and y points down. Everything read from a client
+-- is a plain table that you may keep. Where tickbox.h has 0 or -1 for "none", this has nil.
 
 local ffi = require "ffi"
 
+-- BEGIN GENERATED cdef, by client-sdk/tools/generate_bindings.py
 ffi.cdef [[
 typedef struct tbx_client tbx_client;
-typedef enum { TBX_CONNECTING, TBX_CONNECTED, TBX_RESUMING, TBX_CLOSED } tbx_status;
-typedef enum {
-  TBX_STATE_LOBBY, TBX_STATE_COUNTDOWN, TBX_STATE_PLAYING, TBX_STATE_PAUSED, TBX_STATE_GAME_OVER
-} tbx_match_phase;
-typedef enum {
-  TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH, TBX_EVENT_JOIN, TBX_EVENT_LEAVE, TBX_EVENT_CUSTOM
-} tbx_event_kind;
-typedef enum {
-  TBX_ITEM_NIL, TBX_ITEM_BOOL, TBX_ITEM_NUMBER, TBX_ITEM_TEXT, TBX_ITEM_BYTES, TBX_ITEM_LIST, TBX_ITEM_MAP
-} tbx_item_kind;
-
 typedef struct { const uint8_t *bytes; size_t size; } tbx_data;
-typedef struct { const char *key; const char *text; double number; } tbx_field;
-typedef struct { tbx_item_kind type; double number; const char *bytes; size_t size; } tbx_item;
-typedef struct {
-  const char *address; const char *name; const char *match; bool create; bool spectate; bool list; tbx_data options;
-  double timeout; double latency_ms; double jitter_ms; double loss_percent; const char *token; const char *server_key;
-  bool plaintext;
-} tbx_client_options;
-typedef struct {
-  const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate, snapshot_rate;
-  int64_t tick; tbx_match_phase state; int32_t round, players; double time; double time_left; uint32_t you;
-  uint32_t leader; bool waits_for_ready; double score; uint32_t winner; int32_t winner_team; bool all_won;
-  tbx_data shared; bool result_pending;
-} tbx_match_info;
-typedef struct {
-  uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w, h;
-  double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
-  int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful;
-  bool is_player, is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash;
-  tbx_data shared;
-} tbx_entity_info;
-typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
-typedef struct { const char *name; double score; } tbx_team_info;
-typedef struct {
-  tbx_event_kind type; int64_t tick; uint32_t entity, other; double value; double x, y; const char *name;
-  tbx_data data;
-} tbx_event_info;
-typedef struct { const char *code; tbx_match_phase state; int32_t players, max_players, bots, spectators; } tbx_listing;
-typedef struct {
-  double round_trip_ms; double input_latency_ms; double delay_ms; int64_t snapshots, snapshots_missed;
-  int64_t corrections; int64_t inputs_confirmed, inputs_late; int64_t bytes_received, bytes_sent; int64_t resumes;
-  int64_t packets_rejected;
-} tbx_stats;
-
 double tbx_data_number(tbx_data data, const char *key, double fallback);
 const char *tbx_data_text(tbx_data data, const char *key, char *buffer, size_t capacity);
+typedef struct { const char *key; const char *text; double number; } tbx_field;
 tbx_data tbx_data_pack(void *buffer, size_t capacity, const tbx_field *fields, size_t count);
+typedef enum { TBX_ITEM_NIL, TBX_ITEM_BOOL, TBX_ITEM_NUMBER, TBX_ITEM_TEXT, TBX_ITEM_BYTES, TBX_ITEM_LIST, TBX_ITEM_MAP,
+  } tbx_item_kind;
+typedef struct { tbx_item_kind type; double number; const char *bytes; size_t size; } tbx_item;
 bool tbx_data_next(tbx_data *rest, tbx_item *item);
 tbx_data tbx_data_build(void *buffer, size_t capacity, const tbx_item *items, size_t count);
+typedef struct { const char *address; const char *name; const char *match; bool create; bool spectate; bool list;
+  tbx_data options; double timeout; double latency_ms; double jitter_ms; double loss_percent; const char *token; const
+  char *server_key; bool plaintext; } tbx_client_options;
 tbx_client *tbx_client_connect_sized(const tbx_client_options *options, size_t size);
 void tbx_client_impair(tbx_client *client, double latency_ms, double jitter_ms, double loss_percent);
 void tbx_client_leave(tbx_client *client);
 void tbx_client_free(tbx_client *client);
+typedef enum { TBX_CONNECTING, TBX_CONNECTED, TBX_RESUMING, TBX_CLOSED, } tbx_status;
 tbx_status tbx_client_status(const tbx_client *client);
 const char *tbx_client_reason(const tbx_client *client);
 const char *tbx_client_reason_code(const tbx_client *client);
@@ -70,6 +35,27 @@ void tbx_client_move(tbx_client *client, double x, double y);
 void tbx_client_aim(tbx_client *client, double x, double y);
 bool tbx_client_button(tbx_client *client, const char *name, bool down);
 tbx_status tbx_client_update(tbx_client *client);
+typedef enum { TBX_STATE_LOBBY, TBX_STATE_COUNTDOWN, TBX_STATE_PLAYING, TBX_STATE_PAUSED, TBX_STATE_GAME_OVER, }
+  tbx_match_phase;
+typedef struct { const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate,
+  snapshot_rate; int64_t tick; tbx_match_phase state; int32_t round, players; double time; double time_left; uint32_t
+  you; uint32_t leader; bool waits_for_ready; double score; uint32_t winner; int32_t winner_team; bool all_won; tbx_data
+  shared; bool result_pending; } tbx_match_info;
+typedef struct { uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w,
+  h; double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
+  int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful; bool is_player,
+  is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash; tbx_data shared; }
+  tbx_entity_info;
+typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
+typedef struct { const char *name; double score; } tbx_team_info;
+typedef enum { TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH, TBX_EVENT_JOIN, TBX_EVENT_LEAVE,
+  TBX_EVENT_CUSTOM, } tbx_event_kind;
+typedef struct { tbx_event_kind type; int64_t tick; uint32_t entity, other; double value; double x, y; const char *name;
+  tbx_data data; } tbx_event_info;
+typedef struct { const char *code; tbx_match_phase state; int32_t players, max_players, bots, spectators; } tbx_listing;
+typedef struct { double round_trip_ms; double input_latency_ms; double delay_ms; int64_t snapshots, snapshots_missed;
+  int64_t corrections; int64_t inputs_confirmed, inputs_late; int64_t bytes_received, bytes_sent; int64_t resumes;
+  int64_t packets_rejected; } tbx_stats;
 const tbx_match_info *tbx_client_match(tbx_client *client);
 const tbx_entity_info *tbx_client_entity(tbx_client *client, size_t index);
 const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id);
@@ -84,6 +70,7 @@ bool tbx_client_ready(tbx_client *client, bool ready);
 bool tbx_client_follow(tbx_client *client, uint32_t player);
 bool tbx_client_send(tbx_client *client, const char *name, tbx_data data);
 ]]
+-- END GENERATED
 
 -- Finding the library
 
@@ -96,7 +83,7 @@ local function library_paths()
   local source = debug.getinfo(1, "S").source
   local own_folder = source:match("^@(.*[/\\])") or "./"
   if love and love.filesystem then
-    -- LÖVE names a module from the game's root. A .love file cannot hold a library, so there it goes beside.
+    -- A module's path is relative to the game's root. A library cannot load from a .love file, so look beside it too.
     local game = love.filesystem.getSource() .. "/"
     folders = { game .. own_folder, game, love.filesystem.getSourceBaseDirectory() .. "/" }
   else
@@ -188,7 +175,7 @@ end
 
 local packed = ffi.new("uint8_t[?]", MAX_DATA_BYTES)
 
--- The result lasts until the next call. An error is blamed on the caller's caller.
+-- The result lasts until the next call. An error points at the game's line.
 local function pack_data(value, what)
   if value == nil then return ffi.new("tbx_data") end
   local items = {}
@@ -202,13 +189,6 @@ end
 
 -- From the library's structs to tables
 
----@alias tickbox.Status "connecting"|"connected"|"resuming"|"closed"
-local STATUSES = { [0] = "connecting", "connected", "resuming", "closed" }
----@alias tickbox.State "lobby"|"countdown"|"playing"|"paused"|"game_over"
-local STATES = { [0] = "lobby", "countdown", "playing", "paused", "game_over" }
----@alias tickbox.EventType "state"|"pickup"|"hit"|"death"|"join"|"leave"|"custom"|"unknown"
-local EVENT_TYPES = { [0] = "state", "pickup", "hit", "death", "join", "leave", "custom" }
-
 local function unless_zero(number)
   return number ~= 0 and number or nil
 end
@@ -218,97 +198,345 @@ local function to_color(rgb)
   return { math.floor(rgb / 65536) / 255, math.floor(rgb / 256) % 256 / 255, rgb % 256 / 255 }
 end
 
+-- BEGIN GENERATED structs, by client-sdk/tools/generate_bindings.py
+local ENUMS = {}
+---@alias tickbox.Status
+---| "connecting"
+---| "connected"
+---| "resuming"
+---| "closed"
+ENUMS.tbx_status = { [0] = "connecting", "connected", "resuming", "closed" }
+---@alias tickbox.State
+---| "lobby"
+---| "countdown"
+---| "playing"
+---| "paused"
+---| "game_over"
+---| "unknown"
+ENUMS.tbx_match_phase = { [0] = "lobby", "countdown", "playing", "paused", "game_over" }
+---@alias tickbox.EventType
+---| "state"
+---| "pickup"
+---| "hit"
+---| "death"
+---| "join"
+---| "leave"
+---| "custom"
+---| "unknown"
+ENUMS.tbx_event_kind = { [0] = "state", "pickup", "hit", "death", "join", "leave", "custom" }
+
+---@class tickbox.MatchInfo
+---@field code string
+---@field game string
+---@field level string
+---The world.
+---@field x number
+---The world.
+---@field y number
+---The world.
+---@field w number
+---The world.
+---@field h number
+---How much of it the server tells of, about the player; nil for all.
+---@field view_w number?
+---How much of it the server tells of, about the player; nil for all.
+---@field view_h number?
+---@field tick_rate integer
+---@field snapshot_rate integer
+---Of the newest snapshot.
+---@field tick integer
+---@field state tickbox.State
+---@field round integer
+---@field players integer
+---Played in this round.
+---@field time number
+---In this state; nil where no timer ends it.
+---@field time_left number?
+---Your entity's id; nil for a spectator.
+---@field you integer?
+---The player who may pause.
+---@field leader integer?
+---@field waits_for_ready boolean
+---Shared by all.
+---@field score number
+---In game over: the id of the player who won, or nil.
+---@field winner integer?
+---In game over: the team that won, from 1, or nil.
+---@field winner_team integer?
+---In game over: whether everyone won.
+---@field all_won boolean
+---What the rules put in `match.shared`.
+---@field shared table
+---In game over: the server has yet to store the result, and names no winner until then.
+---@field result_pending boolean
+
+---@return tickbox.MatchInfo
 local function to_match(c)
-  ---@class tickbox.MatchInfo
-  local match = {
-    code = ffi.string(c.code), game = ffi.string(c.game), level = ffi.string(c.level),
-    x = c.x, y = c.y, w = c.w, h = c.h,
-    view_w = unless_zero(c.view_w), ---@type number? How much of the world the server tells of; nil for all.
-    view_h = unless_zero(c.view_h), ---@type number?
-    tick_rate = c.tick_rate, snapshot_rate = c.snapshot_rate, tick = tonumber(c.tick),
-    state = STATES[tonumber(c.state)], ---@type tickbox.State
-    round = c.round, players = c.players,
-    time = c.time, ---@type number Played in this round.
-    time_left = c.time_left >= 0 and c.time_left or nil, ---@type number? In this state, if a timer ends it.
-    you = unless_zero(c.you), ---@type integer? Your entity's id; nil for a spectator.
-    leader = unless_zero(c.leader), ---@type integer? The player who may pause.
+  return {
+    code = ffi.string(c.code),
+    game = ffi.string(c.game),
+    level = ffi.string(c.level),
+    x = c.x,
+    y = c.y,
+    w = c.w,
+    h = c.h,
+    view_w = unless_zero(c.view_w),
+    view_h = unless_zero(c.view_h),
+    tick_rate = c.tick_rate,
+    snapshot_rate = c.snapshot_rate,
+    tick = tonumber(c.tick),
+    state = ENUMS.tbx_match_phase[tonumber(c.state)] or "unknown",
+    round = c.round,
+    players = c.players,
+    time = c.time,
+    time_left = c.time_left >= 0 and c.time_left or nil,
+    you = unless_zero(c.you),
+    leader = unless_zero(c.leader),
     waits_for_ready = c.waits_for_ready,
-    score = c.score, ---@type number Shared by all.
-    winner = unless_zero(c.winner), winner_team = unless_zero(c.winner_team), all_won = c.all_won,
+    score = c.score,
+    winner = unless_zero(c.winner),
+    winner_team = unless_zero(c.winner_team),
+    all_won = c.all_won,
+    shared = unpack_data(c.shared) or {},
     result_pending = c.result_pending,
-    shared = unpack_data(c.shared) or {}, ---@type table What the rules put in `match.shared`.
   }
-  return match
 end
 
+---@class tickbox.EntityInfo
+---Never reused in a match.
+---@field id integer
+---Its object's in the level, or nil.
+---@field tiled_id integer?
+---@field owner integer?
+---From 1; nil for none.
+---@field team integer?
+---@field kind string
+---@field name string
+---Where to draw it in this frame: predicted, or interpolated.
+---@field x number
+---Where to draw it in this frame: predicted, or interpolated.
+---@field y number
+---Where to draw it in this frame: predicted, or interpolated.
+---@field w number
+---Where to draw it in this frame: predicted, or interpolated.
+---@field h number
+---@field vx number
+---@field vy number
+---A unit vector, where its kind has `facing`.
+---@field facing_x number
+---A unit vector, where its kind has `facing`.
+---@field facing_y number
+---As of the newest snapshot.
+---@field server_x number
+---As of the newest snapshot.
+---@field server_y number
+---@field score number
+---@field health integer
+---@field max_health integer
+---Red, green and blue from 0 to 1, or nil for none.
+---@field color number[]?
+---Its kind's: drawing the lowest first, and players last, layers most games well.
+---@field priority integer
+---@field round boolean
+---@field visible boolean
+---@field solid boolean
+---@field one_way boolean
+---@field is_pickup boolean
+---@field is_harmful boolean
+---@field is_player boolean
+---@field is_bot boolean
+---@field is_you boolean
+---@field alive boolean
+---@field grounded boolean
+---@field invulnerable boolean
+---@field ready boolean
+---@field away boolean
+---Whether those buttons do anything, rules aside.
+---@field can_jump boolean
+---Whether those buttons do anything, rules aside.
+---@field can_dash boolean
+---What the rules put in its `shared`.
+---@field shared table
+
+---@return tickbox.EntityInfo
 local function to_entity(c)
-  ---@class tickbox.EntityInfo
-  local entity = {
-    id = c.id, ---@type integer Never reused in a match.
-    tiled_id = unless_zero(c.tiled_id), owner = unless_zero(c.owner), team = unless_zero(c.team),
-    kind = ffi.string(c.kind), name = ffi.string(c.name),
-    x = c.x, y = c.y, w = c.w, h = c.h, vx = c.vx, vy = c.vy, facing_x = c.facing_x, facing_y = c.facing_y,
-    server_x = c.server_x, server_y = c.server_y,
-    score = c.score, health = c.health, max_health = c.max_health, priority = c.priority,
-    color = to_color(c.color), ---@type number[]? Red, green and blue from 0 to 1, for love.graphics.setColor.
-    round = c.round, visible = c.visible, solid = c.solid, one_way = c.one_way,
-    is_pickup = c.is_pickup, is_harmful = c.is_harmful, is_player = c.is_player, is_bot = c.is_bot, is_you = c.is_you,
-    alive = c.alive, grounded = c.grounded, invulnerable = c.invulnerable, ready = c.ready, away = c.away,
-    can_jump = c.can_jump, can_dash = c.can_dash,
-    shared = unpack_data(c.shared) or {}, ---@type table What the rules put in its `shared`.
+  return {
+    id = c.id,
+    tiled_id = unless_zero(c.tiled_id),
+    owner = unless_zero(c.owner),
+    team = unless_zero(c.team),
+    kind = ffi.string(c.kind),
+    name = ffi.string(c.name),
+    x = c.x,
+    y = c.y,
+    w = c.w,
+    h = c.h,
+    vx = c.vx,
+    vy = c.vy,
+    facing_x = c.facing_x,
+    facing_y = c.facing_y,
+    server_x = c.server_x,
+    server_y = c.server_y,
+    score = c.score,
+    health = c.health,
+    max_health = c.max_health,
+    color = to_color(c.color),
+    priority = c.priority,
+    round = c.round,
+    visible = c.visible,
+    solid = c.solid,
+    one_way = c.one_way,
+    is_pickup = c.is_pickup,
+    is_harmful = c.is_harmful,
+    is_player = c.is_player,
+    is_bot = c.is_bot,
+    is_you = c.is_you,
+    alive = c.alive,
+    grounded = c.grounded,
+    invulnerable = c.invulnerable,
+    ready = c.ready,
+    away = c.away,
+    can_jump = c.can_jump,
+    can_dash = c.can_dash,
+    shared = unpack_data(c.shared) or {},
   }
-  return entity
 end
 
-local function to_event(c)
-  ---@class tickbox.EventInfo
-  ---@field from? tickbox.State
-  ---@field to? tickbox.State
-  local event = {
-    type = EVENT_TYPES[tonumber(c.type)] or "unknown", ---@type tickbox.EventType
-    tick = tonumber(c.tick), entity = unless_zero(c.entity), other = unless_zero(c.other),
-    value = c.value, x = c.x, y = c.y, name = ffi.string(c.name),
-    data = unpack_data(c.data), ---@type tickbox.Data
+---@class tickbox.WallInfo
+---A line has no width, or no height.
+---@field x number
+---A line has no width, or no height.
+---@field y number
+---A line has no width, or no height.
+---@field w number
+---A line has no width, or no height.
+---@field h number
+---@field one_way boolean
+---@field visible boolean
+
+---@return tickbox.WallInfo
+local function to_wall(c)
+  return {
+    x = c.x,
+    y = c.y,
+    w = c.w,
+    h = c.h,
+    one_way = c.one_way,
+    visible = c.visible,
   }
-  if event.type == "state" then event.from, event.to, event.other = STATES[c.other], STATES[c.value], nil end
+end
+
+---@class tickbox.TeamInfo
+---@field name string
+---@field score number
+
+---@return tickbox.TeamInfo
+local function to_team(c)
+  return {
+    name = ffi.string(c.name),
+    score = c.score,
+  }
+end
+
+---@class tickbox.EventInfo
+---@field type tickbox.EventType
+---@field tick integer
+---Ids, or nil.
+---@field entity integer?
+---Ids, or nil.
+---@field other integer?
+---@field value number
+---The centre of `entity`.
+---@field x number
+---The centre of `entity`.
+---@field y number
+---@field name string
+---@field data tickbox.Data
+
+---@return tickbox.EventInfo
+local function to_event(c)
+  return {
+    type = ENUMS.tbx_event_kind[tonumber(c.type)] or "unknown",
+    tick = tonumber(c.tick),
+    entity = unless_zero(c.entity),
+    other = unless_zero(c.other),
+    value = c.value,
+    x = c.x,
+    y = c.y,
+    name = ffi.string(c.name),
+    data = unpack_data(c.data),
+  }
+end
+
+---@class tickbox.Listing
+---@field code string
+---@field state tickbox.State
+---@field players integer
+---@field max_players integer
+---@field bots integer
+---@field spectators integer
+
+---@return tickbox.Listing
+local function to_listing(c)
+  return {
+    code = ffi.string(c.code),
+    state = ENUMS.tbx_match_phase[tonumber(c.state)] or "unknown",
+    players = c.players,
+    max_players = c.max_players,
+    bots = c.bots,
+    spectators = c.spectators,
+  }
+end
+
+---@class tickbox.Stats
+---As the game feels it: with the waits for a tick and a frame.
+---@field round_trip_ms number
+---From the newest confirmed input to the snapshot that confirmed it.
+---@field input_latency_ms number
+---How far behind the newest snapshot others are drawn.
+---@field delay_ms number
+---@field snapshots integer
+---@field snapshots_missed integer
+---Snapshots that moved your predicted player.
+---@field corrections integer
+---@field inputs_confirmed integer
+---@field inputs_late integer
+---@field bytes_received integer
+---@field bytes_sent integer
+---@field resumes integer
+---As forged, altered or replayed.
+---@field packets_rejected integer
+
+---@return tickbox.Stats
+local function to_stats(c)
+  return {
+    round_trip_ms = c.round_trip_ms,
+    input_latency_ms = c.input_latency_ms,
+    delay_ms = c.delay_ms,
+    snapshots = tonumber(c.snapshots),
+    snapshots_missed = tonumber(c.snapshots_missed),
+    corrections = tonumber(c.corrections),
+    inputs_confirmed = tonumber(c.inputs_confirmed),
+    inputs_late = tonumber(c.inputs_late),
+    bytes_received = tonumber(c.bytes_received),
+    bytes_sent = tonumber(c.bytes_sent),
+    resumes = tonumber(c.resumes),
+    packets_rejected = tonumber(c.packets_rejected),
+  }
+end
+-- END GENERATED
+
+---@class tickbox.EventInfo
+---@field from? tickbox.State The state that a "state" event left.
+---@field to? tickbox.State The state that it entered.
+
+local function to_event_with_states(c)
+  local event, states = to_event(c), ENUMS.tbx_match_phase
+  if event.type == "state" then event.from, event.to, event.other = states[c.other], states[c.value], nil end
   return event
 end
 
-local function to_wall(c)
-  ---@class tickbox.WallInfo
-  local wall = { x = c.x, y = c.y, w = c.w, h = c.h, one_way = c.one_way, visible = c.visible }
-  return wall
-end
-
-local function to_team(c)
-  ---@class tickbox.TeamInfo
-  local team = { name = ffi.string(c.name), score = c.score }
-  return team
-end
-
-local function to_listing(c)
-  ---@class tickbox.Listing
-  local listing = {
-    code = ffi.string(c.code), state = STATES[tonumber(c.state)],
-    players = c.players, max_players = c.max_players, bots = c.bots, spectators = c.spectators,
-  }
-  return listing
-end
-
-local function to_stats(c)
-  ---@class tickbox.Stats
-  local stats = {
-    round_trip_ms = c.round_trip_ms, input_latency_ms = c.input_latency_ms, delay_ms = c.delay_ms,
-    snapshots = tonumber(c.snapshots), snapshots_missed = tonumber(c.snapshots_missed),
-    corrections = tonumber(c.corrections), resumes = tonumber(c.resumes),
-    packets_rejected = tonumber(c.packets_rejected),
-    inputs_confirmed = tonumber(c.inputs_confirmed), inputs_late = tonumber(c.inputs_late),
-    bytes_received = tonumber(c.bytes_received), bytes_sent = tonumber(c.bytes_sent),
-  }
-  return stats
-end
-
--- Checking arguments. Each error is blamed on the game's line.
+-- Checking arguments. Each error points at the game's line.
 
 ---@class tickbox.Client
 local Client = {}
@@ -349,22 +577,52 @@ local tickbox = {}
 ---@field loss_percent? number In each direction, in short bursts.
 local IMPAIRMENT = { latency_ms = "number", jitter_ms = "number", loss_percent = "number" }
 
----@class tickbox.ConnectOptions: tickbox.Impairment
----@field address? string "host" or "host:port". Default "127.0.0.1:7777".
----@field name? string Up to 32 bytes of UTF-8.
----@field match? string A match's code. By default, any with a free seat.
----@field create? boolean Opens a private match, which others join by its code.
+-- BEGIN GENERATED options, by client-sdk/tools/generate_bindings.py
+---@class tickbox.ConnectOptions
+---"host" or "host:port"; 127.0.0.1:7777.
+---@field address? string
+---Up to 32 bytes of UTF-8.
+---@field name? string
+---A match's code; by default, any with a free seat.
+---@field match? string
+---Open a private match, which others join by its code.
+---@field create? boolean
 ---@field spectate? boolean
----@field list? boolean Joins nothing: fetches `listings()`, then closes with the code "listed".
----@field options? table For the game's `join` rule; up to 256 bytes once packed.
----@field timeout? number To wait for a server that does not answer. Default 5.
----@field token? string From your backend, for a server that has a secret.
----@field server_key? string The server's public key, as it prints it: no other server is spoken to.
----@field plaintext? boolean Does not encrypt. Not with a token or a key.
-local OPTIONS = setmetatable({
-  address = "string", name = "string", match = "string", create = "boolean", spectate = "boolean", list = "boolean",
-  options = "any", timeout = "number", token = "string", server_key = "string", plaintext = "boolean",
-}, { __index = IMPAIRMENT })
+---Join nothing: fetch the open matches, then close with the reason "listed".
+---@field list? boolean
+---For the game's `join` rule; up to 256 bytes.
+---@field options? tickbox.Data
+---To wait for a server that does not answer; 5.
+---@field timeout? number
+---Added to the round trip.
+---@field latency_ms? number
+---By which that varies, either way.
+---@field jitter_ms? number
+---In each direction, in short bursts.
+---@field loss_percent? number
+---From your backend, for a server that has a secret; up to 768 bytes.
+---@field token? string
+---The server's public key, as it prints it: no other server is spoken to.
+---@field server_key? string
+---Do not encrypt; not with a token or a key.
+---@field plaintext? boolean
+local OPTIONS = {
+  address = "string",
+  name = "string",
+  match = "string",
+  create = "boolean",
+  spectate = "boolean",
+  list = "boolean",
+  options = "any",
+  timeout = "number",
+  latency_ms = "number",
+  jitter_ms = "number",
+  loss_percent = "number",
+  token = "string",
+  server_key = "string",
+  plaintext = "boolean",
+}
+-- END GENERATED
 
 ---Starts to connect, and returns at once. A failure shows in the status.
 ---@param options? tickbox.ConnectOptions
@@ -373,17 +631,53 @@ function tickbox.connect(options)
   if options == nil then options = {} end
   check_options(options, OPTIONS)
   local given = ffi.new("tbx_client_options")
-  for key, value in pairs(options) do given[key] = key == "options" and pack_data(value, key) or value end
+  for key, value in pairs(options) do given[key] = OPTIONS[key] == "any" and pack_data(value, key) or value end
   local handle = C.tbx_client_connect_sized(given, ffi.sizeof(given))
   return setmetatable({ handle = ffi.gc(handle, C.tbx_client_free) }, Client)
 end
 
+-- BEGIN GENERATED methods, by client-sdk/tools/generate_bindings.py
 ---Starts to leave. Keep updating until it is closed, to be sure that the server has heard.
 function Client:leave()
   C.tbx_client_leave(handle_of(self))
 end
 
----Frees the client, as the collector would, and tells the server if it can at once. Only `status` and `close` work
+---Input holds until it is changed. Vectors are capped at length 1.
+---@param x number
+---@param y number
+function Client:move(x, y)
+  C.tbx_client_move(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
+end
+
+---Input holds until it is changed. Vectors are capped at length 1.
+---@param x number
+---@param y number
+function Client:aim(x, y)
+  C.tbx_client_aim(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
+end
+
+---Heeded from the leader alone.
+---@param paused boolean
+---@return boolean
+function Client:pause(paused)
+  return (C.tbx_client_pause(handle_of(self), checked(paused, "boolean", "paused")))
+end
+
+---@param ready boolean
+---@return boolean
+function Client:ready(ready)
+  return (C.tbx_client_ready(handle_of(self), checked(ready, "boolean", "ready")))
+end
+
+---The centre of a spectator's view.
+---@param player integer
+---@return boolean
+function Client:follow(player)
+  return (C.tbx_client_follow(handle_of(self), checked(player, "number", "player")))
+end
+-- END GENERATED
+
+---Frees the client now, and tells the server if it can do so without waiting. Only `status` and `close` work
 ---after that.
 function Client:close()
   if is_freed(self) then return end
@@ -394,13 +688,13 @@ end
 ---Receives, predicts and sends. Call it at any frame rate.
 ---@return tickbox.Status
 function Client:update()
-  return STATUSES[tonumber(C.tbx_client_update(handle_of(self)))]
+  return ENUMS.tbx_status[tonumber(C.tbx_client_update(handle_of(self)))]
 end
 
 ---@return tickbox.Status
 function Client:status()
   if is_freed(self) then return "closed" end
-  return STATUSES[tonumber(C.tbx_client_status(handle_of(self)))]
+  return ENUMS.tbx_status[tonumber(C.tbx_client_status(handle_of(self)))]
 end
 
 ---Why it closed; nil until then.
@@ -422,25 +716,12 @@ function Client:notice()
   return ffi.string(C.tbx_client_notice(handle)), code
 end
 
----Replaces the bad network of the options.
+---Replaces the simulated latency, jitter and loss.
 ---@param faults tickbox.Impairment
 function Client:impair(faults)
   local handle = handle_of(self)
   check_options(faults, IMPAIRMENT)
   C.tbx_client_impair(handle, faults.latency_ms or 0, faults.jitter_ms or 0, faults.loss_percent or 0)
-end
-
----Holds until it is changed. The vector is capped at length 1.
----@param x number
----@param y number
-function Client:move(x, y)
-  C.tbx_client_move(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
-end
-
----@param x number
----@param y number
-function Client:aim(x, y)
-  C.tbx_client_aim(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
 end
 
 ---A press counts even if it is released before the next update.
@@ -451,7 +732,7 @@ function Client:button(name, down)
   return (C.tbx_client_button(handle_of(self), checked(name, "string", "the name"), down and true or false))
 end
 
--- Callers put this in brackets: after a tail call, the collector could free the client during the copy.
+-- Call this in brackets, to prevent a tail call: the collector could then free the client during the copy.
 local function copy(convert, pointer)
   if pointer == nil then return nil end
   return convert(pointer)
@@ -500,32 +781,12 @@ Client.walls = iterator(C.tbx_client_wall, to_wall)
 Client.teams = iterator(C.tbx_client_team, to_team)
 ---@type fun(self: tickbox.Client): fun(): string? "jump", "dash" and the game's own.
 Client.buttons = iterator(C.tbx_client_button_name, ffi.string)
----@type fun(self: tickbox.Client): fun(): tickbox.EventInfo? Those that the last update brought.
-Client.events = iterator(C.tbx_client_event, to_event)
+---@type fun(self: tickbox.Client): fun(): tickbox.EventInfo? The events of the last update.
+Client.events = iterator(C.tbx_client_event, to_event_with_states)
 ---@type fun(self: tickbox.Client): fun(): tickbox.Listing? What the `list` option fetched.
 Client.listings = iterator(C.tbx_client_listing, to_listing)
 
----Heeded from the leader alone. This and the next three give false if the client is not connected.
----@param paused boolean
----@return boolean
-function Client:pause(paused)
-  return (C.tbx_client_pause(handle_of(self), checked(paused, "boolean", "paused")))
-end
-
----@param ready boolean
----@return boolean
-function Client:ready(ready)
-  return (C.tbx_client_ready(handle_of(self), checked(ready, "boolean", "ready")))
-end
-
----Centres a spectator's view on a player.
----@param id integer
----@return boolean
-function Client:follow(id)
-  return (C.tbx_client_follow(handle_of(self), checked(id, "number", "the id")))
-end
-
----To the game's `message` rule.
+---Sends to the game's `message` rule. Returns false if the client is not connected.
 ---@param name string Up to 32 bytes.
 ---@param data? tickbox.Data Up to 256 bytes once packed.
 ---@return boolean

@@ -1,4 +1,4 @@
-# The SDK's core as WebAssembly, laid beside the package's JavaScript in share/sdk, where the server finds it.
+# Builds the SDK's core as WebAssembly, and puts it with the package's JavaScript in share/sdk, which the server serves.
 option(TICKBOX_WEB "Build the SDK for browsers, which needs clang, lld and wasi-libc" ${TICKBOX_SERVER})
 if(NOT TICKBOX_WEB)
   return()
@@ -46,7 +46,7 @@ if(TICKBOX_SERVER)
   install(DIRECTORY src DESTINATION ${CMAKE_INSTALL_DATADIR}/tickbox/sdk)
 endif()
 
-# Never linked. It shows the bridge to the linter, and to the stricter warnings of the native build.
+# This target is never linked. It lets the linter and the native build's stricter warnings check the bridge.
 if(TICKBOX_TESTS)
   add_library(tbx_web_bridge OBJECT ${bridge})
   target_link_libraries(tbx_web_bridge PRIVATE tbx_core)

@@ -19,23 +19,23 @@ export class TickboxError extends Error {
 export type Data = null | boolean | number | string | Uint8Array | Data[] | { [key: string]: Data };
 
 export interface ServerOptions {
-  /** Such as "ws://127.0.0.1:7780/play". By default /play on the page's host, and that example outside a page. */
+  /** Such as "ws://127.0.0.1:7780/play". The default is /play on the page's host; in Node, it is that example. */
   url?: string | URL;
   /** Seconds to wait for a server that does not answer; 5. */
   timeout?: number;
   /** Gives up the attempt, which then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Where there is no global one, as in Node 20: the `ws` package's, say. */
+  /** A WebSocket class, such as the `ws` package's. Needed where there is no global one, as in Node 20. */
   WebSocket?: new (url: string) => unknown;
-  /** Where tickbox.wasm is, or its contents, for a bundler that does not carry it along by itself. */
+  /** Where tickbox.wasm is, or its contents, for a bundler that does not copy the file. */
   wasm?: string | URL | BufferSource | WebAssembly.Module;
 }
 
-/** A bad network, to try a game on. */
+/** Simulated network faults, for testing a game. */
 export interface Impairment {
   /** Added to the round trip. */
   latencyMs?: number;
-  /** By which that varies, either way. */
+  /** How much the round trip varies, up or down. */
   jitterMs?: number;
   /** In each direction, in short bursts. */
   lossPercent?: number;
@@ -55,19 +55,30 @@ export interface ConnectOptions extends ServerOptions, Impairment {
   token?: string;
 }
 
-/** While it is "resuming", the client is getting its player back after a drop, and the world stands still. */
-export type Status = "connecting" | "connected" | "resuming" | "closed";
-
 export interface Client {
+  // A request to the server returns false if the client is not connected, or if it is past a limit.
+
+  // BEGIN GENERATED method declarations, by client-sdk/tools/generate_bindings.py
   /** Input holds until it is changed. Vectors are capped at length 1. */
   move(x: number, y: number): void;
+  /** Input holds until it is changed. Vectors are capped at length 1. */
   aim(x: number, y: number): void;
-  /** A press counts even if it is released before the next update. False for a name not in `buttons`. */
+  /**
+   * A press counts even if it is released before the next update. The buttons are "jump", "dash" and the game's own;
+   * for any other this gives false.
+   */
   button(name: string, down: boolean): boolean;
+  /** Heeded from the leader alone. */
+  pause(paused: boolean): boolean;
+  ready(ready: boolean): boolean;
+  /** The centre of a spectator's view. */
+  follow(player: number): boolean;
+  // END GENERATED
 
   /** Receives, predicts and sends. Call it at any frame rate. If calls stop, the client keeps itself connected. */
   update(): Status;
 
+  /** While it is "resuming", the client is reconnecting to its player, and the world stands still. */
   readonly status: Status;
   /** Why it closed, for a person; "" until then. */
   readonly reason: string;
@@ -90,28 +101,25 @@ export interface Client {
   readonly teams: readonly Team[];
   /** "jump", "dash" and the game's own. */
   readonly buttons: readonly string[];
-  /** Those that the last update brought, once each and in order. After a long gap, the newest 4,096. */
+  /** The events of the last update, once each and in order. After a long gap, the newest 4,096. */
   readonly events: readonly GameEvent[];
+  /** Counts are since connecting. `packetsRejected` is always 0, since TLS drops forged data first. */
   readonly stats: Stats;
 
-  // These four give false if the client is not connected, or the request is past a limit.
-
-  /** Heeded from the leader alone. */
-  pause(paused: boolean): boolean;
-  ready(ready: boolean): boolean;
-  /** Centres a spectator's view on a player. */
-  follow(player: number): boolean;
   /** To the game's `message` rule: a name of up to 32 bytes, and up to 256 bytes of packed data. */
   send(name: string, data?: Data): boolean;
 
-  /** Replaces the bad network of the options, at any time. */
+  /** Replaces the simulated latency, jitter and loss, at any time. */
   impair(impairment: Impairment): void;
 
   /** Gives up the seat, and resolves once the client is closed. A closed client keeps its last world. */
   leave(): Promise<void>;
 }
 
+// BEGIN GENERATED types, by client-sdk/tools/generate_bindings.py
+export type Status = "connecting" | "connected" | "resuming" | "closed";
 export type MatchState = "lobby" | "countdown" | "playing" | "paused" | "game_over";
+export type GameEventType = "state" | "pickup" | "hit" | "death" | "join" | "leave" | "custom";
 
 export interface Match {
   code: string;
@@ -119,11 +127,15 @@ export interface Match {
   level: string;
   /** The world. */
   x: number;
+  /** The world. */
   y: number;
+  /** The world. */
   w: number;
+  /** The world. */
   h: number;
   /** How much of it the server tells of, about the player; 0 for all. */
   viewW: number;
+  /** How much of it the server tells of, about the player; 0 for all. */
   viewH: number;
   tickRate: number;
   snapshotRate: number;
@@ -143,9 +155,11 @@ export interface Match {
   waitsForReady: boolean;
   /** Shared by all. */
   score: number;
-  /** In game over: a player's id, or a team (from 1), or everyone, or none of the three. */
+  /** In game over: the id of the player who won, or 0. */
   winner: number;
+  /** In game over: the team that won, from 1, or 0. */
   winnerTeam: number;
+  /** In game over: whether everyone won. */
   allWon: boolean;
   /** What the rules put in `match.shared`. */
   shared: { [key: string]: Data };
@@ -165,16 +179,21 @@ export interface Entity {
   name: string;
   /** Where to draw it in this frame: predicted, or interpolated. */
   x: number;
+  /** Where to draw it in this frame: predicted, or interpolated. */
   y: number;
+  /** Where to draw it in this frame: predicted, or interpolated. */
   w: number;
+  /** Where to draw it in this frame: predicted, or interpolated. */
   h: number;
   vx: number;
   vy: number;
   /** A unit vector, where its kind has `facing`. */
   facingX: number;
+  /** A unit vector, where its kind has `facing`. */
   facingY: number;
   /** As of the newest snapshot. */
   serverX: number;
+  /** As of the newest snapshot. */
   serverY: number;
   score: number;
   health: number;
@@ -199,16 +218,20 @@ export interface Entity {
   away: boolean;
   /** Whether those buttons do anything, rules aside. */
   canJump: boolean;
+  /** Whether those buttons do anything, rules aside. */
   canDash: boolean;
   /** What the rules put in its `shared`. */
   shared: { [key: string]: Data };
 }
 
-/** A line has no width, or no height. */
 export interface Wall {
+  /** A line has no width, or no height. */
   x: number;
+  /** A line has no width, or no height. */
   y: number;
+  /** A line has no width, or no height. */
   w: number;
+  /** A line has no width, or no height. */
   h: number;
   oneWay: boolean;
   visible: boolean;
@@ -220,27 +243,19 @@ export interface Team {
 }
 
 export interface GameEvent {
-  /**
-   * - "state": the match went `from` one state `to` another.
-   * - "pickup": `entity` took `other`, for `value` points.
-   * - "hit": `entity` lost `value` health to `other`.
-   * - "death": `entity` was killed by `other`.
-   * - "join", "leave": the player `entity`, called `name`.
-   * - "custom": from the game's rules, with `name` and `data`.
-   */
-  type: "state" | "pickup" | "hit" | "death" | "join" | "leave" | "custom";
+  type: GameEventType;
   tick: number;
   /** Ids, or 0. */
   entity: number;
+  /** Ids, or 0. */
   other: number;
   value: number;
   /** The centre of `entity`. */
   x: number;
+  /** The centre of `entity`. */
   y: number;
   name: string;
   data: Data;
-  from?: MatchState;
-  to?: MatchState;
 }
 
 export interface Listing {
@@ -259,7 +274,6 @@ export interface Stats {
   inputLatencyMs: number;
   /** How far behind the newest snapshot others are drawn. */
   delayMs: number;
-  // The rest count from connecting.
   snapshots: number;
   snapshotsMissed: number;
   /** Snapshots that moved your predicted player. */
@@ -269,6 +283,21 @@ export interface Stats {
   bytesReceived: number;
   bytesSent: number;
   resumes: number;
-  /** Always 0 here: TLS rejects what is forged before the client sees it. */
+  /** As forged, altered or replayed. */
   packetsRejected: number;
+}
+// END GENERATED
+
+/**
+ * By `type`:
+ * - "state": the match went `from` one state `to` another.
+ * - "pickup": `entity` took `other`, for `value` points.
+ * - "hit": `entity` lost `value` health to `other`.
+ * - "death": `entity` was killed by `other`.
+ * - "join", "leave": the player `entity`, called `name`.
+ * - "custom": from the game's rules, with `name` and `data`.
+ */
+export interface GameEvent {
+  from?: MatchState;
+  to?: MatchState;
 }

@@ -1,6 +1,6 @@
 // The Tickbox client for browsers and Node: the C core as WebAssembly, over a WebSocket. See index.d.ts.
 import { WebClient } from "./src/client.js";
-import { Session, STATES } from "./src/session.js";
+import { Session } from "./src/session.js";
 /** @import * as Declared from "./index.js" */
 
 /** @implements {Declared.TickboxError} */
@@ -17,7 +17,7 @@ export class TickboxError extends Error {
 }
 
 /**
- * A session that has connected, or closed.
+ * Opens a session, and waits until it has connected or closed.
  * @param {Parameters<typeof Session.open>[0]} options
  */
 async function attempt(options) {
@@ -42,6 +42,5 @@ export async function connect(options = {}) {
 export async function listMatches(options = {}) {
   const session = await attempt({ ...options, list: true });
   if (session.reasonCode !== "listed") throw new TickboxError(session.reasonCode, session.reason);
-  const listings = session.list("tbx_client_listing").map((at) => session.core.read("tbx_listing", at));
-  return listings.map((listing) => ({ ...listing, state: STATES[listing.state] }));
+  return session.list("tbx_client_listing").map((at) => session.core.read("tbx_listing", at));
 }

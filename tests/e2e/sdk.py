@@ -30,15 +30,7 @@ def luajit_environment():
     return {**os.environ, **preload, "TICKBOX_LIBRARY": str(library), "LUA_PATH": f"{LOVE}/?.lua;;"}
 
 
-def declarations(source):
-    """Each declaration of some C, with its comments, directives and optional white space taken out."""
-    source = re.sub(r"//.*|#ifdef __cplusplus[^#]*|static inline[^}]*}|TBX_API", "", source)
-    source = re.sub(r" ?([^\w ]) ?", r"\1", " ".join(re.sub(r"#.*", "", source).split())).replace(",}", "}")
-    return re.findall(r"(?:[^;{]|{[^}]*})+", source)
-
-
-HEADER = declarations((INCLUDE / "tickbox.h").read_text())
-FUNCTIONS = {found[1] for declaration in HEADER if (found := re.search(r"(\w+)\(", declaration))}
+FUNCTIONS = set(Header(INCLUDE / "tickbox.h").functions)
 
 
 def guide_code(language, address="127.0.0.1:7777"):

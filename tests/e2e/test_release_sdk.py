@@ -34,8 +34,8 @@ def layout_checks(header):
     for declaration in header.declarations:
         if "{" in declaration:
             lines.append(re.sub(r"\bTBX_\w+|\w+$", r"old_\g<0>", declaration) + ";")
-    for name, declaration in header.functions.items():
-        lines += [check(f"sizeof &{name}", f"{name} is gone"), declaration + ";"]
+    for name, function in header.functions.items():
+        lines += [check(f"sizeof &{name}", f"{name} is gone"), function.declaration + ";"]
     for name, values in header.enums.items():
         lines.append(check(f"sizeof({name}) == sizeof(old_{name})", f"{name} has another size"))
         lines += [check(f"(int){value} == (int)old_{value}", f"{value} has another value") for value in values]

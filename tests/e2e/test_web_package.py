@@ -66,35 +66,3 @@ def test_the_native_and_webassembly_cores_predict_the_same_from_the_same_traffic
     assert len({player["y"] for player in players if player["grounded"]}) > 10, "it rode the lift"
     assert any(player["vy"] < -320 for player in players), "it jumped"
     assert frames[-1][0] >= 2, "it was corrected"
-
-
-def camel_case(name):
-    return re.sub("_(.)", lambda found: found[1].upper(), name)
-
-
-def without_comments(path):
-    return re.sub(r"//.*|/\*[\s\S]*?\*/", "", path.read_text())
-
-
-@pytest.mark.parametrize("struct, interface", [
-    ("tbx_match_info", "Match"), ("tbx_entity_info", "Entity"), ("tbx_wall_info", "Wall"), ("tbx_team_info", "Team"),
-    ("tbx_event_info", "GameEvent"), ("tbx_listing", "Listing"), ("tbx_stats", "Stats"),
-])
-def test_each_field_of_the_header_is_described_to_javascript_and_declared(struct, interface):
-    header = without_comments(ROOT / "client-sdk/include/tickbox.h")
-    fields = re.findall(r"(\w+)[,;]", re.search(rf"{{([^{{}}]*)}} {struct};", header)[1])
-    layout = without_comments(PACKAGE / "wasm/layout.c")
-    macro = re.search(rf"#define (\w+)\(name\) FIELD\({struct},", layout)[1]
-    assert re.findall(rf"\b{macro}\((\w+)\),", layout) == fields
-
-    declared = re.search(rf"interface {interface} {{\n(.*?)\n}}", without_comments(PACKAGE / "index.d.ts"), re.S)[1]
-    assert re.findall(r"^  (\w+):", declared, re.M) == [camel_case(field) for field in fields]
-
-
-def test_each_enum_of_the_header_has_its_names_in_javascript():
-    header = without_comments(ROOT / "client-sdk/include/tickbox.h")
-    script = (PACKAGE / "src/data.js").read_text() + (PACKAGE / "src/session.js").read_text()
-    bodies = re.findall(r"enum {(.*?)}", header, re.S)
-    enums = [re.findall(r"TBX_(?:ITEM_|STATE_|EVENT_)?(\w+)", body) for body in bodies]
-    lists = [re.findall(r'"(\w+)"', items.upper()) for items in re.findall(r"const [A-Z_]+ = \[(.*)\]", script)]
-    assert lists == enums

@@ -25,7 +25,7 @@ class Recorder extends SocketTransport {
 const transport = new Recorder(process.argv[2], WebSocket);
 const core = await Core.start(await loadModule(), transport);
 const { c } = core;
-const client = c.tbx_web_connect(0, 0, 0, 0, true, false, false, writeData(core, undefined), 30);
+const client = core.connect({ create: true, timeout: 30 });
 const stats = () => core.read("tbx_stats", c.tbx_client_stats(client));
 const started = performance.now();
 
@@ -33,7 +33,7 @@ const started = performance.now();
 function playFrame(move, jump) {
   transport.time = (performance.now() - started) / 1000;
   c.tbx_client_move(client, move, 0);
-  c.tbx_client_button(client, core.lend("jump")[0].at, jump);
+  c.tbx_client_button(client, core.copyIn("jump")[0].at, jump);
   c.tbx_client_update(client);
   assert.equal(core.textAt(c.tbx_client_reason(client)), "");
   console.log("frame", transport.time, move, Number(jump));
@@ -48,7 +48,7 @@ function playFrame(move, jump) {
 let ridden = 0;
 for (let frame = 0, takeOffs = 0; takeOffs < 5 || stats().corrections < 2; frame++, await sleep(7)) {
   const due = ridden === 12;
-  if (due && takeOffs % 2 === 1) c.tbx_web_send(client, core.lend("shove")[0].at, writeData(core, undefined));
+  if (due && takeOffs % 2 === 1) c.tbx_web_send(client, core.copyIn("shove")[0].at, writeData(core, undefined));
   const you = playFrame(Math.sin(frame / 9), due && takeOffs % 2 === 0);
   takeOffs += due;
   ridden = you?.grounded && !due ? ridden + 1 : 0;

@@ -1,6 +1,5 @@
 // The client that a game holds. index.d.ts says what each member does.
 import { writeData } from "./data.js";
-import { STATES } from "./session.js";
 /** @import { Client, Data, Entity, GameEvent, Impairment, Wall } from "../index.js" */
 /** @import { Session } from "./session.js" */
 
@@ -21,6 +20,7 @@ export class WebClient {
     this.#client = session.client;
   }
 
+  // BEGIN GENERATED methods, by client-sdk/tools/generate_bindings.py
   /** @type {Client["move"]} */
   move(x, y) {
     this.#core.c.tbx_client_move(this.#client, x, y);
@@ -33,8 +33,25 @@ export class WebClient {
 
   /** @type {Client["button"]} */
   button(name, down) {
-    return this.#core.c.tbx_client_button(this.#client, this.#core.lend(name)[0].at, Boolean(down)) !== 0;
+    const texts = this.#core.copyIn(name);
+    return this.#core.c.tbx_client_button(this.#client, texts[0].at, Boolean(down)) !== 0;
   }
+
+  /** @type {Client["pause"]} */
+  pause(paused) {
+    return this.#core.c.tbx_client_pause(this.#client, Boolean(paused)) !== 0;
+  }
+
+  /** @type {Client["ready"]} */
+  ready(ready) {
+    return this.#core.c.tbx_client_ready(this.#client, Boolean(ready)) !== 0;
+  }
+
+  /** @type {Client["follow"]} */
+  follow(player) {
+    return this.#core.c.tbx_client_follow(this.#client, player) !== 0;
+  }
+  // END GENERATED
 
   update() {
     this.events = this.#session.update();
@@ -84,7 +101,7 @@ export class WebClient {
   get match() {
     return this.#cached("match", () => {
       const match = this.#core.read("tbx_match_info", this.#core.c.tbx_client_match(this.#client));
-      return { ...match, state: STATES[match.state], shared: match.shared ?? {} };
+      return { ...match, shared: match.shared ?? {} };
     });
   }
 
@@ -109,7 +126,7 @@ export class WebClient {
   /** @returns {Wall[]} */
   get walls() {
     const read = () => this.#readAll("tbx_client_wall", "tbx_wall_info");
-    return this.#cached("walls", read, this.#core.c.tbx_web_stage(this.#client));
+    return this.#cached("walls", read, this.#core.c.tbx_web_level_version(this.#client));
   }
 
   get teams() {
@@ -125,28 +142,13 @@ export class WebClient {
     return this.#core.read("tbx_stats", this.#core.c.tbx_client_stats(this.#client));
   }
 
-  /** @param {boolean} paused */
-  pause(paused) {
-    return this.#core.c.tbx_client_pause(this.#client, Boolean(paused)) !== 0;
-  }
-
-  /** @param {boolean} ready */
-  ready(ready) {
-    return this.#core.c.tbx_client_ready(this.#client, Boolean(ready)) !== 0;
-  }
-
-  /** @param {number} player */
-  follow(player) {
-    return this.#core.c.tbx_client_follow(this.#client, player) !== 0;
-  }
-
   /**
    * @param {string} name
    * @param {Data} [data]
    */
   send(name, data) {
     const packed = writeData(this.#core, data);
-    return this.#core.c.tbx_web_send(this.#client, this.#core.lend(name)[0].at, packed) !== 0;
+    return this.#core.c.tbx_web_send(this.#client, this.#core.copyIn(name)[0].at, packed) !== 0;
   }
 
   /** @param {Impairment} impairment */

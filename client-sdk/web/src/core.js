@@ -1,8 +1,9 @@
 // One instance of the C core, and the ways that text and structs cross between it and JavaScript.
-import { readData } from "./data.js";
+import { readData, writeData } from "./data.js";
+import { ENUMS } from "./enums.js";
 
 /**
- * What the core needs of the outside.
+ * The clock and the connection that the core uses.
  * @typedef {object} Transport
  * @property {() => number} now Seconds, from any start.
  * @property {() => void} open
@@ -12,21 +13,34 @@ import { readData } from "./data.js";
  *
  * @typedef {{ type: number, bytes: Uint8Array }} Arrival
  * @typedef {(core: Core, address: number) => unknown} Reader
- * @typedef {{ name: string, offset: number, read: Reader }} Field
+ * @typedef {{ name: string, type: string, offset: number, read: Reader }} Field
  */
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** @type {Record<string, Reader>} */
+const TEXT = "const char *";
+
+/** By C type. @type {Record<string, Reader>} */
 const READERS = {
   bool: (core, at) => core.view.getUint8(at) !== 0,
-  int32: (core, at) => core.view.getInt32(at, true),
-  uint32: (core, at) => core.view.getUint32(at, true),
-  int64: (core, at) => Number(core.view.getBigInt64(at, true)),
+  int32_t: (core, at) => core.view.getInt32(at, true),
+  uint32_t: (core, at) => core.view.getUint32(at, true),
+  size_t: (core, at) => core.view.getUint32(at, true),
+  int64_t: (core, at) => Number(core.view.getBigInt64(at, true)),
   double: (core, at) => core.view.getFloat64(at, true),
-  text: (core, at) => core.textAt(core.view.getUint32(at, true)),
-  data: readData,
+  [TEXT]: (core, at) => core.textAt(core.view.getUint32(at, true)),
+  tbx_data: readData,
+};
+for (const [type, names] of Object.entries(ENUMS)) READERS[type] = (core, at) => names[core.view.getInt32(at, true)];
+
+/** By C type. @type {Record<string, (core: Core, at: number, value: any) => void>} */
+const WRITERS = {
+  bool: (core, at, value) => core.view.setUint8(at, value ? 1 : 0),
+  int32_t: (core, at, value) => core.view.setInt32(at, value ?? 0, true),
+  uint32_t: (core, at, value) => core.view.setUint32(at, value ?? 0, true),
+  double: (core, at, value) => core.view.setFloat64(at, value ?? 0, true),
+  tbx_data: (core, at, value) => core.c.tbx_web_copy_data(at, writeData(core, value)),
 };
 
 /** @param {string} name */
@@ -76,15 +90,17 @@ export class Core {
           this.view.setUint32(sizeAt, arrival.bytes.length, true);
           return arrival.type;
         },
-        field: (struct, name, type, offset) => {
-          const field = { name: camelCase(this.textAt(name)), offset, read: READERS[this.textAt(type)] };
-          (this.#fields[this.textAt(struct)] ??= []).push(field);
+        field: (structAt, nameAt, typeAt, offset) => {
+          const [struct, name, type] = [structAt, nameAt, typeAt].map((at) => this.textAt(at));
+          // An item's bytes have no terminator, so they are read as an address.
+          const read = struct === "tbx_item" && type === TEXT ? READERS.size_t : READERS[type];
+          (this.#fields[struct] ??= []).push({ name: camelCase(name), type, offset, read });
         },
       },
     };
   }
 
-  // Memory that grows empties the views of it.
+  // When the memory grows, the old views of it become empty.
   #refreshViews() {
     if (this.#bytes.length > 0) return;
     this.#bytes = new Uint8Array(this.#memory.buffer);
@@ -113,7 +129,7 @@ export class Core {
    * Copies texts in as C strings, which last until the next call.
    * @param {(string | Uint8Array)[]} texts
    */
-  lend(...texts) {
+  copyIn(...texts) {
     const encoded = texts.map((text) => (text instanceof Uint8Array ? text : encoder.encode(text)));
     let next = this.c.tbx_web_scratch(encoded.reduce((sum, bytes) => sum + bytes.length + 1, 0));
     return encoded.map((bytes) => {
@@ -136,5 +152,20 @@ export class Core {
     const object = {};
     for (const { name, offset, read } of this.#fields[struct]) object[name] = read(this, at + offset);
     return object;
+  }
+
+  /**
+   * Creates the instance's client, and returns its address.
+   * @param {Record<string, any>} options The fields of tbx_client_options, in camel case.
+   */
+  connect(options) {
+    const at = this.c.tbx_web_options();
+    const fields = this.#fields.tbx_client_options;
+    const texts = fields.filter(({ type }) => type === TEXT);
+    for (const { name, type, offset } of fields) if (type !== TEXT) WRITERS[type](this, at + offset, options[name]);
+    // Texts go last, since writing data reuses the buffer that holds them.
+    const copies = this.copyIn(...texts.map(({ name }) => options[name] ?? ""));
+    texts.forEach(({ offset }, index) => this.view.setUint32(at + offset, copies[index].at, true));
+    return this.c.tbx_web_connect();
   }
 }

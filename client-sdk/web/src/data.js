@@ -1,8 +1,7 @@
 // A game's own data as JavaScript values. The core packs and unpacks it, an item at a time.
+import { ENUMS } from "./enums.js";
 /** @import { Data } from "../index.js" */
 /** @import { Core } from "./core.js" */
-
-const ITEM_KINDS = ["nil", "bool", "number", "text", "bytes", "list", "map"];
 
 /**
  * @param {Core} core
@@ -10,7 +9,7 @@ const ITEM_KINDS = ["nil", "bool", "number", "text", "bytes", "list", "map"];
  */
 function readValue(core) {
   const { type, number, bytes, size } = core.read("tbx_item", core.c.tbx_web_next());
-  switch (ITEM_KINDS[type]) {
+  switch (type) {
     case "bool":
       return number !== 0;
     case "number":
@@ -38,21 +37,21 @@ export function readData(core, at) {
 }
 
 /**
- * Stops, and gives false, once there is no room. That also ends a value that holds itself.
+ * Returns false once the buffer is full, which also stops the recursion on a cyclic value.
  * @param {Core} core
  * @param {Data | undefined} value
  * @returns {boolean}
  */
 function writeValue(core, value) {
   const put = (/** @type {string} */ kind, { number = 0, at = 0, size = 0 }) =>
-    core.c.tbx_web_put(ITEM_KINDS.indexOf(kind), number, at, size) !== 0;
+    core.c.tbx_web_put(ENUMS.tbx_item_kind.indexOf(kind), number, at, size) !== 0;
   const putAll = (/** @type {Data[]} */ items) => Array.from(items).every((item) => writeValue(core, item));
 
   if (value === null || value === undefined) return put("nil", {});
   if (typeof value === "boolean") return put("bool", { number: Number(value) });
   if (typeof value === "number") return put("number", { number: value });
-  if (typeof value === "string") return put("text", core.lend(value)[0]);
-  if (value instanceof Uint8Array) return put("bytes", core.lend(value)[0]);
+  if (typeof value === "string") return put("text", core.copyIn(value)[0]);
+  if (value instanceof Uint8Array) return put("bytes", core.copyIn(value)[0]);
   if (Array.isArray(value)) return put("list", { size: value.length }) && putAll(value);
   if (typeof value !== "object") throw new TypeError(`a ${typeof value} cannot be sent to a game`);
   const pairs = Object.entries(value).filter(([, item]) => item !== undefined);

@@ -6,18 +6,18 @@ import { listAddresses, readEvents } from "./session.js";
 import { loadModule } from "./wasm.js";
 /** @import { GameEvent } from "../index.js" */
 
-// As tbx_playback_result numbers them.
+// The values of tbx_playback_result.
 const WANTS_MORE = 1;
 const MALFORMED = 2;
 
 const NO_TRANSPORT = { now: () => 0, open() {}, close() {}, send() {}, receive: () => undefined };
 
-/** @param {unknown} isSound */
-function check(isSound) {
-  if (!isSound) throw new Error("damaged: it holds a malformed message");
+/** @param {unknown} isValid */
+function check(isValid) {
+  if (!isValid) throw new Error("damaged: it holds a malformed message");
 }
 
-/** What core/playback.h does, and as much of a Session as a WebClient reads. */
+/** Wraps core/playback.h. It also stands in for the Session that a WebClient reads from. */
 export class Playback {
   steps = 0;
   status = "connected";
@@ -37,15 +37,15 @@ export class Playback {
    */
   constructor(core, code) {
     this.core = core;
-    this.client = core.c.tbx_web_playback(core.lend(code)[0].at);
+    this.client = core.c.tbx_web_playback(core.copyIn(code)[0].at);
     this.spectator = new WebClient(/** @type {any} */ (this));
     this.spectator.follow = () => true; // everyone is in sight
   }
 
   /** @param {Uint8Array} messages */
-  brief(messages) {
-    const [{ at, size }] = this.core.lend(messages);
-    check(this.core.c.tbx_web_playback_brief(at, size));
+  setup(messages) {
+    const [{ at, size }] = this.core.copyIn(messages);
+    check(this.core.c.tbx_web_playback_setup(at, size));
   }
 
   /** @param {number} tick */
@@ -55,12 +55,12 @@ export class Playback {
 
   /** @param {Uint8Array} snapshots */
   load(snapshots) {
-    const [{ at, size }] = this.core.lend(snapshots);
+    const [{ at, size }] = this.core.copyIn(snapshots);
     this.core.c.tbx_web_playback_load(at, size);
   }
 
   /**
-   * Gives false if it wants more snapshots.
+   * Returns false if more snapshots must be loaded first.
    * @param {number} time In ticks.
    * @param {boolean} withEvents
    */

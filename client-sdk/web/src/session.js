@@ -1,19 +1,12 @@
-// Keeps a core running: at the game's updates or, when those stop, as in a hidden tab, by itself.
+// Updates the core when the game does. If the game stops updating, as in a hidden tab, it updates the core by itself.
 import { Core } from "./core.js";
-import { writeData } from "./data.js";
+import { ENUMS } from "./enums.js";
 import { SocketTransport } from "./socket.js";
 import { loadModule } from "./wasm.js";
-/** @import { ConnectOptions, GameEvent, Impairment, MatchState, Status } from "../index.js" */
+/** @import { ConnectOptions, GameEvent, Impairment, Status } from "../index.js" */
 
-/** @type {Status[]} */
-const STATUSES = ["connecting", "connected", "resuming", "closed"];
-/** @type {MatchState[]} */
-export const STATES = ["lobby", "countdown", "playing", "paused", "game_over"];
-/** @type {GameEvent["type"][]} */
-const EVENT_TYPES = ["state", "pickup", "hit", "death", "join", "leave", "custom"];
-
-const UNATTENDED_AFTER_MS = 100;
-const WATCH_EVERY_MS = 50;
+const IDLE_AFTER_MS = 100;
+const IDLE_CHECK_MS = 50;
 const MAX_HELD_EVENTS = 4096;
 
 function defaultUrl() {
@@ -41,18 +34,18 @@ export function listAddresses(core, client, getter) {
 export function readEvents(core, client) {
   return listAddresses(core, client, "tbx_client_event").flatMap((at) => {
     const event = core.read("tbx_event_info", at);
-    event.type = EVENT_TYPES[event.type];
-    if (event.type === "state") Object.assign(event, { from: STATES[event.other], to: STATES[event.value] });
+    const states = ENUMS.tbx_match_phase;
+    if (event.type === "state") Object.assign(event, { from: states[event.other], to: states[event.value] });
     return event.type ? [event] : [];
   });
 }
 
 export class Session {
-  /** Counts the core's updates: what was read from it is good until this changes. */
+  /** Counts the core's updates: cached reads are valid until this changes. */
   steps = 0;
   /** @type {GameEvent[]} */
   #events = [];
-  #attendedAt = -Infinity;
+  #lastGameUpdate = -Infinity;
   #timer;
   /** @type {Set<() => void>} */
   #waiters = new Set();
@@ -66,13 +59,10 @@ export class Session {
     const core = await Core.start(await loadModule(options.wasm), transport);
     options.signal?.throwIfAborted();
 
-    const data = writeData(core, options.options);
-    const texts = core.lend(url, options.name ?? "", options.match ?? "", options.token ?? "").map(({ at }) => at);
-    const switches = [options.create, options.spectate, options.list].map(Boolean);
-    const session = new Session(core, core.c.tbx_web_connect(...texts, ...switches, data, options.timeout ?? 0));
-    session.impair(options);
+    // A WebSocket is encrypted by TLS, so the options for the protocol's own encryption do not apply.
+    const session = new Session(core, core.connect({ ...options, address: url, serverKey: "", plaintext: false }));
     // A hidden tab's timers are slowed to one a second, or a minute, but its messages are not.
-    transport.onArrival = () => session.#stepIfUnattended();
+    transport.onArrival = () => session.#stepIfIdle();
     return session;
   }
 
@@ -83,11 +73,12 @@ export class Session {
   constructor(core, client) {
     this.core = core;
     this.client = client;
-    this.#timer = setInterval(() => this.#stepIfUnattended(), WATCH_EVERY_MS);
+    this.#timer = setInterval(() => this.#stepIfIdle(), IDLE_CHECK_MS);
   }
 
+  /** @returns {Status} */
   get status() {
-    return STATUSES[this.core.c.tbx_client_status(this.client)];
+    return ENUMS.tbx_status[this.core.c.tbx_client_status(this.client)];
   }
 
   get reason() {
@@ -116,15 +107,15 @@ export class Session {
     for (const check of this.#waiters) check();
   }
 
-  #stepIfUnattended() {
-    if (performance.now() - this.#attendedAt < UNATTENDED_AFTER_MS) return;
+  #stepIfIdle() {
+    if (performance.now() - this.#lastGameUpdate < IDLE_AFTER_MS) return;
     this.#step();
     this.#events.splice(0, this.#events.length - MAX_HELD_EVENTS);
   }
 
   /** The game's own update. Returns the events since its last. */
   update() {
-    this.#attendedAt = performance.now();
+    this.#lastGameUpdate = performance.now();
     this.#step();
     return this.#events.splice(0);
   }
@@ -147,7 +138,7 @@ export class Session {
 
   leave() {
     this.core.c.tbx_client_leave(this.client);
-    this.#attendedAt = -Infinity; // a game that leaves may well stop updating
+    this.#lastGameUpdate = -Infinity; // a game that leaves may well stop updating
     return this.until((status) => status === "closed");
   }
 }

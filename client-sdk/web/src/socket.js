@@ -1,7 +1,7 @@
 // The core's transport over a WebSocket.
 /** @import { Arrival } from "./core.js" */
 
-// As tbx_arrival numbers them.
+// The values of tbx_arrival's type.
 const LINKED = 0;
 const MESSAGE = 1;
 const UNLINKED = 2;

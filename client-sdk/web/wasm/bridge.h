@@ -1,5 +1,5 @@
-// What crosses between the core and JavaScript, beyond tickbox.h. Each client has an instance of the module
-// to itself, so what is static here is that client's alone.
+// The calls between the core and JavaScript that tickbox.h does not have. Each client has its own instance of
+// the module, so static variables are not shared between clients.
 #ifndef TBX_WEB_BRIDGE_H
 #define TBX_WEB_BRIDGE_H
 
@@ -20,40 +20,41 @@ TBX_IMPORT("send") void tbx_js_send(const uint8_t *message, size_t size, bool ma
 // Gives a tbx_arrival's type, or -1 for none. `size` is that of its bytes, which are copied only if they fit.
 TBX_IMPORT("receive") int tbx_js_receive(uint8_t *buffer, size_t capacity, size_t *size);
 
-TBX_API tbx_client *tbx_web_connect(const char *address, const char *name, const char *match,
-                                    const char *token, bool create, bool spectate, bool list,
-                                    const tbx_data *options, double timeout);
+// JavaScript fills in the options, and then connects.
+TBX_API tbx_client_options *tbx_web_options(void);
+TBX_API tbx_client *tbx_web_connect(void);
 
 // A number that changes whenever the walls may have.
-TBX_API double tbx_web_stage(const tbx_client *client);
+TBX_API double tbx_web_level_version(const tbx_client *client);
 
 // ---- layout.c
 
-// Tells JavaScript of each field that it may read, so that it holds no offset of its own.
+// Calls tbx_js_field for each field of each struct, so that JavaScript needs no offsets of its own.
 TBX_API void tbx_web_describe(void);
 TBX_IMPORT("field") void tbx_js_field(const char *record, const char *name, const char *type, size_t offset);
 
 // ---- playback.c: core/playback.h, for the server's page
 
 TBX_API tbx_client *tbx_web_playback(const char *code);
-TBX_API bool tbx_web_playback_brief(const uint8_t *messages, size_t size);
+TBX_API bool tbx_web_playback_setup(const uint8_t *messages, size_t size);
 TBX_API bool tbx_web_playback_rewind(double tick);
 TBX_API void tbx_web_playback_load(const uint8_t *snapshots, size_t size);
 TBX_API int tbx_web_playback_show(double time);
 
 // ---- values.c
 
-// Room for a string on its way in. It lasts until the next call.
+// A buffer for strings that JavaScript passes in. It lasts until the next call.
 TBX_API void *tbx_web_scratch(size_t size);
 
-// Starts on some data, and gives false if it is empty. Past its end, each item is nil.
+// Starts to read data, and returns false if it is empty. Past its end, each item is nil.
 TBX_API bool tbx_web_read(const tbx_data *data);
 TBX_API const tbx_item *tbx_web_next(void);
 
-// Starts new data, which each item adds to. One that does not fit makes it data that no function accepts.
+// Starts to write data, an item at a time. If an item does not fit, every function refuses the data.
 TBX_API const tbx_data *tbx_web_write(void);
 TBX_API bool tbx_web_put(tbx_item_kind type, double number, const char *bytes, size_t size);
 
+TBX_API void tbx_web_copy_data(tbx_data *target, const tbx_data *source);
 TBX_API bool tbx_web_send(tbx_client *client, const char *name, const tbx_data *data);
 
 #endif

@@ -1,59 +1,135 @@
-// Where each field of the SDK's structs lies, and its type, as the compiler has them. A test holds this list
-// to tickbox.h and to index.d.ts.
+// Tells JavaScript the type and offset of each field of the SDK's structs.
 #include "bridge.h"
 
 #include "base/memory.h"
 
-// A field of a type that is not here fails to compile. An enum counts as one of the integers.
 // clang-format off
-#define TYPE_OF(value) _Generic((value), bool: "bool", int32_t: "int32", uint32_t: "uint32", size_t: "uint32", \
-                                int64_t: "int64", double: "double", const char *: "text", tbx_data: "data")
-#define FIELD(record, name) {#record, #name, TYPE_OF((record){0}.name), offsetof(record, name)}
+#define FIELD(record, name, type) {#record, #name, type, offsetof(record, name)}
 // clang-format on
-
-#define MATCH(name) FIELD(tbx_match_info, name)
-#define ENTITY(name) FIELD(tbx_entity_info, name)
-#define WALL(name) FIELD(tbx_wall_info, name)
-#define TEAM(name) FIELD(tbx_team_info, name)
-#define EVENT(name) FIELD(tbx_event_info, name)
-#define LISTING(name) FIELD(tbx_listing, name)
-#define STAT(name) FIELD(tbx_stats, name)
-#define ITEM(name) FIELD(tbx_item, name)
 
 static const struct {
     const char *record, *name, *type;
     size_t offset;
 } FIELDS[] = {
-    // clang-format off
-    MATCH(code), MATCH(game), MATCH(level), MATCH(x), MATCH(y), MATCH(w), MATCH(h), MATCH(view_w),
-    MATCH(view_h), MATCH(tick_rate), MATCH(snapshot_rate), MATCH(tick), MATCH(state), MATCH(round),
-    MATCH(players), MATCH(time), MATCH(time_left), MATCH(you), MATCH(leader), MATCH(waits_for_ready),
-    MATCH(score), MATCH(winner), MATCH(winner_team), MATCH(all_won), MATCH(shared),
-    MATCH(result_pending),
-
-    ENTITY(id), ENTITY(tiled_id), ENTITY(owner), ENTITY(team), ENTITY(kind), ENTITY(name), ENTITY(x),
-    ENTITY(y), ENTITY(w), ENTITY(h), ENTITY(vx), ENTITY(vy), ENTITY(facing_x), ENTITY(facing_y),
-    ENTITY(server_x), ENTITY(server_y), ENTITY(score), ENTITY(health), ENTITY(max_health), ENTITY(color),
-    ENTITY(priority), ENTITY(round), ENTITY(visible), ENTITY(solid), ENTITY(one_way), ENTITY(is_pickup),
-    ENTITY(is_harmful), ENTITY(is_player), ENTITY(is_bot), ENTITY(is_you), ENTITY(alive), ENTITY(grounded),
-    ENTITY(invulnerable), ENTITY(ready), ENTITY(away), ENTITY(can_jump), ENTITY(can_dash), ENTITY(shared),
-
-    WALL(x), WALL(y), WALL(w), WALL(h), WALL(one_way), WALL(visible),
-
-    TEAM(name), TEAM(score),
-
-    EVENT(type), EVENT(tick), EVENT(entity), EVENT(other), EVENT(value), EVENT(x), EVENT(y), EVENT(name),
-    EVENT(data),
-
-    LISTING(code), LISTING(state), LISTING(players), LISTING(max_players), LISTING(bots), LISTING(spectators),
-
-    STAT(round_trip_ms), STAT(input_latency_ms), STAT(delay_ms), STAT(snapshots), STAT(snapshots_missed),
-    STAT(corrections), STAT(inputs_confirmed), STAT(inputs_late), STAT(bytes_received), STAT(bytes_sent),
-    STAT(resumes), STAT(packets_rejected),
-
-    ITEM(type), ITEM(number), ITEM(size),
-    {"tbx_item", "bytes", "uint32", offsetof(tbx_item, bytes)}, // an address, since it has no terminator
-    // clang-format on
+    // BEGIN GENERATED layout, by client-sdk/tools/generate_bindings.py
+    FIELD(tbx_item, type, "tbx_item_kind"),
+    FIELD(tbx_item, number, "double"),
+    FIELD(tbx_item, bytes, "const char *"),
+    FIELD(tbx_item, size, "size_t"),
+    FIELD(tbx_client_options, address, "const char *"),
+    FIELD(tbx_client_options, name, "const char *"),
+    FIELD(tbx_client_options, match, "const char *"),
+    FIELD(tbx_client_options, create, "bool"),
+    FIELD(tbx_client_options, spectate, "bool"),
+    FIELD(tbx_client_options, list, "bool"),
+    FIELD(tbx_client_options, options, "tbx_data"),
+    FIELD(tbx_client_options, timeout, "double"),
+    FIELD(tbx_client_options, latency_ms, "double"),
+    FIELD(tbx_client_options, jitter_ms, "double"),
+    FIELD(tbx_client_options, loss_percent, "double"),
+    FIELD(tbx_client_options, token, "const char *"),
+    FIELD(tbx_client_options, server_key, "const char *"),
+    FIELD(tbx_client_options, plaintext, "bool"),
+    FIELD(tbx_match_info, code, "const char *"),
+    FIELD(tbx_match_info, game, "const char *"),
+    FIELD(tbx_match_info, level, "const char *"),
+    FIELD(tbx_match_info, x, "double"),
+    FIELD(tbx_match_info, y, "double"),
+    FIELD(tbx_match_info, w, "double"),
+    FIELD(tbx_match_info, h, "double"),
+    FIELD(tbx_match_info, view_w, "double"),
+    FIELD(tbx_match_info, view_h, "double"),
+    FIELD(tbx_match_info, tick_rate, "int32_t"),
+    FIELD(tbx_match_info, snapshot_rate, "int32_t"),
+    FIELD(tbx_match_info, tick, "int64_t"),
+    FIELD(tbx_match_info, state, "tbx_match_phase"),
+    FIELD(tbx_match_info, round, "int32_t"),
+    FIELD(tbx_match_info, players, "int32_t"),
+    FIELD(tbx_match_info, time, "double"),
+    FIELD(tbx_match_info, time_left, "double"),
+    FIELD(tbx_match_info, you, "uint32_t"),
+    FIELD(tbx_match_info, leader, "uint32_t"),
+    FIELD(tbx_match_info, waits_for_ready, "bool"),
+    FIELD(tbx_match_info, score, "double"),
+    FIELD(tbx_match_info, winner, "uint32_t"),
+    FIELD(tbx_match_info, winner_team, "int32_t"),
+    FIELD(tbx_match_info, all_won, "bool"),
+    FIELD(tbx_match_info, shared, "tbx_data"),
+    FIELD(tbx_match_info, result_pending, "bool"),
+    FIELD(tbx_entity_info, id, "uint32_t"),
+    FIELD(tbx_entity_info, tiled_id, "uint32_t"),
+    FIELD(tbx_entity_info, owner, "uint32_t"),
+    FIELD(tbx_entity_info, team, "int32_t"),
+    FIELD(tbx_entity_info, kind, "const char *"),
+    FIELD(tbx_entity_info, name, "const char *"),
+    FIELD(tbx_entity_info, x, "double"),
+    FIELD(tbx_entity_info, y, "double"),
+    FIELD(tbx_entity_info, w, "double"),
+    FIELD(tbx_entity_info, h, "double"),
+    FIELD(tbx_entity_info, vx, "double"),
+    FIELD(tbx_entity_info, vy, "double"),
+    FIELD(tbx_entity_info, facing_x, "double"),
+    FIELD(tbx_entity_info, facing_y, "double"),
+    FIELD(tbx_entity_info, server_x, "double"),
+    FIELD(tbx_entity_info, server_y, "double"),
+    FIELD(tbx_entity_info, score, "double"),
+    FIELD(tbx_entity_info, health, "int32_t"),
+    FIELD(tbx_entity_info, max_health, "int32_t"),
+    FIELD(tbx_entity_info, color, "int32_t"),
+    FIELD(tbx_entity_info, priority, "int32_t"),
+    FIELD(tbx_entity_info, round, "bool"),
+    FIELD(tbx_entity_info, visible, "bool"),
+    FIELD(tbx_entity_info, solid, "bool"),
+    FIELD(tbx_entity_info, one_way, "bool"),
+    FIELD(tbx_entity_info, is_pickup, "bool"),
+    FIELD(tbx_entity_info, is_harmful, "bool"),
+    FIELD(tbx_entity_info, is_player, "bool"),
+    FIELD(tbx_entity_info, is_bot, "bool"),
+    FIELD(tbx_entity_info, is_you, "bool"),
+    FIELD(tbx_entity_info, alive, "bool"),
+    FIELD(tbx_entity_info, grounded, "bool"),
+    FIELD(tbx_entity_info, invulnerable, "bool"),
+    FIELD(tbx_entity_info, ready, "bool"),
+    FIELD(tbx_entity_info, away, "bool"),
+    FIELD(tbx_entity_info, can_jump, "bool"),
+    FIELD(tbx_entity_info, can_dash, "bool"),
+    FIELD(tbx_entity_info, shared, "tbx_data"),
+    FIELD(tbx_wall_info, x, "double"),
+    FIELD(tbx_wall_info, y, "double"),
+    FIELD(tbx_wall_info, w, "double"),
+    FIELD(tbx_wall_info, h, "double"),
+    FIELD(tbx_wall_info, one_way, "bool"),
+    FIELD(tbx_wall_info, visible, "bool"),
+    FIELD(tbx_team_info, name, "const char *"),
+    FIELD(tbx_team_info, score, "double"),
+    FIELD(tbx_event_info, type, "tbx_event_kind"),
+    FIELD(tbx_event_info, tick, "int64_t"),
+    FIELD(tbx_event_info, entity, "uint32_t"),
+    FIELD(tbx_event_info, other, "uint32_t"),
+    FIELD(tbx_event_info, value, "double"),
+    FIELD(tbx_event_info, x, "double"),
+    FIELD(tbx_event_info, y, "double"),
+    FIELD(tbx_event_info, name, "const char *"),
+    FIELD(tbx_event_info, data, "tbx_data"),
+    FIELD(tbx_listing, code, "const char *"),
+    FIELD(tbx_listing, state, "tbx_match_phase"),
+    FIELD(tbx_listing, players, "int32_t"),
+    FIELD(tbx_listing, max_players, "int32_t"),
+    FIELD(tbx_listing, bots, "int32_t"),
+    FIELD(tbx_listing, spectators, "int32_t"),
+    FIELD(tbx_stats, round_trip_ms, "double"),
+    FIELD(tbx_stats, input_latency_ms, "double"),
+    FIELD(tbx_stats, delay_ms, "double"),
+    FIELD(tbx_stats, snapshots, "int64_t"),
+    FIELD(tbx_stats, snapshots_missed, "int64_t"),
+    FIELD(tbx_stats, corrections, "int64_t"),
+    FIELD(tbx_stats, inputs_confirmed, "int64_t"),
+    FIELD(tbx_stats, inputs_late, "int64_t"),
+    FIELD(tbx_stats, bytes_received, "int64_t"),
+    FIELD(tbx_stats, bytes_sent, "int64_t"),
+    FIELD(tbx_stats, resumes, "int64_t"),
+    FIELD(tbx_stats, packets_rejected, "int64_t"),
+    // END GENERATED
 };
 
 void tbx_web_describe(void) {

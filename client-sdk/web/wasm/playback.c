@@ -10,7 +10,7 @@ tbx_client *tbx_web_playback(const char *code) {
     return &playback.client;
 }
 
-bool tbx_web_playback_brief(const uint8_t *messages, size_t size) {
+bool tbx_web_playback_setup(const uint8_t *messages, size_t size) {
     return tbx_playback_setup(&playback, (tbx_span){messages, size});
 }
 

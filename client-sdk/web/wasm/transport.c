@@ -45,8 +45,12 @@ static void do_nothing(tbx_transport *transport) {
     (void)transport;
 }
 
-tbx_client *tbx_web_connect(const char *address, const char *name, const char *match, const char *token,
-                            bool create, bool spectate, bool list, const tbx_data *options, double timeout) {
+tbx_client_options *tbx_web_options(void) {
+    static tbx_client_options options;
+    return &options;
+}
+
+tbx_client *tbx_web_connect(void) {
     static tbx_transport transport = {.now = now,
                                       .open = open_link,
                                       .close = close_link,
@@ -54,18 +58,10 @@ tbx_client *tbx_web_connect(const char *address, const char *name, const char *m
                                       .receive = receive,
                                       .flush = do_nothing,
                                       .free = do_nothing};
-    return tbx_client_over(&transport, &(tbx_client_options){.address = address,
-                                                             .name = name,
-                                                             .match = match,
-                                                             .token = token,
-                                                             .create = create,
-                                                             .spectate = spectate,
-                                                             .list = list,
-                                                             .options = *options,
-                                                             .timeout = timeout});
+    return tbx_client_over(&transport, tbx_web_options());
 }
 
-double tbx_web_stage(const tbx_client *client) {
+double tbx_web_level_version(const tbx_client *client) {
     return client->setup ? (double)client->setup->first_tick : -1;
 }
 

@@ -37,6 +37,10 @@ bool tbx_web_put(tbx_item_kind type, double number, const char *bytes, size_t si
     return written.bytes != NULL;
 }
 
+void tbx_web_copy_data(tbx_data *target, const tbx_data *source) {
+    *target = *source;
+}
+
 bool tbx_web_send(tbx_client *client, const char *name, const tbx_data *data) {
     return tbx_client_send(client, name, *data);
 }

@@ -22,7 +22,7 @@ export class ReplayPlayer {
   static async open(blob) {
     const file = await readReplay(blob);
     const playback = await Playback.open(file.header.match);
-    for (const block of file.setup) playback.brief(await unpack(block));
+    for (const block of file.setup) playback.setup(await unpack(block));
     const replayPlayer = new ReplayPlayer(file, playback);
     await replayPlayer.goTo(0, false);
     return replayPlayer;
