@@ -57,6 +57,7 @@ def test_its_flags_keep_their_defaults_and_take_the_same_numbers(release):
         assert differences(flags, record_flags(command), command) == []
 
 
+@pytest.mark.slow
 def test_its_variables_are_read_as_their_flags_are(release, tmp_path, monkeypatch):
     """Each command succeeds until one variable is given a value that no flag accepts."""
     bad = "/dev/null/" + "?" * 300
