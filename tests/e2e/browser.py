@@ -134,6 +134,19 @@ class Tab:
                     return new Uint32Array(data.buffer).filter((pixel) => pixel === arguments[0]).length"""
         return self.run(script, int.from_bytes(bytes.fromhex(color[1:] + "ff"), "little"))
 
+    def overflowing_in_a_wide_font(self):
+        """The elements whose content is then too wide for them, but for those designed to clip or scroll it.
+
+        Every system has a monospace font. With this spacing, it is wider than Verdana or DejaVu Sans."""
+        script = """const sheet = new CSSStyleSheet();
+                    sheet.replaceSync("* { font-family: monospace !important; letter-spacing: 0.1em !important }");
+                    document.adoptedStyleSheets = [sheet];
+                    return [...document.querySelectorAll(":not(input, svg, svg *, .standings, .standings *)")]
+                        .filter((each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth)
+                        .filter((each) => getComputedStyle(each).textOverflow !== "ellipsis")
+                        .map((each) => `${each.localName}#${each.id}.${each.className}`)"""
+        return self.run(script)
+
     def close(self):
         self.driver.close()
         self._driver.switch_to.window(self._driver.window_handles[0])

@@ -91,6 +91,7 @@ def test_the_report_plots_the_run_loads_nothing_and_keeps_text_as_text(tmp_path)
         assert tab.texts("figure:has(.curve) h3") == ["Players", "Input latency", "Delivery", "Bytes", "Server tick",
                                                       "Memory", "Prediction", "CPU"]
         assert {"Server tick, p99 4.60 ms", "Server memory 12.0 MB"} < set(tab.texts(".tiles div"))
+        assert Tab(driver, played.as_uri(), size=(360, 700)).overflowing_in_a_wide_font() == []
         tab = Tab(driver, refused.as_uri())
         assert tab.texts("h1") == ["1 player failed"] and tab.texts("header small") == [f"Load test of {address}"]
         assert f"1 not connected: {MARKUP}" in tab.texts("header li")
