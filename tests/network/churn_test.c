@@ -2,6 +2,8 @@
 #include "net.h"
 
 #include <malloc.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { AT_ONCE = 20, WARM_UP = 2000, VISITS = 100000 };
 
@@ -94,7 +96,16 @@ TEST(a_hundred_thousand_visits_leave_nothing_behind) {
     net_close(sim);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argc;
+    // mallinfo2 counts the freed blocks in glibc's per-thread cache as in use, and that cache slowly fills
+    // with up to 240 KB. It can only be turned off before a program starts.
+    static const char no_cache[] = "glibc.malloc.tcache_count=0";
+    const char *tunables = getenv("GLIBC_TUNABLES");
+    if (!tunables || strcmp(tunables, no_cache) != 0) {
+        setenv("GLIBC_TUNABLES", no_cache, 1);
+        return execv("/proc/self/exe", argv);
+    }
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_hundred_thousand_visits_leave_nothing_behind)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
