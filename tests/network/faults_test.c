@@ -2,7 +2,7 @@
 #include "games.h"
 #include "truth.h"
 
-enum { SEEDS = 1000, PLAYERS = 3 };
+enum { SEEDS = 1000, QUICK_SEEDS = 60, PLAYERS = 3 };
 
 static double between(net *sim, double low, double high) {
     return low + (high - low) * (double)tbx_random_between(&sim->random, 0, 1000) / 1000;
@@ -86,10 +86,11 @@ TEST(after_random_faults_every_clients_world_is_the_servers_and_no_event_was_los
         play(strtoull(chosen, NULL, 10));
         return;
     }
+    int seeds = in_quick_tier() ? QUICK_SEEDS : SEEDS;
     int64_t resumes = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) resumes += play(seed);
-    print_message("%d seeds, with %lld resumes among them\n", SEEDS, (long long)resumes);
-    assert_true(resumes > SEEDS / 2);
+    for (int seed = 0; seed < seeds; seed++) resumes += play(seed);
+    print_message("%d seeds, with %lld resumes among them\n", seeds, (long long)resumes);
+    assert_true(resumes > seeds / 2);
 }
 
 static void roam_and_draw(peer *self) {

@@ -224,6 +224,7 @@ TEST(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads) {
 }
 
 TEST(a_thousand_players_in_one_match_stay_under_8_kb_a_second_each) {
+    skip_in_quick_tier();
     net *sim =
         net_open("local objects = {}\n"
                  "for i = 1, 800 do objects[i] = { kind = 'wall', x = math.random(8000), y = "

@@ -1,7 +1,12 @@
 // The assertions that cmocka lacks.
 #include "support/test.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+bool in_quick_tier(void) {
+    return getenv("TICKBOX_QUICK_TIER") != NULL;
+}
 
 void check_contains(const char *text, const char *part, const char *file, int line) {
     if (text && strstr(text, part)) return;
