@@ -4,6 +4,8 @@
 
 #include "motion/fixed.h"
 
+#include <string.h>
+
 // The step knows these two. A game's own buttons take the bits after them.
 enum { TBX_BUTTON_JUMP = 1, TBX_BUTTON_DASH = 2, TBX_MAX_BUTTONS = 32 };
 
@@ -13,17 +15,42 @@ typedef struct {
     uint16_t view_lag; // ticks from the world that the player was looking at to this input's tick
 } tbx_input;
 
+// The state that a step keeps from tick to tick. The wire, the state hash and prediction all follow from this
+// list. A row's place is its place on the wire, so new rows go at the end; and each is zero while unused.
+// clang-format off
+#define TBX_BODY(ROW)                                                                                      \
+    ROW(tbx_vec, velocity)                                                                                 \
+    ROW(int64_t, held)              /* the step's buttons that are down, to detect a new press */          \
+    ROW(tbx_vec, carrier_velocity)  /* added to the next step's motion */                                  \
+    ROW(int64_t, coyote_ticks)                                                                             \
+    ROW(int64_t, jumping)           /* rising from a jump that releasing the button would cut short */     \
+    ROW(int64_t, jump_buffer_ticks)                                                                        \
+    ROW(int64_t, air_jumps_used)                                                                           \
+    ROW(tbx_vec, heading)           /* the last direction moved in, out of TBX_ONE; for a dash or facing */\
+    ROW(int64_t, dash_wait_ticks)                                                                          \
+    ROW(int64_t, dash_ticks)                                                                               \
+    ROW(int64_t, push_ticks)                                                                               \
+    ROW(tbx_vec, push)              /* what is left of impulses, on the axes that input controls */
+// clang-format on
+
+#define TBX_BODY_MEMBER(type, name) type name;
+enum { TBX_BODY_NUMBERS = sizeof(struct {TBX_BODY(TBX_BODY_MEMBER)}) / sizeof(int64_t) };
+
+// `at` and `grounded` are apart from the list because every client gets them, to draw with.
 typedef struct {
     tbx_vec at; // the top-left corner
-    tbx_vec velocity;
-    tbx_vec carrier_velocity; // lent by a carrier, for the next step
-    tbx_vec push;             // what is left of impulses, on the axes where input sets the velocity
-    tbx_vec heading;          // the last direction moved in, out of TBX_ONE; kept only for a dash or facing
-    int64_t push_ticks, coyote_ticks, jump_buffer_ticks, dash_ticks, dash_wait_ticks;
-    int64_t air_jumps_used;
-    int64_t held; // the step's buttons, to tell a new press
+    union {
+        struct {
+            TBX_BODY(TBX_BODY_MEMBER)
+        };
+        int64_t numbers[TBX_BODY_NUMBERS];
+    };
     bool grounded;
-    bool jumping; // rising from a jump that a release may cut
 } tbx_body;
+
+static inline bool tbx_same_body(const tbx_body *a, const tbx_body *b) {
+    return tbx_same(a->at, b->at) && a->grounded == b->grounded &&
+           memcmp(a->numbers, b->numbers, sizeof a->numbers) == 0;
+}
 
 #endif

@@ -84,6 +84,14 @@ static inline bool tbx_is_zero(tbx_vec a) {
     return a.x == 0 && a.y == 0;
 }
 
+// Further than any game's places, and near enough that no step overflows. Clients hold a server to it.
+#define TBX_MAX_PLACE (TBX_PX * 4 * TBX_MAX_COORDINATE_PX)
+
+static inline tbx_vec tbx_within_reach(tbx_vec place) {
+    return tbx_xy(tbx_clamp(place.x, -TBX_MAX_PLACE, TBX_MAX_PLACE),
+                  tbx_clamp(place.y, -TBX_MAX_PLACE, TBX_MAX_PLACE));
+}
+
 static inline tbx_box tbx_box_at(tbx_vec corner, tbx_vec size) {
     return (tbx_box){corner, tbx_add(corner, size)};
 }

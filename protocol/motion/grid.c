@@ -141,7 +141,7 @@ typedef struct {
     tbx_indices *found, *askers;
     size_t run_count, work;
     run runs[MOST_RUNS];
-} search;
+} grid_search;
 
 static inline size_t read_run(const run *boxes, uint32_t *found, uint32_t *askers, size_t kept) {
     const tbx_grid_item area = *boxes->area, *item = boxes->items, *end = item + boxes->count;
@@ -156,7 +156,7 @@ static inline size_t read_run(const run *boxes, uint32_t *found, uint32_t *asker
     return kept;
 }
 
-static void read_runs(search *self) {
+static void read_runs(grid_search *self) {
     size_t kept = self->found->count, boxes = 0;
     for (size_t index = 0; index < self->run_count; index++) boxes += self->runs[index].count;
     TBX_RESERVE(self->found, kept + boxes + 1);
@@ -169,14 +169,14 @@ static void read_runs(search *self) {
     self->run_count = 0;
 }
 
-static inline void add_run(search *self, run boxes) {
+static inline void add_run(grid_search *self, run boxes) {
     if (self->run_count == MOST_RUNS) read_runs(self);
     TBX_PREFETCH(boxes.items);
     TBX_PREFETCH(&boxes.items[BLOCK - 1].value);
     self->runs[self->run_count++] = boxes;
 }
 
-static inline void list_runs(search *self, const tbx_grid_layer *layer, const tbx_grid_item *area) {
+static inline void list_runs(grid_search *self, const tbx_grid_layer *layer, const tbx_grid_item *area) {
     int shift = layer->row_shift;
     uint32_t first_column =
         (area->left > layer->widest ? area->left - layer->widest : 0) >> layer->column_shift;
@@ -213,7 +213,7 @@ static void prefetch_starts(const tbx_grid_layer *layer, const tbx_grid_item *ar
 
 size_t tbx_grid_query_all(const tbx_grid *grid, const tbx_grid_item *areas, size_t count, tbx_indices *found,
                           tbx_indices *askers) {
-    search self; // its runs are too many to zero each time
+    grid_search self; // its runs are too many to zero each time
     self.found = found;
     self.askers = askers;
     self.run_count = self.work = 0;

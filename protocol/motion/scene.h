@@ -5,6 +5,7 @@
 #include "motion/grid.h"
 #include "motion/occupancy.h"
 #include "motion/path.h"
+#include "motion/version.h"
 
 typedef struct {
     tbx_box box;   // where it ended the tick
@@ -37,8 +38,11 @@ typedef struct {
     const tbx_paths *paths;
     tbx_solids solids;
     tbx_fixed max_speed;
-    int64_t clock; // playing ticks of this round, the one being stepped included
-    size_t work;   // boxes looked at, for an owner that bounds its tick
+    int64_t clock;         // playing ticks of this round, the one being stepped included
+    size_t work, max_work; // boxes looked at, and the owner's limit on them
+
+    // The owner sets these as it changes its actors. They let a step skip passes over them.
+    bool solids_stale, any_solid;
 
     TBX_ARRAY(const tbx_solid *) nearby; // from the last gather
     tbx_indices found;
@@ -49,6 +53,10 @@ typedef struct {
 void tbx_scene_set(tbx_scene *scene, tbx_box bounds, const tbx_solids *walls, const tbx_paths *paths,
                    int tick_rate);
 void tbx_scene_free(tbx_scene *scene);
+
+static inline bool tbx_scene_is_overworked(const tbx_scene *scene) {
+    return scene->work > scene->max_work;
+}
 
 // Fills `nearby` with the walls and solids that touch `area`, or did on their way.
 void tbx_scene_gather(tbx_scene *scene, tbx_box area);

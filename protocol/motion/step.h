@@ -1,4 +1,4 @@
-// The one movement step. The server and every client's prediction call these same functions.
+// One mover's step: its velocity, and then its motion among walls and solids. scene_step.h steps them all.
 #ifndef TBX_MOTION_STEP_H
 #define TBX_MOTION_STEP_H
 
@@ -21,7 +21,6 @@ typedef struct {
     tbx_step_result result;
 } tbx_motion;
 
-// Steps one body by one tick. Solids step first and enter the scene; then everything else steps.
 tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *input, tbx_scene *scene);
 
 // Whether its fields alone will move it. Anything else rests until it is given a velocity.
@@ -35,11 +34,6 @@ bool tbx_settle(tbx_body *body, const tbx_fields *fields, tbx_scene *scene);
 
 // Where a body would get to if it went by `motion` now, along x and then y, stopped as a step would be.
 tbx_vec tbx_reach(const tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_vec motion);
-
-// A carrier lends its velocity to a rider's next step, so the two move, and are swept, together.
-static inline void tbx_carry(tbx_body *rider, const tbx_body *carrier) {
-    rider->carrier_velocity = carrier->velocity;
-}
 
 static inline tbx_shape tbx_shape_of(const tbx_body *body, const tbx_fields *fields, tbx_vec moved) {
     return (tbx_shape){tbx_box_at(body->at, tbx_size_of(fields)), moved, fields->radius != 0};

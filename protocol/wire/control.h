@@ -22,7 +22,7 @@
 // A key has one form, whatever the message. One that is absent reads as zero or empty, and the other way.
 #define TBX_CONTROL_KEYS(ROW)                                                                           \
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
-    ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port)                                                    \
+    ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port) ROW(INT, simulation)                                \
     ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
     ROW(STRING, token) ROW(BINARY, resume) ROW(BINARY, ticket)                                          \

@@ -7,7 +7,6 @@
 enum { COARSE_PLACES = 16, COARSE_SPEEDS = 64, COURSE_NUMBERS = 5, MAX_AGE = 1 << 24 };
 
 // What a reader accepts: past the game's limits, and short of any overflow in the step.
-#define MAX_PLACE (TBX_PX * 4 * TBX_MAX_COORDINATE_PX)
 #define MAX_STEP_VELOCITY (INT64_C(1) << 37)
 #define COARSE_PLACE (TBX_PX / COARSE_PLACES)
 
@@ -19,10 +18,10 @@ typedef struct {
 
 #define AT(member) offsetof(tbx_record, member), sizeof(((tbx_record *)0)->member) / sizeof(int64_t)
 static const group_layout layouts[TBX_GROUP_COUNT] = {
-    [TBX_GROUP_MOTION] = {COURSE, AT(motion), MAX_PLACE / COARSE_PLACE, 1 << 25},
+    [TBX_GROUP_MOTION] = {COURSE, AT(motion), TBX_MAX_PLACE / COARSE_PLACE, 1 << 25},
     [TBX_GROUP_STATUS] = {NUMBERS, AT(status), UINT32_MAX},
     [TBX_GROUP_SCORE] = {NUMBERS, AT(score), INT64_MAX},
-    [TBX_GROUP_EXACT] = {COURSE, AT(exact), MAX_PLACE, MAX_STEP_VELOCITY},
+    [TBX_GROUP_EXACT] = {COURSE, AT(exact), TBX_MAX_PLACE, MAX_STEP_VELOCITY},
     [TBX_GROUP_BODY] = {NUMBERS, AT(body), 2 * MAX_STEP_VELOCITY},
     [TBX_GROUP_FACING] = {NUMBERS, AT(facing), TBX_FACING_UNIT},
     [TBX_GROUP_IDENTITY] = {PACKED, AT(identity)},
@@ -145,33 +144,19 @@ tbx_vec tbx_coarse_place(const tbx_course *course, int64_t tick, int tick_rate) 
 
 tbx_vec tbx_exact_place(const tbx_course *course, int64_t tick) {
     int64_t age = tbx_clamp(tick - course->tick, 0, MAX_AGE);
-    return tbx_xy(tbx_clamp(course->at.x + course->velocity.x * age, -MAX_PLACE, MAX_PLACE),
-                  tbx_clamp(course->at.y + course->velocity.y * age, -MAX_PLACE, MAX_PLACE));
+    return tbx_within_reach(tbx_add(course->at, tbx_xy(course->velocity.x * age, course->velocity.y * age)));
 }
-
-// Rarely used numbers come last, where zeros cost nothing. New ones go at the end.
-// clang-format off
-#define BODY(ROW)                                                                                        \
-    ROW(velocity.x) ROW(velocity.y) ROW(held) ROW(carrier_velocity.x) ROW(carrier_velocity.y) ROW(coyote_ticks) ROW(jumping)   \
-    ROW(jump_buffer_ticks) ROW(air_jumps_used) ROW(heading.x) ROW(heading.y) ROW(dash_wait_ticks)        \
-    ROW(dash_ticks) ROW(push_ticks) ROW(push.x) ROW(push.y)
-// clang-format on
 
 void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec step_velocity) {
     tbx_body packed = *body;
-    packed.velocity = tbx_sub(body->velocity, step_velocity); // most often zero
-#define PACK(member) packed.member,
-    int64_t all[] = {BODY(PACK)};
-    _Static_assert(TBX_COUNT(all) == TBX_BODY_NUMBERS, "each row has a number");
-    memcpy(numbers, all, sizeof all);
+    packed.velocity = tbx_sub(body->velocity, step_velocity); // usually zero, which costs no bytes
+    memcpy(numbers, packed.numbers, sizeof packed.numbers);
 }
 
 tbx_body tbx_unpack_body(const tbx_record *record, int64_t tick) {
     tbx_body body = {.at = tbx_exact_place(&record->exact, tick),
                      .grounded = record->status.flags & TBX_FLAG_GROUNDED};
-    const int64_t *next = record->body;
-#define UNPACK(member) body.member = *next++;
-    BODY(UNPACK)
+    memcpy(body.numbers, record->body, sizeof body.numbers);
     body.velocity = tbx_add(body.velocity, record->exact.velocity);
     return body;
 }

@@ -41,7 +41,7 @@ typedef struct {
     int64_t team, owner;
 } tbx_record_status;
 
-enum { TBX_BODY_NUMBERS = 16, TBX_FACING_UNIT = 100 };
+enum { TBX_FACING_UNIT = 100 };
 
 typedef struct {
     tbx_course motion; // in 1/16 px and 1/64 px/s: for drawing

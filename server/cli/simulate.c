@@ -34,7 +34,7 @@ int tbx_simulate_command(int argc, char **argv) {
     tbx_print_warnings(&game);
     sound = sound && tbx_stream_read(operands[1], MAX_SCRIPT_BYTES, &text, &error) &&
             tbx_scenario_parse((tbx_span){text.items, text.count}, operands[1], &game, &scenario, &error) &&
-            tbx_scenario_play(&scenario, &game, summary, print_line, &outcome, &error);
+            tbx_scenario_play(&scenario, &game, &(tbx_play_options){summary, print_line}, &outcome, &error);
     if (sound) fwrite(outcome.items, 1, outcome.count, stdout);
     free(outcome.items);
     free(text.items);

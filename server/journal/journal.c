@@ -40,7 +40,7 @@ tbx_match *tbx_journal_start(tbx_journal *journal, const tbx_game *game, const t
     WRITE(journal, TBX_JOURNAL_START, (int64_t)origin->options.seed, origin->options.first_tick,
           origin->round, origin->only_effective);
     tbx_match *match = journal->match = tbx_match_start(game, &origin->options);
-    match->contacts.only_effective = origin->only_effective;
+    match->world.contacts.only_effective = origin->only_effective;
     if (origin->round) match->round.number = origin->round;
     return match;
 }
@@ -113,4 +113,9 @@ void tbx_journal_end_round(tbx_journal *journal, tbx_outcome outcome, int64_t wi
 void tbx_journal_forget_events(tbx_journal *journal) {
     WRITE(journal, TBX_JOURNAL_FORGET_EVENTS);
     tbx_events_clear(&journal->match->events);
+}
+
+void tbx_journal_skip_to_playing(tbx_journal *journal) {
+    WRITE(journal, TBX_JOURNAL_SKIP_TO_PLAYING);
+    tbx_match_skip_to_playing(journal->match);
 }

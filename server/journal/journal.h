@@ -1,5 +1,6 @@
-// All that enters a hosted match, as msgpack records. Its owner changes the match only through these
-// functions, which write each change down and then make it, so the journal leads to the same state again.
+// The journal: everything that enters a match, as msgpack records. The server and `simulate` change a match
+// only through these functions, which write each change down and then make it. journal_player.h plays the
+// records.
 #ifndef TBX_JOURNAL_JOURNAL_H
 #define TBX_JOURNAL_JOURNAL_H
 
@@ -7,17 +8,18 @@
 
 // A record is an array: one of these, and then what the comment lists. A player is its entity's id.
 typedef enum {
-    TBX_JOURNAL_START,         // seed, first tick, round number or 0, only_effective
-    TBX_JOURNAL_TICKS,         // how many; the match's events are cleared after each
-    TBX_JOURNAL_INPUT,         // player, mask, and each number of its input that changed
-    TBX_JOURNAL_JOIN,          // is_bot, team, name, options
-    TBX_JOURNAL_LEAVE,         // player
-    TBX_JOURNAL_AWAY,          // player, whether
-    TBX_JOURNAL_READY,         // player, whether
-    TBX_JOURNAL_MESSAGE,       // player, name, data
-    TBX_JOURNAL_REQUEST,       // state
-    TBX_JOURNAL_END_ROUND,     // outcome, winner
-    TBX_JOURNAL_FORGET_EVENTS, //
+    TBX_JOURNAL_START,           // seed, first tick, round number or 0, only_effective
+    TBX_JOURNAL_TICKS,           // how many; the match's events are cleared after each
+    TBX_JOURNAL_INPUT,           // player, mask, and each number of its input that changed
+    TBX_JOURNAL_JOIN,            // is_bot, team, name, options
+    TBX_JOURNAL_LEAVE,           // player
+    TBX_JOURNAL_AWAY,            // player, whether
+    TBX_JOURNAL_READY,           // player, whether
+    TBX_JOURNAL_MESSAGE,         // player, name, data
+    TBX_JOURNAL_REQUEST,         // state
+    TBX_JOURNAL_END_ROUND,       // outcome, winner
+    TBX_JOURNAL_FORGET_EVENTS,   //
+    TBX_JOURNAL_SKIP_TO_PLAYING, //
     TBX_JOURNAL_RECORD_COUNT,
 } tbx_journal_record;
 
@@ -58,5 +60,6 @@ void tbx_journal_message(tbx_journal *journal, tbx_player *player, tbx_span name
 void tbx_journal_request(tbx_journal *journal, tbx_state state);
 void tbx_journal_end_round(tbx_journal *journal, tbx_outcome outcome, int64_t winner);
 void tbx_journal_forget_events(tbx_journal *journal);
+void tbx_journal_skip_to_playing(tbx_journal *journal);
 
 #endif

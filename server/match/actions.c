@@ -70,7 +70,7 @@ bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int
 void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to) {
     entity->body.at = to;
     entity->body.grounded = false;
-    match->world.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
+    match->world.scene.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
     if (tbx_is_alive(entity) && !tbx_world_settle(&match->world, entity)) tbx_kill(match, entity, NULL);
 }
 

@@ -8,6 +8,7 @@ tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick
     match->next_level = game->levels.items;
     match->tick = match->bot_map.good_until = first_tick;
     match->random.state = seed;
+    match->world.scene.max_work = TBX_MAX_WORK;
     return match;
 }
 
@@ -23,7 +24,6 @@ void tbx_match_free(tbx_match *match) {
     TBX_EACH (tbx_player *, player, &match->players) tbx_player_free(*player);
     free(match->players.items);
     tbx_world_free(&match->world);
-    tbx_contacts_free(&match->contacts);
     tbx_bot_map_free(&match->bot_map);
     tbx_history_free(&match->history);
     tbx_events_free(&match->events);
@@ -34,10 +34,7 @@ void tbx_match_free(tbx_match *match) {
 
 static void play(tbx_match *match) {
     tbx_respawn_due(match);
-    tbx_move_solids(match);
-    tbx_move_movers(match);
-    tbx_detect_contacts(match);
-    tbx_react(match);
+    tbx_step_world(match);
     tbx_despawn_expired(match);
     TBX_CALL_RULES(match, tick);
     tbx_check_round_end(match);
@@ -66,7 +63,7 @@ void tbx_match_fail(tbx_match *match, const char *reason) {
 }
 
 bool tbx_within_work_limit(tbx_match *match) {
-    if (match->world.scene.work > TBX_MAX_WORK)
+    if (tbx_scene_is_overworked(&match->world.scene))
         tbx_match_fail(match,
                        "too many things in one place: past the limit of 50 million collision checks a tick");
     return !match->failure;

@@ -4,7 +4,6 @@
 
 #include "base/random.h"
 #include "match/events.h"
-#include "world/contacts.h"
 #include "world/query.h"
 
 typedef struct {
@@ -62,7 +61,6 @@ struct tbx_match {
     tbx_state request;
     TBX_ARRAY(tbx_player *) players; // in the order of joining
     tbx_world world;
-    tbx_contacts contacts;
     tbx_bot_map bot_map;
     tbx_history history;
     tbx_events events;
@@ -100,8 +98,6 @@ void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner);
 // Ends the match for good. The first line of `reason` is for its players.
 void tbx_match_fail(tbx_match *match, const char *reason);
 
-uint64_t tbx_match_hash(const tbx_match *match);
-
 static inline tbx_state tbx_match_state(const tbx_match *match) {
     return (tbx_state)match->round.state;
 }
@@ -109,12 +105,6 @@ static inline tbx_state tbx_match_state(const tbx_match *match) {
 // Playing ticks of this round, the one running included.
 static inline int64_t tbx_match_clock(const tbx_match *match) {
     return match->world.scene.clock;
-}
-
-// Its player's; or no input, for what is not a player.
-static inline const tbx_input *tbx_entity_input(const tbx_entity *entity) {
-    static const tbx_input none;
-    return entity->player ? &entity->player->input : &none;
 }
 
 static inline tbx_entity *tbx_player_entity(const tbx_match *match, const tbx_player *player) {

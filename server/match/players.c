@@ -90,6 +90,7 @@ tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner) {
     if (!entity) return NULL;
     tbx_player *player = entity->player = tbx_alloc(1, sizeof *player);
     player->entity = tbx_world_ref(&match->world, entity);
+    entity->input = &player->input;
     player->is_bot = joiner->is_bot;
     player->bot.random.state = tbx_random_next(&match->random);
     tbx_bytes_append(&player->options, joiner->options.data, joiner->options.size);

@@ -1,12 +1,5 @@
-// What contacts do without any rule: pickups, damage, impacts and carrying.
+// What contacts do without any rule: pickups, damage and impacts.
 #include "match/steps.h"
-
-void tbx_detect_contacts(tbx_match *match) {
-    if (tbx_within_work_limit(match) && tbx_contacts_detect(&match->contacts, &match->world)) return;
-    match->contacts.list.count = 0;
-    if (tbx_within_work_limit(match))
-        tbx_match_fail(match, "too many things in one place: past the limit of a million contacts a tick");
-}
 
 static void strike(tbx_match *match, const tbx_entity *weapon, tbx_entity *target) {
     if (weapon->fields->damage && !weapon->fields->harmless)
@@ -33,36 +26,22 @@ static void take(tbx_match *match, tbx_entity *collider, tbx_entity *pickup) {
     tbx_despawn(match, pickup);
 }
 
-void tbx_react(tbx_match *match) {
-    const tbx_entity *carried = NULL;
-    TBX_EACH (tbx_contact, contact, &match->contacts.list) {
-        const tbx_contact *end = match->contacts.list.items + match->contacts.list.count;
-        if (end - contact > TBX_LOOK_AHEAD && contact[TBX_LOOK_AHEAD].begins) {
-            TBX_PREFETCH_SHAPE(&match->world.entities.items[contact[TBX_LOOK_AHEAD].collider]);
-            TBX_PREFETCH_SHAPE(&match->world.entities.items[contact[TBX_LOOK_AHEAD].other]);
-        }
-        if (!contact->acts && !contact->begins) continue;
-        tbx_entity *collider = &match->world.entities.items[contact->collider];
-        tbx_entity *other = &match->world.entities.items[contact->other];
-        if (!tbx_is_alive(collider) || !tbx_is_alive(other)) {
-            // Detection dropped what lay behind this impact, so a bullet that flew on would pass through it.
-            end_on_impact(match, tbx_is_alive(collider) ? collider : other);
-            continue;
-        }
-
-        if (contact->begins) tbx_emit(match, TBX_ON_CONTACT, collider, other, 0);
-        if (other->fields->carries && carried != collider) {
-            carried = collider;
-            tbx_carry(&collider->body, &other->body);
-            collider->mover = true;
-        }
-        if (other->fields->pickup != TBX_NO_PICKUP) take(match, collider, other);
-        if (contact->mirrored) continue;
-        strike(match, other, collider);
-        strike(match, collider, other);
-        feel_impact(match, other, contact->begins);
-        feel_impact(match, collider, contact->begins);
+void tbx_react_to_contact(void *context, const tbx_contact *contact) {
+    tbx_match *match = context;
+    tbx_entity *collider = &match->world.entities.items[contact->collider];
+    tbx_entity *other = &match->world.entities.items[contact->other];
+    if (!tbx_is_alive(collider) || !tbx_is_alive(other)) {
+        // Detection dropped what lay behind this impact, so a bullet that flew on would pass through it.
+        end_on_impact(match, tbx_is_alive(collider) ? collider : other);
+        return;
     }
+    if (contact->begins) tbx_emit(match, TBX_ON_CONTACT, collider, other, 0);
+    if (other->fields->pickup != TBX_NO_PICKUP) take(match, collider, other);
+    if (contact->mirrored) return;
+    strike(match, other, collider);
+    strike(match, collider, other);
+    feel_impact(match, other, contact->begins);
+    feel_impact(match, collider, contact->begins);
 }
 
 void tbx_despawn_expired(tbx_match *match) {

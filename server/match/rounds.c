@@ -6,7 +6,7 @@ static void clear_world(tbx_match *match) {
     TBX_EACH (tbx_entity, entity, &world->entities)
         if (entity->id && !entity->player) tbx_world_set_life(world, entity, TBX_LIFE_REMOVED);
     tbx_world_sweep(world);
-    tbx_contacts_forget(&match->contacts);
+    tbx_contacts_forget(&match->world.contacts);
     tbx_history_reset(&match->history, match->rules ? (size_t)match->game->settings.rewind : 0);
 }
 
@@ -15,7 +15,7 @@ static void load_next_level(tbx_match *match) {
     const tbx_level *level = match->level = match->next_level;
     match->next_level = level + 1 < game->levels.items + game->levels.count ? level + 1 : game->levels.items;
     tbx_scene_set(&match->world.scene, level->bounds, &level->walls, &game->paths, tbx_tick_rate(game));
-    match->world.solids_stale = true;
+    match->world.scene.solids_stale = true;
 
     TBX_EACH (tbx_object, object, &level->objects) {
         tbx_entity *entity = tbx_world_add(&match->world, object->kind, tbx_object_fields(game, object));

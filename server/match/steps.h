@@ -26,12 +26,10 @@ void tbx_bot_map_free(tbx_bot_map *map);
 
 // movement.c
 void tbx_respawn_due(tbx_match *match);
-void tbx_move_solids(tbx_match *match);
-void tbx_move_movers(tbx_match *match);
+void tbx_step_world(tbx_match *match);
 
 // reactions.c
-void tbx_detect_contacts(tbx_match *match);
-void tbx_react(tbx_match *match);
+void tbx_react_to_contact(void *context, const tbx_contact *contact);
 void tbx_despawn_expired(tbx_match *match);
 
 // Returns whether the match is still within its limit of work for a tick, and ends it if not.

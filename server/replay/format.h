@@ -12,12 +12,10 @@
 #define TBX_REPLAY_SUFFIX ".tbxr"
 
 enum {
-    TBX_REPLAY_VERSION = 1,
+    TBX_REPLAY_VERSION = 2,
     TBX_MAX_BLOCK = 4 << 20,    // bytes, unpacked
     TBX_FULL_BLOCK = 256 << 10, // a writer starts another once it has this many
     TBX_MAX_HEAD_BLOCK = 64 << 10,
-    TBX_MAX_BLOCK_TICKS =
-        1024, // in one block of the journal, so that a small file cannot ask for years of work
 };
 
 // Readers pass over any other type, which is how the format grows.

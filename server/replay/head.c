@@ -34,6 +34,7 @@ bool tbx_head_read(const tbx_block *block, tbx_replay_head *head, tbx_error *err
     TBX_HEAD_TEXTS(READ_TEXT)
     TBX_HEAD_NUMBERS(READ_NUMBER)
     json_decref(object);
+    head->simulation = tbx_max(head->simulation, 1);
     if (head->tick_rate < TBX_MIN_TICK_RATE || head->tick_rate > TBX_MAX_TICK_RATE)
         return TBX_FAIL(error, "damaged: it does not begin with a head that can be read");
     return head->protocol <= TBX_PROTOCOL_VERSION ||

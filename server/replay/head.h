@@ -9,7 +9,7 @@
 #define TBX_HEAD_TEXTS(ROW)                                                                              \
     ROW(id, 128) ROW(match, TBX_MAX_NAME) ROW(game, TBX_MAX_LABEL) ROW(level, TBX_MAX_LABEL)             \
     ROW(folder, 4096) ROW(digest, 64) ROW(server, 32)
-#define TBX_HEAD_NUMBERS(ROW) ROW(round) ROW(first_tick) ROW(tick_rate) ROW(protocol)
+#define TBX_HEAD_NUMBERS(ROW) ROW(round) ROW(first_tick) ROW(tick_rate) ROW(protocol) ROW(simulation)
 // clang-format on
 
 #define TBX_HEAD_TEXT(name, most) char name[(most) + 1];

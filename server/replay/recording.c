@@ -1,6 +1,6 @@
 #include "replay/recording.h"
 
-#include "replay/hash.h"
+#include "match/hash.h"
 #include "replay/head.h"
 
 #include <string.h>
@@ -74,7 +74,8 @@ static void put_head(const tbx_recording *recording, const char *round_id, const
                             .round = recording->round,
                             .first_tick = recording->first_tick,
                             .tick_rate = tbx_tick_rate(match->game),
-                            .protocol = TBX_PROTOCOL_VERSION};
+                            .protocol = TBX_PROTOCOL_VERSION,
+                            .simulation = TBX_SIMULATION_VERSION};
     COPY_TEXT(head.id, round_id);
     COPY_TEXT(head.match, match_code);
     COPY_TEXT(head.game, match->game->name);
@@ -130,7 +131,7 @@ void tbx_recording_tick(tbx_recording *recording, const char *round_id, const ch
     if (!recording->is_open) return;
 
     uint8_t hash[4];
-    tbx_put_u32(hash, tbx_replay_hash(match));
+    tbx_put_u32(hash, (uint32_t)tbx_match_hash(match));
     tbx_bytes_append(&recording->hashes, hash, sizeof hash);
     recording->hashed_tick = match->tick - 1;
     tbx_setup_sender_continue(&recording->setup_sender, match, &recording->link);

@@ -1,24 +1,22 @@
-// Plays a replay's journal through the simulation, and compares each tick's hash with the recorded one.
+// Verifies a replay: plays its journal, and compares each tick's state hash with the recorded one.
 #ifndef TBX_REPLAY_VERIFIER_H
 #define TBX_REPLAY_VERIFIER_H
 
-#include "journal/journal.h"
-#include "replay/format.h"
+#include "journal/journal_player.h"
+#include "replay/head.h"
 
-// Start with only `game` and `first_tick` set.
 typedef struct {
-    const tbx_game *game;
+    tbx_journal_player player; // set its `game` before the first block of the journal
+    int64_t checked;           // ticks that had the recorded hash
+
+    uint32_t format;
     int64_t first_tick; // the replay's
-
-    int64_t checked; // ticks that had the recorded hash
-    bool differs;
-    int64_t differs_at; // the first tick that does
-    tbx_error how;      // in what way
-
-    tbx_journal journal;
-    tbx_bytes hashes; // of the ticks from `hashes_from` on
-    int64_t hashes_from, block_ticks;
+    tbx_bytes hashes;   // of the ticks from `hashes_from` on
+    int64_t hashes_from;
 } tbx_verifier;
+
+// It must not move afterwards.
+void tbx_verifier_init(tbx_verifier *verifier, uint32_t format, const tbx_replay_head *head);
 
 // Give it each block in turn. Fails on one that no server could have written.
 bool tbx_verifier_take(tbx_verifier *verifier, const tbx_block *block, tbx_error *error);

@@ -106,7 +106,7 @@ static tbx_record_status status_of(const tbx_match *match, const tbx_entity *ent
 static void track_facing(update *to, const tbx_entity *entity) {
     tbx_vec facing = {{0, 0}};
     if (entity->fields->facing) {
-        facing = tbx_facing(&entity->body, entity->fields, tbx_entity_input(entity));
+        facing = tbx_facing(&entity->body, entity->fields, tbx_actor_input(&entity->actor));
         facing = tbx_xy(tbx_divide(facing.x, TBX_ONE / TBX_FACING_UNIT),
                         tbx_divide(facing.y, TBX_ONE / TBX_FACING_UNIT));
     }

@@ -27,6 +27,7 @@ void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *mat
                          .tick_rate = game->settings.tick_rate,
                          .interval = tbx_snapshot_interval(game),
                          .unit = TBX_PX,
+                         .simulation = TBX_SIMULATION_VERSION,
                          .name = tbx_span_of(game->name),
                          .level = tbx_span_of(match->level->name)};
     tbx_write_bounds(&parts, match->level->bounds);

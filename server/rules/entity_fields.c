@@ -57,8 +57,9 @@ static void push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
 }
 
 static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis) {
-    lua_pushnumber(lua, (double)tbx_facing(&entity->body, entity->fields, tbx_entity_input(entity)).on[axis] /
-                            (double)TBX_ONE);
+    lua_pushnumber(
+        lua, (double)tbx_facing(&entity->body, entity->fields, tbx_actor_input(&entity->actor)).on[axis] /
+                 (double)TBX_ONE);
 }
 
 // The entity is not pushed out of solids yet: with a new x and its old y, it may overlap one only until y is
@@ -67,7 +68,7 @@ static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_
     tbx_binding *binding = tbx_binding_of(lua);
     tbx_world *world = &binding->match->world;
     entity->body.at.on[axis] = place;
-    world->solids_stale |= entity->fields->solid != TBX_SOLID_NO;
+    world->scene.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
     if (binding->placed.count == 0 || binding->placed.items[binding->placed.count - 1].id != entity->id)
         TBX_PUSH(&binding->placed, tbx_world_ref(world, entity));
 }
@@ -194,10 +195,10 @@ GETTER(grounded,   lua_pushboolean(lua, entity->body.grounded))
 GETTER(is_player,  lua_pushboolean(lua, entity->player != NULL))
 GETTER(is_bot,     lua_pushboolean(lua, entity->player && entity->player->is_bot))
 GETTER(away,       lua_pushboolean(lua, entity->player && entity->player->away))
-GETTER(move_x,     push_stick(lua, tbx_entity_input(entity)->move_x, tbx_entity_input(entity)->move_y, TBX_X))
-GETTER(move_y,     push_stick(lua, tbx_entity_input(entity)->move_x, tbx_entity_input(entity)->move_y, TBX_Y))
-GETTER(aim_x,      push_stick(lua, tbx_entity_input(entity)->aim_x, tbx_entity_input(entity)->aim_y, TBX_X))
-GETTER(aim_y,      push_stick(lua, tbx_entity_input(entity)->aim_x, tbx_entity_input(entity)->aim_y, TBX_Y))
+GETTER(move_x,     push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_X))
+GETTER(move_y,     push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_Y))
+GETTER(aim_x,      push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_X))
+GETTER(aim_y,      push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_Y))
 GETTER(facing_x,   push_facing(lua, entity, TBX_X))
 GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
 

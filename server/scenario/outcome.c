@@ -1,5 +1,6 @@
 #include "scenario/outcome.h"
 
+#include "match/hash.h"
 #include "scenario/json.h"
 
 #include <inttypes.h>

@@ -1,10 +1,8 @@
-// A script for `tickbox simulate`: who plays, and what they do at which tick.
+// A scenario, which is the script that `tickbox simulate` reads: who plays, and what they do at which tick.
 #ifndef TBX_SCENARIO_SCENARIO_H
 #define TBX_SCENARIO_SCENARIO_H
 
-#include "game/game.h"
-#include "motion/body.h"
-#include "wire/unpack.h"
+#include "match/match.h"
 
 typedef struct {
     char *name;
@@ -42,8 +40,15 @@ bool tbx_scenario_parse(tbx_span json, const char *file, const tbx_game *game, t
                         tbx_error *error);
 void tbx_scenario_free(tbx_scenario *scenario);
 
-// Plays it, and appends the outcome to `json`. What the rules print goes to `print`.
-bool tbx_scenario_play(const tbx_scenario *scenario, const tbx_game *game, bool summary,
-                       void (*print)(void *context, const char *line), tbx_bytes *json, tbx_error *error);
+typedef struct {
+    bool summary;                                   // leave the events and entities out of the outcome
+    void (*print)(void *context, const char *line); // takes what the rules print
+    void (*after_tick)(void *context, const tbx_match *match); // may be NULL
+    void *context;
+} tbx_play_options;
+
+// Plays it, and appends the outcome to `json`.
+bool tbx_scenario_play(const tbx_scenario *scenario, const tbx_game *game, const tbx_play_options *options,
+                       tbx_bytes *json, tbx_error *error);
 
 #endif

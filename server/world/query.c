@@ -1,7 +1,6 @@
 #include "world/query.h"
 
 #include "motion/wide.h"
-#include "world/contacts.h"
 
 // As measured in a full world. A unit of work is about 5 ns.
 enum { SIGHT_WORK = 2, SHAPE_WORK = 32, TIMING_WORK = 1000 };
@@ -60,7 +59,7 @@ bool tbx_query_blocked(tbx_world *world, const tbx_shape *area) {
     const tbx_box *box = &area->box, *bounds = &world->scene.bounds;
     for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
         if (box->min.on[axis] < bounds->min.on[axis] || box->max.on[axis] > bounds->max.on[axis]) return true;
-    tbx_world_refresh_solids(world, false);
+    tbx_world_refresh_solids(world);
     tbx_scene_gather(&world->scene, *box);
     TBX_EACH (const tbx_solid *, solid, &world->scene.nearby) {
         world->scene.work += SHAPE_WORK;
@@ -100,7 +99,7 @@ tbx_ray_hit tbx_query_ray(tbx_world *world, const tbx_query *query, tbx_vec from
     ray cast = {.tip = {tip, motion}, .time = INT64_MAX, .work = &world->scene.work};
     cast.reach = tbx_shape_reach(&cast.tip);
 
-    tbx_world_refresh_solids(world, false);
+    tbx_world_refresh_solids(world);
     tbx_scene_gather(&world->scene, cast.reach);
     TBX_EACH (const tbx_solid *, each, &world->scene.nearby) {
         const tbx_solid *solid = *each;

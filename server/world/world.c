@@ -17,6 +17,7 @@ void tbx_world_free(tbx_world *world) {
     free(world->entities.items);
     free(world->free_slots.items);
     tbx_scene_free(&world->scene);
+    tbx_contacts_free(&world->contacts);
 }
 
 // Contacts reach entities in no order. In small pages, a large world would miss the TLB at nearly each one.
@@ -56,7 +57,7 @@ void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
     entity->moved = entity->step_velocity = tbx_xy(0, 0);
     entity->respawn_at = TBX_NEVER;
     world->any_removed |= life == TBX_LIFE_REMOVED;
-    world->solids_stale |= entity->fields->solid != TBX_SOLID_NO;
+    world->scene.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
 }
 
 void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
@@ -72,24 +73,24 @@ void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     tbx_world_expire_at(world, entity,
                         fields->lifetime == TBX_NONE ? TBX_NEVER : world->scene.clock + fields->lifetime);
     entity->teleports++;
-    entity->fresh = world->any_fresh = true;
+    entity->fresh = world->contacts.any_fresh = true;
     if (fields->path) tbx_settle(&entity->body, fields, &world->scene);
 }
 
 bool tbx_world_settle(tbx_world *world, tbx_entity *entity) {
     if (!entity->mover || entity->fields->solid || entity->fields->path) return true;
-    tbx_world_refresh_solids(world, false);
+    tbx_world_refresh_solids(world);
     return tbx_settle(&entity->body, entity->fields, &world->scene);
 }
 
 static void adopt(tbx_world *world, tbx_entity *entity, const tbx_fields *fields, bool owned) {
-    world->solids_stale |= fields->solid || (entity->fields && entity->fields->solid);
+    world->scene.solids_stale |= fields->solid || (entity->fields && entity->fields->solid);
     if (entity->owns_fields) free((tbx_fields *)entity->fields);
     entity->fields = fields;
     entity->owns_fields = owned;
     bool collider = memcmp(&fields->detects, &(tbx_kind_set){0}, sizeof fields->detects) != 0;
-    world->collider_changes += collider || entity->collider;
-    world->any_solid |= fields->solid != TBX_SOLID_NO;
+    world->contacts.colliders_changed |= collider || entity->collider;
+    world->scene.any_solid |= fields->solid != TBX_SOLID_NO;
     entity->collider = collider;
     entity->mover |= tbx_is_driven(fields);
     entity->revision++;
@@ -109,25 +110,8 @@ void tbx_world_sweep(tbx_world *world) {
     // From the top, so that the lowest slots, which have the shortest handles, are reused first.
     for (size_t slot = world->entities.count; slot-- > 0;) {
         if (world->entities.items[slot].life != TBX_LIFE_REMOVED) continue;
-        world->collider_changes += world->entities.items[slot].collider;
+        world->contacts.colliders_changed |= world->entities.items[slot].collider;
         release(&world->entities.items[slot]);
         TBX_PUSH(&world->free_slots, (uint32_t)slot);
     }
-}
-
-void tbx_world_refresh_solids(tbx_world *world, bool moving) {
-    if (!world->solids_stale) return;
-    tbx_solids *solids = &world->scene.solids;
-    tbx_solids_clear(solids);
-    TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!tbx_is_alive(entity) || !entity->fields->solid) continue;
-        tbx_solid solid = tbx_solid_of(&entity->body, entity->fields, moving ? entity->moved : tbx_xy(0, 0));
-        solid.id = entity->id;
-        solid.slot = tbx_world_ref(world, entity).slot;
-        tbx_solids_add(solids, solid);
-    }
-    tbx_solids_finish(solids);
-    world->scene.work += world->entities.count + 8 * solids->count;
-    // Motion pushes for one tick only.
-    world->solids_stale = solids->moving;
 }

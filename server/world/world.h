@@ -2,46 +2,21 @@
 #ifndef TBX_WORLD_WORLD_H
 #define TBX_WORLD_WORLD_H
 
-#include "base/prefetch.h"
 #include "game/game.h"
-#include "motion/step.h"
+#include "motion/scene_step.h"
 
-// Slots are reused and ids are not, so a reference never comes to mean another entity. Zeroed, it is none.
-typedef struct {
-    uint32_t slot, id;
-} tbx_ref;
-
-typedef enum {
-    TBX_LIFE_FREE, // an empty slot
-    TBX_LIFE_ALIVE,
-    TBX_LIFE_DEAD,    // until it respawns; a player, until the next round
-    TBX_LIFE_REMOVED, // until the end of the tick, so that its events can still be read
-} tbx_life;
+enum { TBX_MAX_WORK = 50 * 1000 * 1000 }; // boxes looked at in a tick, by movement and detection together
 
 #define TBX_NEVER INT64_MAX
 
 typedef struct tbx_player tbx_player;
 
-// What detection reads comes first, and then what a step does, so that each touches few cache lines.
 typedef struct {
-    uint32_t id;
-    uint16_t kind;
-    uint8_t team;
-    uint8_t stopped; // the sides at which its last step was stopped
-    tbx_life life;
-    bool mover;      // it steps. Once it has moved, it stays one.
-    bool collider;   // it detects some kind
+    TBX_ACTOR;       // once it has moved, it stays a mover
     bool despawning; // a wall or the edge ends it, once its last motion has been swept
-    bool fresh;      // it came to life since the last detection, so all its contacts are new
     bool owns_fields;
-    const tbx_fields *fields;
+    uint32_t revision; // counts changes to its kind, name, fields and values
     tbx_player *player;
-    tbx_ref owner;
-    tbx_vec moved; // as in tbx_motion
-    tbx_body body;
-    tbx_vec step_velocity; // likewise
-    uint32_t teleports;    // counts its jumps from place to place
-    uint32_t revision;     // counts changes to its kind, name, traits and values
 
     int64_t health, score;
     int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
@@ -56,12 +31,11 @@ typedef struct {
     tbx_indices free_slots;
     uint32_t last_id;
     tbx_scene scene;
-    bool solids_stale;
+    tbx_contacts contacts;
 
-    // These let a tick skip its passes over the entities. Each may ask for one that finds nothing.
-    bool any_fresh, any_removed, any_solid;
+    // These let a tick skip its passes over the entities. Each may ask for a pass that finds nothing.
+    bool any_removed;
     int64_t first_respawn_at, first_expiry_at; // none is due sooner
-    uint64_t collider_changes;                 // counts changes to the colliders and their traits
 } tbx_world;
 
 void tbx_world_free(tbx_world *world);
@@ -84,8 +58,10 @@ void tbx_world_copy_fields(tbx_world *world, tbx_entity *entity, const tbx_field
 // Frees the slots of what was removed.
 void tbx_world_sweep(tbx_world *world);
 
-// Enters the living solids in the scene, if any has changed. Only in a tick's step are they `moving`.
-void tbx_world_refresh_solids(tbx_world *world, bool moving);
+// Call it before asking the scene about solids, outside a step.
+static inline void tbx_world_refresh_solids(tbx_world *world) {
+    tbx_scene_refresh_solids(&world->scene, TBX_ACTORS(&world->entities), false);
+}
 
 static inline tbx_entity *tbx_world_find(const tbx_world *world, tbx_ref ref) {
     bool present = ref.id && ref.slot < world->entities.count && world->entities.items[ref.slot].id == ref.id;
@@ -123,8 +99,8 @@ static inline tbx_box tbx_entity_box(const tbx_entity *entity) {
     return tbx_box_at(entity->body.at, tbx_size_of(entity->fields));
 }
 
-// Asks for what detection reads of an entity.
-#define TBX_PREFETCH_SHAPE(entity) \
-    (TBX_PREFETCH(entity), TBX_PREFETCH(&(entity)->moved), TBX_PREFETCH(&(entity)->body.at.y))
+static inline bool tbx_is_detectable(const tbx_entity *entity) {
+    return tbx_is_alive(entity) && entity->fields->collidable && !entity->fields->solid;
+}
 
 #endif

@@ -10,7 +10,7 @@ import msgpack
 from programs import ROOT, tickbox
 
 SAMPLE = ROOT / "tests" / "samples" / "version-1.tbxr"
-SIGNATURE = b"TBXRPLAY" + struct.pack("<I", 1)
+SIGNATURE = b"TBXRPLAY" + struct.pack("<I", 2)
 HEADER = struct.Struct("<cIII")
 START, TICKS, INPUT, JOIN, LEAVE, AWAY, READY, MESSAGE, REQUEST = range(9)
 
@@ -41,7 +41,7 @@ class Block:
 def read_blocks(path):
     """Those that are whole."""
     data, at, blocks = path.read_bytes(), len(SIGNATURE), []
-    assert data.startswith(SIGNATURE)
+    assert data.startswith(SIGNATURE[:8])
     while (start := at + HEADER.size + 4) <= len(data):
         kind, tick, _, packed_size = HEADER.unpack_from(data, at)
         if (at := start + packed_size) <= len(data):
@@ -49,8 +49,8 @@ def read_blocks(path):
     return blocks
 
 
-def write_blocks(path, blocks):
-    path.write_bytes(SIGNATURE + b"".join(block.pack() for block in blocks))
+def write_blocks(path, blocks, signature=SIGNATURE):
+    path.write_bytes(signature + b"".join(block.pack() for block in blocks))
     return path
 
 

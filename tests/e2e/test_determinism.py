@@ -2,17 +2,20 @@
 
 import json
 import random
+import re
+import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from programs import BUILD, ROOT, simulate
+import pytest
+
+from programs import BUILD, ROOT, run, simulate
 from scenarios import request
 
 GAME = Path(__file__).parent / "determinism"
 
-# Changing this makes old replays, and clients that predict with older code, disagree with the server.
-PINNED_HASH = "675a9dc19b822a17"
+# The state at every tick. If this changes, so has the simulation: raise TBX_SIMULATION_VERSION.
+PINNED_HASH = "7879a082537f43ed"
 
 
 def script_of(seed):
@@ -27,29 +30,54 @@ def script_of(seed):
     return {"players": players, "ticks": 1700, "seed": seed, "steps": steps}
 
 
-def build(compiler, level):
-    folder = BUILD / "determinism" / f"{compiler}{level}"
-    settings = [f"-DCMAKE_C_COMPILER={compiler}", f"-DCMAKE_C_FLAGS={level}", "-DTICKBOX_TESTS=ON"]
-    for command in ["cmake", "-GNinja", "-S", ROOT, "-B", folder, *settings], ["ninja", "-C", folder, "play_script"]:
+def build(folder, source, compiler, level, *targets):
+    settings = [f"-DCMAKE_C_COMPILER={compiler}", f"-DCMAKE_C_FLAGS={level}", "-DTICKBOX_TESTS=ON", "-DTICKBOX_WEB=OFF"]
+    for command in ["cmake", "-GNinja", "-S", source, "-B", folder, *settings], ["ninja", "-C", folder, *targets]:
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
-    return folder / "play_script"
+    return folder
 
 
-def test_the_hash_is_pinned_for_a_match_in_which_everything_happens(tmp_path):
-    outcome = simulate(tmp_path, GAME, script_of(7))
+def play(folder, scratch, seed):
+    """Returns the outcome, and the hash of every tick."""
+    (scratch / "script.json").write_text(json.dumps(script_of(seed)))
+    played = subprocess.run([folder / "play_script", GAME, scratch / "script.json"], capture_output=True, check=True)
+    outcome, every_tick = played.stdout.decode().rstrip().rsplit("\n", 1)
+    return json.loads(outcome), every_tick
+
+
+def test_the_hash_of_every_tick_is_pinned_for_a_match_in_which_everything_happens(tmp_path):
+    outcome, every_tick = play(BUILD, tmp_path, 7)
+    assert outcome == simulate(tmp_path, GAME, script_of(7))
     assert {event["type"] for event in outcome["events"]} >= {"contact", "bump", "pickup", "hit", "death", "press"}
-    assert (outcome["round"], outcome["state"], outcome["hash"]) == (2, "playing", PINNED_HASH)
+    assert (outcome["round"], outcome["state"], every_tick) == (2, "playing", PINNED_HASH)
 
 
 def test_another_seed_gives_another_hash(tmp_path):
-    assert simulate(tmp_path, GAME, script_of(8), "--summary")["hash"] != PINNED_HASH
+    assert play(BUILD, tmp_path, 8)[1] != PINNED_HASH
 
 
-def test_gcc_and_clang_at_o0_and_o2_give_one_outcome(tmp_path):
-    expected = simulate(tmp_path, GAME, script_of(7))
-    with ThreadPoolExecutor(2) as pool:
-        programs = list(pool.map(build, ["gcc", "gcc", "clang", "clang"], ["-O2", "-O0", "-O2", "-O0"]))
-    for program in programs:
-        played = subprocess.run([program, GAME, tmp_path / "script.json"], capture_output=True, check=True)
-        assert json.loads(played.stdout) == expected, program
+@pytest.mark.slow
+@pytest.mark.parametrize("compiler, level", [("gcc", "-O2"), ("gcc", "-O0"), ("clang", "-O2"), ("clang", "-O0")])
+def test_each_compiler_gives_the_same_state_at_every_tick(tmp_path, compiler, level):
+    folder = build(BUILD / "determinism" / f"{compiler}{level}", ROOT, compiler, level, "play_script")
+    assert play(folder, tmp_path, 7) == play(BUILD, tmp_path, 7)
+
+
+def add_last_row(path, row):
+    text, added = re.subn(r"\n(?=// clang-format on)", lambda _: f" \\\n    {row}\n", path.read_text(), count=1)
+    assert added
+    path.write_text(text)
+
+
+@pytest.mark.slow
+def test_an_unused_field_and_body_member_change_no_hash_and_spoil_no_replay(tmp_path):
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns("build", ".*", "node_modules"))
+    add_last_row(source / "protocol/motion/fields.h", "ROW(unused, WHOLE, 7, 0, 9, true, NULL)")
+    add_last_row(source / "protocol/motion/body.h", "ROW(int64_t, unused)")
+    folder = build(tmp_path / "build", source, "gcc", "-O0", "play_script", "tickbox")
+    assert play(folder, tmp_path, 7)[1] == PINNED_HASH
+    replays = sorted((ROOT / "tests/samples/replays").glob("*/*.tbxr"))
+    assert {replay.read_bytes()[8] for replay in replays} == {1, 2}
+    for replay in replays:
+        run(folder / "tickbox", "replay", replay, "--verify", "--game", replay.parent)

@@ -46,7 +46,8 @@ def test_the_page_has_each_group_and_event_with_its_number():
 
 
 def test_the_page_has_the_body_in_its_order():
-    members = re.findall(r"ROW\(([\w.]+)\) ", source("protocol/wire/record.c").replace("\n", " "))
+    rows = re.findall(r"^    ROW\((\w+), (\w+)\)", source("protocol/motion/body.h"), re.M)
+    members = [name + part for type, name in rows for part in ((".x", ".y") if type == "tbx_vec" else ("",))]
     assert re.findall(r"[\w.]+", re.search(r"\[(velocity.*?)\]", section("Predicting"), re.S)[1]) == members
 
 

@@ -18,8 +18,11 @@ SAMPLES = ROOT / "tests" / "samples"
 REPLAYS = sorted(SAMPLES.glob("replays/*/*.tbxr"))
 
 
-def test_its_games_give_the_same_outcomes_and_hashes(release, tmp_path):
-    assert differences(release.recorded["outcomes"], record_outcomes(release.games, tmp_path)) == []
+def test_its_games_give_the_same_outcomes(release, tmp_path):
+    """All but `hash`, which is the same only within a release. The replays below hold the state at every tick."""
+    outcomes = {game: {key: value for key, value in outcome.items() if key != "hash"}
+                for game, outcome in release.recorded["outcomes"].items()}
+    assert differences(outcomes, record_outcomes(release.games, tmp_path)) == []
 
 
 def join_with_released_client(release, crowd):
@@ -104,7 +107,8 @@ def test_a_released_replay_with_one_wrong_hash_fails_at_that_tick(tmp_path):
     blocks = read_blocks(REPLAYS[0])
     last = [block for block in blocks if block.type == "C"][-1]
     last.contents = last.contents[:-1] + bytes([last.contents[-1] ^ 1])
-    summary = summarise(write_blocks(tmp_path / "altered", blocks), "--verify", "--game", REPLAYS[0].parent, status=1)
+    altered = write_blocks(tmp_path / "altered", blocks, REPLAYS[0].read_bytes()[:12])
+    summary = summarise(altered, "--verify", "--game", REPLAYS[0].parent, status=1)
     assert summary["verification"]["ticks"] == summary["ticks"] - 1
 
 

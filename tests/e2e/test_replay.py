@@ -311,7 +311,7 @@ def test_the_sample_of_version_1_is_summarised_as_it_always_was():
 def test_a_later_block_type_is_passed_over(tmp_path):
     blocks = read_blocks(SAMPLE)
     blocks.insert(3, Block("?", 1 << 30, b"\xc1 anything"))
-    assert summarise(write_blocks(tmp_path / "later", blocks)) == summarise(SAMPLE)
+    assert summarise(write_blocks(tmp_path / "later", blocks)) == summarise(SAMPLE) | {"format": 2}
 
 
 def flipped(data, at):
@@ -320,7 +320,7 @@ def flipped(data, at):
 
 @pytest.mark.parametrize("spoil, said", [
     (lambda data, head: b"<html>" + data, "not a Tickbox replay"),
-    (lambda data, head: data[:8] + struct.pack("<I", 2) + data[12:], "format version 2"),
+    (lambda data, head: data[:8] + struct.pack("<I", 3) + data[12:], "format version 3"),
     (lambda data, head: flipped(data, len(head) + 11), "fails its check"),
     (lambda data, head: flipped(data, len(head) + 20), "does not unpack"),
     (lambda data, head: SIGNATURE + Block("H", 0, b"[" * 60000).pack(), "head"),

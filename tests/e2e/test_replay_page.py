@@ -169,8 +169,8 @@ def test_what_cannot_be_played_is_refused_with_the_cause(open_page, tmp_path):
     before_stage = data[:blocks[stage - 1].end]
     for spoilt, said in [
         (b"", "not a Tickbox replay"),
-        (data[:8] + struct.pack("<I", 2) + data[12:],
-         "a replay of format version 2, and this page plays up to version 1"),
+        (data[:8] + struct.pack("<I", 3) + data[12:],
+         "a replay of format version 3, and this page plays up to version 2"),
         (before_stage, "cut off before it shows anything"),
         (malformed.read_bytes(), "damaged: it holds a malformed message"),
         (before_stage + Block("S", 0, bytes(1 << 24)).pack(size=9) + data[len(before_stage):],

@@ -81,7 +81,7 @@ static void play(const tbx_game *game) {
     tbx_bytes outcome = {0};
     tbx_error error;
     REQUIRE(tbx_scenario_parse(tbx_span_of(SCRIPT), "script", game, &script, &error));
-    if (!tbx_scenario_play(&script, game, true, NULL, &outcome, &error))
+    if (!tbx_scenario_play(&script, game, &(tbx_play_options){.summary = true}, &outcome, &error))
         fuzz_fail(error.text, __FILE__, __LINE__);
     free(outcome.items);
     tbx_scenario_free(&script);

@@ -71,7 +71,9 @@ static bool show(tbx_playback *playback, const tbx_block *block, int64_t first_t
 
 // Returns whether the replay can be shown and verifies.
 static bool take_blocks(tbx_replay_reader *reader, tbx_summary *summary) {
-    tbx_verifier verifier = {&game, summary->head.first_tick};
+    tbx_verifier verifier;
+    tbx_verifier_init(&verifier, reader->version, &summary->head);
+    verifier.player.game = &game;
     tbx_block block;
     tbx_error error;
     tbx_playback playback = {0};
@@ -86,7 +88,8 @@ static bool take_blocks(tbx_replay_reader *reader, tbx_summary *summary) {
         free((void *)block.bytes.data);
     }
     if (sound) check_summary(summary);
-    bool verified = sound && !verifier.differs && verifier.checked > 0 && verifier.checked >= summary->ticks;
+    bool verified =
+        sound && !verifier.player.diverged && verifier.checked > 0 && verifier.checked >= summary->ticks;
     tbx_verifier_free(&verifier);
     tbx_playback_free(&playback);
     return shown && verified;

@@ -33,7 +33,8 @@ static bool try_script(tbx_span text, const tbx_game *game) {
     tbx_error error = {""};
     bool parsed = tbx_scenario_parse(text, "fuzzed.json", game, &script, &error);
     if (script.ticks > MAX_TICKS) script.ticks = MAX_TICKS;
-    if (parsed && tbx_scenario_play(&script, game, false, check_line, &outcome, &error))
+    if (parsed &&
+        tbx_scenario_play(&script, game, &(tbx_play_options){.print = check_line}, &outcome, &error))
         check_outcome(&outcome);
     else if (!strstr(error.text, "fuzzed.json")) // these games' rules accept any input
         fuzz_fail(error.text, __FILE__, __LINE__);

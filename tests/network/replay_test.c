@@ -2,7 +2,7 @@
 // again.
 #include "core/playback.h"
 #include "games.h"
-#include "replay/hash.h"
+#include "match/hash.h"
 #include "replay/summary.h"
 #include "replay/verifier.h"
 #include "truth.h"
@@ -66,7 +66,8 @@ static bool read_file(size_t head, tbx_summary *summary, tbx_verifier *verifier)
     tbx_error error;
     *summary = (tbx_summary){0};
     bool sound = tbx_head_read(&kept.blocks.items[head], &summary->head, &error);
-    *verifier = (tbx_verifier){&kept.version->game, summary->head.first_tick};
+    tbx_verifier_init(verifier, TBX_REPLAY_VERSION, &summary->head);
+    verifier->player.game = &kept.version->game;
     for (size_t index = 0; sound && index < kept.blocks.count && !summary->ending[0]; index++) {
         const tbx_block *block = &kept.blocks.items[index];
         if (index > head || block->type == TBX_BLOCK_JOURNAL)
@@ -81,7 +82,8 @@ static tbx_summary verified(size_t head) {
     tbx_summary summary;
     tbx_verifier verifier;
     assert_true(read_file(head, &summary, &verifier));
-    if (verifier.differs) fail_msg("tick %lld: %s", (long long)verifier.differs_at, verifier.how.text);
+    if (verifier.player.diverged)
+        fail_msg("tick %lld: %s", (long long)verifier.player.diverged_at, verifier.player.reason.text);
     assert_in_range(summary.ticks, 1, verifier.checked);
     return summary;
 }
@@ -282,24 +284,30 @@ TEST(a_flood_between_two_ticks_is_split_into_blocks) {
     verify_all();
 }
 
-// So that a field which is added to one hash is not forgotten in the other.
-TEST(the_replays_hash_notices_every_change_to_an_entity_that_the_full_one_does) {
+static void assert_hash_notices(const tbx_match *match, int64_t *number) {
+    uint64_t before = tbx_match_hash(match);
+    ++*number;
+    assert_int_not_equal((uint32_t)tbx_match_hash(match), (uint32_t)before);
+    --*number;
+}
+
+TEST(the_state_hash_notices_each_number_of_a_body_and_each_field) {
     net *self = open_recorded(FIELD("", "", ""), 8, 0);
     net_join(self, NULL, (tbx_network_conditions){0});
     net_run(self, 0.5);
-    const tbx_match *match = net_room(self)->match;
-    uint8_t *entity = (uint8_t *)tbx_player_entity(match, match->players.items[0]);
-    uint64_t full = tbx_match_hash(match), quick = tbx_replay_hash(match);
-    int noticed = 0;
-    for (size_t at = 0; at < offsetof(tbx_entity, values); at++) {
-        if (at == offsetof(tbx_entity, owns_fields)) continue;
-        entity[at] ^= 1;
-        bool differs = tbx_match_hash(match) != full;
-        if (differs && tbx_replay_hash(match) == quick) fail_msg("byte %zu", at);
-        noticed += differs;
-        entity[at] ^= 1;
-    }
-    assert_in_range(noticed, sizeof(tbx_body), sizeof(tbx_entity));
+    tbx_match *match = net_room(self)->match;
+    tbx_entity *entity = tbx_player_entity(match, match->players.items[0]);
+    int64_t *numbers[] = {&entity->body.at.x,  &entity->body.at.y,  &entity->health,    &entity->score,
+                          &entity->expires_at, &entity->respawn_at, &entity->safe_until};
+    for (size_t place = 0; place < TBX_COUNT(numbers); place++) assert_hash_notices(match, numbers[place]);
+    for (int place = 0; place < TBX_BODY_NUMBERS; place++)
+        assert_hash_notices(match, &entity->body.numbers[place]);
+
+    uint64_t shared = tbx_match_hash(match);
+    tbx_world_copy_fields(&match->world, entity, entity->fields);
+    assert_int_equal(tbx_match_hash(match), shared);
+    for (int field = 0; field < TBX_FIELD_COUNT; field++)
+        assert_hash_notices(match, (int64_t *)&entity->fields->values[field]);
     net_close(self);
 }
 
@@ -319,7 +327,7 @@ TEST(altered_blocks_are_refused_or_read_and_never_crash) {
         tbx_summary summary;
         tbx_verifier verifier;
         refused += !read_file(find(TBX_BLOCK_HEAD, 0), &summary, &verifier);
-        differed += verifier.differs;
+        differed += verifier.player.diverged;
         if (summary.head.tick_rate) json_decref(tbx_summary_json(&summary));
         viewing view;
         unplayable += !start_viewing(&view, find(TBX_BLOCK_KEYFRAME, 0), summary.head.first_tick) ||
@@ -341,8 +349,7 @@ int main(void) {
         cmocka_unit_test_teardown(an_end_that_falls_between_two_snapshots_is_shown, forget),
         cmocka_unit_test_teardown(each_bundled_game_verifies_whatever_players_and_the_host_do, forget),
         cmocka_unit_test_teardown(a_flood_between_two_ticks_is_split_into_blocks, forget),
-        cmocka_unit_test_teardown(the_replays_hash_notices_every_change_to_an_entity_that_the_full_one_does,
-                                  forget),
+        cmocka_unit_test_teardown(the_state_hash_notices_each_number_of_a_body_and_each_field, forget),
         cmocka_unit_test_teardown(altered_blocks_are_refused_or_read_and_never_crash, forget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

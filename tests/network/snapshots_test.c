@@ -217,7 +217,7 @@ TEST(a_crowd_on_one_spawn_point_costs_no_contacts_that_nothing_reads) {
         FIELD("spike = { w = 9, h = 9, damage = 1 }", "{ kind = 'spike', x = 1100, y = 1000 }", ""), 1, 0);
     for (int index = 0; index < 16; index++) net_join(sim, NULL, (tbx_network_conditions){0});
     net_settle(sim);
-    assert_int_equal(net_room(sim)->match->contacts.list.count, 0);
+    assert_int_equal(net_room(sim)->match->world.contacts.list.count, 0);
     tbx_client_move(sim->peers.items[0]->client, 1, 0);
     check_until(sim, !drawn_player(sim->peers.items[0])->alive, 1);
     net_close(sim);

@@ -18,6 +18,7 @@ static bool is_sendable(tbx_data data) {
 
 static bool prepare_greeting(tbx_client *client, const tbx_client_options *options) {
     tbx_control greeting = {options->list ? TBX_MSG_LIST : TBX_MSG_JOIN,
+                            .simulation = TBX_SIMULATION_VERSION,
                             .version = TBX_PROTOCOL_VERSION,
                             .create = options->create,
                             .spectate = options->spectate,

@@ -63,14 +63,15 @@ static void greet(tbx_client *client) {
     client->linked = true;
     if (client->ticket.count > 0)
         tbx_connection_send(client, &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION,
+                                                   .simulation = TBX_SIMULATION_VERSION,
                                                    .ticket = {client->ticket.items, client->ticket.count}});
     else if (client->resume_key.count == 0)
         send_bytes(client, (tbx_span){client->greeting.items, client->greeting.count});
     else
-        tbx_connection_send(client,
-                            &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION,
-                                           .match = tbx_span_of(client->code),
-                                           .resume = {client->resume_key.items, client->resume_key.count}});
+        tbx_connection_send(
+            client, &(tbx_control){TBX_MSG_JOIN, .version = TBX_PROTOCOL_VERSION,
+                                   .simulation = TBX_SIMULATION_VERSION, .match = tbx_span_of(client->code),
+                                   .resume = {client->resume_key.items, client->resume_key.count}});
 }
 
 // Only the port changes, so a server cannot aim its clients at another host.

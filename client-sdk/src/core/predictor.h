@@ -5,21 +5,18 @@
 
 #include "core/client_world.h"
 #include "core/input_clock.h"
-#include "motion/step.h"
+#include "motion/scene_step.h"
 
 typedef struct {
+    TBX_ACTOR; // it is dead if the server says so, or if it is predicted to end
     tbx_remote_entity *entity;
-    tbx_body body;
-    tbx_vec moved, step_velocity;
-    bool stopped;  // dead, or foreseen to end
-    bool coasting; // moved by what the client cannot step, so it is taken to keep its course
 } tbx_predicted_body;
 
 typedef struct {
     bool running;
     int64_t tick; // stepped up to this one
     tbx_scene scene;
-    bool solids_stale;
+    tbx_contacts contacts;
     TBX_ARRAY(tbx_predicted_body) bodies; // the own player's is the first
     TBX_ARRAY(tbx_body) history;          // of the own player, a ring by tick
     int64_t history_from;

@@ -6,7 +6,7 @@
 /** @typedef {{ match: string, first_tick: number, tick_rate: number, protocol: number }} Header */
 
 const MAGIC = "TBXRPLAY";
-const VERSION = 1;
+const VERSION = 2;
 const PROTOCOL = 1;
 const SIGNATURE_BYTES = 12;
 const BLOCK_HEADER_BYTES = 17;

@@ -1,4 +1,5 @@
 // What `tickbox simulate` cannot show of the rules: raw bytes from clients, and what snapshots will read.
+#include "match/hash.h"
 #include "rules/rules.h"
 #include "support/scratch.h"
 #include "support/test.h"

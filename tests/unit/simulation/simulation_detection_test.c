@@ -1,6 +1,6 @@
 // Compares contact detection with a test of every pair.
 #include "trial.h"
-#include "world/contacts.h"
+#include "world/world.h"
 
 enum { ENTITIES = 80, KINDS = 4, TICKS = 10, MOVING_TICKS = 4 };
 
@@ -77,8 +77,7 @@ static meetings check_contacts(const tbx_contacts *contacts, const tbx_world *wo
 TEST(detection_lists_what_testing_every_pair_would_in_the_same_order) {
     size_t found = 0;
     FOR_EACH_SEED(200) {
-        tbx_world world = {0};
-        tbx_contacts contacts = {0};
+        tbx_world world = {.scene.max_work = TBX_MAX_WORK};
         meetings last = {0};
         int bits = (int)roll(4, 38);
         populate(&world, bits);
@@ -94,11 +93,10 @@ TEST(detection_lists_what_testing_every_pair_would_in_the_same_order) {
                 entity->moved = roll_vec(-reach, reach);
                 entity->body.at = tbx_add(entity->body.at, entity->moved);
             }
-            HOLDS(tbx_contacts_detect(&contacts, &world));
-            last = check_contacts(&contacts, &world, &last);
-            found += contacts.list.count;
+            HOLDS(tbx_contacts_detect(&world.contacts, &world.scene, TBX_ACTORS(&world.entities)));
+            last = check_contacts(&world.contacts, &world, &last);
+            found += world.contacts.list.count;
         }
-        tbx_contacts_free(&contacts);
         tbx_world_free(&world);
     }
     assert_true(found > 10000);

@@ -1,8 +1,16 @@
 // `tickbox simulate` without the rest of the server, so that it builds quickly: play_script GAME SCRIPT.json
+// After the outcome it prints one more line: a hash of the state at every tick.
 #include "game/files/files.h"
+#include "match/hash.h"
 #include "scenario/scenario.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+
+static void add_tick(void *context, const tbx_match *match) {
+    uint64_t *hash = context;
+    *hash = tbx_hash(*hash, tbx_match_hash(match));
+}
 
 int main(int argc, char **argv) {
     if (argc != 3) return 2;
@@ -10,11 +18,13 @@ int main(int argc, char **argv) {
     tbx_scenario script = {0};
     tbx_bytes text = {0}, outcome = {0};
     tbx_error error;
+    uint64_t hash = 0;
+    const tbx_play_options options = {.after_tick = add_tick, .context = &hash};
     bool sound = tbx_game_load(argv[1], &game, &error) && tbx_file_read(argv[2], 1 << 20, &text, &error) &&
                  tbx_scenario_parse((tbx_span){text.items, text.count}, argv[2], &game, &script, &error) &&
-                 tbx_scenario_play(&script, &game, false, NULL, &outcome, &error);
+                 tbx_scenario_play(&script, &game, &options, &outcome, &error);
     if (sound)
-        fwrite(outcome.items, 1, outcome.count, stdout);
+        printf("%.*s%016" PRIx64 "\n", (int)outcome.count, outcome.items, hash);
     else
         fprintf(stderr, "%s\n", error.text);
     free(outcome.items);

@@ -1,16 +1,18 @@
-#include "world/contacts.h"
+#include "motion/contacts.h"
+
+#include "motion/step.h"
 
 #include <string.h>
 
 // Looking up many colliders, and then testing many pairs, keeps the grid in the cache. These bound the pairs.
 enum { COLLIDERS_AT_ONCE = 32, PAIRS_AT_ONCE = 1 << 16 };
 
-static inline tbx_shape shape_of(const tbx_entity *entity) {
-    return tbx_shape_of(&entity->body, entity->fields, entity->moved);
+static inline tbx_shape shape_of(const tbx_actor *actor) {
+    return tbx_shape_of(&actor->body, actor->fields, actor->moved);
 }
 
-static int64_t rank_of(const tbx_entity *entity) {
-    return entity->fields->priority * (INT64_C(1) << 32) + entity->id;
+static int64_t rank_of(const tbx_actor *actor) {
+    return actor->fields->priority * (INT64_C(1) << 32) + actor->id;
 }
 
 static uint32_t id_of(int64_t rank) {
@@ -24,7 +26,7 @@ static int by_rank(const void *first, const void *second) {
 }
 
 // A weapon passes through its owner and its own side.
-static inline bool spares(const tbx_entity *weapon, const tbx_entity *other) {
+static inline bool spares(const tbx_actor *weapon, const tbx_actor *other) {
     uint32_t owner = weapon->owner.id;
     bool kin = owner && (owner == other->id || owner == other->owner.id);
     return (weapon->fields->damage || weapon->fields->on_hit) &&
@@ -35,20 +37,21 @@ static inline bool acts(const tbx_fields *fields) {
     return fields->damage || fields->on_hit || fields->carries || fields->pickup != TBX_NO_PICKUP;
 }
 
-static bool ends_on_impact(const tbx_entity *entity) {
-    return entity->fields->on_hit == TBX_DESPAWN;
+static bool ends_on_impact(const tbx_actor *actor) {
+    return actor->fields->on_hit == TBX_DESPAWN;
 }
 
 static void add_kinds(tbx_kind_set *set, const tbx_kind_set *more) {
     for (size_t index = 0; index < sizeof set->bits; index++) set->bits[index] |= more->bits[index];
 }
 
-static void list_wanted(tbx_contacts *contacts, const tbx_world *world) {
+static void list_wanted(tbx_contacts *contacts, tbx_actors actors) {
     contacts->wanted = contacts->wanted_even_inert = (tbx_kind_set){0};
-    contacts->collider_changes = world->collider_changes;
-    TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!entity->collider) continue;
-        const tbx_fields *fields = entity->fields;
+    contacts->colliders_changed = false;
+    for (size_t slot = 0; slot < actors.count; slot++) {
+        const tbx_actor *actor = tbx_actor_at(actors, slot);
+        if (!actor->collider) continue;
+        const tbx_fields *fields = actor->fields;
         add_kinds(&contacts->wanted, &fields->detects);
         if (!contacts->only_effective || fields->damage || fields->on_hit ||
             fields->contacts == TBX_CONTACTS_FIRST)
@@ -57,27 +60,27 @@ static void list_wanted(tbx_contacts *contacts, const tbx_world *world) {
 }
 
 // Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
-static bool is_target(const tbx_contacts *contacts, const tbx_entity *entity) {
-    const tbx_fields *fields = entity->fields;
+static bool is_target(const tbx_contacts *contacts, const tbx_actor *actor) {
+    const tbx_fields *fields = actor->fields;
     return fields->collidable &&
-           tbx_kind_set_has(acts(fields) ? &contacts->wanted : &contacts->wanted_even_inert, entity->kind);
+           tbx_kind_set_has(acts(fields) ? &contacts->wanted : &contacts->wanted_even_inert, actor->kind);
 }
 
-static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
-    if (contacts->collider_changes != world->collider_changes) list_wanted(contacts, world);
-    TBX_RESERVE(&contacts->colliders, world->entities.count);
-    TBX_RESERVE(&contacts->targets, world->entities.count);
+static void index_actors(tbx_contacts *contacts, tbx_actors actors) {
+    if (contacts->colliders_changed) list_wanted(contacts, actors);
+    TBX_RESERVE(&contacts->colliders, actors.count);
+    TBX_RESERVE(&contacts->targets, actors.count);
     size_t colliders = 0, targets = 0;
     bool changed = false;
     // Ids mostly rise with slots, so from the top the contacts mostly come out in order.
-    for (size_t slot = world->entities.count; slot-- > 0;) {
-        const tbx_entity *entity = &world->entities.items[slot];
-        if (slot >= TBX_LOOK_AHEAD) TBX_PREFETCH_SHAPE(entity - TBX_LOOK_AHEAD);
-        if (!tbx_is_alive(entity) || entity->fields->solid) continue;
-        tbx_shape shape = shape_of(entity);
+    for (size_t slot = actors.count; slot-- > 0;) {
+        const tbx_actor *actor = tbx_actor_at(actors, slot);
+        if (slot >= TBX_LOOK_AHEAD) tbx_prefetch_shape(tbx_actor_at(actors, slot - TBX_LOOK_AHEAD));
+        if (actor->life != TBX_LIFE_ALIVE || actor->fields->solid) continue;
+        tbx_shape shape = shape_of(actor);
         tbx_grid_item reach = tbx_grid_item_of(tbx_shape_reach(&shape), (uint32_t)slot);
-        if (entity->collider) contacts->colliders.items[colliders++] = reach;
-        if (!is_target(contacts, entity)) continue;
+        if (actor->collider) contacts->colliders.items[colliders++] = reach;
+        if (!is_target(contacts, actor)) continue;
         changed = changed || targets >= contacts->targets.count ||
                   memcmp(&contacts->targets.items[targets], &reach, sizeof reach) != 0;
         contacts->targets.items[targets++] = reach;
@@ -90,28 +93,29 @@ static void index_entities(tbx_contacts *contacts, const tbx_world *world) {
     tbx_grid_finish(&contacts->grid);
 }
 
-static void test_pair(tbx_contacts *contacts, tbx_world *world, uint32_t slot, uint32_t other_slot) {
-    const tbx_entity *collider = &world->entities.items[slot], *other = &world->entities.items[other_slot];
+static void test_pair(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors, uint32_t slot,
+                      uint32_t other_slot) {
+    const tbx_actor *collider = tbx_actor_at(actors, slot), *other = tbx_actor_at(actors, other_slot);
     if (!tbx_kind_set_has(&collider->fields->detects, other->kind)) return;
     if (spares(collider, other) || spares(other, collider)) return;
     tbx_shape shape = shape_of(collider), other_shape = shape_of(other);
-    world->scene.work += 8;
+    scene->work += 8;
     if (!tbx_shapes_meet(&shape, &other_shape)) return;
     TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, other_slot,
                                             .acts = acts(collider->fields) || acts(other->fields),
                                             .ends = ends_on_impact(collider) || ends_on_impact(other),
                                             .first_only = collider->fields->contacts == TBX_CONTACTS_FIRST});
-    contacts->counted += !(collider->player && other->player);
+    contacts->counted += !(collider->input && other->input);
 }
 
-static void test_found(tbx_contacts *contacts, tbx_world *world) {
+static void test_found(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
     const uint32_t *askers = contacts->askers.items, *found = contacts->found.items;
     for (size_t index = 0; index < contacts->found.count && contacts->counted <= TBX_MAX_CONTACTS; index++) {
         if (index + TBX_LOOK_AHEAD < contacts->found.count) {
-            TBX_PREFETCH_SHAPE(&world->entities.items[askers[index + TBX_LOOK_AHEAD]]);
-            TBX_PREFETCH_SHAPE(&world->entities.items[found[index + TBX_LOOK_AHEAD]]);
+            tbx_prefetch_shape(tbx_actor_at(actors, askers[index + TBX_LOOK_AHEAD]));
+            tbx_prefetch_shape(tbx_actor_at(actors, found[index + TBX_LOOK_AHEAD]));
         }
-        test_pair(contacts, world, askers[index], found[index]);
+        test_pair(contacts, scene, actors, askers[index], found[index]);
     }
     contacts->found.count = 0;
 }
@@ -134,15 +138,15 @@ static void sort_by_rank(tbx_contacts *contacts) {
     if (!colliders_in_order) TBX_SORT(&contacts->list, by_rank);
 }
 
-static bool find_all(tbx_contacts *contacts, tbx_world *world) {
+static bool find_all(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
     contacts->list.count = contacts->counted = contacts->found.count = 0;
     for (size_t first = 0; first < contacts->colliders.count; first += COLLIDERS_AT_ONCE) {
         size_t count = (size_t)tbx_min(COLLIDERS_AT_ONCE, (int64_t)(contacts->colliders.count - first));
-        world->scene.work += tbx_grid_query_all(&contacts->grid, contacts->colliders.items + first, count,
-                                                &contacts->found, &contacts->askers);
+        scene->work += tbx_grid_query_all(&contacts->grid, contacts->colliders.items + first, count,
+                                          &contacts->found, &contacts->askers);
         if (contacts->found.count > PAIRS_AT_ONCE || first + count == contacts->colliders.count)
-            test_found(contacts, world);
-        if (contacts->counted > TBX_MAX_CONTACTS || world->scene.work > TBX_MAX_WORK) return false;
+            test_found(contacts, scene, actors);
+        if (contacts->counted > TBX_MAX_CONTACTS || tbx_scene_is_overworked(scene)) return false;
     }
     sort_by_rank(contacts);
     return true;
@@ -154,25 +158,26 @@ static int by_time(const void *first, const void *second) {
 }
 
 // What ends on impact never reaches the things that lay further along its way.
-static bool drop_unreached(tbx_contacts *contacts, tbx_world *world) {
-    const tbx_entity *entities = world->entities.items;
+static bool drop_unreached(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
     contacts->impacts.count = 0;
     TBX_EACH (tbx_contact, contact, &contacts->list) {
-        const tbx_entity *a = &entities[contact->collider], *b = &entities[contact->other];
+        const tbx_actor *a = tbx_actor_at(actors, contact->collider),
+                        *b = tbx_actor_at(actors, contact->other);
         if (!contact->ends) continue;
         tbx_shape first = shape_of(a), second = shape_of(b);
         tbx_impact impact = {tbx_meeting_time(&first, &second), (uint32_t)(contact - contacts->list.items)};
         TBX_PUSH(&contacts->impacts, impact);
-        if (impact.time > 0 && (world->scene.work += 500) > TBX_MAX_WORK) return false;
+        if (impact.time > 0 && (scene->work += 500) > scene->max_work) return false;
     }
     if (contacts->impacts.count < 2) return true;
 
     TBX_SORT(&contacts->impacts, by_time);
     contacts->ended_by.count = 0;
-    TBX_RESIZE(&contacts->ended_by, world->entities.count);
+    TBX_RESIZE(&contacts->ended_by, actors.count);
     TBX_EACH (tbx_impact, impact, &contacts->impacts) {
         tbx_contact *contact = &contacts->list.items[impact->contact];
-        const tbx_entity *a = &entities[contact->collider], *b = &entities[contact->other];
+        const tbx_actor *a = tbx_actor_at(actors, contact->collider),
+                        *b = tbx_actor_at(actors, contact->other);
         uint32_t *a_ended_by = &contacts->ended_by.items[contact->collider],
                  *b_ended_by = &contacts->ended_by.items[contact->other];
         contact->dropped = (*a_ended_by && *a_ended_by != b->id) || (*b_ended_by && *b_ended_by != a->id);
@@ -182,7 +187,7 @@ static bool drop_unreached(tbx_contacts *contacts, tbx_world *world) {
     return true;
 }
 
-static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
+static void keep_and_mark(tbx_contacts *contacts, tbx_actors actors) {
     tbx_pairs older = contacts->before;
     contacts->before = contacts->now;
     contacts->now = older;
@@ -191,7 +196,7 @@ static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
     tbx_contact *list = contacts->list.items;
     size_t kept = 0;
     TBX_EACH (tbx_contact, contact, &contacts->list) {
-        const tbx_entity *collider = &world->entities.items[contact->collider];
+        const tbx_actor *collider = tbx_actor_at(actors, contact->collider);
         if (list + contacts->list.count - contact > TBX_LOOK_AHEAD) {
             uint32_t a = id_of(contact[TBX_LOOK_AHEAD].collider_rank),
                      b = id_of(contact[TBX_LOOK_AHEAD].other_rank);
@@ -201,7 +206,7 @@ static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
         bool has_one = kept > 0 && list[kept - 1].collider == contact->collider;
         if (contact->dropped || (has_one && contact->first_only)) continue;
         uint32_t a = id_of(contact->collider_rank), b = id_of(contact->other_rank);
-        bool fresh = world->any_fresh && (collider->fresh || world->entities.items[contact->other].fresh);
+        bool fresh = contacts->any_fresh && (collider->fresh || tbx_actor_at(actors, contact->other)->fresh);
         tbx_contact *marked = &list[kept++];
         *marked = *contact;
         marked->mirrored = !tbx_pairs_add(&contacts->now, a, b);
@@ -210,13 +215,13 @@ static void keep_and_mark(tbx_contacts *contacts, const tbx_world *world) {
     contacts->list.count = kept;
 }
 
-bool tbx_contacts_detect(tbx_contacts *contacts, tbx_world *world) {
-    index_entities(contacts, world);
-    if (!find_all(contacts, world) || !drop_unreached(contacts, world)) return false;
-    keep_and_mark(contacts, world);
-    if (world->any_fresh)
-        TBX_EACH (tbx_entity, entity, &world->entities) entity->fresh = false;
-    world->any_fresh = false;
+bool tbx_contacts_detect(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
+    index_actors(contacts, actors);
+    if (!find_all(contacts, scene, actors) || !drop_unreached(contacts, scene, actors)) return false;
+    keep_and_mark(contacts, actors);
+    for (size_t slot = 0; contacts->any_fresh && slot < actors.count; slot++)
+        tbx_actor_at(actors, slot)->fresh = false;
+    contacts->any_fresh = false;
     return true;
 }
 

@@ -1,14 +1,13 @@
-// Detection: which colliders met what during the tick. It changes nothing; reactions read its list.
-#ifndef TBX_WORLD_CONTACTS_H
-#define TBX_WORLD_CONTACTS_H
+// Contact detection: which colliders overlapped what during a step. It only makes a list.
+#ifndef TBX_MOTION_CONTACTS_H
+#define TBX_MOTION_CONTACTS_H
 
-#include "world/pairs.h"
-#include "world/world.h"
+#include "motion/actor.h"
+#include "motion/pairs.h"
+#include "motion/scene.h"
 
-enum {
-    TBX_MAX_CONTACTS = 1000 * 1000,  // not counting those between two players: a full match may share a spawn
-    TBX_MAX_WORK = 50 * 1000 * 1000, // boxes looked at in a tick, by movement and detection together
-};
+// Contacts between two players do not count, since a full match may share a spawn point.
+enum { TBX_MAX_CONTACTS = 1000 * 1000 };
 
 typedef struct {
     int64_t collider_rank, other_rank; // priority, then id
@@ -33,9 +32,12 @@ typedef struct {
     // Nobody reads `contact` events, so contacts that do nothing else need not be found. Set it before any
     // tick.
     bool only_effective;
+
+    // The owner sets these as it changes its actors, and detection clears them.
+    bool colliders_changed, any_fresh;
+
     size_t counted;                         // against the limit
     tbx_kind_set wanted, wanted_even_inert; // by any collider
-    uint64_t collider_changes;              // the world's count, when those were worked out
     tbx_grid_items colliders, targets;      // their reach in this tick, and slots
     tbx_grid grid;
     tbx_indices found, askers, ended_by;
@@ -43,15 +45,11 @@ typedef struct {
     tbx_pairs now, before;
 } tbx_contacts;
 
-// Returns false past either limit.
-bool tbx_contacts_detect(tbx_contacts *contacts, tbx_world *world);
+// Returns false past TBX_MAX_CONTACTS, or the scene's limit on work.
+bool tbx_contacts_detect(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors);
 
 // Makes every overlap a new one.
 void tbx_contacts_forget(tbx_contacts *contacts);
 void tbx_contacts_free(tbx_contacts *contacts);
-
-static inline bool tbx_is_detectable(const tbx_entity *entity) {
-    return tbx_is_alive(entity) && entity->fields->collidable && !entity->fields->solid;
-}
 
 #endif

@@ -1,6 +1,6 @@
 // A set of unordered pairs of ids.
-#ifndef TBX_WORLD_PAIRS_H
-#define TBX_WORLD_PAIRS_H
+#ifndef TBX_MOTION_PAIRS_H
+#define TBX_MOTION_PAIRS_H
 
 #include "base/memory.h"
 #include "base/random.h"

@@ -1,5 +1,5 @@
 // Open addressing, at most half full. No id is zero, so zero marks an empty place.
-#include "world/pairs.h"
+#include "motion/pairs.h"
 
 static uint64_t *place_of(const tbx_pairs *pairs, uint32_t a, uint32_t b) {
     size_t mask = pairs->count - 1, index = (size_t)(tbx_pairs_home(pairs, a, b) - pairs->items);

@@ -1,0 +1,10 @@
+// The simulation's version, which `join`, `setup` and a replay's head carry. Where it is absent, it is 1.
+//
+// Raise it whenever the same game and inputs can give another state, or clients need more to predict with.
+// The pinned hashes in the determinism tests show when that has happened.
+#ifndef TBX_MOTION_VERSION_H
+#define TBX_MOTION_VERSION_H
+
+enum { TBX_SIMULATION_VERSION = 1 };
+
+#endif

@@ -1,0 +1,25 @@
+// Plays a journal's records, which rebuilds the match that wrote them. The records are not trusted.
+#ifndef TBX_JOURNAL_JOURNAL_PLAYER_H
+#define TBX_JOURNAL_JOURNAL_PLAYER_H
+
+#include "journal/journal.h"
+
+// Start with only `game` set, and `check_tick` if it is wanted.
+typedef struct {
+    const tbx_game *game;
+    // Called after each tick. It returns NULL to go on, or the reason why the match is not the recorded one.
+    const char *(*check_tick)(void *context, const tbx_match *match);
+    void *context;
+
+    tbx_journal journal; // its match is NULL before the first record
+    bool diverged;       // the match is not the recorded one, so no more is played
+    int64_t diverged_at; // a tick
+    tbx_error reason;
+    int64_t ticks_played; // in this call
+} tbx_journal_player;
+
+// Fails on a record that no server could have written, or past 1,024 ticks in one call.
+bool tbx_journal_play(tbx_journal_player *self, tbx_span records);
+void tbx_journal_player_free(tbx_journal_player *self);
+
+#endif
