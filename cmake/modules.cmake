@@ -11,6 +11,8 @@ if(MSVC)
 else()
   add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
                       -Wmissing-prototypes -Wvla -Wformat=2 -Wno-missing-field-initializers)
+  # Integer constants are enums here, and newer versions of clang warn when one meets a float.
+  add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
   # A fused multiply-add rounds differently, and levels are read in floating point.
   add_compile_options(-ffp-contract=off)
 endif()
