@@ -92,6 +92,7 @@ def test_an_allocation_that_races_with_a_change_survives_it(ready, sidecar):
         assert sidecar.counts == [1, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("applied", [True, False])
 def test_a_change_whose_answer_is_lost_counts_once(ready, sidecar, applied):
     def lose(apply):
@@ -137,6 +138,7 @@ def test_ready_is_not_asked_for_again_while_the_state_has_yet_to_change(ready, s
         assert sidecar.times("/ready") == 1
 
 
+@pytest.mark.slow
 def test_health_pings_stop_while_a_thread_is_stuck(sidecar, tmp_path, monkeypatch):
     def is_stuck():
         try:
@@ -175,6 +177,7 @@ def test_a_draining_server_takes_no_allocation_and_shuts_down_after_its_last_mat
         assert (process.returncode, sidecar.state) == (0, "Shutdown")
 
 
+@pytest.mark.slow
 def test_it_stops_though_the_sidecar_has_gone(ready, sidecar):
     with ready() as crowd:
         sidecar.stop()

@@ -7,6 +7,7 @@ import shutil
 import time
 from urllib.parse import urlencode
 
+import pytest
 import yaml
 
 from crowd import FIELD, Crowd
@@ -15,6 +16,8 @@ from loading import loading
 from programs import write_game
 from sdk import output_of
 from serving import Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 DASHBOARD = json.loads((DEPLOY / "grafana" / "dashboard.json").read_text())
 ALERTS = [rule["expr"] for group in read_yaml("prometheus/alerts.yml")["groups"] for rule in group["rules"]]

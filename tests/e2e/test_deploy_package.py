@@ -16,6 +16,8 @@ from sdk import OPTIMISED, output_of
 from serving import PATIENCE, Server, wait_until
 from web import BareClient
 
+pytestmark = pytest.mark.slow
+
 UNIT = (DEPLOY / "systemd" / "tickbox.service").read_text()
 SETTINGS = (DEPLOY / "systemd" / "tickbox.env").read_text()
 

@@ -18,6 +18,8 @@ from sdk import output_of
 from serving import PATIENCE, Server, wait_until
 from web import BareClient
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):

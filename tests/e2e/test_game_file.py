@@ -126,6 +126,7 @@ def test_a_world_with_no_room_for_a_player_is_refused(tmp_path):
     assert "game.lua: no spawn points, and no free place that fits a player" in message
 
 
+@pytest.mark.slow
 def test_objects_that_share_a_long_list_of_kinds_spend_the_files_budget(tmp_path):
     watcher = to_lua(at("k1", 0, 0, detects=repeated(256, '"k99"')))
     game = game_of() | {"kinds": numbered_kinds(253), "objects": repeated(131072, watcher)}

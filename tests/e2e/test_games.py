@@ -74,6 +74,7 @@ def test_a_game_checks_without_warnings_and_plays_its_own_script(game):
     assert outcome["state"] == "playing" and named(outcome, "you")["alive"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @pytest.mark.parametrize("game", GAMES)
 def test_four_bots_play_to_the_winning_score(play, game, seed):

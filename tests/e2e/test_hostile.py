@@ -14,6 +14,7 @@ import struct
 import sys
 import time
 
+import pytest
 import websocket
 
 from hostile import (PING, STALLS, TIMED, Browser, RawPeer, address, connect_request, outcome, packed, refusals,
@@ -21,6 +22,8 @@ from hostile import (PING, STALLS, TIMED, Browser, RawPeer, address, connect_req
 from loading import all_playing, loading, wait_for_progress
 from plain_client import PlainClient
 from serving import Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 PLAYERS, JUNK, CONNECTS, STALLERS = 64, 200_000, 10_000, 3000
 

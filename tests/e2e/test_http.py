@@ -96,6 +96,7 @@ def test_a_malformed_request_costs_only_its_connection(server, request_bytes):
     assert fetch(server, "/", Cookie="a" * 8000)[0].status == 200
 
 
+@pytest.mark.slow
 def test_stalled_requests_are_dropped_and_hold_nobody_up(server):
     beginnings = [b"", b"GET / HT", b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n",
                   b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000\r\n\r\n"]

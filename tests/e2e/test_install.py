@@ -75,6 +75,7 @@ def test_the_installed_server_serves_the_page_and_all_of_the_web_sdk(prefix):
                 assert response.read() == source.read_bytes(), path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["client", "client_static"])
 def test_a_project_builds_through_find_package(project, prefix, target):
     program = build(project, FIND_PACKAGE.replace("::client", f"::{target}"), f"-DCMAKE_PREFIX_PATH={prefix}")
@@ -102,6 +103,7 @@ def repository_of_the_sdk(folder):
     return folder
 
 
+@pytest.mark.slow
 def test_fetch_content_builds_the_sdk_alone_and_leaves_the_parent_as_it_was(tmp_path, project):
     text = FETCH_CONTENT.replace("/path/to/tickbox", repository_of_the_sdk(tmp_path / "tickbox").as_uri())
     program = build(project, text + "add_library(later main.c)\ntarget_link_libraries(later tickbox::client)\n",

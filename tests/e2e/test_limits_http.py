@@ -57,6 +57,7 @@ def test_a_request_for_a_tunnel_is_closed():
         wait_for_refusals(server, bad_header=1)
 
 
+@pytest.mark.slow
 def test_a_player_who_closes_and_never_reads_the_answer_loses_the_socket():
     with Server("coins") as server:
         server.wait_for_output("Play in a browser")

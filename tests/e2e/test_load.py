@@ -18,6 +18,7 @@ KEYS = {"players", "connected", "disconnects", "refused", "resumes", "joins", "l
         "tester", "reasons", "broken", "passed"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["coins", "crossing", "platformer", "shooter"])
 def test_it_plays_each_bundled_game(game):
     with Server(game) as server, loading(server.address, "--players", 6, "--json") as tester:
@@ -100,6 +101,7 @@ def test_a_reconnect_gets_the_same_seat_back():
     assert tester.report["joins"] == server.log.count('" joined') == 3
 
 
+@pytest.mark.slow
 def test_a_reconnect_that_the_game_does_not_allow_is_a_disconnect(tmp_path):
     with hosted(tmp_path, FIELD | {"players": {"grace": 0}}) as crowd:
         report, _ = load(crowd.server.address, "--players", 2, "--reconnects", 60000, "--seconds", PATIENCE, status=1)

@@ -75,6 +75,7 @@ def test_metrics_that_cannot_be_read_are_named_once_and_keep_no_threshold(status
     assert report["broken"] == [{"threshold": "max-tick", "bound": 4, "found": None}]
 
 
+@pytest.mark.slow
 def test_the_report_plots_the_run_loads_nothing_and_keeps_text_as_text(tmp_path):
     played, refused = tmp_path / "played.html", tmp_path / "refused.html"
     with Server("coins") as server, mock_site(answer_with_metrics) as site:

@@ -81,6 +81,7 @@ def test_a_search_in_which_no_load_holds_fails():
     assert (tester.report["capacity"]["players"], tester.report["capacity"]["failed_at"]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_the_search_does_not_blame_the_server_for_a_slow_tester():
     with Server("coins") as server, loading(server.address, *SEARCH, "--players", 1, "--json") as tester:
         while tester.process.poll() is None:

@@ -46,6 +46,7 @@ def test_a_websocket_goes_through_no_proxy_and_follows_no_redirect():
     assert len(site.requests) == 1 and not elsewhere.requests
 
 
+@pytest.mark.slow
 def test_wss_needs_a_certificate_that_it_trusts(tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",

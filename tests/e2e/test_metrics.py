@@ -108,6 +108,7 @@ def test_loss_and_round_trips_are_those_of_the_clients():
     assert 0.1 <= seconds / trips < 0.5
 
 
+@pytest.mark.slow
 def test_inputs_are_late_only_when_they_miss_their_ticks(tmp_path):
     with hosted(tmp_path, FIELD) as crowd:
         client = crowd.join()

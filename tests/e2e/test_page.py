@@ -101,6 +101,7 @@ def test_a_player_takes_a_coin_by_keyboard_while_c_and_luajit_clients_see_it_mov
         assert in_lua.communicate(timeout=PATIENCE)[0] == "moved\n"
 
 
+@pytest.mark.slow
 def test_a_second_tab_lands_in_the_same_match_under_the_remembered_name(site):
     site.host(FIELD, "--bots", 1)
     code = site.open().join("Ada")
@@ -122,6 +123,7 @@ def test_markup_in_names_and_shared_values_stays_text(site):
     assert page.run("return document.querySelectorAll('u, img[onerror]').length") == 0
 
 
+@pytest.mark.slow
 def test_too_long_a_name_is_cut_between_characters(site):
     site.host(FIELD)
     page = site.open()
@@ -129,6 +131,7 @@ def test_too_long_a_name_is_cut_between_characters(site):
     page.wait_for("#scores .name", "a" + "é" * 15)
 
 
+@pytest.mark.slow
 def test_a_spectator_comes_from_the_list_chooses_whom_to_follow_and_joins_in(site):
     crowd = site.host(FIELD)
     ann, _ = crowd.join_sdk(name="Ann"), crowd.join_sdk(name="Bob")
@@ -145,6 +148,7 @@ def test_a_spectator_comes_from_the_list_chooses_whom_to_follow_and_joins_in(sit
     page.wait_for("#scores .name", "Ann", "Bob", "Ada")
 
 
+@pytest.mark.slow
 def test_the_invite_link_and_the_code_lead_into_a_private_match(site):
     site.host(FIELD)
     host = site.open()
@@ -161,6 +165,7 @@ def test_the_invite_link_and_the_code_lead_into_a_private_match(site):
     friend.wait_for("#scores .name", "Ada", "Bob")
 
 
+@pytest.mark.slow
 def test_a_hidden_tab_lets_go_of_its_keys_and_keeps_its_player(site):
     crowd = site.host(LONG_FIELD)
     page = site.open()
@@ -206,6 +211,7 @@ def test_a_round_goes_from_ready_through_a_countdown_and_a_pause_to_its_winner(s
     assert page.texts("#screen-list li") == ["1 Ada 10"]
 
 
+@pytest.mark.slow
 def test_only_the_leader_is_offered_the_pause(site):
     site.host(FIELD)
     leader = site.open()
@@ -218,6 +224,7 @@ def test_only_the_leader_is_offered_the_pause(site):
     assert other.texts("#pause, #screen-action") == []
 
 
+@pytest.mark.slow
 def test_a_refusal_and_a_closed_match_each_say_why(site):
     crowd = site.host(FIELD)
     page = site.open("?match=NOSUCH")
@@ -230,6 +237,7 @@ def test_a_refusal_and_a_closed_match_each_say_why(site):
     page.wait_for("#refusal", "Every player has left.")
 
 
+@pytest.mark.slow
 def test_a_stalled_server_shows_as_reconnecting_until_the_player_is_back(site):
     server = site.host(FIELD).server
     page = site.open()
@@ -243,6 +251,7 @@ def test_a_stalled_server_shows_as_reconnecting_until_the_player_is_back(site):
     assert page.texts("#match-code, #scores .name") == [code, "Ada"]
 
 
+@pytest.mark.slow
 def test_the_overlay_adds_lag_and_draws_the_servers_position(site):
     site.host(FIELD)
     page = site.open()
@@ -257,6 +266,7 @@ def test_the_overlay_adds_lag_and_draws_the_servers_position(site):
     page.wait_for("#network")
 
 
+@pytest.mark.slow
 def test_the_mouse_aims_and_the_games_buttons_are_on_the_keys_that_are_shown(site):
     site.host(ECHO)
     page = site.open()
@@ -281,6 +291,7 @@ def test_a_phone_moves_with_the_stick_while_it_presses_a_button(site):
     assert page.run("return document.documentElement.scrollWidth") == PHONE["size"][0]
 
 
+@pytest.mark.slow
 def test_a_gamepad_moves_aims_and_presses(site):
     crowd = site.host(ECHO)
     page = site.open()
@@ -293,6 +304,7 @@ def test_a_gamepad_moves_aims_and_presses(site):
     assert "RT Fire" in page.texts("#hints li")
 
 
+@pytest.mark.slow
 def test_the_camera_follows_a_player_to_what_was_out_of_sight(site):
     kinds = {"player": PLAYER, "flag": {"w": 60, "h": 200, "color": "#12ab34", "solid": True}}
     site.host(field_with({"kind": "flag", "x": 700, "y": 0}, world={"w": 4000, "h": 200}, view={"w": 400, "h": 300},
@@ -305,6 +317,7 @@ def test_the_camera_follows_a_player_to_what_was_out_of_sight(site):
     page.release("d")
 
 
+@pytest.mark.slow
 def test_jump_and_dash_are_offered_only_where_the_player_has_them(site):
     falling = PLAYER | {"control": "platformer", "gravity": 2000, "jump": 400}
     floor = {"kind": "wall", "x": 0, "y": 130, "w": 400, "h": 20}
@@ -322,6 +335,7 @@ def test_jump_and_dash_are_offered_only_where_the_player_has_them(site):
     assert "Shift Dash" not in page.texts("#hints li")
 
 
+@pytest.mark.slow
 def test_a_row_of_specks_is_joined_into_a_beam(site):
     shoot = Lua("""function(match, event)
         for x = 150, 350, 100 do match:spawn("spark", { x = x, y = 50 }) end

@@ -36,6 +36,7 @@ def test_the_status_page_fits(tmp_path, driver):
         tab.close()
 
 
+@pytest.mark.slow
 def test_the_menu_a_match_and_a_replay_fit(tmp_path, driver):
     (tmp_path / "replays").mkdir()
     shutil.copy(SAMPLE, tmp_path / "replays" / "sample.tbxr")

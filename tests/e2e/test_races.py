@@ -5,8 +5,12 @@ import random
 import shutil
 import subprocess
 
+import pytest
+
 from programs import ROOT
 from serving import PATIENCE, Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 RACES = ROOT / "build" / "races"
 ADMIN = "an admin token that is long enough to pass"

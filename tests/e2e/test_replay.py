@@ -98,6 +98,7 @@ def attentive(tmp_path_factory):
     return folder / "game", replays_in(folder)[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_every_round_of_a_bundled_game_verifies(bundled, name):
     replays = replays_in(bundled[name])
@@ -201,6 +202,7 @@ def test_a_bundled_game_is_found_by_its_name_on_another_machine(tmp_path):
     assert verify(write_blocks(tmp_path / "moved", blocks))["verification"]["same_game"]
 
 
+@pytest.mark.slow
 def test_a_file_cut_anywhere_verifies_up_to_the_cut(attentive, tmp_path):
     data, blocks = attentive[1].read_bytes(), read_blocks(attentive[1])
     shown_from = next(block.end for block in blocks if block.type == "V")

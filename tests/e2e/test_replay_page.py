@@ -83,6 +83,7 @@ def pace_of(tab):
         })()""")
 
 
+@pytest.mark.slow
 def test_a_linked_replay_plays_pauses_and_changes_speed(open_page):
     tab = open_page("?replay=sample")
     tab.wait_for("#game", "Shooter")
@@ -106,6 +107,7 @@ def test_a_linked_replay_plays_pauses_and_changes_speed(open_page):
     assert "replay" not in tab.driver.current_url
 
 
+@pytest.mark.slow
 def test_a_moment_looks_the_same_however_it_is_reached(open_page):
     tab = open_page("?replay=sample.tbxr")
     pause(tab)

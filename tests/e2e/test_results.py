@@ -60,6 +60,7 @@ def refusing_disk(request, tmp_path):
             yield crowd, lambda: resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
 
 
+@pytest.mark.slow
 def test_a_disk_that_refuses_delays_the_outcome_and_no_tick(tmp_path, refusing_disk):
     crowd, mend = refusing_disk
     client = crowd.join(name="Ann")
@@ -110,6 +111,7 @@ def play_until_killed(game, data, told, seconds):
         server.discard()
 
 
+@pytest.mark.slow
 def test_twenty_kills_lose_no_result_that_was_told_and_spoil_no_replay(tmp_path):
     game, data, told, moments = write_game(tmp_path, SHORT_ROUNDS), tmp_path / "data", set(), random.Random(7)
     verified = []

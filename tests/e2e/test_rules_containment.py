@@ -91,6 +91,7 @@ def crowd(kind, count):
         return objects end)()""")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind, call, most", [
     ("thing", "match:area { x = 0, y = 0, w = 1, h = 1 }", 250),
     ("thing", "match:ray { x = 0, y = 0, dx = 1, dy = 1 }", 250),

@@ -1,11 +1,14 @@
 """The SDK guide's browser client, in Chromium."""
 
+import pytest
 from selenium.webdriver import Keys
 
 from browser import Tab, chromium, page_address
 from programs import write_game
 from sdk import WALK, guide_code
 from serving import Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_guides_client_draws_and_takes_a_coin_by_keyboard(tmp_path):

@@ -11,6 +11,8 @@ from programs import write_game
 from sdk import LOVE, OPTIMISED, WALK, guide_code, luajit, output_of
 from serving import PATIENCE, Server, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @contextlib.contextmanager
 def running(*command, **options):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from crowd import FIELD, hosted
 from plain_client import AWAY
 
@@ -112,6 +114,7 @@ def test_only_the_first_player_pauses_and_the_next_inherits_that(tmp_path):
         assert state_after_asking(second, False) == "playing"
 
 
+@pytest.mark.slow
 def test_a_silent_player_is_away_for_the_grace_time_and_then_gone(tmp_path):
     with hosted(tmp_path, FIELD | {"players": {"grace": 0.2}}) as crowd:
         silent, witness = crowd.join(name="Ann"), crowd.join(name="Bob")

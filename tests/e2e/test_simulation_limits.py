@@ -73,11 +73,13 @@ def test_extremes(tmp_path, scenario):
     check(tmp_path, scenario)
 
 
+@pytest.mark.slow
 def test_a_match_holds_65536_entities_and_one_player_may_take_them_all(tmp_path):
     game = game_of(kinds=COIN) | {"objects": many(65535, 'kind = "coin", x = 100, y = 100')}
     assert play(tmp_path, game, {"players": ["a"], "ticks": 2}, "--summary")["event_count"] == 2 * 65535
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("objects, players", [(65536, ["a"]), (65535, ["a", "b"])])
 def test_one_entity_more_is_refused(tmp_path, objects, players):
     game = game_of(kinds=COIN) | {"objects": many(objects, 'kind = "coin", x = 500, y = 500')}
@@ -104,6 +106,7 @@ def test_more_than_a_million_contacts_end_the_match(tmp_path, count):
     assert "at tick 0: too many things in one place: past the limit of a million" in refusal(tmp_path, heap(count))
 
 
+@pytest.mark.slow
 def test_a_heap_of_movers_on_a_heap_of_walls_ends_the_match(tmp_path):
     objects = many(20000, 'kind = i % 2 == 0 and "wall" or "crate", x = 500, y = 500 - i % 2 * 8, w = 8, h = 8')
     game = game_of(kinds={"crate": {"gravity": 900}}) | {"objects": objects}

@@ -94,6 +94,7 @@ def test_the_token_shows_private_matches_and_players_and_stays_in_its_tab(tmp_pa
         assert tab.text("#sign-in") and tab.run("return sessionStorage.length") == 0
 
 
+@pytest.mark.slow
 def test_watch_gets_into_a_private_match_on_a_server_that_needs_tokens(tmp_path, visit, driver):
     (tmp_path / "secret").write_text("s" * 32)
     with administered(tmp_path, FIELD, "--secret-file", tmp_path / "secret", "--threads", 3) as (crowd, api):
@@ -111,6 +112,7 @@ def test_watch_gets_into_a_private_match_on_a_server_that_needs_tokens(tmp_path,
         tab.handle = status_handle
 
 
+@pytest.mark.slow
 def test_from_elsewhere_nothing_shows_until_the_token_is_given(tmp_path, visit):
     with administered(tmp_path, FIELD) as (crowd, _):
         tab = visit(crowd.server)
@@ -121,6 +123,7 @@ def test_from_elsewhere_nothing_shows_until_the_token_is_given(tmp_path, visit):
         tab.wait_for("#condition", "Running")
 
 
+@pytest.mark.slow
 def test_it_says_when_the_server_stalls_drains_and_has_gone(tmp_path, visit):
     with administered(tmp_path, FIELD, "--silence-timeout", 25) as (crowd, api):
         client = crowd.join()

@@ -73,6 +73,7 @@ def test_a_saved_level_applies_at_the_next_round(tmp_path):
         crowd.until(lambda: client.me.place[0] == 180)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("broken, complaint", [
     ("return {", "game.lua:1"),
     (GAME | {"tick_rate": 30}, "a change needs a restart"),
