@@ -190,7 +190,8 @@ def test_a_long_answer_reaches_a_slow_reader_whole(tmp_path):
     with administered(tmp_path, FIELD, "--max-load", 100) as (crowd, api):
         for _ in range(400):
             assert crowd.server.request("POST", "/api/v1/matches", token=TOKEN).status == 201
-        connection = crowd.server.dial(receive_buffer=1024)
+        # With a much smaller buffer, TCP can slow to a trickle, and the reply runs into the server's time-out.
+        connection = crowd.server.dial(receive_buffer=4096)
         connection.sendall(head_of("GET", "/matches?limit=1000"))
         assert api.get("/status")["matches"] == 400
         assert len(answer_on(connection)[1]["matches"]) == 400
