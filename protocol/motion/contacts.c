@@ -93,19 +93,47 @@ static void index_actors(tbx_contacts *contacts, tbx_actors actors) {
     tbx_grid_finish(&contacts->grid);
 }
 
-static void test_pair(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors, uint32_t slot,
-                      uint32_t other_slot) {
+static inline bool can_detect(const tbx_actor *collider, const tbx_actor *other) {
+    return tbx_kind_set_has(&collider->fields->detects, other->kind) && !spares(collider, other) &&
+           !spares(other, collider);
+}
+
+static inline bool overlap(const tbx_actor *a, const tbx_actor *b) {
+    tbx_shape first = shape_of(a), second = shape_of(b);
+    return tbx_shapes_meet(&first, &second);
+}
+
+static inline void add_contact(tbx_contacts *contacts, tbx_actors actors, uint32_t slot,
+                               uint32_t other_slot) {
     const tbx_actor *collider = tbx_actor_at(actors, slot), *other = tbx_actor_at(actors, other_slot);
-    if (!tbx_kind_set_has(&collider->fields->detects, other->kind)) return;
-    if (spares(collider, other) || spares(other, collider)) return;
-    tbx_shape shape = shape_of(collider), other_shape = shape_of(other);
-    scene->work += 8;
-    if (!tbx_shapes_meet(&shape, &other_shape)) return;
     TBX_PUSH(&contacts->list, (tbx_contact){rank_of(collider), rank_of(other), slot, other_slot,
                                             .acts = acts(collider->fields) || acts(other->fields),
                                             .ends = ends_on_impact(collider) || ends_on_impact(other),
                                             .first_only = collider->fields->contacts == TBX_CONTACTS_FIRST});
     contacts->counted += !(collider->input && other->input);
+}
+
+static void test_pair(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors, uint32_t slot,
+                      uint32_t other_slot) {
+    const tbx_actor *collider = tbx_actor_at(actors, slot), *other = tbx_actor_at(actors, other_slot);
+    if (!can_detect(collider, other)) return;
+    scene->work += 8;
+    if (overlap(collider, other)) add_contact(contacts, actors, slot, other_slot);
+}
+
+// Bodies stop each other short of overlapping, so between them a touch is a contact.
+static void add_touching(tbx_contacts *contacts, const tbx_scene *scene, tbx_actors actors) {
+    size_t before = contacts->list.count;
+    TBX_EACH (const tbx_touch, touch, &scene->touching) {
+        for (int side = 0; side < 2; side++) {
+            const tbx_actor *collider = tbx_actor_at(actors, touch->slots[side]),
+                            *other = tbx_actor_at(actors, touch->slots[!side]);
+            if (collider->life == TBX_LIFE_ALIVE && other->life == TBX_LIFE_ALIVE && collider->collider &&
+                can_detect(collider, other) && is_target(contacts, other) && !overlap(collider, other))
+                add_contact(contacts, actors, touch->slots[side], touch->slots[!side]);
+        }
+    }
+    if (contacts->list.count > before) TBX_SORT(&contacts->list, by_rank);
 }
 
 static void test_found(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
@@ -149,6 +177,7 @@ static bool find_all(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors
         if (contacts->counted > TBX_MAX_CONTACTS || tbx_scene_is_overworked(scene)) return false;
     }
     sort_by_rank(contacts);
+    add_touching(contacts, scene, actors);
     return true;
 }
 

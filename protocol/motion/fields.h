@@ -5,13 +5,15 @@
 #include "motion/fixed.h"
 
 #include <stddef.h>
+#include <string.h>
 
 typedef enum {
     TBX_UNIT_LENGTH,       // px
     TBX_UNIT_SPEED,        // px/s, kept as a length a tick
     TBX_UNIT_ACCELERATION, // px/s², kept as a length a tick a tick
     TBX_UNIT_TIME,         // s, kept in ticks
-    TBX_UNIT_SHARE,        // 0 to 1, kept out of TBX_ONE
+    TBX_UNIT_NUMBER,       // kept out of TBX_ONE
+    TBX_UNIT_DECAY,        // a share lost in a second, kept as the share of TBX_FINE_ONE lost in a tick
     TBX_UNIT_WHOLE,
     TBX_UNIT_FLAG,
     TBX_UNIT_CHOICE, // kept as its place among the words
@@ -31,7 +33,7 @@ typedef enum {
     ROW(radius,        LENGTH,       0,        0,       131072,   true,  NULL)                            \
     ROW(color,         COLOR,        TBX_NONE, 0,       0xffffff, true,  NULL)                            \
     ROW(visible,       FLAG,         1,        0,       1,        true,  NULL)                            \
-    ROW(solid,         CHOICE,       0,        0,       2,        true,  "false true top")                \
+    ROW(solid,         CHOICE,       0,        0,       3,        true,  "false true top after_exit")     \
     ROW(control,       CHOICE,       0,        0,       2,        true,  "none top_down platformer")      \
     ROW(speed,         SPEED,        0,        0,       65536,    true,  NULL)                            \
     ROW(jump,          SPEED,        0,        0,       65536,    true,  NULL)                            \
@@ -59,7 +61,7 @@ typedef enum {
     ROW(max_fall,      SPEED,        0,        0,       65536,    true,  NULL)                            \
     ROW(coyote,        TIME,         0,        0,       60,       true,  NULL)                            \
     ROW(jump_buffer,   TIME,         0,        0,       60,       true,  NULL)                            \
-    ROW(jump_cut,      SHARE,        0,        0,       1,        true,  NULL)                            \
+    ROW(jump_cut,      NUMBER,       0,        0,       1,        true,  NULL)                            \
     ROW(air_jumps,     WHOLE,        0,        0,       1e6,      true,  NULL)                            \
     ROW(drop_through,  FLAG,         0,        0,       1,        true,  NULL)                            \
     ROW(dash,          SPEED,        0,        0,       65536,    true,  NULL)                            \
@@ -68,12 +70,17 @@ typedef enum {
     ROW(knockback,     SPEED,        0,        0,       65536,    false, NULL)                            \
     ROW(impulse_time,  TIME,         0.25,     0,       60,       false, NULL)                            \
     ROW(facing,        CHOICE,       0,        0,       2,        true,  "none move aim")                 \
-    ROW(predict,       FLAG,         0,        0,       1,        true,  NULL)
+    ROW(predict,       FLAG,         0,        0,       1,        true,  NULL)                            \
+    ROW(max_slope,     NUMBER,       50,       0,       89,       true,  NULL)                            \
+    ROW(step_height,   LENGTH,       0,        0,       4096,     true,  NULL)                            \
+    ROW(mass,          NUMBER,       0,        0.001,   1e6,      true,  NULL)                            \
+    ROW(bounciness,    NUMBER,       0,        0,       1,        true,  NULL)                            \
+    ROW(drag,          DECAY,        0,        0,       1,        true,  NULL)
 // clang-format on
 
 #define TBX_NO_PICKUP INT32_MIN // a pickup may be worth nothing, or less
 
-enum { TBX_SOLID_NO, TBX_SOLID_YES, TBX_SOLID_TOP };
+enum { TBX_SOLID_NO, TBX_SOLID_YES, TBX_SOLID_TOP, TBX_SOLID_AFTER_EXIT };
 enum { TBX_CONTROL_NONE, TBX_CONTROL_TOP_DOWN, TBX_CONTROL_PLATFORMER };
 enum { TBX_SLIDE, TBX_BOUNCE, TBX_DESPAWN, TBX_PASS, TBX_AS_WALL = TBX_PASS, TBX_WRAP };
 enum { TBX_CONTACTS_ALL, TBX_CONTACTS_FIRST };
@@ -81,6 +88,9 @@ enum { TBX_FACING_NONE, TBX_FACING_MOVE, TBX_FACING_AIM };
 
 #define TBX_FIELD_NUMBER(name, ...) TBX_FIELD_##name,
 enum { TBX_FIELDS(TBX_FIELD_NUMBER) TBX_FIELD_COUNT };
+
+// How many the first release had. Maps from then may use a later field's name for data of their own.
+enum { TBX_FIRST_RELEASE_FIELDS = TBX_FIELD_predict + 1 };
 
 enum { TBX_MAX_KINDS = 256 };
 
@@ -96,7 +106,8 @@ typedef struct {
         };
         int64_t values[TBX_FIELD_COUNT];
     };
-    tbx_kind_set detects;
+    tbx_kind_set detects, pushes;
+    tbx_fixed path_phase; // added to the distance along its path, so that a change of speed does not move it
 } tbx_fields;
 
 typedef struct {
@@ -122,6 +133,17 @@ static inline bool tbx_kind_set_has(const tbx_kind_set *set, unsigned kind) {
 
 static inline void tbx_kind_set_add(tbx_kind_set *set, unsigned kind) {
     set->bits[kind / 8] |= (uint8_t)(1U << kind % 8);
+}
+
+static inline bool tbx_same_fields(const tbx_fields *a, const tbx_fields *b) {
+    return memcmp(a->values, b->values, sizeof a->values) == 0 && a->path_phase == b->path_phase &&
+           memcmp(&a->detects, &b->detects, sizeof a->detects) == 0 &&
+           memcmp(&a->pushes, &b->pushes, sizeof a->pushes) == 0;
+}
+
+// Whether it blocks and pushes other bodies. Nothing stops a solid or what follows a path, so neither is one.
+static inline bool tbx_is_body(const tbx_fields *fields) {
+    return fields->mass && !fields->solid && !fields->path;
 }
 
 static inline tbx_vec tbx_size_of(const tbx_fields *fields) {

@@ -15,6 +15,10 @@ typedef int64_t tbx_fixed;
 // Full deflection of a stick, and the whole of a share.
 #define TBX_ONE INT64_C(10000)
 
+// The length of a direction or a normal, and the whole of a fine share, such as a part of a motion.
+enum { TBX_FINE_BITS = 40 };
+#define TBX_FINE_ONE (INT64_C(1) << TBX_FINE_BITS)
+
 enum {
     TBX_MIN_TICK_RATE = 10,
     TBX_MAX_TICK_RATE = 240,
@@ -77,6 +81,15 @@ static inline tbx_vec tbx_add(tbx_vec a, tbx_vec b) {
 static inline tbx_vec tbx_sub(tbx_vec a, tbx_vec b) {
     return tbx_xy(a.x - b.x, a.y - b.y);
 }
+static inline tbx_vec tbx_negate(tbx_vec a) {
+    return tbx_xy(-a.x, -a.y);
+}
+static inline tbx_vec tbx_on_axis(tbx_axis axis, tbx_fixed length) {
+    return axis == TBX_X ? tbx_xy(length, 0) : tbx_xy(0, length);
+}
+static inline tbx_fixed tbx_longer_side(tbx_vec a) {
+    return tbx_max(tbx_abs(a.x), tbx_abs(a.y));
+}
 static inline bool tbx_same(tbx_vec a, tbx_vec b) {
     return a.x == b.x && a.y == b.y;
 }
@@ -102,6 +115,20 @@ static inline tbx_vec tbx_box_centre(tbx_box box) {
 
 static inline tbx_box tbx_box_grown(tbx_box box, tbx_vec margin) {
     return (tbx_box){tbx_sub(box.min, margin), tbx_add(box.max, margin)};
+}
+
+static inline tbx_box tbx_box_moved(tbx_box box, tbx_vec motion) {
+    return (tbx_box){tbx_add(box.min, motion), tbx_add(box.max, motion)};
+}
+
+static inline tbx_box tbx_box_around(tbx_box a, tbx_box b) {
+    return (tbx_box){tbx_xy(tbx_min(a.min.x, b.min.x), tbx_min(a.min.y, b.min.y)),
+                     tbx_xy(tbx_max(a.max.x, b.max.x), tbx_max(a.max.y, b.max.y))};
+}
+
+static inline bool tbx_box_contains(const tbx_box *outer, const tbx_box *box) {
+    return box->min.x >= outer->min.x && box->min.y >= outer->min.y && box->max.x <= outer->max.x &&
+           box->max.y <= outer->max.y;
 }
 
 // The part of a box that lies within another, which it overlaps.

@@ -24,14 +24,38 @@ static tbx_vec between(const tbx_waypoint *from, const tbx_waypoint *to, tbx_fix
     return tbx_add(from->at, tbx_scale(leg, distance - from->distance, to->distance - from->distance));
 }
 
-tbx_vec tbx_path_place(const tbx_path *path, bool loop, tbx_fixed speed, int64_t clock) {
+// The end of a lap, which goes round or there and back.
+static tbx_waypoint lap_end(const tbx_path *path, bool loop) {
+    const tbx_waypoint *first = path->items, *last = first + path->count - 1;
+    return loop ? waypoint_after(last, first->at) : (tbx_waypoint){first->at, 2 * last->distance};
+}
+
+static tbx_fixed distance_at(const tbx_fields *fields, int64_t clock, tbx_fixed lap) {
+    return (tbx_product_modulo(fields->speed, clock, lap) + fields->path_phase) % lap;
+}
+
+void tbx_path_keep_place(const tbx_paths *paths, const tbx_fields *before, tbx_fields *changed,
+                         int64_t clock) {
+    changed->path_phase = 0;
+    if (!changed->path || changed->path != before->path) return;
+    const tbx_path *path = &paths->items[changed->path - 1];
+    tbx_fixed old_lap = lap_end(path, before->loop).distance, lap = lap_end(path, changed->loop).distance,
+              length = path->items[path->count - 1].distance;
+    if (lap == 0) return;
+    tbx_fixed distance = distance_at(before, clock, old_lap);
+    if (changed->loop && !before->loop && distance > length)
+        distance = old_lap - distance; // it was on its way back
+    changed->path_phase = (distance % lap + lap - distance_at(changed, clock, lap)) % lap;
+}
+
+tbx_vec tbx_path_place(const tbx_paths *paths, const tbx_fields *fields, int64_t clock) {
+    const tbx_path *path = &paths->items[fields->path - 1];
     const tbx_waypoint *first = path->items, *last = first + path->count - 1;
     if (last->distance == 0) return first->at;
-    tbx_waypoint home =
-        loop ? waypoint_after(last, first->at) : (tbx_waypoint){first->at, 2 * last->distance};
-    tbx_fixed distance = tbx_product_modulo(speed, clock, home.distance);
+    tbx_waypoint home = lap_end(path, fields->loop);
+    tbx_fixed distance = distance_at(fields, clock, home.distance);
     if (distance > last->distance) {
-        if (loop) return between(last, &home, distance);
+        if (fields->loop) return between(last, &home, distance);
         distance = home.distance - distance;
     }
     while (last - first > 1) {

@@ -3,7 +3,7 @@
 #define TBX_MOTION_PATH_H
 
 #include "base/memory.h"
-#include "motion/fixed.h"
+#include "motion/fields.h"
 
 typedef struct {
     tbx_vec at;
@@ -16,7 +16,11 @@ typedef TBX_ARRAY(tbx_path) tbx_paths;
 void tbx_path_extend(tbx_path *path, tbx_vec point);
 void tbx_paths_free(tbx_paths *paths);
 
-// The place after `clock` ticks, going round or there and back. The path has at least one point.
-tbx_vec tbx_path_place(const tbx_path *path, bool loop, tbx_fixed speed, int64_t clock);
+// The place after `clock` ticks of what has these fields, which name one of the paths.
+tbx_vec tbx_path_place(const tbx_paths *paths, const tbx_fields *fields, int64_t clock);
+
+// Sets the phase of `changed`, so that at `clock` it is where `before` had it on the same path.
+void tbx_path_keep_place(const tbx_paths *paths, const tbx_fields *before, tbx_fields *changed,
+                         int64_t clock);
 
 #endif

@@ -1,10 +1,20 @@
 #include "motion/scene_step.h"
 
+#include "motion/bodies.h"
+#include "motion/mover.h"
+
 typedef struct {
     tbx_scene *scene;
     tbx_actors actors;
     const tbx_step_listener *listener;
 } stepper;
+
+void tbx_scene_add_solid(tbx_scene *scene, const tbx_actor *actor, uint32_t slot, tbx_vec moved) {
+    tbx_solid solid = tbx_solid_of(&actor->body, actor->fields, moved);
+    solid.id = actor->id;
+    solid.slot = slot;
+    tbx_solids_add(&scene->solids, solid);
+}
 
 void tbx_scene_refresh_solids(tbx_scene *scene, tbx_actors actors, bool moving) {
     if (!scene->solids_stale) return;
@@ -13,10 +23,7 @@ void tbx_scene_refresh_solids(tbx_scene *scene, tbx_actors actors, bool moving) 
     for (uint32_t slot = 0; slot < actors.count; slot++) {
         const tbx_actor *actor = tbx_actor_at(actors, slot);
         if (actor->life != TBX_LIFE_ALIVE || !actor->fields->solid) continue;
-        tbx_solid solid = tbx_solid_of(&actor->body, actor->fields, moving ? actor->moved : tbx_xy(0, 0));
-        solid.id = actor->id;
-        solid.slot = slot;
-        tbx_solids_add(solids, solid);
+        tbx_scene_add_solid(scene, actor, slot, moving ? actor->moved : tbx_xy(0, 0));
     }
     tbx_solids_finish(solids);
     scene->work += actors.count + 8 * solids->count;
@@ -27,10 +34,20 @@ static void report_bumps(const stepper *self, tbx_actor *actor, const tbx_motion
     unsigned sides = self->listener->bump ? motion->stopped & ~actor->stopped : 0;
     for (int side = 0; sides >> side; side++) {
         if (!(sides >> side & 1)) continue;
-        const tbx_solid *solid = motion->stopper[side / 2];
+        uint32_t stopper = motion->stopper[side / 2];
         self->listener->bump(self->listener->context, actor, (tbx_side)side,
-                             solid && solid->id ? tbx_actor_at(self->actors, solid->slot) : NULL);
+                             stopper ? tbx_actor_at(self->actors, stopper - 1) : NULL);
     }
+}
+
+static inline void take_motion(const void *context, tbx_actor *actor, const tbx_motion *motion) {
+    const stepper *self = context;
+    actor->moved = motion->moved;
+    actor->step_velocity = motion->step_velocity;
+    actor->teleports += motion->teleported;
+    if (motion->stopped) report_bumps(self, actor, motion);
+    actor->stopped = motion->stopped;
+    if (motion->result) self->listener->end(self->listener->context, actor, motion->result);
 }
 
 static inline void step_actor(const stepper *self, tbx_actor *actor) {
@@ -40,12 +57,7 @@ static inline void step_actor(const stepper *self, tbx_actor *actor) {
         return;
     }
     tbx_motion motion = tbx_step(&actor->body, actor->fields, tbx_actor_input(actor), self->scene);
-    actor->moved = motion.moved;
-    actor->step_velocity = motion.step_velocity;
-    actor->teleports += motion.teleported;
-    if (motion.stopped) report_bumps(self, actor, &motion);
-    actor->stopped = motion.stopped;
-    if (motion.result) self->listener->end(self->listener->context, actor, motion.result);
+    take_motion(self, actor, &motion);
 }
 
 static inline bool is_moving(const tbx_actor *actor) {
@@ -59,7 +71,10 @@ static void step_solids(const stepper *self) {
         if (!is_moving(actor) || !actor->fields->solid) continue;
         tbx_vec start = actor->body.at;
         step_actor(self, actor);
-        scene->solids_stale |= !tbx_same(start, actor->body.at);
+        if (tbx_same(start, actor->body.at)) continue;
+        scene->solids_stale = true;
+        tbx_vec size = tbx_size_of(actor->fields);
+        tbx_scene_disturb(scene, tbx_box_around(tbx_box_at(start, size), tbx_box_at(actor->body.at, size)));
     }
     tbx_scene_refresh_solids(scene, self->actors, true);
 }
@@ -77,6 +92,7 @@ static void step_movers(const stepper *self) {
     for (size_t slot = 0; slot < self->actors.count; slot++) {
         tbx_actor *actor = tbx_actor_at(self->actors, slot);
         if (!is_moving(actor) || actor->fields->solid) continue;
+        if (self->scene->any_body && tbx_is_body(actor->fields) && !actor->extrapolated) continue;
         prefetch_step(self, slot);
         step_actor(self, actor);
         if (tbx_scene_is_overworked(self->scene)) break;
@@ -112,7 +128,25 @@ bool tbx_scene_step(tbx_scene *scene, tbx_actors actors, tbx_contacts *contacts,
     const stepper self = {scene, actors, listener};
     step_solids(&self);
     step_movers(&self);
+    scene->touching.count = 0;
+    if (scene->any_body) tbx_step_bodies(scene, actors, take_motion, &self);
     if (tbx_scene_is_overworked(scene) || !tbx_contacts_detect(contacts, scene, actors)) return false;
     board_carriers(&self, contacts);
     return true;
+}
+
+void tbx_scene_push_movers(tbx_scene *scene, tbx_actors actors, const tbx_step_listener *listener) {
+    for (size_t slot = 0; slot < actors.count && !tbx_scene_is_overworked(scene); slot++) {
+        tbx_actor *actor = tbx_actor_at(actors, slot);
+        if (!is_moving(actor) || actor->fields->path) continue;
+        tbx_mover mover = tbx_mover_of(&actor->body, actor->fields, scene);
+        mover.dropping = tbx_drops_through(actor->fields, tbx_actor_input(actor));
+        if (!mover.meets_solids) continue;
+        tbx_vec start = actor->body.at;
+        tbx_mover_yield(&mover);
+        actor->step_velocity = tbx_add(actor->step_velocity, mover.motion.step_velocity);
+        if (!tbx_same(start, actor->body.at)) actor->body.rest_ticks = 0;
+        if (mover.motion.result) listener->end(listener->context, actor, mover.motion.result);
+    }
+    scene->work += actors.count;
 }

@@ -22,5 +22,9 @@ bool tbx_scene_step(tbx_scene *scene, tbx_actors actors, tbx_contacts *contacts,
 
 // Enters the living solid actors in the scene, if any has changed. They are `moving` only during a step.
 void tbx_scene_refresh_solids(tbx_scene *scene, tbx_actors actors, bool moving);
+void tbx_scene_add_solid(tbx_scene *scene, const tbx_actor *actor, uint32_t slot, tbx_vec moved);
+
+// Has the solids that are `moving` carry and push the movers, for solids that were moved between steps.
+void tbx_scene_push_movers(tbx_scene *scene, tbx_actors actors, const tbx_step_listener *listener);
 
 #endif

@@ -120,7 +120,14 @@ static tbx_vec capped(tbx_vec velocity, tbx_fixed most) {
     return tbx_xy(tbx_clamp(velocity.x, -most, most), tbx_clamp(velocity.y, -most, most));
 }
 
+// A share of a share never reaches zero, so what is left is dropped once it is too slow to see.
+static void apply_drag(tbx_body *body, int64_t drag) {
+    body->velocity = tbx_times(body->velocity, TBX_FINE_ONE - drag);
+    if (tbx_longer_side(body->velocity) < TBX_PX / 1024) body->velocity = tbx_xy(0, 0);
+}
+
 void tbx_steer(tbx_body *body, const tbx_fields *fields, const tbx_input *input, tbx_fixed max_speed) {
+    if (fields->drag) apply_drag(body, fields->drag);
     bool dashing = false;
     if (fields->control == TBX_CONTROL_NONE)
         coast(body, fields);

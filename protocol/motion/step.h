@@ -13,11 +13,11 @@ typedef enum { TBX_STEP_ALIVE, TBX_STEP_DESPAWNED, TBX_STEP_CRUSHED } tbx_step_r
 typedef enum { TBX_SIDE_LEFT, TBX_SIDE_RIGHT, TBX_SIDE_TOP, TBX_SIDE_BOTTOM } tbx_side;
 
 typedef struct {
-    tbx_vec moved;               // the straight line that detection sweeps
-    tbx_vec step_velocity;       // how far the next step will move it if nothing changes
-    const tbx_solid *stopper[2]; // by axis; NULL for the world's edge
-    uint8_t stopped;             // a bit a tbx_side
-    bool teleported;             // it wrapped or was moved out of a solid, which is no motion
+    tbx_vec moved;         // the straight line that detection sweeps
+    tbx_vec step_velocity; // how far the next step will move it if nothing changes
+    uint32_t stopper[2];   // by axis: an actor's slot plus one, or 0 for a wall or the world's edge
+    uint8_t stopped;       // a bit a tbx_side
+    bool teleported;       // it wrapped or was moved out of a solid, which is no motion
     tbx_step_result result;
 } tbx_motion;
 
@@ -25,15 +25,8 @@ tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *i
 
 // Whether its fields alone will move it. Anything else rests until it is given a velocity.
 static inline bool tbx_is_driven(const tbx_fields *fields) {
-    return fields->control || fields->gravity || fields->path;
+    return fields->control || fields->gravity || fields->path || fields->mass;
 }
-
-// Readies a mover that has just appeared: out of any solid, and grounded if it stands on one. Returns false
-// when there is no room for it.
-bool tbx_settle(tbx_body *body, const tbx_fields *fields, tbx_scene *scene);
-
-// Where a body would get to if it went by `motion` now, along x and then y, stopped as a step would be.
-tbx_vec tbx_reach(const tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_vec motion);
 
 static inline tbx_shape tbx_shape_of(const tbx_body *body, const tbx_fields *fields, tbx_vec moved) {
     return (tbx_shape){tbx_box_at(body->at, tbx_size_of(fields)), moved, fields->radius != 0};
@@ -42,7 +35,9 @@ static inline tbx_shape tbx_shape_of(const tbx_body *body, const tbx_fields *fie
 static inline tbx_solid tbx_solid_of(const tbx_body *body, const tbx_fields *fields, tbx_vec moved) {
     return (tbx_solid){.box = tbx_box_at(body->at, tbx_size_of(fields)),
                        .moved = moved,
-                       .one_way = fields->solid == TBX_SOLID_TOP};
+                       .one_way = fields->solid == TBX_SOLID_TOP,
+                       .after_exit = fields->solid == TBX_SOLID_AFTER_EXIT,
+                       .round = fields->radius != 0};
 }
 
 #endif

@@ -1,5 +1,16 @@
 #include "motion/wide.h"
 
+// Both ways give the same results. WebAssembly takes the portable one, so that the tests compare the two.
+#if defined(__SIZEOF_INT128__) && !defined(__wasm__)
+static tbx_wide multiply(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)a * b;
+    return (tbx_wide){(uint64_t)(product >> 64), (uint64_t)product};
+}
+
+static uint64_t divide_wide(tbx_wide dividend, uint64_t divisor) {
+    return (uint64_t)(((__uint128_t)dividend.high << 64 | dividend.low) / divisor);
+}
+#else
 static tbx_wide multiply(uint64_t a, uint64_t b) {
     uint64_t a_low = a & UINT32_MAX, a_high = a >> 32, b_low = b & UINT32_MAX, b_high = b >> 32;
     uint64_t first = a_high * b_low + (a_low * b_low >> 32);
@@ -7,24 +18,24 @@ static tbx_wide multiply(uint64_t a, uint64_t b) {
     return (tbx_wide){a_high * b_high + (first >> 32) + (second >> 32), a * b};
 }
 
-static tbx_wide negated(tbx_wide a) {
-    return (tbx_wide){~a.high + (a.low == 0), 0 - a.low};
-}
-
-// The low 64 bits of the quotient. The divisor is below 2^63.
-static uint64_t divide(tbx_wide dividend, uint64_t divisor, uint64_t *remainder) {
-    if (dividend.high == 0) {
-        *remainder = dividend.low % divisor;
-        return dividend.low / divisor;
-    }
+static uint64_t divide_wide(tbx_wide dividend, uint64_t divisor) {
     uint64_t rest = dividend.high % divisor, quotient = 0;
     for (int bit = 63; bit >= 0; bit--) {
         rest = rest << 1 | (dividend.low >> bit & 1);
         quotient = quotient << 1 | (rest >= divisor);
         if (rest >= divisor) rest -= divisor;
     }
-    *remainder = rest;
     return quotient;
+}
+#endif
+
+static tbx_wide negated(tbx_wide a) {
+    return (tbx_wide){~a.high + (a.low == 0), 0 - a.low};
+}
+
+// The low 64 bits of the quotient. The divisor is below 2^63.
+static uint64_t divide(tbx_wide dividend, uint64_t divisor) {
+    return dividend.high == 0 ? dividend.low / divisor : divide_wide(dividend, divisor);
 }
 
 tbx_wide tbx_wide_product(int64_t a, int64_t b) {
@@ -72,31 +83,59 @@ bool tbx_wide_products_less(tbx_wide a, tbx_wide b, tbx_wide c, tbx_wide d) {
 }
 
 int64_t tbx_product_modulo(int64_t a, int64_t b, int64_t modulus) {
-    uint64_t remainder;
-    divide(multiply(a, b), modulus, &remainder);
-    return (int64_t)remainder;
+    tbx_wide product = multiply(a, b);
+    return (int64_t)(product.low - divide(product, modulus) * modulus);
 }
 
-static int64_t scale(int64_t value, int64_t numerator, int64_t denominator) {
+int64_t tbx_multiply_divide(int64_t value, int64_t numerator, int64_t denominator) {
     if (value == 0) return 0;
-    uint64_t remainder;
     tbx_wide product = multiply(tbx_abs(value), tbx_abs(numerator));
     tbx_wide half = {0, (uint64_t)denominator / 2};
-    int64_t size = (int64_t)divide(tbx_wide_sum(product, half), denominator, &remainder);
+    int64_t size = (int64_t)divide(tbx_wide_sum(product, half), denominator);
     return (value < 0) != (numerator < 0) ? -size : size;
 }
 
 tbx_vec tbx_scale(tbx_vec vector, int64_t numerator, int64_t denominator) {
-    return tbx_xy(scale(vector.x, numerator, denominator), scale(vector.y, numerator, denominator));
+    return tbx_xy(tbx_multiply_divide(vector.x, numerator, denominator),
+                  tbx_multiply_divide(vector.y, numerator, denominator));
+}
+
+// Newton's method, from a guess that is never too small.
+static tbx_fixed square_root(tbx_wide square, uint64_t guess) {
+    for (uint64_t next; guess && (next = (guess + divide(square, guess)) / 2) < guess;) guess = next;
+    return (tbx_fixed)guess;
 }
 
 tbx_fixed tbx_length(tbx_vec vector) {
     uint64_t longer = tbx_max(tbx_abs(vector.x), tbx_abs(vector.y));
     uint64_t shorter = tbx_min(tbx_abs(vector.x), tbx_abs(vector.y));
-    if (shorter == 0) return (tbx_fixed)longer;
-    // Newton's method, from a guess that is never too small.
-    tbx_wide square = tbx_dot(vector, vector);
-    uint64_t root = longer + shorter / 2 + 1, remainder;
-    for (uint64_t next; (next = (root + divide(square, root, &remainder)) / 2) < root;) root = next;
-    return (tbx_fixed)root;
+    return shorter ? square_root(tbx_dot(vector, vector), longer + shorter / 2 + 1) : (tbx_fixed)longer;
+}
+
+tbx_fixed tbx_other_leg(tbx_fixed hypotenuse, tbx_fixed leg) {
+    return square_root(multiply(hypotenuse - leg, hypotenuse + leg), hypotenuse);
+}
+
+// Divides by TBX_FINE_ONE, to the nearest.
+static int64_t shift_down(tbx_wide value) {
+    bool negative = tbx_wide_negative(value);
+    tbx_wide size = tbx_wide_sum(negative ? negated(value) : value, (tbx_wide){0, TBX_FINE_ONE / 2});
+    int64_t result = (int64_t)(size.high << (64 - TBX_FINE_BITS) | size.low >> TBX_FINE_BITS);
+    return negative ? -result : result;
+}
+
+int64_t tbx_part(int64_t value, int64_t share) {
+    return shift_down(tbx_wide_product(value, share));
+}
+
+tbx_fixed tbx_along(tbx_vec vector, tbx_vec direction) {
+    return shift_down(tbx_dot(vector, direction));
+}
+
+tbx_vec tbx_direction(tbx_vec vector) {
+    // A short vector's length is too coarse to divide by until it is magnified.
+    int64_t longer = tbx_max(tbx_abs(vector.x), tbx_abs(vector.y)), times = 1;
+    while (longer * times < 1 << 27) times *= 16;
+    vector = tbx_xy(vector.x * times, vector.y * times);
+    return tbx_scale(vector, TBX_FINE_ONE, tbx_length(vector));
 }

@@ -17,6 +17,8 @@ typedef struct {
     char *name;
     tbx_fields fields;
     tbx_fields as_player; // a player detects every kind unless told otherwise
+    // Of the fields added since the first release, those that it sets. Tiled's properties set only these.
+    bool declares[TBX_FIELD_COUNT], declares_pushes;
 } tbx_kind;
 
 // Something placed in a level: an entity that each round starts with, or a spawn point.
@@ -28,6 +30,8 @@ typedef struct {
     char *name;                   // or NULL
     const tbx_map_object *source; // NULL for an object listed in game.lua
     uint32_t listed_at;           // its index in game.lua's `objects`, from 1
+    TBX_ARRAY(tbx_vec) points;    // of a wall in game.lua that is a polyline, or a polygon if `closed`
+    bool closed;
 } tbx_object;
 
 typedef TBX_ARRAY(tbx_object) tbx_objects;

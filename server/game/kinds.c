@@ -3,6 +3,7 @@
 
 #include "game/level.h"
 #include "game/sandbox/sandbox.h"
+#include "motion/polygon.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ static bool read_kind_name(tbx_table_cursor *cursor, void *kind) {
     return tbx_cursor_unknown(cursor, "kind", &suggestion);
 }
 
-static bool read_detected(tbx_table_cursor *cursor, void *set) {
+static bool read_listed_kind(tbx_table_cursor *cursor, void *set) {
     // Charge for this work: the file can give one long list to every object at no cost to itself.
     tbx_sandbox_charge(cursor->lua, 2 * (int64_t)cursor->game->kinds.count);
     int kind;
@@ -45,7 +46,7 @@ static bool read_named_coordinate(tbx_table_cursor *cursor, const char *key, voi
     return tbx_read_coordinate(cursor, &read->at.on[key[0] == 'y']);
 }
 
-static bool read_waypoint(tbx_table_cursor *cursor, void *path) {
+static bool read_point(tbx_table_cursor *cursor, tbx_vec *at) {
     const char *expected = "a point such as { 10, 20 } or { x = 10, y = 20 }";
     if (!lua_istable(cursor->lua, -1)) return tbx_cursor_refuse(cursor, expected);
     point read = {0};
@@ -53,7 +54,14 @@ static bool read_waypoint(tbx_table_cursor *cursor, void *path) {
                                       : tbx_read_keys(cursor, read_named_coordinate, &read)))
         return false;
     if (read.given != 2) return TBX_CURSOR_FAIL(cursor, "expected %s", expected);
-    tbx_path_extend(path, read.at);
+    *at = read.at;
+    return true;
+}
+
+static bool read_waypoint(tbx_table_cursor *cursor, void *path) {
+    tbx_vec at;
+    if (!read_point(cursor, &at)) return false;
+    tbx_path_extend(path, at);
     return true;
 }
 
@@ -80,9 +88,12 @@ static bool read_field(tbx_table_cursor *cursor, const char *key, void *context)
     if (field >= 0)
         return tbx_field_set(target->fields, field, value, tbx_tick_rate(cursor->game), cursor->error) ||
                tbx_cursor_locate_error(cursor);
-    if (strcmp(key, "detects") == 0) {
-        target->fields->detects = (tbx_kind_set){0};
-        return tbx_read_list(cursor, TBX_MAX_KINDS, read_detected, &target->fields->detects);
+    tbx_kind_set *set = strcmp(key, "detects") == 0  ? &target->fields->detects
+                        : strcmp(key, "pushes") == 0 ? &target->fields->pushes
+                                                     : NULL;
+    if (set) {
+        *set = (tbx_kind_set){0};
+        return tbx_read_list(cursor, TBX_MAX_KINDS, read_listed_kind, set);
     }
     if (strcmp(key, "data") == 0) return lua_istable(cursor->lua, -1) || tbx_cursor_refuse(cursor, "a table");
 
@@ -118,12 +129,15 @@ static bool declare_kind(tbx_table_cursor *cursor, const char *name, void *game)
 }
 
 static bool define_kind(tbx_table_cursor *cursor, const char *name, void *context) {
-    static const char *const other_keys[] = {"detects", "data", NULL};
+    static const char *const other_keys[] = {"detects", "pushes", "data", NULL};
     tbx_game *game = context;
     int index = tbx_find_kind(game, name);
     tbx_kind *kind = &game->kinds.items[index];
     if (!read_fields(cursor, &kind->fields, other_keys)) return false;
     kind->as_player = kind->fields;
+    for (int field = TBX_FIRST_RELEASE_FIELDS; field < TBX_FIELD_COUNT; field++)
+        kind->declares[field] = tbx_cursor_has(cursor, tbx_field_table[field].name);
+    kind->declares_pushes = tbx_cursor_has(cursor, "pushes");
     if (!tbx_cursor_has(cursor, "detects"))
         for (unsigned other = 0; other < game->kinds.count; other++)
             tbx_kind_set_add(&kind->as_player.detects, other);
@@ -163,8 +177,48 @@ static bool read_team(tbx_table_cursor *cursor, void *object) {
     return team >= 0 || tbx_cursor_unknown(cursor, "team", &suggestion);
 }
 
+static bool read_vertex(tbx_table_cursor *cursor, void *context) {
+    tbx_object *object = context;
+    tbx_vec at;
+    tbx_sandbox_charge(cursor->lua, 100); // every object may share one long list
+    if (!read_point(cursor, &at)) return false;
+    TBX_PUSH(&object->points, at);
+    return true;
+}
+
+static bool read_vertices(tbx_table_cursor *cursor, void *context) {
+    tbx_object *object = context;
+    size_t fewest = object->closed ? 3 : 2;
+    return tbx_read_list(cursor, TBX_MAX_POLYGON_POINTS, read_vertex, object) &&
+           (object->points.count >= fewest ||
+            TBX_CURSOR_FAIL(cursor, "expected at least %zu points", fewest));
+}
+
+static bool refuse_for_shape(tbx_table_cursor *cursor, const char *key, void *shape) {
+    static const char *const allowed[] = {"kind", "solid", "visible", "color", "data"};
+    for (size_t index = 0; index < TBX_COUNT(allowed); index++)
+        if (strcmp(key, allowed[index]) == 0) return true;
+    return strcmp(key, shape) == 0 || TBX_CURSOR_FAIL(cursor,
+                                                      "a %s is a fixed part of the level, and its points are "
+                                                      "world points: it takes only solid and visible",
+                                                      (const char *)shape);
+}
+
+static bool read_shape(tbx_table_cursor *cursor, tbx_object *object, const tbx_fields *fields) {
+    object->closed = tbx_cursor_has(cursor, "polygon");
+    const char *key = object->closed ? "polygon" : "polyline";
+    if (object->kind != TBX_KIND_WALL)
+        return TBX_CURSOR_FAIL(cursor, "only the kind \"wall\" can be a %s", key);
+    if (fields->solid != TBX_SOLID_YES && fields->solid != TBX_SOLID_TOP)
+        return TBX_CURSOR_FAIL(cursor, "expected solid to be true or \"top\" for a %s", key);
+    object->fields = tbx_clone(fields, sizeof *fields);
+    return tbx_read_keys(cursor, refuse_for_shape, (void *)key) &&
+           tbx_read_key(cursor, key, read_vertices, object);
+}
+
 static bool read_object(tbx_table_cursor *cursor, void *context) {
-    static const char *const other_keys[] = {"kind", "x", "y", "name", "team", "detects", "data", NULL};
+    static const char *const other_keys[] = {"kind",   "x",    "y",       "name",     "team", "detects",
+                                             "pushes", "data", "polygon", "polyline", NULL};
     tbx_objects *objects = context;
     int kind = -1;
     if (!tbx_read_key(cursor, "kind", read_kind_name, &kind)) return false;
@@ -173,11 +227,13 @@ static bool read_object(tbx_table_cursor *cursor, void *context) {
     if (kind < 0) return TBX_CURSOR_FAIL(cursor, "expected a kind");
     if (kind == TBX_KIND_PLAYER)
         return TBX_CURSOR_FAIL(cursor, "players join, and are not placed: expected the kind \"spawn\"");
-    if (!fields.path && !(tbx_cursor_has(cursor, "x") && tbx_cursor_has(cursor, "y")))
-        return TBX_CURSOR_FAIL(cursor, "expected x and y");
 
     TBX_PUSH(objects, (tbx_object){.kind = (uint16_t)kind, .listed_at = (uint32_t)objects->count + 1});
     tbx_object *object = &objects->items[objects->count - 1];
+    if (tbx_cursor_has(cursor, "polygon") || tbx_cursor_has(cursor, "polyline"))
+        return read_shape(cursor, object, &fields);
+    if (!fields.path && !(tbx_cursor_has(cursor, "x") && tbx_cursor_has(cursor, "y")))
+        return TBX_CURSOR_FAIL(cursor, "expected x and y");
     if (!tbx_object_set_fields(cursor->game, object, &fields, cursor->error))
         return tbx_cursor_locate_error(cursor);
     return tbx_read_key(cursor, "x", tbx_read_coordinate, &object->at.x) &&

@@ -1,6 +1,8 @@
 // Builds a level's walls, objects and spawn points.
 #include "game/level.h"
 
+#include "motion/depenetrate.h"
+#include "motion/polygon.h"
 #include "motion/step.h"
 #include "text/printable.h"
 
@@ -35,8 +37,9 @@ static tbx_box box_of(tbx_map_rect rect) {
 
 // A wall that nothing can move, remove or name needs no entity in every match.
 static bool is_static_wall(const tbx_object *object, const tbx_fields *fields) {
-    return object->kind == TBX_KIND_WALL && fields->solid && !object->name && !tbx_is_driven(fields) &&
-           tbx_is_zero(object->velocity) && fields->lifetime == TBX_NONE;
+    return object->kind == TBX_KIND_WALL && fields->solid && fields->solid != TBX_SOLID_AFTER_EXIT &&
+           !object->name && !tbx_is_driven(fields) && tbx_is_zero(object->velocity) &&
+           fields->lifetime == TBX_NONE;
 }
 
 static void add_spawn(tbx_level *level, tbx_object spawn) {
@@ -56,6 +59,21 @@ static void place(const tbx_game *game, tbx_level *level, tbx_object object) {
         free(object.fields);
     } else {
         TBX_PUSH(&level->objects, object);
+    }
+}
+
+static bool add_polygon(tbx_level *level, const tbx_vec *points, tbx_polygon polygon, tbx_error *error) {
+    const char *noun = polygon.closed ? "polygon" : "polyline";
+    switch (tbx_solids_add_polygon(&level->walls, points, polygon)) {
+    case TBX_POLYGON_ADDED: return true;
+    case TBX_POLYGON_TOO_FEW_POINTS: return TBX_FAIL(error, "all of the %s's points are the same", noun);
+    case TBX_POLYGON_TOO_MANY_POINTS:
+        return TBX_FAIL(error, "the %s is past the limit of %d points", noun, TBX_MAX_POLYGON_POINTS);
+    case TBX_POLYGON_CROSSES_ITSELF:
+        return TBX_FAIL(error, "the polygon crosses itself: move a point, or split it in two");
+    default:
+        return TBX_FAIL(error, "the level's polygons are past the limit of %d points, or are too intricate",
+                        TBX_MAX_LEVEL_POINTS);
     }
 }
 
@@ -105,7 +123,7 @@ static void guess_spawns(const tbx_game *game, tbx_level *level) {
         tbx_vec at = tbx_xy(room.x / TBX_PX * ((whole / 2 + turn * step_x) % whole) / whole * TBX_PX,
                             room.y / TBX_PX * ((whole / 2 + turn * step_y) % whole) / whole * TBX_PX);
         at = tbx_add(at, level->bounds.min);
-        if (tbx_depenetrate(&scene, &at, size))
+        if (tbx_depenetrate(&scene, &at, size, NULL))
             add_spawn(level, (tbx_object){.kind = TBX_KIND_SPAWN, .at = at});
     }
     tbx_scene_free(&scene);
@@ -117,6 +135,13 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
     level->bounds.max = tbx_xy(game->settings.world.w, game->settings.world.h);
     if (level->name[0] && !place_map(game, level, file, error)) return false;
     TBX_EACH (tbx_object, object, listed) {
+        if (object->points.count > 0) {
+            tbx_polygon polygon = {0, (uint32_t)object->points.count, object->closed,
+                                   object->fields->solid == TBX_SOLID_TOP, !object->fields->visible};
+            if (!add_polygon(level, object->points.items, polygon, error))
+                return TBX_FAIL(error, "%s: objects[%u]: %s", game->file, object->listed_at, error->text);
+            continue;
+        }
         tbx_object copy = *object;
         if (copy.fields) copy.fields = tbx_clone(copy.fields, sizeof *copy.fields);
         if (copy.name) copy.name = tbx_clone_text(copy.name);

@@ -20,9 +20,7 @@ bool tbx_object_set_fields(const tbx_game *game, tbx_object *object, const tbx_f
     tbx_fields shared = *fields;
     shared.vx = kind->fields.vx;
     shared.vy = kind->fields.vy;
-    if (memcmp(shared.values, kind->fields.values, sizeof shared.values) != 0 ||
-        memcmp(&shared.detects, &kind->fields.detects, sizeof shared.detects) != 0)
-        object->fields = tbx_clone(fields, sizeof *fields);
+    if (!tbx_same_fields(&shared, &kind->fields)) object->fields = tbx_clone(fields, sizeof *fields);
     return true;
 }
 
@@ -30,6 +28,7 @@ void tbx_objects_free(tbx_objects *objects) {
     TBX_EACH (tbx_object, object, objects) {
         free(object->fields);
         free(object->name);
+        free(object->points.items);
     }
     free(objects->items);
 }
@@ -47,7 +46,7 @@ static tbx_value value_of(const tbx_map_property *property) {
     return (tbx_value){TBX_VALUE_TEXT, 0, property->text};
 }
 
-static bool set_detects(const tbx_game *game, tbx_fields *fields, const char *names, tbx_error *error) {
+static bool set_kinds(const tbx_game *game, tbx_kind_set *kinds, const char *names, tbx_error *error) {
     tbx_kind_set set = {0};
     for (size_t length; *(names += strspn(names, ", \r\n")); names += length) {
         char name[TBX_MAX_NAME + 2];
@@ -57,7 +56,7 @@ static bool set_detects(const tbx_game *game, tbx_fields *fields, const char *na
         if (kind < 0) return TBX_FAIL(error, "unknown kind \"%s\"", name);
         tbx_kind_set_add(&set, kind);
     }
-    fields->detects = set;
+    *kinds = set;
     return true;
 }
 
@@ -69,10 +68,15 @@ static bool set_team(const tbx_game *game, tbx_object *object, const char *name,
 
 static bool apply(const tbx_game *game, const tbx_map_property *property, tbx_object *object,
                   tbx_fields *fields, tbx_error *error) {
-    if (strcasecmp(property->name, "detects") == 0) return set_detects(game, fields, property->text, error);
+    const tbx_kind *kind = &game->kinds.items[object->kind];
+    if (strcasecmp(property->name, "detects") == 0)
+        return set_kinds(game, &fields->detects, property->text, error);
+    if (strcasecmp(property->name, "pushes") == 0 && kind->declares_pushes)
+        return set_kinds(game, &fields->pushes, property->text, error);
     if (strcasecmp(property->name, "team") == 0) return set_team(game, object, property->text, error);
     for (int field = 0; field < TBX_FIELD_COUNT; field++)
-        if (field != TBX_FIELD_path && strcasecmp(property->name, tbx_field_table[field].name) == 0)
+        if (field != TBX_FIELD_path && (field < TBX_FIRST_RELEASE_FIELDS || kind->declares[field]) &&
+            strcasecmp(property->name, tbx_field_table[field].name) == 0)
             return tbx_field_set(fields, field, value_of(property), tbx_tick_rate(game), error);
     return true;
 }

@@ -93,7 +93,8 @@ static bool convert_number(tbx_value value, const tbx_field_def *row, int tick_r
         [TBX_UNIT_SPEED] = "a number of px/s",
         [TBX_UNIT_ACCELERATION] = "a number of px/s²",
         [TBX_UNIT_TIME] = "a number of seconds",
-        [TBX_UNIT_SHARE] = "a number",
+        [TBX_UNIT_NUMBER] = "a number",
+        [TBX_UNIT_DECAY] = "a number",
         [TBX_UNIT_WHOLE] = "a whole number",
     };
     double number = value.number;

@@ -43,6 +43,7 @@ typedef struct {
     char code[TBX_CODE_LENGTH + 1]; // in capitals; empty for any match
     tbx_purpose purpose;
     bool creates, resumes;
+    int simulation;    // the newest version that both ends have
     tbx_source source; // a granted seat counts against it until the seat is released
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
     tbx_used_token token; // to mark as used; zero if there is none

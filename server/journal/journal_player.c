@@ -47,6 +47,7 @@ static tbx_span read_data(tbx_reader *record) {
 static void play_start(tbx_journal_player *self, tbx_reader *record) {
     tbx_match_origin origin = {.options.seed = (uint64_t)tbx_read_int(record, INT64_MIN, INT64_MAX)};
     origin.options.first_tick = tbx_read_int(record, 0, MAX_NUMBER);
+    origin.options.simulation = self->simulation;
     origin.round = tbx_read_int(record, 0, MAX_NUMBER);
     origin.only_effective = tbx_read_int(record, 0, 1);
     if (!record->failed) tbx_journal_start(&self->journal, self->game, &origin);

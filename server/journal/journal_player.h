@@ -7,6 +7,7 @@
 // Start with only `game` set, and `check_tick` if it is wanted.
 typedef struct {
     const tbx_game *game;
+    int simulation; // the version that wrote the journal, or 0 for this one
     // Called after each tick. It returns NULL to go on, or the reason why the match is not the recorded one.
     const char *(*check_tick)(void *context, const tbx_match *match);
     void *context;

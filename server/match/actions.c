@@ -17,11 +17,17 @@ tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *ent
     return &match->events.list.items[match->events.list.count - 1];
 }
 
+// Returns whether it lives.
+static bool settle(tbx_match *match, tbx_entity *entity) {
+    tbx_step_result result = tbx_world_settle(&match->world, entity);
+    if (result == TBX_STEP_CRUSHED) tbx_kill(match, entity, NULL);
+    if (result == TBX_STEP_DESPAWNED) tbx_despawn(match, entity);
+    return result == TBX_STEP_ALIVE;
+}
+
 void tbx_spawn(tbx_match *match, tbx_entity *entity) {
     tbx_world_revive(&match->world, entity);
-    if (!tbx_world_settle(&match->world, entity))
-        tbx_kill(match, entity, NULL);
-    else if (match->rules && match->rules->reads_spawns)
+    if (settle(match, entity) && match->rules && match->rules->reads_spawns)
         tbx_emit(match, TBX_ON_SPAWN, entity, NULL, 0);
 }
 
@@ -68,10 +74,11 @@ bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int
 }
 
 void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to) {
+    tbx_world_disturb(&match->world, entity);
     entity->body.at = to;
     entity->body.grounded = false;
-    match->world.scene.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
-    if (tbx_is_alive(entity) && !tbx_world_settle(&match->world, entity)) tbx_kill(match, entity, NULL);
+    if (tbx_is_alive(entity)) settle(match, entity);
+    tbx_world_disturb(&match->world, entity);
 }
 
 void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to) {

@@ -23,6 +23,14 @@ bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int
 void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to);
 void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to);
 
+typedef struct {
+    uint32_t slot;
+    tbx_vec moved;
+} tbx_solid_move;
+
+// Has solids that a rule has moved carry and push the movers, as if by their velocity. The moves are by slot.
+void tbx_push_with_solids(tbx_match *match, const tbx_solid_move *moves, size_t count);
+
 void tbx_push(tbx_match *match, tbx_entity *entity, tbx_vec impulse);
 
 // A player also takes one of its new team's spawn points, for when it next appears.

@@ -18,8 +18,15 @@ static bool is_in_sight(tbx_match *match, const tbx_entity *self, const tbx_enti
     tbx_shape walk = {{tbx_add(slim.min, way), tbx_add(slim.max, way)}, way};
     if (tbx_abs(way.x) + tbx_abs(way.y) > 1024 * TBX_PX) return false;
     tbx_scene_gather(&match->world.scene, tbx_shape_reach(&walk));
-    TBX_EACH (const tbx_solid *, solid, &match->world.scene.nearby)
-        if (!(*solid)->one_way && tbx_shapes_meet(&walk, &(tbx_shape){.box = (*solid)->box})) return false;
+    TBX_EACH (const tbx_solid *, each, &match->world.scene.nearby) {
+        const tbx_solid *solid = *each;
+        tbx_convex other = tbx_convex_of(&match->world.scene, solid, false);
+        tbx_hit hit;
+        if (solid->one_way) continue;
+        if (solid->slanted ? tbx_sweep(&(tbx_convex){slim}, way, &other, &hit)
+                           : tbx_shapes_meet(&walk, &(tbx_shape){.box = solid->box}))
+            return false;
+    }
     return true;
 }
 

@@ -29,13 +29,16 @@ static uint64_t add_bytes(uint64_t hash, const uint8_t *bytes, size_t size) {
     return hash;
 }
 
+static uint64_t fields_sum(const tbx_fields *fields) {
+    return weighted_sum(fields->values, TBX_FIELD_COUNT, FIELD_WEIGHTS) +
+           add_bytes(0, fields->detects.bits, sizeof fields->detects.bits) +
+           add_bytes(1, fields->pushes.bits, sizeof fields->pushes.bits) +
+           (uint64_t)fields->path_phase * weight(FIELD_WEIGHTS - 1);
+}
+
 // Fields count by how they differ from the kind's, so an unused one adds nothing, whatever its default.
-static uint64_t fields_sum(const tbx_fields *fields, const tbx_fields *kind) {
-    if (fields == kind) return 0;
-    return weighted_sum(fields->values, TBX_FIELD_COUNT, FIELD_WEIGHTS) -
-           weighted_sum(kind->values, TBX_FIELD_COUNT, FIELD_WEIGHTS) +
-           add_bytes(0, fields->detects.bits, sizeof fields->detects.bits) -
-           add_bytes(0, kind->detects.bits, sizeof kind->detects.bits);
+static uint64_t own_fields_sum(const tbx_fields *fields, const tbx_fields *kind) {
+    return fields == kind ? 0 : fields_sum(fields) - fields_sum(kind);
 }
 
 static uint64_t add_entity(uint64_t hash, const tbx_game *game, const tbx_entity *entity) {
@@ -47,7 +50,7 @@ static uint64_t add_entity(uint64_t hash, const tbx_game *game, const tbx_entity
     // clang-format on
     hash = tbx_hash(hash, weighted_sum(numbers, TBX_COUNT(numbers), ENTITY_WEIGHTS) +
                               weighted_sum(entity->body.numbers, TBX_BODY_NUMBERS, BODY_WEIGHTS) +
-                              fields_sum(entity->fields, &game->kinds.items[entity->kind].fields));
+                              own_fields_sum(entity->fields, &game->kinds.items[entity->kind].fields));
     return add_bytes(hash, entity->values.items, entity->values.count);
 }
 
@@ -71,7 +74,6 @@ uint64_t tbx_match_hash(const tbx_match *match) {
 
 // Frozen: it lists what format 1 hashed, in its order, and must not follow later changes.
 static uint64_t add_entity_v1(uint64_t hash, const tbx_entity *entity) {
-    enum { FIELDS_IN_V1 = 43 };
     const tbx_body *body = &entity->body;
     // clang-format off
     const int64_t numbers[] = {
@@ -84,7 +86,7 @@ static uint64_t add_entity_v1(uint64_t hash, const tbx_entity *entity) {
     // clang-format on
     hash = tbx_hash(hash, weighted_sum(numbers, TBX_COUNT(numbers), 0));
     if (entity->owns_fields) {
-        hash = tbx_hash(hash, weighted_sum(entity->fields->values, FIELDS_IN_V1, 0));
+        hash = tbx_hash(hash, weighted_sum(entity->fields->values, TBX_FIRST_RELEASE_FIELDS, 0));
         hash = add_bytes(hash, entity->fields->detects.bits, sizeof entity->fields->detects.bits);
     }
     return add_bytes(hash, entity->values.items, entity->values.count);

@@ -2,12 +2,13 @@
 
 #include "match/steps.h"
 
-tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick) {
+tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick, int simulation) {
     tbx_match *match = tbx_alloc(1, sizeof *match);
     match->game = game;
     match->next_level = game->levels.items;
     match->tick = match->bot_map.good_until = first_tick;
     match->random.state = seed;
+    match->world.scene.version = simulation;
     match->world.scene.max_work = TBX_MAX_WORK;
     return match;
 }

@@ -78,7 +78,7 @@ typedef struct {
 } tbx_joiner;
 
 // Make it, give it its rules if it has any, and open it: it is then in the lobby.
-tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick);
+tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick, int simulation);
 void tbx_match_open(tbx_match *match);
 void tbx_match_free(tbx_match *match);
 
@@ -97,6 +97,11 @@ void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner);
 
 // Ends the match for good. The first line of `reason` is for its players.
 void tbx_match_fail(tbx_match *match, const char *reason);
+
+// The simulation version that it runs.
+static inline int tbx_match_version(const tbx_match *match) {
+    return match->world.scene.version;
+}
 
 static inline tbx_state tbx_match_state(const tbx_match *match) {
     return (tbx_state)match->round.state;

@@ -38,8 +38,29 @@ static void end_entity(void *context, tbx_actor *actor, tbx_step_result result) 
     }
 }
 
+void tbx_push_with_solids(tbx_match *match, const tbx_solid_move *moves, size_t count) {
+    tbx_world *world = &match->world;
+    tbx_solids *solids = &world->scene.solids;
+    tbx_solids_clear(solids);
+    // Only these solids move. The others have done their pushing in the step.
+    const tbx_solid_move *move = moves, *end = moves + count;
+    TBX_EACH (tbx_entity, entity, &world->entities) {
+        tbx_vec moved = tbx_xy(0, 0);
+        for (; move < end && move->slot == tbx_world_ref(world, entity).slot; move++)
+            moved = tbx_add(moved, move->moved);
+        if (!tbx_is_alive(entity) || !entity->fields->solid) continue;
+        tbx_scene_add_solid(&world->scene, &entity->actor, tbx_world_ref(world, entity).slot, moved);
+        if (!tbx_is_zero(moved) && !entity->mover) tbx_world_note_rule_move(world, entity, moved);
+    }
+    tbx_solids_finish(solids);
+    tbx_scene_push_movers(&world->scene, TBX_ACTORS(&world->entities),
+                          &(tbx_step_listener){.end = end_entity, .context = match});
+    world->scene.solids_stale = true;
+}
+
 void tbx_step_world(tbx_match *match) {
     tbx_world *world = &match->world;
+    tbx_world_forget_rule_moves(world);
     const tbx_step_listener listener = {emit_bump, end_entity, tbx_react_to_contact, match};
     if (!tbx_scene_step(&world->scene, TBX_ACTORS(&world->entities), &world->contacts, &listener) &&
         tbx_within_work_limit(match))

@@ -15,8 +15,11 @@ static const char *compare_hash(void *context, const tbx_match *match) {
 }
 
 void tbx_verifier_init(tbx_verifier *verifier, uint32_t format, const tbx_replay_head *head) {
-    *verifier = (tbx_verifier){
-        {.check_tick = compare_hash, .context = verifier}, .format = format, .first_tick = head->first_tick};
+    *verifier = (tbx_verifier){{.simulation = (int)tbx_min(head->simulation, TBX_SIMULATION_VERSION),
+                                .check_tick = compare_hash,
+                                .context = verifier},
+                               .format = format,
+                               .first_tick = head->first_tick};
 }
 
 // Each block of hashes must follow on from the last, with all of that one's ticks played. Otherwise a file

@@ -13,6 +13,13 @@
 
 #include <lauxlib.h>
 
+// An entity whose place or size a rule has set, as it was before.
+typedef struct {
+    uint32_t slot, teleports;
+    tbx_box box;
+    tbx_fixed radius;
+} tbx_placed;
+
 typedef struct {
     tbx_rules rules; // first, so that a tbx_rules pointer casts to this
     tbx_match *match;
@@ -24,7 +31,8 @@ typedef struct {
     int rule_line; // the first line of the latest rule called, for errors that have no line
     lua_Integer timers_made;
     tbx_indices found;
-    TBX_ARRAY(tbx_ref) placed; // the entities whose x or y the running rule has set
+    TBX_ARRAY(tbx_placed) placed;          // by the running rule
+    TBX_ARRAY(tbx_solid_move) solid_moves; // likewise
 } tbx_binding;
 
 static inline tbx_binding *tbx_binding_of(lua_State *lua) {
@@ -82,7 +90,6 @@ void tbx_get_field(lua_State *lua, const tbx_entity *entity, int field);
 void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value);
 void tbx_change_fields(lua_State *lua, tbx_entity *entity, const tbx_fields *fields);
 void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field);
-void tbx_depenetrate_placed(lua_State *lua);
 
 // entity_data.c
 enum {
@@ -125,5 +132,11 @@ void tbx_open_shared(lua_State *lua);
 void tbx_pack_shared(lua_State *lua, int table, tbx_writer *writer);
 void tbx_push_shared(lua_State *lua, tbx_entity *entity);           // a NULL entity means the match
 void tbx_set_shared(lua_State *lua, tbx_entity *entity, int table); // likewise
+
+// placing.c. A rule sets x, y, w and h one at a time, so an entity is kept out of solids only once the rule
+// ends.
+void tbx_note_placing(lua_State *lua, tbx_entity *entity); // before it changes
+void tbx_move_entity(lua_State *lua, tbx_entity *entity, tbx_vec motion);
+void tbx_finish_placing(lua_State *lua);
 
 #endif

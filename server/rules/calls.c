@@ -34,7 +34,7 @@ void tbx_call_rule(lua_State *lua, int arguments, int results) {
     tbx_set_error_location(lua, -1 - arguments);
     tbx_sandbox_charge(lua, 5);
     lua_call(lua, arguments, results);
-    tbx_depenetrate_placed(lua);
+    tbx_finish_placing(lua);
 }
 
 static void set_text(lua_State *lua, const char *key, const char *text) {

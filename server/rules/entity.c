@@ -79,12 +79,8 @@ static int teleport(lua_State *lua) {
 }
 
 static int move(lua_State *lua) {
-    tbx_match *match = tbx_match_of(lua);
     tbx_entity *entity = tbx_check_entity(lua, 1);
-    size_t work = match->world.scene.work;
-    tbx_world_refresh_solids(&match->world);
-    tbx_place(match, entity, tbx_reach(&entity->body, entity->fields, &match->world.scene, check_point(lua)));
-    tbx_charge_world(lua, work);
+    tbx_move_entity(lua, entity, check_point(lua));
     return 0;
 }
 

@@ -20,15 +20,25 @@ void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value) {
         tbx_raise(lua, "%s: %.400s", tbx_field_table[field].name, error.text);
 }
 
+// A new size must fit where the entity is, and a new speed must not move it along its path.
+static void prepare_change(lua_State *lua, tbx_entity *entity, tbx_fields *changed) {
+    const tbx_match *match = tbx_match_of(lua);
+    const tbx_fields *fields = entity->fields;
+    if (tbx_match_version(match) < 2) return;
+    if (changed->w != fields->w || changed->h != fields->h || changed->radius != fields->radius)
+        tbx_note_placing(lua, entity);
+    tbx_path_keep_place(&match->game->paths, fields, changed, tbx_match_clock(match));
+}
+
 void tbx_change_fields(lua_State *lua, tbx_entity *entity, const tbx_fields *fields) {
     if (!tbx_has_size(fields)) tbx_raise(lua, "expected w and h, or a radius, above zero");
     tbx_sandbox_charge(lua, 5);
     // Skip a write that changes nothing. Rules often set a field every tick, and each change resends all of
     // the entity's fields.
-    if (memcmp(fields->values, entity->fields->values, sizeof fields->values) == 0 &&
-        memcmp(&fields->detects, &entity->fields->detects, sizeof fields->detects) == 0)
-        return;
-    tbx_world_copy_fields(&tbx_match_of(lua)->world, entity, fields);
+    if (tbx_same_fields(fields, entity->fields)) return;
+    tbx_fields changed = *fields;
+    prepare_change(lua, entity, &changed);
+    tbx_world_copy_fields(&tbx_match_of(lua)->world, entity, &changed);
 }
 
 void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field) {
@@ -62,27 +72,10 @@ static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis)
                  (double)TBX_ONE);
 }
 
-// The entity is not pushed out of solids yet: with a new x and its old y, it may overlap one only until y is
-// set.
 static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_fixed place) {
-    tbx_binding *binding = tbx_binding_of(lua);
-    tbx_world *world = &binding->match->world;
+    tbx_note_placing(lua, entity);
     entity->body.at.on[axis] = place;
-    world->scene.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
-    if (binding->placed.count == 0 || binding->placed.items[binding->placed.count - 1].id != entity->id)
-        TBX_PUSH(&binding->placed, tbx_world_ref(world, entity));
-}
-
-void tbx_depenetrate_placed(lua_State *lua) {
-    tbx_binding *binding = tbx_binding_of(lua);
-    tbx_match *match = binding->match;
-    TBX_EACH (tbx_ref, ref, &binding->placed) {
-        tbx_entity *entity = &match->world.entities.items[ref->slot]; // no slot is freed while a rule runs
-        size_t work = match->world.scene.work;
-        tbx_place(match, entity, entity->body.at);
-        tbx_charge_world(lua, work);
-    }
-    binding->placed.count = 0;
+    tbx_world_disturb(&tbx_match_of(lua)->world, entity);
 }
 
 static void set_velocity(tbx_entity *entity, tbx_axis axis, tbx_fixed step_velocity) {
@@ -127,7 +120,13 @@ static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
         tbx_raise(lua, "it cannot become a %s", kind->name);
     tbx_merge_kind_data(lua, entity, index);
     entity->kind = index;
-    tbx_world_share_fields(&match->world, entity, entity->player ? &kind->as_player : &kind->fields);
+    const tbx_fields *shared = entity->player ? &kind->as_player : &kind->fields;
+    tbx_fields changed = *shared;
+    prepare_change(lua, entity, &changed);
+    if (changed.path_phase)
+        tbx_world_copy_fields(&match->world, entity, &changed);
+    else
+        tbx_world_share_fields(&match->world, entity, shared);
     tbx_restart_timer(match, entity, TBX_FIELD_lifetime);
     if (tbx_is_alive(entity)) entity->health = entity->fields->health;
 }
@@ -142,12 +141,12 @@ static void set_name(lua_State *lua, tbx_entity *entity, int value) {
     entity->revision++;
 }
 
-static void get_detects(lua_State *lua, tbx_entity *entity) {
+static void push_kinds(lua_State *lua, const tbx_kind_set *set) {
     const tbx_game *game = tbx_match_of(lua)->game;
     tbx_sandbox_charge(lua, 10 + 2 * (int64_t)game->kinds.count);
     lua_newtable(lua);
     for (unsigned kind = 0, count = 0; kind < game->kinds.count; kind++) {
-        if (!tbx_kind_set_has(&entity->fields->detects, kind)) continue;
+        if (!tbx_kind_set_has(set, kind)) continue;
         lua_pushstring(lua, game->kinds.items[kind].name);
         lua_rawseti(lua, -2, ++count);
     }
@@ -156,6 +155,12 @@ static void get_detects(lua_State *lua, tbx_entity *entity) {
 static void set_detects(lua_State *lua, tbx_entity *entity, int value) {
     tbx_fields fields = *entity->fields;
     fields.detects = tbx_check_kinds(lua, value);
+    tbx_change_fields(lua, entity, &fields);
+}
+
+static void set_pushes(lua_State *lua, tbx_entity *entity, int value) {
+    tbx_fields fields = *entity->fields;
+    fields.pushes = tbx_check_kinds(lua, value);
     tbx_change_fields(lua, entity, &fields);
 }
 
@@ -199,6 +204,8 @@ GETTER(move_x,     push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_
 GETTER(move_y,     push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_Y))
 GETTER(aim_x,      push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_X))
 GETTER(aim_y,      push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_Y))
+GETTER(detects,    push_kinds(lua, &entity->fields->detects))
+GETTER(pushes,     push_kinds(lua, &entity->fields->pushes))
 GETTER(facing_x,   push_facing(lua, entity, TBX_X))
 GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
 
@@ -219,7 +226,7 @@ SETTER(score,  entity->score = tbx_check_score(lua, value))
 const tbx_property tbx_entity_properties[] = {
     WRITE(x), WRITE(y), WRITE(cx), WRITE(cy), WRITE(home_x), WRITE(home_y), WRITE(vx), WRITE(vy),
     WRITE(kind), WRITE(name), WRITE(team), WRITE(owner), WRITE(score), WRITE(health), WRITE(max_health),
-    WRITE(safe_for), WRITE(detects),
+    WRITE(safe_for), WRITE(detects), WRITE(pushes),
     READ(alive), READ(grounded), READ(tiled_id), READ(facing_x), READ(facing_y),
     READ(is_player), READ(is_bot), READ(away), READ(options), READ(move_x), READ(move_y), READ(aim_x), READ(aim_y),
     {"data", tbx_push_entity_data, tbx_set_entity_data}, {"shared", tbx_push_shared, tbx_set_shared},

@@ -74,6 +74,7 @@ static void free_rules(tbx_rules *rules) {
     tbx_sandbox_free(binding_of(rules)->sandbox);
     free(binding_of(rules)->found.items);
     free(binding_of(rules)->placed.items);
+    free(binding_of(rules)->solid_moves.items);
     free(rules);
 }
 
@@ -140,7 +141,8 @@ static void attach_rules(tbx_match *match, const tbx_match_options *options) {
 }
 
 tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options) {
-    tbx_match *match = tbx_match_new(game, options->seed, options->first_tick);
+    tbx_match *match = tbx_match_new(game, options->seed, options->first_tick,
+                                     options->simulation ? options->simulation : TBX_SIMULATION_VERSION);
     if (game->has_rules) attach_rules(match, options);
     tbx_match_open(match);
     return match;

@@ -15,6 +15,7 @@ typedef struct {
     int64_t first_tick;
     void (*print)(void *context, const char *line); // for the rules' `print`; may be NULL
     void *context;
+    int simulation; // an older version to run, for an old replay; or 0
 } tbx_match_options;
 
 // Creates a match, with its rules if the game has any. Check its `failure`.

@@ -5,8 +5,8 @@
 
 // The keys that a spawn accepts besides a kind's fields. `vx` and `vy` are fields, but only set the starting
 // velocity.
-static const char *const other_keys[] = {"x",    "y",       "cx",   "cy",     "owner", "team",
-                                         "name", "detects", "data", "shared", "vx",    "vy"};
+static const char *const other_keys[] = {"x",       "y",      "cx",   "cy",     "owner", "team", "name",
+                                         "detects", "pushes", "data", "shared", "vx",    "vy"};
 
 typedef struct {
     tbx_fields fields;
@@ -77,6 +77,12 @@ static tbx_fixed read_place(lua_State *lua, const tbx_fields *fields, tbx_axis a
     return 0;
 }
 
+static void read_kinds(lua_State *lua, spawn_request *request, const char *key, tbx_kind_set *set) {
+    if (!tbx_push_field(lua, FIELDS, key)) return;
+    *set = tbx_check_kinds(lua, -1);
+    request->own_fields = true;
+}
+
 static void read_request(lua_State *lua, spawn_request *request) {
     read_kind_fields(lua, request);
     for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
@@ -89,10 +95,8 @@ static void read_request(lua_State *lua, spawn_request *request) {
     request->team = owner ? owner->team : 0;
     if (tbx_push_field(lua, FIELDS, "team")) request->team = tbx_check_team(lua, -1);
     if (tbx_push_field(lua, FIELDS, "name")) request->name = tbx_check_name(lua, -1, "name", TBX_MAX_LABEL);
-    if (tbx_push_field(lua, FIELDS, "detects")) {
-        request->fields.detects = tbx_check_kinds(lua, -1);
-        request->own_fields = true;
-    }
+    read_kinds(lua, request, "detects", &request->fields.detects);
+    read_kinds(lua, request, "pushes", &request->fields.pushes);
     if (tbx_push_field(lua, FIELDS, "data")) tbx_check_table(lua, -1, "data");
     if (tbx_push_field(lua, FIELDS, "shared")) tbx_pack_shared(lua, lua_gettop(lua), &request->shared);
     lua_settop(lua, FIELDS);

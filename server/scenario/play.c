@@ -69,8 +69,10 @@ bool tbx_scenario_play(const tbx_scenario *scenario, const tbx_game *game, const
                        tbx_bytes *json, tbx_error *error) {
     playing play = {scenario, .players = tbx_alloc(scenario->players.count, sizeof(tbx_player *)),
                     options->summary};
-    tbx_match_origin origin = {
-        {.seed = scenario->seed, .print = options->print, .context = options->context}};
+    tbx_match_origin origin = {{.seed = scenario->seed,
+                                .print = options->print,
+                                .context = options->context,
+                                .simulation = options->simulation}};
     tbx_match *match = tbx_journal_start(&play.journal, game, &origin);
     for (size_t place = 0; place < scenario->players.count && !match->failure; place++)
         if (scenario->players.items[place].joins_at == TBX_NONE) join(&play, place);

@@ -45,6 +45,7 @@ typedef struct {
     void (*print)(void *context, const char *line); // takes what the rules print
     void (*after_tick)(void *context, const tbx_match *match); // may be NULL
     void *context;
+    int simulation; // an older version to run, or 0
 } tbx_play_options;
 
 // Plays it, and appends the outcome to `json`.

@@ -70,6 +70,7 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
                tbx_join_request *request) {
     *request = (tbx_join_request){.purpose = join->spectate ? TBX_TO_WATCH : TBX_TO_PLAY,
                                   .creates = join->create,
+                                  .simulation = (int)tbx_clamp(join->simulation, 1, TBX_SIMULATION_VERSION),
                                   .resumes = join->resume.size > 0,
                                   .source = connection->source};
     if (server->hub->options.requires_encryption && !connection->is_private)

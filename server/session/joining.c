@@ -14,12 +14,12 @@ static tbx_seat *seat_to_resume(const tbx_server *server, const tbx_join_request
     return NULL;
 }
 
-static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat) {
+static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat, int simulation) {
     // The old connection is closed now, so that its time-out cannot remove the player later.
     if (seat->connection)
         tbx_disconnect(server, seat->connection, "replaced", "the player resumed on another connection");
     tbx_room_log(seat->room, TBX_LOG_MATCH, "\"%s\" resumed", seat->name);
-    tbx_seat_attach(seat, connection);
+    tbx_seat_attach(seat, connection, simulation);
 }
 
 static void redirect(tbx_server *server, tbx_connection *connection, const tbx_placement *placement) {
@@ -43,7 +43,7 @@ static void take_seat(tbx_server *server, tbx_connection *connection, const tbx_
     tbx_room_fan_out_events(room);
     tbx_seat *seat = tbx_seat_take(room, request);
     if (seat) {
-        tbx_seat_attach(seat, connection);
+        tbx_seat_attach(seat, connection, request->simulation);
         return;
     }
     tbx_directory_release_seat(server->hub, room->code, request->purpose);
@@ -79,7 +79,7 @@ void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_c
 
     tbx_seat *seat = seat_to_resume(server, &request);
     if (seat)
-        resume(server, connection, seat);
+        resume(server, connection, seat, request.simulation);
     else if (!placement.granted)
         tbx_refuse(server, connection, placement.refusal, "%s", placement.reason);
     else if (placement.match.worker != server->worker)

@@ -21,6 +21,7 @@ typedef struct {
     int64_t epoch;              // counts the setups sent to it
     bool streaming;             // the client has the latest setup
     bool is_spectator;
+    int simulation; // the version that its client has
     tbx_setup_sender setup_sender;
     tbx_input_buffer inputs;
     tbx_snapshot_sender snapshots;
@@ -92,7 +93,7 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
 
 // seat.c. tbx_seat_take returns NULL when the world has no room for another entity.
 tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request);
-void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection);
+void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation);
 void tbx_seat_detach(tbx_seat *seat);
 void tbx_seat_send_setup(tbx_seat *seat);
 void tbx_seat_leave(tbx_seat *seat, const char *why);

@@ -46,10 +46,11 @@ void tbx_seat_send_setup(tbx_seat *seat) {
                            seat->player ? seat->player->entity.id : 0, seat->connection->link);
 }
 
-void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection) {
+void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation) {
     const tbx_room *room = seat->room;
     const tbx_settings *settings = &room->match->game->settings;
     seat->connection = connection;
+    seat->simulation = simulation;
     connection->seat = seat;
     if (seat->player) tbx_journal_away(&seat->room->journal, seat->player, false);
     tbx_send_control(connection->link,

@@ -1,5 +1,7 @@
 #include "world/world.h"
 
+#include "motion/placement.h"
+
 #include <string.h>
 #include <sys/mman.h>
 
@@ -16,6 +18,8 @@ void tbx_world_free(tbx_world *world) {
     TBX_EACH (tbx_entity, entity, &world->entities) release(entity);
     free(world->entities.items);
     free(world->free_slots.items);
+    free(world->rule_moves.items);
+    free(world->earlier_rule_moves.items);
     tbx_scene_free(&world->scene);
     tbx_contacts_free(&world->contacts);
 }
@@ -51,13 +55,20 @@ tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_fields *fie
     return entity;
 }
 
+void tbx_world_disturb(tbx_world *world, tbx_entity *entity) {
+    const tbx_fields *fields = entity->fields;
+    world->scene.solids_stale |= fields->solid != TBX_SOLID_NO;
+    entity->body.rest_ticks = 0;
+    if (fields->solid || fields->mass) tbx_scene_disturb(&world->scene, tbx_entity_box(entity));
+}
+
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
     entity->life = life;
     entity->despawning = false;
     entity->moved = entity->step_velocity = tbx_xy(0, 0);
     entity->respawn_at = TBX_NEVER;
     world->any_removed |= life == TBX_LIFE_REMOVED;
-    world->scene.solids_stale |= entity->fields->solid != TBX_SOLID_NO;
+    tbx_world_disturb(world, entity);
 }
 
 void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
@@ -75,16 +86,28 @@ void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     entity->teleports++;
     entity->fresh = world->contacts.any_fresh = true;
     if (fields->path) tbx_settle(&entity->body, fields, &world->scene);
+    tbx_world_disturb(world, entity);
 }
 
-bool tbx_world_settle(tbx_world *world, tbx_entity *entity) {
-    if (!entity->mover || entity->fields->solid || entity->fields->path) return true;
+static bool can_be_misplaced(const tbx_entity *entity) {
+    return entity->mover && !entity->fields->solid && !entity->fields->path;
+}
+
+tbx_step_result tbx_world_settle(tbx_world *world, tbx_entity *entity) {
+    if (!can_be_misplaced(entity)) return TBX_STEP_ALIVE;
     tbx_world_refresh_solids(world);
     return tbx_settle(&entity->body, entity->fields, &world->scene);
 }
 
+bool tbx_world_refit(tbx_world *world, tbx_entity *entity, tbx_box before) {
+    if (!can_be_misplaced(entity)) return true;
+    tbx_world_refresh_solids(world);
+    return tbx_refit(&entity->body, entity->fields, &world->scene, before);
+}
+
 static void adopt(tbx_world *world, tbx_entity *entity, const tbx_fields *fields, bool owned) {
-    world->scene.solids_stale |= fields->solid || (entity->fields && entity->fields->solid);
+    world->scene.any_body |= fields->mass != 0;
+    if (entity->fields) tbx_world_disturb(world, entity);
     if (entity->owns_fields) free((tbx_fields *)entity->fields);
     entity->fields = fields;
     entity->owns_fields = owned;
@@ -94,6 +117,7 @@ static void adopt(tbx_world *world, tbx_entity *entity, const tbx_fields *fields
     entity->collider = collider;
     entity->mover |= tbx_is_driven(fields);
     entity->revision++;
+    tbx_world_disturb(world, entity);
 }
 
 void tbx_world_share_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields) {
@@ -102,6 +126,35 @@ void tbx_world_share_fields(tbx_world *world, tbx_entity *entity, const tbx_fiel
 
 void tbx_world_copy_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields) {
     adopt(world, entity, tbx_clone(fields, sizeof *fields), true);
+}
+
+static int by_solid(const void *a, const void *b) {
+    return TBX_ORDER(((const tbx_rule_move *)a)->solid.id, ((const tbx_rule_move *)b)->solid.id);
+}
+
+void tbx_world_note_rule_move(tbx_world *world, tbx_entity *solid, tbx_vec moved) {
+    const tbx_rule_moves *earlier = &world->earlier_rule_moves;
+    tbx_rule_move move = {tbx_world_ref(world, solid), moved};
+    const tbx_rule_move *last =
+        earlier->count ? bsearch(&move, earlier->items, earlier->count, sizeof move, by_solid) : NULL;
+    // Outside play no step comes to forget them.
+    if (world->rule_moves.count == TBX_MAX_ENTITIES) return;
+    solid->step_velocity = last && tbx_longer_side(tbx_sub(last->moved, moved)) <= tbx_longer_side(moved) / 2
+                               ? moved
+                               : tbx_xy(0, 0);
+    TBX_PUSH(&world->rule_moves, move);
+}
+
+void tbx_world_forget_rule_moves(tbx_world *world) {
+    tbx_rule_moves latest = world->rule_moves;
+    world->rule_moves = world->earlier_rule_moves;
+    world->rule_moves.count = 0;
+    world->earlier_rule_moves = latest;
+    TBX_SORT(&world->earlier_rule_moves, by_solid);
+    TBX_EACH (tbx_rule_move, move, &latest) {
+        tbx_entity *solid = tbx_world_find(world, move->solid);
+        if (solid && !solid->mover) solid->step_velocity = tbx_xy(0, 0);
+    }
 }
 
 void tbx_world_sweep(tbx_world *world) {

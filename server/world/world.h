@@ -15,6 +15,7 @@ typedef struct {
     TBX_ACTOR;       // once it has moved, it stays a mover
     bool despawning; // a wall or the edge ends it, once its last motion has been swept
     bool owns_fields;
+    bool being_placed; // by the rule that is running
     uint32_t revision; // counts changes to its kind, name, fields and values
     tbx_player *player;
 
@@ -27,11 +28,19 @@ typedef struct {
 } tbx_entity;
 
 typedef struct {
+    tbx_ref solid;
+    tbx_vec moved;
+} tbx_rule_move;
+
+typedef TBX_ARRAY(tbx_rule_move) tbx_rule_moves;
+
+typedef struct {
     TBX_ARRAY(tbx_entity) entities; // by slot; adding one may move them all
     tbx_indices free_slots;
     uint32_t last_id;
     tbx_scene scene;
     tbx_contacts contacts;
+    tbx_rule_moves rule_moves, earlier_rule_moves; // since the last step, and in the tick before
 
     // These let a tick skip its passes over the entities. Each may ask for a pass that finds nothing.
     bool any_removed;
@@ -46,14 +55,23 @@ tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_fields *fie
 // Brings it to life at its home, with full health. It may be inside a solid: see tbx_world_settle.
 void tbx_world_revive(tbx_world *world, tbx_entity *entity);
 
-// Moves a mover out of any solid. Returns false when there is no room for it.
-bool tbx_world_settle(tbx_world *world, tbx_entity *entity);
+// As tbx_settle and tbx_refit, for a mover. Anything else stays where it is.
+tbx_step_result tbx_world_settle(tbx_world *world, tbx_entity *entity);
+bool tbx_world_refit(tbx_world *world, tbx_entity *entity, tbx_box before);
+
+// Call it before and after changing an entity's place, so that the scene sees the change.
+void tbx_world_disturb(tbx_world *world, tbx_entity *entity);
 
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life);
 
 // Shares `fields`, which must outlive the entity; or keeps a copy.
 void tbx_world_share_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields);
 void tbx_world_copy_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields);
+
+// Clients take a solid that rules move alike in each tick to keep doing so, which lets them predict its
+// riders. One that was moved once must not seem to fly on. Forget the moves at each step.
+void tbx_world_note_rule_move(tbx_world *world, tbx_entity *solid, tbx_vec moved);
+void tbx_world_forget_rule_moves(tbx_world *world);
 
 // Frees the slots of what was removed.
 void tbx_world_sweep(tbx_world *world);

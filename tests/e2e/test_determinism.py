@@ -14,8 +14,9 @@ from scenarios import request
 
 GAME = Path(__file__).parent / "determinism"
 
-# The state at every tick. If this changes, so has the simulation: raise TBX_SIMULATION_VERSION.
-PINNED_HASH = "7879a082537f43ed"
+# The state at every tick, by simulation version. None of these may change: a change needs a new version.
+PINNED_HASHES = {1: "7879a082537f43ed", 2: "18bed44db665fbfb"}
+PINNED_HASH = PINNED_HASHES[max(PINNED_HASHES)]
 
 
 def script_of(seed):
@@ -38,10 +39,11 @@ def build(folder, source, compiler, level, *targets):
     return folder
 
 
-def play(folder, scratch, seed):
+def play(folder, scratch, seed, version=0):
     """Returns the outcome, and the hash of every tick."""
     (scratch / "script.json").write_text(json.dumps(script_of(seed)))
-    played = subprocess.run([folder / "play_script", GAME, scratch / "script.json"], capture_output=True, check=True)
+    command = [folder / "play_script", GAME, scratch / "script.json", str(version)]
+    played = subprocess.run(command, capture_output=True, check=True)
     outcome, every_tick = played.stdout.decode().rstrip().rsplit("\n", 1)
     return json.loads(outcome), every_tick
 
@@ -51,6 +53,11 @@ def test_the_hash_of_every_tick_is_pinned_for_a_match_in_which_everything_happen
     assert outcome == simulate(tmp_path, GAME, script_of(7))
     assert {event["type"] for event in outcome["events"]} >= {"contact", "bump", "pickup", "hit", "death", "press"}
     assert (outcome["round"], outcome["state"], every_tick) == (2, "playing", PINNED_HASH)
+
+
+@pytest.mark.parametrize("version", PINNED_HASHES)
+def test_each_simulation_version_still_runs_as_it_did(tmp_path, version):
+    assert play(BUILD, tmp_path, 7, version)[1] == PINNED_HASHES[version]
 
 
 def test_another_seed_gives_another_hash(tmp_path):

@@ -26,8 +26,7 @@ tbx_vec tbx_remote_entity_place(const tbx_client_world *world, const tbx_remote_
                                 int64_t tick) {
     const tbx_fields *fields = entity->fields;
     if (fields->path && !(entity->record.status.flags & TBX_FLAG_DEAD))
-        return tbx_path_place(&world->setup->paths.items[fields->path - 1], fields->loop, fields->speed,
-                              tbx_round_clock(&world->round, tick));
+        return tbx_path_place(&world->setup->paths, fields, tbx_round_clock(&world->round, tick));
     return entity->exact ? tbx_exact_place(&entity->record.exact, tick)
                          : tbx_coarse_place(&entity->record.motion, tick, world->setup->tick_rate);
 }

@@ -26,6 +26,7 @@ tbx_level_setup *tbx_level_setup_begin(const tbx_control *message) {
                              (int)message->tick_rate,
                              (uint32_t)message->id,
                              message->ready,
+                             .simulation = (int)tbx_clamp(message->simulation, 1, TBX_SIMULATION_VERSION),
                              .game = text_of(message->name),
                              .level = text_of(message->level)};
     tbx_level_setup *setup = tbx_clone(&fresh, sizeof fresh);

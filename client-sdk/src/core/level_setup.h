@@ -17,6 +17,7 @@ typedef struct {
     uint32_t you;
     bool waits_for_ready;
     bool complete;
+    int simulation; // the newest version that both ends have
     char *game, *level;
     tbx_box bounds;
     tbx_vec view;

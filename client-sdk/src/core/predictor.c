@@ -10,6 +10,7 @@ void tbx_predictor_reset(tbx_predictor *predictor, const tbx_level_setup *setup)
     predictor->running = false;
     predictor->bodies.count = 0;
     tbx_scene_set(&predictor->scene, setup->bounds, &setup->walls, &setup->paths, setup->tick_rate);
+    predictor->scene.version = setup->simulation;
     predictor->scene.max_work = MAX_WORK;
     predictor->contacts.only_effective = true;
     TBX_RESIZE(&predictor->history, 2 * (size_t)setup->tick_rate);

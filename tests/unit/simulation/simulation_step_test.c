@@ -1,4 +1,5 @@
 // The movement step by itself, as a client's prediction calls it.
+#include "motion/depenetrate.h"
 #include "motion/steer.h"
 #include "motion/step.h"
 #include "trial.h"
@@ -111,7 +112,7 @@ TEST(the_free_place_found_is_the_nearest_of_all) {
         tbx_scene_set(&scene, (tbx_box){.max = px(tbx_xy(SIDE_PX, SIDE_PX))}, &walls, NULL, 60);
         tbx_vec size = roll_vec(1, 16), start = roll_vec(0, SIDE_PX - 16), found = px(start), best = found;
         bool exists = search_every_place(&walls, start, size, &best);
-        HOLDS(tbx_depenetrate(&scene, &found, px(size)) == exists);
+        HOLDS(tbx_depenetrate(&scene, &found, px(size), NULL) == exists);
         HOLDS(tbx_same(found, best));
         crowded_out += !exists;
     }

@@ -1,4 +1,5 @@
 // `tickbox simulate` without the rest of the server, so that it builds quickly: play_script GAME SCRIPT.json
+// SIMULATION_VERSION.
 // After the outcome it prints one more line: a hash of the state at every tick.
 #include "game/files/files.h"
 #include "match/hash.h"
@@ -13,13 +14,14 @@ static void add_tick(void *context, const tbx_match *match) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3) return 2;
+    if (argc != 4) return 2;
     tbx_game game;
     tbx_scenario script = {0};
     tbx_bytes text = {0}, outcome = {0};
     tbx_error error;
     uint64_t hash = 0;
-    const tbx_play_options options = {.after_tick = add_tick, .context = &hash};
+    const tbx_play_options options = {
+        .after_tick = add_tick, .context = &hash, .simulation = (int)strtol(argv[3], NULL, 10)};
     bool sound = tbx_game_load(argv[1], &game, &error) && tbx_file_read(argv[2], 1 << 20, &text, &error) &&
                  tbx_scenario_parse((tbx_span){text.items, text.count}, argv[2], &game, &script, &error) &&
                  tbx_scenario_play(&script, &game, &options, &outcome, &error);

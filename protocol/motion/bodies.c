@@ -1,0 +1,222 @@
+#include "motion/body_step.h"
+
+#include "motion/wide.h"
+
+typedef struct {
+    void (*call)(const void *context, tbx_actor *actor, const tbx_motion *motion);
+    const void *context;
+} reporter;
+
+void tbx_bodies_free(tbx_bodies *self) {
+    if (!self) return;
+    tbx_grid *grids[] = {&self->awake_grid, &self->outgrown_grid, &self->sleeping_grid};
+    void *arrays[] = {self->states.items,   self->pairs.items,    self->changed.items,  self->state_of.items,
+                      self->sleeping.items, self->awake.items,    self->outgrown.items, self->found.items,
+                      self->to_pair.items,  self->partners.items, self->retested.items, self->stack.items,
+                      self->impacts.items,  self->obstacles.items};
+    for (size_t index = 0; index < TBX_COUNT(grids); index++) tbx_grid_free(grids[index]);
+    for (size_t index = 0; index < TBX_COUNT(arrays); index++) free(arrays[index]);
+    free(self);
+}
+
+static void begin_body(tbx_bodies *self, uint32_t slot, reporter report) {
+    tbx_body_state *state = tbx_bodies_add(self, slot);
+    tbx_actor *actor = state->actor;
+    if (self->scene->solids.moving) {
+        tbx_mover mover = tbx_state_mover(self, state);
+        if (mover.meets_solids) tbx_mover_yield(&mover);
+        if (mover.motion.result) {
+            self->states.count--;
+            report.call(report.context, actor, &mover.motion);
+            return;
+        }
+        tbx_state_follow_actor(state);
+        state->adjustment = state->carried = tbx_sub(actor->body.at, state->start);
+        state->shoved = !tbx_is_zero(state->adjustment);
+    }
+    tbx_vec external = tbx_drive(&actor->body, actor->fields, tbx_actor_input(actor), self->scene);
+    state->speed = tbx_add(actor->body.velocity, external);
+}
+
+// A body that jumps meets its rider as it would any other.
+static bool holds_rider(const tbx_body_state *support) {
+    return tbx_state_motion(support).y >= 0;
+}
+
+static bool is_ridden_by_other(const tbx_bodies *self, const tbx_body_state *state, uint32_t link) {
+    return tbx_link_carries(self, link) && holds_rider(state);
+}
+
+static bool rides_on_other(const tbx_bodies *self, uint32_t link) {
+    return tbx_link_rides(self, link) && holds_rider(tbx_link_other(self, link));
+}
+
+// With `all` false it leaves out those that the solver found it to miss, and that have kept to their way.
+static void list_obstacles(tbx_bodies *self, const tbx_body_state *state, bool all, bool with_supports,
+                           tbx_mover *mover) {
+    self->obstacles.count = 0;
+    for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
+        const tbx_body_state *other = tbx_link_other(self, link);
+        if (!all && !tbx_link_pair(self, link)->blocks && !other->diverted) continue;
+        if (is_ridden_by_other(self, state, link) || (!with_supports && rides_on_other(self, link)) ||
+            other->actor->life != TBX_LIFE_ALIVE)
+            continue;
+        TBX_PUSH(&self->obstacles, (tbx_obstacle){tbx_state_shape(other), other->actor->body.velocity,
+                                                  other->slot, other->held});
+    }
+    mover->obstacles = self->obstacles.items;
+    mover->obstacle_count = self->obstacles.count;
+}
+
+// It follows what it stands on. Of several, it takes the stillest one's x and the highest one's y.
+static void ride(tbx_bodies *self, tbx_body_state *state) {
+    tbx_vec carry = tbx_xy(INT64_MAX, INT64_MAX);
+    for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
+        if (!rides_on_other(self, link)) continue;
+        tbx_vec moved = tbx_link_other(self, link)->adjustment;
+        carry = tbx_xy(tbx_abs(moved.x) < tbx_abs(carry.x) ? moved.x : carry.x, tbx_min(moved.y, carry.y));
+    }
+    if (carry.y == INT64_MAX || tbx_is_zero(carry)) return;
+    tbx_mover mover = tbx_state_mover(self, state);
+    if (tbx_mover_has_ground(&mover, true)) carry = tbx_xy(0, tbx_min(carry.y, 0));
+    list_obstacles(self, state, true, false, &mover);
+    tbx_mover_nudge(&mover, carry);
+    state->carried = tbx_add(state->carried, tbx_sub(state->actor->body.at, state->box.min));
+    state->diverted = true;
+}
+
+static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
+    tbx_body *body = &state->actor->body;
+    tbx_vec wish = tbx_state_motion(state);
+    tbx_box way = tbx_box_swept(state->box, wish);
+    bool in_the_open = !body->grounded && !state->diverted && tbx_scene_is_clear(self->scene, &way);
+    tbx_mover mover;
+    list_obstacles(self, state, !in_the_open, true, &mover);
+    if (in_the_open && mover.obstacle_count == 0) {
+        body->at = tbx_add(body->at, wish);
+        return (tbx_motion){tbx_sub(body->at, state->start), state->speed};
+    }
+    mover = tbx_state_mover(self, state);
+    mover.obstacles = self->obstacles.items;
+    mover.obstacle_count = self->obstacles.count;
+    tbx_mover_move(&mover, wish, state->start);
+    state->diverted |= !tbx_same(body->at, tbx_add(state->box.min, wish));
+    state->held = mover.held || (body->grounded && state->stopped >> TBX_SIDE_BOTTOM);
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
+        if (!(mover.motion.stopped >> 2 * axis & 3))
+            mover.motion.step_velocity.on[axis] -= state->offset.on[axis];
+    return mover.motion;
+}
+
+// Under gravity a pile never quite stops, so there a body is still if it moves by a small part of a tick's
+// fall.
+static bool is_still(const tbx_actor *actor, const tbx_motion *motion) {
+    tbx_fixed gravity = tbx_abs(actor->fields->gravity);
+    return tbx_longer_side(motion->moved) <= gravity / 8 &&
+           tbx_longer_side(actor->body.velocity) <= 4 * gravity && !motion->teleported &&
+           (!gravity || motion->stopped);
+}
+
+static void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx_motion *motion) {
+    tbx_actor *actor = state->actor;
+    if (!is_still(actor, motion)) {
+        actor->body.rest_ticks = 0;
+        // Its neighbours may have been leaning on it.
+        for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link))
+            tbx_link_other(self, link)->woken = true;
+    } else if (!actor->input && !actor->fields->control && ++actor->body.rest_ticks >= TBX_SLEEP_TICKS) {
+        actor->body.rest_ticks = TBX_SLEEP_TICKS;
+        actor->body.velocity = motion->moved = motion->step_velocity = tbx_xy(0, 0);
+    }
+}
+
+static void move_body(tbx_bodies *self, tbx_body_state *state, reporter report) {
+    tbx_actor *actor = state->actor;
+    tbx_vec before = state->box.min;
+    if (actor->body.grounded) ride(self, state);
+    if (state->asleep && tbx_same(actor->body.at, state->start) && tbx_is_zero(tbx_state_motion(state)) &&
+        tbx_is_zero(actor->body.velocity))
+        return;
+    tbx_state_follow_actor(state);
+    tbx_motion motion = make_motion(self, state);
+    tbx_state_follow_actor(state);
+    state->adjustment = motion.teleported ? tbx_xy(0, 0)
+                                          : tbx_xy(state->box.min.x - before.x,
+                                                   actor->body.grounded ? state->box.min.y - before.y : 0);
+
+    motion.step_velocity = tbx_add(motion.step_velocity, state->carried);
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
+        if (!(motion.stopped >> 2 * axis & 3)) motion.stopper[axis] = state->stopper[axis];
+    motion.stopped |=
+        state->stopped | (state->asleep ? actor->stopped : 0); // asleep, it had no gravity to press it down
+    count_rest(self, state, &motion);
+    report.call(report.context, actor, &motion);
+}
+
+static bool must_follow(const tbx_bodies *self, const tbx_body_state *state, uint32_t link) {
+    const tbx_body_state *other = tbx_link_other(self, link);
+    if (other->entered || is_ridden_by_other(self, state, link)) return false;
+    if (rides_on_other(self, link)) return true;
+    tbx_vec wish = tbx_state_motion(state),
+            toward = tbx_sub(tbx_box_centre(other->box), tbx_box_centre(state->box));
+    tbx_box way = tbx_box_swept(state->box, wish);
+    return tbx_overlap(&way, &other->box) && !tbx_wide_negative(tbx_dot(wish, toward));
+}
+
+// Whatever is in a body's way moves before it does. The stack holds a body and its next link, for each that
+// waits.
+static void move_in_order(tbx_bodies *self, uint32_t first, reporter report) {
+    uint32_t index = first, link = self->states.items[first].first_link;
+    self->stack.count = 0;
+    for (;;) {
+        tbx_body_state *state = &self->states.items[index];
+        state->entered = true;
+        while (link && !must_follow(self, state, link)) link = tbx_link_next(self, link);
+        if (link) {
+            TBX_PUSH(&self->stack, index);
+            TBX_PUSH(&self->stack, link);
+            index = (uint32_t)(tbx_link_other(self, link) - self->states.items);
+            link = self->states.items[index].first_link;
+            continue;
+        }
+        move_body(self, state, report);
+        if (self->stack.count == 0 || tbx_scene_is_overworked(self->scene)) return;
+        link = self->stack.items[--self->stack.count];
+        index = self->stack.items[--self->stack.count];
+    }
+}
+
+// Bodies never overlap, so contact detection would otherwise miss them.
+static void list_touching(tbx_bodies *self) {
+    TBX_EACH (tbx_body_pair, pair, &self->pairs) {
+        const tbx_body_state *a = &self->states.items[pair->bodies[0]],
+                             *b = &self->states.items[pair->bodies[1]];
+        if (!a->collider && !b->collider) continue;
+        tbx_convex first = tbx_state_shape(a), second = tbx_state_shape(b);
+        tbx_vec normal;
+        if (pair->met || tbx_separation(&first, &second, &normal) <= 4 * TBX_SKIN)
+            TBX_PUSH(&self->scene->touching, (tbx_touch){{a->slot, b->slot}});
+    }
+}
+
+void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
+                     void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
+                     const void *context) {
+    if (!scene->bodies) scene->bodies = tbx_alloc(1, sizeof *scene->bodies);
+    tbx_bodies *self = scene->bodies;
+    self->scene = scene;
+    self->actors = actors;
+    tbx_bodies_sort_awake(self);
+    TBX_EACH (uint32_t, slot, &self->awake) begin_body(self, *slot, (reporter){report, context});
+    tbx_bodies_pair_all(self);
+    if (tbx_scene_is_overworked(scene)) return;
+
+    if (scene->solids.moving) tbx_bodies_pass_on_shoves(self);
+    tbx_bodies_ease_apart(self);
+    tbx_bodies_solve_impacts(self);
+    for (uint32_t index = 0; index < self->states.count && !tbx_scene_is_overworked(scene); index++)
+        if (!self->states.items[index].entered) move_in_order(self, index, (reporter){report, context});
+    TBX_EACH (tbx_body_state, state, &self->states)
+        if (state->woken) state->actor->body.rest_ticks = 0;
+    list_touching(self);
+}

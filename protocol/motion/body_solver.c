@@ -1,0 +1,214 @@
+// What bodies do to each other before they move: they pass on shoves, ease apart, and trade momentum.
+#include "motion/body_step.h"
+
+#include "base/random.h"
+#include "motion/wide.h"
+
+enum {
+    MAX_PASSES = 12,
+    SLOWEST_IMPACT = 64, // a closing speed below this is a rounding error
+    TEST_WORK = 8,
+    EASE_SIZES_A_SECOND = 8,
+};
+
+// Returns how far the walls let it go.
+static tbx_vec nudge(tbx_bodies *self, tbx_body_state *state, tbx_vec motion) {
+    tbx_mover mover = tbx_state_mover(self, state);
+    tbx_vec start = state->box.min;
+    tbx_mover_nudge(&mover, motion);
+    tbx_state_follow_actor(state);
+    tbx_bodies_mark_changed(self, state);
+    return tbx_sub(state->box.min, start);
+}
+
+// How far `state`'s shove moves the other body of the link.
+static tbx_vec shove_through(tbx_bodies *self, const tbx_body_state *state, uint32_t link) {
+    const tbx_body_state *other = tbx_link_other(self, link);
+    tbx_vec shove = state->adjustment;
+    if (tbx_link_carries(self, link)) {
+        tbx_mover rider = tbx_state_mover(self, other);
+        return tbx_mover_has_ground(&rider, true) ? tbx_xy(0, tbx_min(shove.y, 0)) : shove;
+    }
+    tbx_convex before = {tbx_box_moved(state->box, tbx_negate(shove)), state->round},
+               shape = tbx_state_shape(other);
+    tbx_hit hit;
+    if (!tbx_sweep_bodies(&before, shove, &shape, &hit)) return tbx_xy(0, 0);
+    return tbx_times(hit.normal, tbx_along(tbx_times(shove, TBX_FINE_ONE - hit.stop), hit.normal));
+}
+
+void tbx_bodies_pass_on_shoves(tbx_bodies *self) {
+    self->stack.count = 0;
+    TBX_EACH (tbx_body_state, state, &self->states)
+        if (state->shoved) TBX_PUSH(&self->stack, (uint32_t)(state - self->states.items));
+    for (size_t next = 0; next < self->stack.count; next++) {
+        const tbx_body_state *state = &self->states.items[self->stack.items[next]];
+        for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
+            tbx_body_state *other = tbx_link_other(self, link);
+            tbx_vec shove = other->shoved ? tbx_xy(0, 0) : shove_through(self, state, link);
+            if (tbx_is_zero(shove)) continue;
+            other->adjustment = other->carried = nudge(self, other, shove);
+            other->shoved = true;
+            TBX_PUSH(&self->stack, (uint32_t)(other - self->states.items));
+        }
+    }
+    TBX_EACH (uint32_t, index, &self->stack) self->states.items[*index].adjustment = tbx_xy(0, 0);
+}
+
+// Shares out a change of `amount` in how fast two bodies part along `normal`, which points at the first. The
+// ground takes what would press a body into it, so a stack is as firm as its floor.
+static void share_by_mass(tbx_body_state *const pair[2], tbx_vec normal, tbx_fixed amount,
+                          tbx_vec shares[2]) {
+    int lower = normal.y < 0;
+    const tbx_actor *low = pair[lower]->actor;
+    bool is_held_up = normal.y && low->body.grounded && low->fields->gravity > 0;
+    int64_t low_mass = low->fields->mass, high_mass = pair[!lower]->actor->fields->mass;
+    int64_t total = low_mass + (is_held_up ? tbx_part(tbx_part(high_mass, normal.x), normal.x) : high_mass);
+    tbx_vec change = tbx_times(normal, lower ? amount : -amount);
+    shares[!lower] = tbx_scale(change, low_mass, total);
+    if (is_held_up)
+        shares[lower] = tbx_xy(-tbx_multiply_divide(change.x, high_mass, total), 0);
+    else
+        shares[lower] = tbx_sub(shares[!lower], change);
+}
+
+static tbx_vec any_direction(const tbx_actor *a, const tbx_actor *b) {
+    uint64_t bits = tbx_hash(a->id, b->id);
+    return tbx_direction(
+        tbx_xy((int64_t)(bits & 0xffff) * 2 - 0xffff, (int64_t)(bits >> 16 & 0xffff) * 2 - 0xffff));
+}
+
+static void ease_pair(tbx_bodies *self, const tbx_body_pair *pair) {
+    tbx_body_state *const both[] = {&self->states.items[pair->bodies[0]],
+                                    &self->states.items[pair->bodies[1]]};
+    if (!tbx_overlap(&both[0]->box, &both[1]->box)) return;
+    tbx_convex a = tbx_state_shape(both[0]), b = tbx_state_shape(both[1]);
+    if (!tbx_convex_overlap(&a, &b)) return;
+    tbx_vec normal, shares[2];
+    tbx_fixed depth = -tbx_separation(&a, &b, &normal);
+    if (tbx_is_zero(normal)) normal = any_direction(both[0]->actor, both[1]->actor);
+    share_by_mass(both, normal, depth + TBX_SKIN, shares);
+    for (int side = 0; side < 2; side++) {
+        both[side]->adjustment = tbx_add(both[side]->adjustment, shares[side]);
+        tbx_bodies_mark_changed(self, both[side]);
+    }
+}
+
+void tbx_bodies_ease_apart(tbx_bodies *self) {
+    TBX_EACH (tbx_body_pair, pair, &self->pairs) ease_pair(self, pair);
+    TBX_EACH (uint32_t, index, &self->changed) {
+        tbx_body_state *state = &self->states.items[*index];
+        tbx_vec ease = state->adjustment;
+        if (tbx_is_zero(ease)) continue;
+        const tbx_fields *fields = state->actor->fields;
+        tbx_fixed most = tbx_min(fields->w, fields->h) * EASE_SIZES_A_SECOND / self->scene->tick_rate,
+                  length = tbx_length(ease);
+        nudge(self, state, length > most ? tbx_scale(ease, most, length) : ease);
+        state->adjustment = tbx_xy(0, 0);
+    }
+}
+
+static tbx_convex shape_at(const tbx_body_state *state, int64_t time) {
+    tbx_vec gone = time ? tbx_add(state->offset, tbx_times(state->speed, time)) : state->offset;
+    return (tbx_convex){tbx_box_moved(state->box, gone), state->round};
+}
+
+static void test_pair(tbx_bodies *self, tbx_body_pair *pair) {
+    tbx_body_state *a = &self->states.items[pair->bodies[0]], *b = &self->states.items[pair->bodies[1]];
+    int64_t from = tbx_max(a->time, b->time);
+    tbx_vec motion = tbx_sub(a->speed, b->speed);
+    self->scene->work += TEST_WORK;
+    if (tbx_longer_side(motion) < SLOWEST_IMPACT) return;
+    if (from) motion = tbx_times(motion, TBX_FINE_ONE - from);
+    tbx_convex first = shape_at(a, from), second = shape_at(b, from);
+    tbx_hit hit;
+    if (!tbx_sweep_bodies(&first, motion, &second, &hit)) return;
+    int64_t time = from + tbx_part(TBX_FINE_ONE - from, hit.stop);
+    TBX_PUSH(&self->impacts, (tbx_body_impact){(uint32_t)(pair - self->pairs.items), time, hit.normal});
+    pair->blocks = true;
+}
+
+static void change_velocity(tbx_bodies *self, tbx_body_state *state, tbx_vec change, int64_t time) {
+    tbx_vec *velocity = &state->actor->body.velocity, before = *velocity;
+    tbx_fixed most = self->scene->max_speed;
+    if (tbx_is_zero(change)) return;
+    *velocity =
+        tbx_xy(tbx_clamp(before.x + change.x, -most, most), tbx_clamp(before.y + change.y, -most, most));
+    change = tbx_sub(*velocity, before);
+    state->speed = tbx_add(state->speed, change);
+    state->offset = tbx_sub(state->offset, tbx_times(change, time));
+    state->time = tbx_max(state->time, time);
+    tbx_bodies_mark_changed(self, state);
+}
+
+static void collide(tbx_bodies *self, const tbx_body_impact *impact) {
+    tbx_body_pair *pair = &self->pairs.items[impact->pair];
+    tbx_body_state *const both[] = {&self->states.items[pair->bodies[0]],
+                                    &self->states.items[pair->bodies[1]]};
+    const tbx_fields *a = both[0]->actor->fields, *b = both[1]->actor->fields;
+    tbx_vec normal = impact->normal, shares[2];
+    tbx_fixed approach[] = {-tbx_along(both[0]->speed, normal), tbx_along(both[1]->speed, normal)},
+              closing = approach[0] + approach[1];
+    if (closing < SLOWEST_IMPACT) return;
+    tbx_fixed rebound = tbx_rebound(closing, tbx_max(a->bounciness, b->bounciness),
+                                    tbx_max(tbx_abs(a->gravity), tbx_abs(b->gravity)));
+    share_by_mass(both, normal, closing + rebound, shares);
+    pair->met = true;
+    for (int side = 0; side < 2; side++) {
+        change_velocity(self, both[side], shares[side], impact->time);
+        if (approach[side] <= 0) continue;
+        tbx_side stopped = tbx_side_facing(side ? tbx_negate(normal) : normal);
+        both[side]->stopped |= (uint8_t)(1U << stopped);
+        both[side]->stopper[stopped / 2] = both[!side]->slot + 1;
+    }
+}
+
+// An impact changes what follows it, so each body takes only its earliest, and the rest are tested again.
+static void apply_impacts(tbx_bodies *self, bool is_last_pass) {
+    tbx_body_state *states = self->states.items;
+    TBX_EACH (tbx_body_impact, impact, &self->impacts)
+        for (int side = 0; side < 2; side++)
+            states[self->pairs.items[impact->pair].bodies[side]].earliest = INT64_MAX;
+    TBX_EACH (tbx_body_impact, impact, &self->impacts) {
+        for (int side = 0; side < 2; side++) {
+            int64_t *earliest = &states[self->pairs.items[impact->pair].bodies[side]].earliest;
+            *earliest = tbx_min(*earliest, impact->time);
+        }
+    }
+    TBX_EACH (tbx_body_impact, impact, &self->impacts) {
+        const uint32_t *both = self->pairs.items[impact->pair].bodies;
+        if (is_last_pass || impact->time <= tbx_min(states[both[0]].earliest, states[both[1]].earliest))
+            collide(self, impact);
+        else
+            tbx_bodies_mark_changed(self, &states[both[0]]);
+    }
+    self->impacts.count = 0;
+}
+
+// Moves `changed` to `retested`, once the broad phase has caught up with them.
+static void take_changed(tbx_bodies *self) {
+    tbx_bodies_pair_changed(self);
+    tbx_indices taken = self->changed;
+    self->changed = self->retested;
+    self->changed.count = 0;
+    self->retested = taken;
+    TBX_EACH (uint32_t, index, &self->retested) self->states.items[*index].changed = false;
+}
+
+void tbx_bodies_solve_impacts(tbx_bodies *self) {
+    take_changed(self);
+    TBX_EACH (tbx_body_pair, pair, &self->pairs) test_pair(self, pair);
+    for (uint8_t pass = 1;
+         pass <= MAX_PASSES && self->impacts.count > 0 && !tbx_scene_is_overworked(self->scene); pass++) {
+        apply_impacts(self, pass == MAX_PASSES);
+        take_changed(self);
+        TBX_EACH (uint32_t, index, &self->retested) {
+            for (uint32_t link = self->states.items[*index].first_link; link;
+                 link = tbx_link_next(self, link)) {
+                tbx_body_pair *pair = tbx_link_pair(self, link);
+                if (pair->pass != pass) test_pair(self, pair);
+                pair->pass = pass;
+            }
+        }
+    }
+    self->impacts.count = 0;
+}

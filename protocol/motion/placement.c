@@ -1,0 +1,113 @@
+#include "motion/placement.h"
+
+#include "motion/depenetrate.h"
+#include "motion/mover.h"
+#include "motion/wide.h"
+
+// The search for a free place goes by a circle's box, which would make it jump from a corner that it only
+// grazes.
+static bool push_circle_out(tbx_mover *self) {
+    tbx_vec start = self->body->at;
+    for (int tries = 0; tries < 4 && tbx_mover_is_in_solid(self, true); tries++) {
+        tbx_convex shape = tbx_mover_shape(self);
+        tbx_vec push = tbx_xy(0, 0);
+        TBX_EACH (const tbx_solid *, solid, &self->scene->nearby) {
+            if ((*solid)->one_way || (*solid)->after_exit || (*solid)->slanted) continue;
+            tbx_convex other = tbx_convex_of(self->scene, *solid, true);
+            tbx_vec normal;
+            tbx_fixed depth = -tbx_separation(&shape, &other, &normal);
+            if (depth > 0 && depth < self->fields->radius)
+                push = tbx_add(push, tbx_times(normal, depth + TBX_SKIN));
+        }
+        tbx_mover_nudge(self, push);
+    }
+    if (!tbx_mover_is_in_solid(self, true)) return true;
+    self->body->at = start;
+    return false;
+}
+
+bool tbx_mover_get_out(tbx_mover *self, bool has_side) {
+    tbx_scene *scene = self->scene;
+    if (scene->version >= 2 && self->fields->on_wall == TBX_DESPAWN &&
+        tbx_mover_is_in_solid(self, has_side)) {
+        self->motion.result = TBX_STEP_DESPAWNED;
+        return false;
+    }
+    if (has_side && self->round && push_circle_out(self)) return true;
+    tbx_convex from = tbx_mover_shape(self);
+    self->motion.teleported = true;
+    if (!tbx_depenetrate(scene, &self->body->at, tbx_size_of(self->fields),
+                         has_side && scene->version >= 2 ? &from : NULL))
+        self->motion.result = TBX_STEP_CRUSHED;
+    tbx_mover_gather(self, tbx_mover_box(self));
+    return !self->motion.result;
+}
+
+static void find_footing(tbx_mover *self) {
+    tbx_body *body = self->body;
+    bool by_axis = self->scene->walls->trapezoids.count == 0 && !self->round;
+    body->grounded =
+        self->fields->gravity > 0 && body->velocity.y >= 0 &&
+        (by_axis ? tbx_mover_measure(self, TBX_Y, 1, false).cut_short : tbx_mover_has_ground(self, false));
+}
+
+static bool is_past_edge(const tbx_mover *self) {
+    tbx_box box = tbx_mover_box(self);
+    return (self->on_edge == TBX_SLIDE || self->on_edge == TBX_BOUNCE) &&
+           !tbx_box_contains(&self->scene->bounds, &box);
+}
+
+tbx_step_result tbx_settle(tbx_body *body, const tbx_fields *fields, tbx_scene *scene) {
+    if (fields->path) body->at = tbx_path_place(scene->paths, fields, scene->clock);
+    tbx_mover self = tbx_mover_of(body, fields, scene);
+    if (fields->path || !self.meets_solids) return TBX_STEP_ALIVE;
+    tbx_mover_gather(&self, tbx_mover_box(&self));
+    if ((!is_past_edge(&self) && !tbx_mover_is_in_solid(&self, false)) || tbx_mover_get_out(&self, false))
+        find_footing(&self);
+    return self.motion.result;
+}
+
+// The floor that a box stands on, one-way or not, holds its feet as it grows.
+static bool is_on_floor(const tbx_fields *fields, tbx_scene *scene, tbx_box box) {
+    tbx_fields resized = *fields;
+    resized.w = box.max.x - box.min.x;
+    resized.h = box.max.y - box.min.y;
+    resized.radius = fields->radius && resized.w == resized.h ? resized.w / 2 : 0;
+    tbx_mover probe = tbx_mover_of(&(tbx_body){.at = box.min}, &resized, scene);
+    return fields->gravity > 0 && tbx_mover_has_ground(&probe, false);
+}
+
+bool tbx_refit(tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_box before) {
+    tbx_mover self = tbx_mover_of(body, fields, scene);
+    if (fields->path || !self.meets_solids) return true;
+    tbx_vec asked = body->at, size = tbx_size_of(fields);
+    bool resized = !tbx_same(size, tbx_sub(before.max, before.min));
+    if (resized && asked.y <= before.min.y && asked.y + size.y > before.max.y &&
+        is_on_floor(fields, scene, before))
+        body->at.y = before.max.y - size.y;
+    tbx_mover_gather(&self, tbx_mover_box(&self));
+    if ((is_past_edge(&self) || tbx_mover_is_in_solid(&self, true)) &&
+        !tbx_depenetrate(scene, &body->at, size, &(tbx_convex){before, self.round && !resized})) {
+        body->at = asked;
+        return false;
+    }
+    tbx_mover_gather(&self, tbx_mover_box(&self));
+    find_footing(&self);
+    return true;
+}
+
+tbx_vec tbx_reach(const tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_vec motion) {
+    tbx_body scout = {.at = body->at};
+    tbx_fields sliding = *fields;
+    tbx_mover self = tbx_mover_of(&scout, fields, scene);
+    // Only where it gets to counts, so it neither bounces nor despawns.
+    sliding.on_wall = TBX_SLIDE;
+    sliding.bounciness = 0;
+    self.fields = &sliding;
+    if (self.on_edge != TBX_WRAP) self.on_edge = TBX_SLIDE;
+    tbx_mover_gather(&self, tbx_box_swept(tbx_mover_box(&self), motion));
+    tbx_mover_move_among_solids(&self, motion);
+    self.fields = fields;
+    if (self.on_edge == TBX_WRAP) tbx_mover_wrap(&self);
+    return scout.at;
+}
