@@ -60,7 +60,7 @@ def test_the_page_has_each_control_type_and_key():
 
 def test_the_page_has_each_bye_code():
     session = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "server" / "session").glob("*.c"))
-    codes = re.findall(r'(?:tbx_say_bye|tbx_room_close)\([^";]*"(\w+)",', session)
+    codes = re.findall(r'(?:tbx_disconnect|tbx_room_close)\([^";]*"(\w+)",', session)
     refusals = (ROOT / "server" / "hub" / "metrics.h").read_text(encoding="utf-8")
     codes += re.findall(r'ROW\(\w+, "\w+", "(\w+)"\)', refusals)
     assert set(re.findall(r"^\| `(\w+)`", section("Bye codes"), re.M)) == set(codes)
