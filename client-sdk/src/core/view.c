@@ -1,4 +1,4 @@
-// What the game reads: the match, its walls and its entities, in pixels and seconds.
+// What the game reads: the match and its entities, in pixels and seconds.
 #include "core/client.h"
 
 #include "core/interpolation.h"
@@ -135,18 +135,6 @@ const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id) {
     if (!tbx_client_entity(client, 0)) return NULL;
     return bsearch(&(tbx_entity_info){.id = id}, client->view.entities.items, client->view.entities.count,
                    sizeof(tbx_entity_info), by_id);
-}
-
-const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index) {
-    if (!client->setup || index >= client->setup->walls.count) return NULL;
-    if (client->view.walls.count == 0) {
-        TBX_EACH (tbx_solid, wall, &client->setup->walls) {
-            tbx_vec at = wall->box.min, size = tbx_sub(wall->box.max, at);
-            TBX_PUSH(&client->view.walls, (tbx_wall_info){tbx_to_px(at.x), tbx_to_px(at.y), tbx_to_px(size.x),
-                                                          tbx_to_px(size.y), wall->one_way, !wall->hidden});
-        }
-    }
-    return &client->view.walls.items[index];
 }
 
 const tbx_match_info *tbx_client_match(tbx_client *client) {
