@@ -47,7 +47,7 @@
 ---@field radius? number Makes it a circle, in place of `w` and `h`.
 ---@field color? string|false Such as "#ffcc00".
 ---@field visible? boolean If false, the entity still collides but is not drawn.
----@field solid? boolean|"top" "top" is a one-way platform.
+---@field solid? boolean|"top"|"after_exit" "top" is a one-way platform. "after_exit" lets movers on it leave.
 ---@field control? "none"|"top_down"|"platformer" How input moves it.
 ---@field speed? number px/s, under control or along a path.
 ---@field jump? number px/s upward, on a press of `jump`.
@@ -86,9 +86,17 @@
 ---@field impulse_time? number Seconds over which an impulse fades, under control. Default 0.25.
 ---@field facing? "none"|"move"|"aim"
 ---@field predict? boolean If true, clients predict the entity instead of interpolating it.
+---@field drag? number The fraction of its velocity, 0 to 1, that it loses in a second.
+---@field max_slope? number The steepest ground that it can walk on, in degrees. Default 50.
+---@field step_height? number The highest ledge that it walks up while grounded.
+---@field mass? number|false Makes it a body. Bodies block and push each other.
+---@field bounciness? number The fraction of the closing speed, 0 to 1, that a body's collision gives back.
+---@field pushes? string[] The kinds of body that it collides with. Default: all.
 ---@field data? table Your own values. Each entity gets a copy.
 
 ---@class tickbox.Object: tickbox.Kind
+---@field polygon? number[][] For a wall, in place of x, y and a size: its corners, in world coordinates.
+---@field polyline? number[][] For a wall, likewise: a line through these points.
 ---@field kind string
 ---@field x? number Needed unless it has a path.
 ---@field y? number
@@ -104,7 +112,7 @@
 ---@field spawn? fun(match: tickbox.Match, event: tickbox.Event) An entity appeared or respawned.
 ---@field press? fun(match: tickbox.Match, event: tickbox.PressEvent)
 ---@field contact? fun(match: tickbox.Match, event: tickbox.ContactEvent) A pair began to overlap.
----@field bump? fun(match: tickbox.Match, event: tickbox.BumpEvent) A solid or the edge stopped a mover.
+---@field bump? fun(match: tickbox.Match, event: tickbox.BumpEvent) A solid, body or edge stopped a mover.
 ---@field pickup? fun(match: tickbox.Match, event: tickbox.PickupEvent)
 ---@field hit? fun(match: tickbox.Match, event: tickbox.HitEvent)
 ---@field death? fun(match: tickbox.Match, event: tickbox.DeathEvent)
@@ -132,7 +140,7 @@
 ---@field other tickbox.Entity The entity that the collider detected.
 
 ---@class tickbox.BumpEvent: tickbox.Event
----@field other? tickbox.Entity The solid; nil for a static wall or the world's edge.
+---@field other? tickbox.Entity The solid or body; nil for a static wall or the world's edge.
 ---@field side "left"|"right"|"top"|"bottom" The side of the mover that was stopped.
 
 ---@class tickbox.PickupEvent: tickbox.Event

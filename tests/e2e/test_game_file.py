@@ -97,7 +97,7 @@ def test_an_unknown_word_is_named_with_the_nearest_known_one(tmp_path, game, whe
     (with_player(health=0), ": kinds.player.health: expected a whole number from 1"),
     (with_player(visible=0), ": kinds.player.visible: expected true or false, found 0"),
     (with_player(control="topdown"), ': kinds.player.control: expected one of "none", "top_down", "platformer"'),
-    (with_player(solid="yes"), ': kinds.player.solid: expected one of false, true, "top", found "yes"'),
+    (with_player(solid="yes"), ': kinds.player.solid: expected one of false, true, "top", "after_exit", found "yes"'),
     (with_player(color="red"), ': kinds.player.color: expected a colour such as "#ffcc00"'),
     (with_player(detects="wall"), ': kinds.player.detects: expected a list, found "wall"'),
     (with_player(detects={"wall": True}), ": kinds.player.detects: expected a list, with no gaps"),

@@ -29,11 +29,12 @@ def test_the_page_has_each_sent_field_with_its_number_unit_and_default():
     sent = {number: trait for number, trait in enumerate(traits) if trait[3] == "true"}
     marks = {"TBX_NONE": "-1", "TBX_NO_PICKUP": str(-2**31)}
     assert len(traits) == source("protocol/motion/fields.h").count("    ROW(")
-    assert numbered_rows("Fields") == {number: trait[0] for number, trait in sent.items()}
+    assert numbered_rows("Fields") == {number: trait[0] for number, trait in sent.items()} | {1000: "pushes"}
     for name, unit, default, _, words in sent.values():
         _, _, _, said_unit, said_default, _ = re.search(rf"^.*\| `{name}` \|.*", section("Fields"), re.M)[0].split("|")
+        choices = [word for word in words.split() if word != "after_exit"]  # which has a number of its own
         assert said_unit.startswith(f" {unit.lower()}")
-        assert re.findall(r"(\d+) `(\w+)`", said_unit) == [(str(n), word) for n, word in enumerate(words.split())]
+        assert re.findall(r"(\d+) `(\w+)`", said_unit) == [(str(n), word) for n, word in enumerate(choices)]
         assert said_default.split(",")[0].strip() == marks.get(default, default)
     assert plain_client.FIELDS.items() <= numbered_rows("Fields").items()
 
