@@ -54,7 +54,7 @@ if(TICKBOX_SERVER)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
-  find_package(SDL2 2.0.12 QUIET)
+  find_package(SDL2 2.0.18 QUIET)
   if(TARGET SDL2::SDL2)
     add_subdirectory(examples)
   endif()

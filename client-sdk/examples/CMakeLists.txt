@@ -4,7 +4,7 @@ project(tickbox-sdl2 LANGUAGES C)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(tickbox REQUIRED)
-  find_package(SDL2 REQUIRED)
+  find_package(SDL2 2.0.18 REQUIRED)
 endif()
 
 add_executable(tickbox-sdl2 sdl2.c)

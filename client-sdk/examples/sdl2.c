@@ -29,9 +29,16 @@ static void set_color(const screen *view, int32_t rgb) {
     SDL_SetRenderDrawColor(view->renderer, (Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb, 255);
 }
 
+// In whole pixels, so that walls which touch leave no seam.
+static SDL_FPoint on_screen(const screen *view, double x, double y) {
+    return (SDL_FPoint){(float)SDL_floor((x - view->x) * view->scale),
+                        (float)SDL_floor((y - view->y) * view->scale)};
+}
+
 static void fill(const screen *view, int32_t rgb, double x, double y, double w, double h, bool round) {
-    SDL_Rect box = {(int)SDL_floor((x - view->x) * view->scale), (int)SDL_floor((y - view->y) * view->scale),
-                    (int)SDL_ceil(w * view->scale), (int)SDL_ceil(h * view->scale)};
+    SDL_FPoint from = on_screen(view, x, y), to = on_screen(view, x + w, y + h);
+    SDL_Rect box = {(int)from.x, (int)from.y, SDL_max((int)(to.x - from.x), w > 0),
+                    SDL_max((int)(to.y - from.y), h > 0)};
     set_color(view, rgb);
     if (!round) SDL_RenderFillRect(view->renderer, &box);
     for (int row = 0; round && row < box.h; row++) {
@@ -39,6 +46,36 @@ static void fill(const screen *view, int32_t rgb, double x, double y, double w, 
         int inset = (int)((1 - SDL_sqrt(1 - height * height)) * box.w / 2 + 0.5);
         SDL_RenderFillRect(view->renderer, &(SDL_Rect){box.x + inset, box.y + row, box.w - 2 * inset, 1});
     }
+}
+
+static void draw_shape(const screen *view, const tbx_shape_info *shape) {
+    const SDL_Color color = {WALL >> 16, WALL >> 8 & 255, WALL & 255, 255};
+    const double *xy = shape->triangles.xy;
+    for (size_t left = shape->triangles.count; left > 0; left -= 3) {
+        SDL_Vertex corners[3];
+        for (int index = 0; index < 3; index++, xy += 2)
+            corners[index] = (SDL_Vertex){on_screen(view, xy[0], xy[1]), color};
+        SDL_RenderGeometry(view->renderer, NULL, corners, 3, NULL, 0);
+    }
+    set_color(view, WALL);
+    xy = shape->points.xy;
+    for (size_t index = 1; shape->triangles.count == 0 && index < shape->points.count; index++, xy += 2) {
+        SDL_FPoint from = on_screen(view, xy[0], xy[1]), to = on_screen(view, xy[2], xy[3]);
+        SDL_RenderDrawLineF(view->renderer, from.x, from.y, to.x, to.y);
+    }
+    if (shape->points.count == 0)
+        fill(view, WALL, shape->x, shape->y, SDL_max(shape->w, 2), SDL_max(shape->h, 2),
+             shape->type == TBX_SHAPE_CIRCLE);
+}
+
+static void draw_level(const screen *view, tbx_client *client) {
+    int width, height;
+    SDL_GetWindowSize(view->window, &width, &height);
+    double right = view->x + width / view->scale, bottom = view->y + height / view->scale;
+    const tbx_shape_info *s;
+    for (size_t index = 0; (s = tbx_client_shape(client, index)); index++)
+        if (s->visible && s->x <= right && s->y <= bottom && s->x + s->w >= view->x && s->y + s->h >= view->y)
+            draw_shape(view, s);
 }
 
 static void draw_entity(const screen *view, const tbx_entity_info *e) {
@@ -72,10 +109,7 @@ static void draw_world(screen *view, tbx_client *client) {
     aim_camera(view, match, tbx_client_find(client, match->you));
     fill(view, FLOOR, match->x, match->y, match->w, match->h, false);
     draw_entities(view, client, false);
-    const tbx_wall_info *wall;
-    for (size_t index = 0; (wall = tbx_client_wall(client, index)); index++)
-        if (wall->visible)
-            fill(view, WALL, wall->x, wall->y, SDL_max(wall->w, 2), SDL_max(wall->h, 2), false);
+    draw_level(view, client);
     draw_entities(view, client, true);
     draw_scores(view, client);
 }

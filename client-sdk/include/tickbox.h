@@ -192,10 +192,32 @@ typedef struct {
     tbx_data shared;         // what the rules put in its `shared`
 } tbx_entity_info;
 
+// A wall as a box. A polygon or a polyline is several of these, with its slopes as steps.
 typedef struct {
     double x, y, w, h; // a line has no width, or no height
     bool one_way, visible;
 } tbx_wall_info;
+
+typedef struct {
+    const double *xy; // x and y of each point in turn
+    size_t count;     // of points
+} tbx_points;
+
+typedef enum {
+    TBX_SHAPE_BOX,
+    TBX_SHAPE_CIRCLE,
+    TBX_SHAPE_POLYGON,
+    TBX_SHAPE_POLYLINE,
+} tbx_shape_kind;
+
+// A wall in its true shape.
+typedef struct {
+    tbx_shape_kind type;
+    double x, y, w, h; // the box around it
+    bool one_way, visible;
+    tbx_points points;    // a polyline's, or a polygon's, which may be concave and wind either way
+    tbx_points triangles; // the triangles that fill a polygon, as three points each
+} tbx_shape_info;
 
 typedef struct {
     const char *name;
@@ -246,10 +268,14 @@ TBX_API const tbx_match_info *tbx_client_match(tbx_client *client); // NULL unti
 TBX_API const tbx_entity_info *tbx_client_entity(tbx_client *client, size_t index); // oldest first
 TBX_API const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id);
 TBX_API const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index);
+TBX_API const tbx_shape_info *tbx_client_shape(tbx_client *client, size_t index);
 TBX_API const tbx_team_info *tbx_client_team(tbx_client *client, size_t index); // team 1 is at 0
 TBX_API const char *tbx_client_button_name(const tbx_client *client, size_t index);
 TBX_API const tbx_listing *tbx_client_listing(const tbx_client *client, size_t index);
 TBX_API const tbx_stats *tbx_client_stats(const tbx_client *client);
+
+// A number that changes whenever the walls may have, and is 0 until the client has connected.
+TBX_API uint32_t tbx_client_level_version(const tbx_client *client);
 
 // Those that the last update brought. Each comes once, and in order.
 TBX_API const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);

@@ -76,14 +76,49 @@ local function draw_entities(players)
   end
 end
 
+-- The level is drawn as one mesh and a few lines, which are made again when it changes.
+local level = {}
+
+local function triangles_of(shape)
+  local left, top, right, bottom = shape.x, shape.y, shape.x + math.max(shape.w, 2), shape.y + math.max(shape.h, 2)
+  if shape.type ~= "box" then return shape.triangles end
+  return { left, top, right, top, left, bottom, right, top, right, bottom, left, bottom }
+end
+
+local function build_level()
+  local vertices, others = {}, {}
+  for shape in client:shapes() do
+    local xy = shape.visible and triangles_of(shape) or {}
+    for index = 1, #xy, 2 do vertices[#vertices + 1] = { xy[index], xy[index + 1] } end
+    if shape.visible and #xy == 0 then others[#others + 1] = shape end
+  end
+  local mesh = #vertices > 0 and graphics.newMesh(vertices, "triangles", "static")
+  return { version = client:level_version(), mesh = mesh, others = others }
+end
+
+local function draw_level()
+  if level.version ~= client:level_version() then level = build_level() end
+  graphics.setColor(WALL)
+  if level.mesh then graphics.draw(level.mesh) end
+  local left, top = camera:inverseTransformPoint(0, 0)
+  local right, bottom = camera:inverseTransformPoint(graphics.getDimensions())
+  graphics.push("all")
+  graphics.setLineWidth(2)
+  graphics.setLineJoin("bevel")
+  for _, s in ipairs(level.others) do
+    if s.x <= right and s.y <= bottom and s.x + s.w >= left and s.y + s.h >= top then
+      if s.type == "circle" then graphics.circle("fill", s.x + s.w / 2, s.y + s.h / 2, s.w / 2) end
+      if #s.points > 0 then graphics.line(s.points) end
+    end
+  end
+  graphics.pop()
+end
+
 local function draw_world(match)
   graphics.setColor(FLOOR)
   graphics.rectangle("fill", match.x, match.y, match.w, match.h)
   draw_entities(false)
-  graphics.setColor(WALL)
-  for wall in client:walls() do
-    if wall.visible then graphics.rectangle("fill", wall.x, wall.y, math.max(wall.w, 2), math.max(wall.h, 2)) end
-  end
+  draw_level()
   draw_entities(true)
   for popup, age in pairs(popups) do write(popup.text, small, popup.x, popup.y - 44 - 30 * age, 1 - age) end
 end

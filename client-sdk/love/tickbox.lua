@@ -47,6 +47,10 @@ typedef struct { uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; c
   is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash; tbx_data shared; }
   tbx_entity_info;
 typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
+typedef struct { const double *xy; size_t count; } tbx_points;
+typedef enum { TBX_SHAPE_BOX, TBX_SHAPE_CIRCLE, TBX_SHAPE_POLYGON, TBX_SHAPE_POLYLINE, } tbx_shape_kind;
+typedef struct { tbx_shape_kind type; double x, y, w, h; bool one_way, visible; tbx_points points; tbx_points triangles;
+  } tbx_shape_info;
 typedef struct { const char *name; double score; } tbx_team_info;
 typedef enum { TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH, TBX_EVENT_JOIN, TBX_EVENT_LEAVE,
   TBX_EVENT_CUSTOM, } tbx_event_kind;
@@ -60,10 +64,12 @@ const tbx_match_info *tbx_client_match(tbx_client *client);
 const tbx_entity_info *tbx_client_entity(tbx_client *client, size_t index);
 const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id);
 const tbx_wall_info *tbx_client_wall(tbx_client *client, size_t index);
+const tbx_shape_info *tbx_client_shape(tbx_client *client, size_t index);
 const tbx_team_info *tbx_client_team(tbx_client *client, size_t index);
 const char *tbx_client_button_name(const tbx_client *client, size_t index);
 const tbx_listing *tbx_client_listing(const tbx_client *client, size_t index);
 const tbx_stats *tbx_client_stats(const tbx_client *client);
+uint32_t tbx_client_level_version(const tbx_client *client);
 const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);
 bool tbx_client_pause(tbx_client *client, bool paused);
 bool tbx_client_ready(tbx_client *client, bool ready);
@@ -193,6 +199,12 @@ local function unless_zero(number)
   return number ~= 0 and number or nil
 end
 
+local function to_coordinates(points)
+  local numbers = {}
+  for index = 1, 2 * tonumber(points.count) do numbers[index] = points.xy[index - 1] end
+  return numbers
+end
+
 local function to_color(rgb)
   if rgb < 0 then return nil end
   return { math.floor(rgb / 65536) / 255, math.floor(rgb / 256) % 256 / 255, rgb % 256 / 255 }
@@ -224,6 +236,13 @@ ENUMS.tbx_match_phase = { [0] = "lobby", "countdown", "playing", "paused", "game
 ---| "custom"
 ---| "unknown"
 ENUMS.tbx_event_kind = { [0] = "state", "pickup", "hit", "death", "join", "leave", "custom" }
+---@alias tickbox.ShapeType
+---| "box"
+---| "circle"
+---| "polygon"
+---| "polyline"
+---| "unknown"
+ENUMS.tbx_shape_kind = { [0] = "box", "circle", "polygon", "polyline" }
 
 ---@class tickbox.MatchInfo
 ---@field code string
@@ -423,6 +442,38 @@ local function to_wall(c)
     h = c.h,
     one_way = c.one_way,
     visible = c.visible,
+  }
+end
+
+---@class tickbox.ShapeInfo
+---@field type tickbox.ShapeType
+---The box around it.
+---@field x number
+---The box around it.
+---@field y number
+---The box around it.
+---@field w number
+---The box around it.
+---@field h number
+---@field one_way boolean
+---@field visible boolean
+---A polyline's, or a polygon's, which may be concave and wind either way.
+---@field points number[]
+---The triangles that fill a polygon, as three points each.
+---@field triangles number[]
+
+---@return tickbox.ShapeInfo
+local function to_shape(c)
+  return {
+    type = ENUMS.tbx_shape_kind[tonumber(c.type)] or "unknown",
+    x = c.x,
+    y = c.y,
+    w = c.w,
+    h = c.h,
+    one_way = c.one_way,
+    visible = c.visible,
+    points = to_coordinates(c.points),
+    triangles = to_coordinates(c.triangles),
   }
 end
 
@@ -656,6 +707,12 @@ function Client:aim(x, y)
   C.tbx_client_aim(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
 end
 
+---A number that changes whenever the walls may have, and is 0 until the client has connected.
+---@return integer
+function Client:level_version()
+  return (C.tbx_client_level_version(handle_of(self)))
+end
+
 ---Heeded from the leader alone.
 ---@param paused boolean
 ---@return boolean
@@ -775,8 +832,10 @@ end
 
 ---@type fun(self: tickbox.Client): fun(): tickbox.EntityInfo? Oldest first, each where to draw it in this frame.
 Client.entities = iterator(C.tbx_client_entity, to_entity)
----@type fun(self: tickbox.Client): fun(): tickbox.WallInfo?
+---@type fun(self: tickbox.Client): fun(): tickbox.WallInfo? The walls as boxes, with slopes as steps.
 Client.walls = iterator(C.tbx_client_wall, to_wall)
+---@type fun(self: tickbox.Client): fun(): tickbox.ShapeInfo? The walls in their true shapes.
+Client.shapes = iterator(C.tbx_client_shape, to_shape)
 ---@type fun(self: tickbox.Client): fun(): tickbox.TeamInfo? From team 1.
 Client.teams = iterator(C.tbx_client_team, to_team)
 ---@type fun(self: tickbox.Client): fun(): string? "jump", "dash" and the game's own.

@@ -6,12 +6,14 @@ from c_header import Field, Function, Header
 from common import PLAIN_TYPES, TEXT, plain_methods, sentence, short_name, wrap
 
 # The names of types in the annotations. A struct that is not here takes its own: tbx_team_info is TeamInfo.
-ENUM_ALIASES = {"tbx_status": "Status", "tbx_match_phase": "State", "tbx_event_kind": "EventType"}
+ENUM_ALIASES = {"tbx_status": "Status", "tbx_match_phase": "State", "tbx_event_kind": "EventType",
+                "tbx_shape_kind": "ShapeType"}
 
 # How a field is read: its type in the annotations, and the expression for it.
 BY_TYPE = {**{c_type: (name, "{}") for c_type, name in PLAIN_TYPES.items()},
            "int32_t": ("integer", "{}"), "uint32_t": ("integer", "{}"), "int64_t": ("integer", "tonumber({})"),
-           TEXT: ("string", "ffi.string({})"), "tbx_data": ("tickbox.Data", "unpack_data({})")}
+           TEXT: ("string", "ffi.string({})"), "tbx_data": ("tickbox.Data", "unpack_data({})"),
+           "tbx_points": ("number[]", "to_coordinates({})")}
 OPTIONAL_ID = ("integer?", "unless_zero({})")
 BY_NAME = {
     **dict.fromkeys(["match.you", "match.leader", "match.winner", "match.winner_team", "entity.tiled_id",

@@ -7,9 +7,10 @@ from c_header import Function, Header
 from common import PLAIN_TYPES, TEXT, plain_methods, sentence, short_name, wrap
 
 # The names of types in index.d.ts. A struct that is not here takes its own: tbx_team_info is Team.
-ENUM_TYPES = {"tbx_status": "Status", "tbx_match_phase": "MatchState", "tbx_event_kind": "GameEventType"}
+ENUM_TYPES = {"tbx_status": "Status", "tbx_match_phase": "MatchState", "tbx_event_kind": "GameEventType",
+              "tbx_shape_kind": "ShapeType"}
 INTERFACES = {"tbx_event_info": "GameEvent"}
-FIELD_TYPES = {**PLAIN_TYPES, **ENUM_TYPES, "int64_t": "number", "tbx_data": "Data"}
+FIELD_TYPES = {**PLAIN_TYPES, **ENUM_TYPES, "int64_t": "number", "tbx_data": "Data", "tbx_points": "number[]"}
 
 ARGUMENTS = {"bool": "Boolean({})"}
 RESULTS = {"void": "{};", "bool": "return {} !== 0;", "uint32_t": "return {} >>> 0;",

@@ -68,6 +68,8 @@ export interface Client {
    * for any other this gives false.
    */
   button(name: string, down: boolean): boolean;
+  /** A number that changes whenever the walls may have, and is 0 until the client has connected. */
+  levelVersion(): number;
   /** Heeded from the leader alone. */
   pause(paused: boolean): boolean;
   ready(ready: boolean): boolean;
@@ -95,8 +97,10 @@ export interface Client {
   /** Your own player; undefined for a spectator. */
   readonly you: Entity | undefined;
   find(id: number): Entity | undefined;
-  /** The same array until the server sends a level again. */
+  /** The walls as boxes, with slopes as steps. The same array until the server sends a level again. */
   readonly walls: readonly Wall[];
+  /** The walls in their true shapes. The same array until the server sends a level again. */
+  readonly shapes: readonly Shape[];
   /** Team 1 is at 0. */
   readonly teams: readonly Team[];
   /** "jump", "dash" and the game's own. */
@@ -120,6 +124,7 @@ export interface Client {
 export type Status = "connecting" | "connected" | "resuming" | "closed";
 export type MatchState = "lobby" | "countdown" | "playing" | "paused" | "game_over";
 export type GameEventType = "state" | "pickup" | "hit" | "death" | "join" | "leave" | "custom";
+export type ShapeType = "box" | "circle" | "polygon" | "polyline";
 
 export interface Match {
   code: string;
@@ -235,6 +240,24 @@ export interface Wall {
   h: number;
   oneWay: boolean;
   visible: boolean;
+}
+
+export interface Shape {
+  type: ShapeType;
+  /** The box around it. */
+  x: number;
+  /** The box around it. */
+  y: number;
+  /** The box around it. */
+  w: number;
+  /** The box around it. */
+  h: number;
+  oneWay: boolean;
+  visible: boolean;
+  /** A polyline's, or a polygon's, which may be concave and wind either way. */
+  points: number[];
+  /** The triangles that fill a polygon, as three points each. */
+  triangles: number[];
 }
 
 export interface Team {

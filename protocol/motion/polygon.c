@@ -174,11 +174,13 @@ tbx_polygon_result tbx_solids_add_polygon(tbx_solids *walls, const tbx_vec *poin
     if (polygon.count > TBX_MAX_POLYGON_POINTS) return TBX_POLYGON_TOO_MANY_POINTS;
     if (walls->points.count + polygon.count > TBX_MAX_LEVEL_POINTS || is_overworked(&self))
         return TBX_POLYGON_LEVEL_IS_FULL;
+    size_t walls_before = walls->count;
     tbx_polygon_result result = cut(&self, points);
     free(self.edges.items);
     free(self.active.items);
     if (result != TBX_POLYGON_ADDED) return result;
     polygon.first = (uint32_t)walls->points.count;
+    polygon.pieces = (uint32_t)(walls->count - walls_before);
     TBX_PUSH(&walls->polygons, polygon);
     for (size_t index = 0; index < polygon.count; index++) TBX_PUSH(&walls->points, points[index]);
     return result;

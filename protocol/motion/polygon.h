@@ -20,8 +20,8 @@ typedef enum {
 } tbx_polygon_result;
 
 // Adds a polygon or polyline with `polygon.count` points, each within TBX_MAX_PLACE of the origin. Its
-// `first` is ignored. It may be concave, wind either way, repeat points and touch itself. A polyline may
-// cross itself, and a polygon with no area is a line. After a failure, nothing has been added.
+// `first` and `pieces` are ignored. It may be concave, wind either way, repeat points and touch itself. A
+// polyline may cross itself, and a polygon with no area is a line. After a failure, nothing has been added.
 tbx_polygon_result tbx_solids_add_polygon(tbx_solids *walls, const tbx_vec *points, tbx_polygon polygon);
 
 // Where an edge that runs from left to right is at `x`.

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t first, count; // in `points`
     bool closed;           // a polygon; otherwise a polyline
     bool one_way, hidden;
+    uint32_t pieces; // how many it was cut into
 } tbx_polygon;
 
 typedef struct {

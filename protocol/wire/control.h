@@ -17,7 +17,7 @@
     /* from the server */                                                                               \
     ROW(WELCOME, "welcome") ROW(SETUP, "setup") ROW(KIND, "kind") ROW(WALLS, "walls") ROW(PATH, "path") \
     ROW(START, "start") ROW(MATCHES, "matches") ROW(BYE, "bye") ROW(REDIRECT, "redirect")               \
-    ROW(NOTICE, "notice")
+    ROW(NOTICE, "notice") ROW(SHAPES, "shapes")
 
 // A key has one form, whatever the message. One that is absent reads as zero or empty, and the other way.
 #define TBX_CONTROL_KEYS(ROW)                                                                           \

@@ -2,7 +2,7 @@
 
 #include "wire/protocol.h"
 
-enum { WALL_ONE_WAY = 1, WALL_HIDDEN = 2, WALL_NUMBERS = 5 };
+enum { WALL_ONE_WAY = 1, WALL_HIDDEN = 2, WALL_ROUND = 4, WALL_NUMBERS = 5 };
 
 // Values that have no row in the fields' table. A client of simulation version 1 passes over those from
 // 1,000, and would refuse `solid = "after_exit"`, or misplace a path with a phase. So it reads the first as a
@@ -136,20 +136,23 @@ void tbx_write_walls(tbx_writer *writer, const tbx_solid *walls, size_t count) {
     tbx_write_array(writer, WALL_NUMBERS * count);
     for (const tbx_solid *wall = walls; wall < walls + count; wall++) {
         write_box(writer, wall->box);
-        tbx_write_int(writer, wall->one_way * WALL_ONE_WAY | wall->hidden * WALL_HIDDEN);
+        tbx_write_int(writer,
+                      wall->one_way * WALL_ONE_WAY | wall->hidden * WALL_HIDDEN | wall->round * WALL_ROUND);
     }
 }
 
 bool tbx_read_walls(tbx_span packed, tbx_solids *walls) {
     tbx_reader reader = tbx_reader_of(packed);
     size_t count = tbx_read_array(&reader) / WALL_NUMBERS;
-    if (walls->count + count > TBX_MAX_WALLS_SENT) return false;
+    if (walls->count + count > TBX_MAX_WALLS_SENT || walls->polygons.count > 0) return false;
     for (; count > 0; count--) {
         tbx_box box = read_box(&reader);
         int64_t flags = tbx_read_int(&reader, 0, INT32_MAX);
         if (reader.failed) return false;
-        tbx_solids_add(
-            walls, (tbx_solid){.box = box, .one_way = flags & WALL_ONE_WAY, .hidden = flags & WALL_HIDDEN});
+        tbx_solids_add(walls, (tbx_solid){.box = box,
+                                          .one_way = flags & WALL_ONE_WAY,
+                                          .hidden = flags & WALL_HIDDEN,
+                                          .round = flags & WALL_ROUND});
     }
     return tbx_reader_done(&reader);
 }

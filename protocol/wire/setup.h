@@ -17,7 +17,7 @@ void tbx_write_bounds(tbx_writer *writer, tbx_box bounds);
 bool tbx_read_bounds(tbx_span packed, tbx_box *bounds);
 
 void tbx_write_walls(tbx_writer *writer, const tbx_solid *walls, size_t count);
-bool tbx_read_walls(tbx_span packed, tbx_solids *walls); // adds to them
+bool tbx_read_walls(tbx_span packed, tbx_solids *walls); // adds to them; fails after a polygon
 
 void tbx_write_path(tbx_writer *writer, const tbx_path *path);
 bool tbx_read_path(tbx_span packed, tbx_path *path);

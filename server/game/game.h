@@ -41,6 +41,7 @@ typedef struct {
     tbx_map map;
     tbx_box bounds;
     tbx_solids walls;
+    tbx_fixed step_size; // of the stairs that older clients get for its slopes
     tbx_objects objects, spawns;
     tbx_indices spawns_of[TBX_MAX_TEAMS + 1]; // indices into `spawns`, by team
     bool spawns_guessed;

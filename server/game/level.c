@@ -5,6 +5,8 @@
 #include "motion/polygon.h"
 #include "motion/step.h"
 #include "text/printable.h"
+#include "wire/shapes.h"
+#include "wire/stairs.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -147,6 +149,8 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
         if (copy.name) copy.name = tbx_clone_text(copy.name);
         place(game, level, copy);
     }
+    tbx_put_boxes_first(&level->walls);
+    level->step_size = tbx_stairs_step_size(&level->walls);
     tbx_solids_finish(&level->walls);
     tbx_solids_build_occupancy(&level->walls, level->bounds);
     if (level->walls.count > TBX_MAX_WALLS_SENT)

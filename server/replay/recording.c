@@ -97,7 +97,7 @@ static void begin_file(tbx_recording *recording, const char *round_id, const cha
     recording->snapshots.events.count = 0;
     put_head(recording, round_id, match_code);
     start_showing(recording, TBX_BLOCK_SETUP, recording->first_tick);
-    tbx_setup_sender_begin(&recording->setup_sender, match, 1, 0, &recording->link);
+    tbx_setup_sender_begin(&recording->setup_sender, match, 1, 0, TBX_SIMULATION_VERSION, &recording->link);
 }
 
 static void end_file(tbx_recording *recording) {

@@ -126,8 +126,9 @@ static void track(update *to, const tbx_match *match, const tbx_entity *entity) 
     tbx_vec step_velocity = tbx_match_state(match) == TBX_PLAYING ? entity->step_velocity : tbx_xy(0, 0);
     if (!replicated->predicted)
         track_coarsely(to, entity->body.at, step_velocity, tbx_tick_rate(match->game), restart);
-    // Clients work out a place on a path from the round's clock.
-    bool on_path = entity->fields->path && !restart && !entity->player;
+    // Clients work out a place on a path from the round's clock. Those of simulation version 1 cannot once it
+    // has a phase, and follow its course.
+    bool on_path = entity->fields->path && !entity->fields->path_phase && !restart && !entity->player;
     if ((replicated->predicted || entity->player) && !on_path)
         track_exactly(to, &entity->body, step_velocity, restart);
     set_numbers(to, TBX_GROUP_STATUS, &record->status, &status, sizeof status);

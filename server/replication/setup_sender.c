@@ -1,6 +1,7 @@
 #include "replication/setup_sender.h"
 
 #include "wire/setup.h"
+#include "wire/shapes.h"
 
 enum { WALLS_A_MESSAGE = 512, BACKLOG_BYTES = 64 << 10 };
 
@@ -16,7 +17,7 @@ static tbx_span write_names(tbx_writer *writer, const tbx_texts *names) {
 }
 
 void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *match, int64_t epoch,
-                            uint32_t id, tbx_link *link) {
+                            uint32_t id, int simulation, tbx_link *link) {
     const tbx_game *game = match->game;
     uint8_t buffer[2048];
     tbx_writer parts = TBX_WRITER(buffer);
@@ -39,14 +40,23 @@ void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *mat
     setup.view = written_since(&parts, start);
     setup.ready = game->settings.players.ready;
     tbx_send_control(link, &setup);
-    *setup_sender = (tbx_setup_sender){0};
+    *setup_sender = (tbx_setup_sender){.boxes = {match->level->step_size}, .knows_shapes = simulation >= 2};
     tbx_setup_sender_continue(setup_sender, match, link);
+}
+
+static tbx_control write_boxes(tbx_writer *writer, tbx_stairs *next, const tbx_solids *walls, size_t end) {
+    tbx_solid boxes[WALLS_A_MESSAGE];
+    size_t count = 0;
+    while (count < WALLS_A_MESSAGE && next->wall < end) boxes[count++] = tbx_stairs_next(next, walls);
+    tbx_write_walls(writer, boxes, count);
+    return (tbx_control){TBX_MSG_WALLS, .items = tbx_written(writer)};
 }
 
 // Paths come before the kinds that name them.
 static void send_next(tbx_setup_sender *setup_sender, const tbx_match *match, tbx_link *link) {
     const tbx_game *game = match->game;
     const tbx_solids *walls = &match->level->walls;
+    size_t as_boxes = setup_sender->knows_shapes ? tbx_box_count(walls) : walls->count;
     uint8_t buffer[TBX_MAX_CONTROL];
     tbx_writer part = TBX_WRITER(buffer);
     tbx_control message = {TBX_MSG_START};
@@ -58,11 +68,10 @@ static void send_next(tbx_setup_sender *setup_sender, const tbx_match *match, tb
         tbx_fields defaults = tbx_default_fields(tbx_tick_rate(game));
         tbx_write_fields(&part, &kind->fields, &defaults);
         message = (tbx_control){TBX_MSG_KIND, .name = tbx_span_of(kind->name), .fields = tbx_written(&part)};
-    } else if (setup_sender->walls < walls->count) {
-        size_t count = (size_t)tbx_min((int64_t)(walls->count - setup_sender->walls), WALLS_A_MESSAGE);
-        tbx_write_walls(&part, walls->items + setup_sender->walls, count);
-        setup_sender->walls += count;
-        message = (tbx_control){TBX_MSG_WALLS, .items = tbx_written(&part)};
+    } else if (setup_sender->boxes.wall < as_boxes) {
+        message = write_boxes(&part, &setup_sender->boxes, walls, as_boxes);
+    } else if (setup_sender->knows_shapes && setup_sender->polygons < walls->polygons.count) {
+        message = tbx_write_shapes(&part, walls, &setup_sender->polygons);
     }
     setup_sender->done = message.type == TBX_MSG_START;
     tbx_send_control(link, &message);

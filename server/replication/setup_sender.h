@@ -4,15 +4,18 @@
 
 #include "match/match.h"
 #include "replication/link.h"
+#include "wire/stairs.h"
 
 typedef struct {
-    size_t kinds, walls, paths; // sent so far
+    size_t kinds, paths, polygons; // sent so far
+    tbx_stairs boxes;              // the next to send
+    bool knows_shapes;
     bool done;
 } tbx_setup_sender;
 
-// `id` is the client's player's, or 0.
+// `id` is the client's player's, or 0. `simulation` is its version.
 void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *match, int64_t epoch,
-                            uint32_t id, tbx_link *link);
+                            uint32_t id, int simulation, tbx_link *link);
 
 // Sends as much more as the link has room for.
 void tbx_setup_sender_continue(tbx_setup_sender *setup_sender, const tbx_match *match, tbx_link *link);

@@ -43,7 +43,8 @@ void tbx_seat_send_setup(tbx_seat *seat) {
     tbx_snapshot_sender_reset(&seat->snapshots);
     tbx_input_buffer_reset(&seat->inputs, tbx_tick_rate(seat->room->match->game));
     tbx_setup_sender_begin(&seat->setup_sender, seat->room->match, ++seat->epoch,
-                           seat->player ? seat->player->entity.id : 0, seat->connection->link);
+                           seat->player ? seat->player->entity.id : 0, seat->simulation,
+                           seat->connection->link);
 }
 
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation) {

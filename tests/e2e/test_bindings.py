@@ -13,9 +13,10 @@ from sdk import Header, output_of
 ONLY_IN_C = {"tbx_data_number", "tbx_data_text", "tbx_data_pack"}
 # The functions and options that index.d.ts has under another name, or (None) has no use for.
 RENAMED_FOR_THE_WEB = {
-    "entity": "entities", "wall": "walls", "team": "teams", "event": "events", "button_name": "buttons",
-    "listing": "listMatches", "list": "listMatches", "connect_sized": "connect", "address": "url",
-    "free": None, "server_key": None, "plaintext": None, "tbx_data_next": None, "tbx_data_build": None}
+    "entity": "entities", "wall": "walls", "shape": "shapes", "team": "teams", "event": "events",
+    "button_name": "buttons", "listing": "listMatches", "list": "listMatches", "connect_sized": "connect",
+    "address": "url", "free": None, "server_key": None, "plaintext": None, "tbx_data_next": None,
+    "tbx_data_build": None}
 # The web has its own transport, finds entities in a Map, and leaves its clients to the collector.
 NOT_CALLED_ON_THE_WEB = {"tbx_client_connect_sized", "tbx_client_find", "tbx_client_free"}
 

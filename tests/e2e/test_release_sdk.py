@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from programs import ROOT, tickbox
+from hills import HILLS
+from programs import ROOT, Lua, tickbox, write_game
 from releases import FIXTURES, each_release  # noqa: F401
 from sdk import INCLUDE, OPTIMISED, Header, luajit, luajit_environment, output_of
 from serving import Server
@@ -68,13 +69,46 @@ def test_a_program_written_for_it_compiles_with_todays_header(server, tmp_path):
     assert output_of(compile_player(tmp_path, INCLUDE, *TODAYS_LIBRARY), server.address) == "left\n"
 
 
-def play_in_lua(release, server, **variables):
+def play_in_lua(release, server, script=None, **variables):
     variables |= {"LUA_PATH": f"{release.source}/client-sdk/love/?.lua", "ADDRESS": server.address}
-    return luajit((FIXTURES / "player.lua").read_text(encoding="utf-8"), env=luajit_environment() | variables)
+    script = script or (FIXTURES / "player.lua").read_text(encoding="utf-8")
+    return luajit(script, env=luajit_environment() | variables)
 
 
 def test_its_love_binding_plays_with_todays_library(release, server):
     assert play_in_lua(release, server) == "left\n"
+
+
+def walk_over_hills(release, folder, **variables):
+    """The player crosses to the far edge. A platform overhead has had its speed changed. Returns the walls."""
+    lift = {"kind": "wall", "name": "lift", "w": 40, "h": 8, "speed": 5, "path": [[0, 20], [600, 20]]}
+    rules = Lua("""{ tick = function(match)
+        if match.time > 0.1 then match:find("lift").speed = 30 end
+        match:find("lift").shared.x = match:find("lift").x
+    end }""")
+    with Server(write_game(folder, HILLS | {"objects": [*HILLS["objects"], lift], "on": rules})) as server:
+        return play_in_lua(release, server, """
+            local client, highest = join { address = os.getenv("ADDRESS"), timeout = 30 }, math.huge
+            client:move(1, 0)
+            wait_until(function()
+              local you = client:you()
+              highest = math.min(highest, you.y)
+              for w in client:walls() do
+                local across = math.min(you.server_x + you.w, w.x + w.w) - math.max(you.server_x, w.x)
+                local inside = across > 0.001 and you.server_y + you.h > w.y + 0.001 and you.server_y < w.y + w.h
+                assert(w.one_way or not inside, "the true player is inside a wall")
+              end
+              return you.x > 620
+            end, client)
+            assert(highest < 245, highest)
+            for e in client:entities() do
+              if e.name == "lift" then assert(e.shared.x > 20 and math.abs(e.server_x - e.shared.x) < 0.001) end
+            end
+            for w in client:walls() do print(w.x, w.y, w.w, w.h, w.one_way, w.visible) end""", **variables)
+
+
+def test_its_love_binding_gets_slopes_as_steps_from_todays_library(release, tmp_path):
+    assert "102.5\t318\t2.5\t2\tfalse\ttrue\n" in walk_over_hills(release, tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +124,12 @@ def built(release):
 @pytest.mark.slow
 def test_its_library_plays_on_todays_server(release, built, server):
     assert play_in_lua(release, server, TICKBOX_LIBRARY=str(built / "libtickbox.so")) == "left\n"
+
+
+@pytest.mark.slow
+def test_its_library_plays_on_hills_and_is_sent_the_same_steps(release, built, tmp_path):
+    sent = walk_over_hills(release, tmp_path, TICKBOX_LIBRARY=str(built / "libtickbox.so"))
+    assert sent == walk_over_hills(release, tmp_path)
 
 
 @pytest.mark.slow

@@ -47,14 +47,29 @@ static void read_match(const tbx_match_info *match, size_t teams) {
     read_data(match->shared);
 }
 
+static void read_points(tbx_points points) {
+    for (size_t index = 0; index < 2 * points.count; index++) REQUIRE(isfinite(points.xy[index]));
+}
+
+static void read_level(tbx_client *client) {
+    const tbx_wall_info *wall;
+    for (size_t index = 0; (wall = tbx_client_wall(client, index)); index++)
+        REQUIRE(wall->w >= 0 && wall->h >= 0);
+    const tbx_shape_info *shape;
+    for (size_t index = 0; (shape = tbx_client_shape(client, index)); index++) {
+        REQUIRE(shape->w >= 0 && shape->h >= 0 && shape->triangles.count % 3 == 0);
+        REQUIRE((shape->points.count >= 2) == (shape->type >= TBX_SHAPE_POLYGON));
+        read_points(shape->points);
+        read_points(shape->triangles);
+    }
+}
+
 void fuzz_read_client(tbx_client *client) {
     size_t teams = 0;
     for (const tbx_team_info *team; (team = tbx_client_team(client, teams)); teams++) read_text(team->name);
     if (tbx_client_match(client)) read_match(tbx_client_match(client), teams);
     read_entities(client, teams);
-    const tbx_wall_info *wall;
-    for (size_t index = 0; (wall = tbx_client_wall(client, index)); index++)
-        REQUIRE(wall->w >= 0 && wall->h >= 0);
+    read_level(client);
     const tbx_event_info *event;
     for (size_t index = 0; (event = tbx_client_event(client, index)); index++) {
         REQUIRE(event->type != TBX_EVENT_STATE || (event->value >= 0 && event->value <= TBX_STATE_GAME_OVER &&

@@ -98,7 +98,6 @@ void tbx_client_free(tbx_client *client) {
     free(client->events.items);
     free(client->listings.items);
     free(client->view.entities.items);
-    free(client->view.walls.items);
     free(client);
 }
 

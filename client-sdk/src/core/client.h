@@ -30,7 +30,6 @@ typedef struct {
     bool entities_fresh;
     double drawn_at, drawn_input_clock_time; // when entities were last placed
     TBX_ARRAY(tbx_entity_info) entities;
-    TBX_ARRAY(tbx_wall_info) walls;
     tbx_team_info teams[TBX_MAX_TEAMS];
     tbx_match_info match;
 } tbx_view;

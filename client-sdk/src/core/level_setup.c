@@ -2,6 +2,7 @@
 
 #include "motion/body.h"
 #include "wire/setup.h"
+#include "wire/shapes.h"
 
 static char *text_of(tbx_span span) {
     char *text = tbx_alloc(span.size + 1, 1);
@@ -62,6 +63,7 @@ bool tbx_level_setup_add(tbx_level_setup *setup, const tbx_control *part) {
     if (part->type == TBX_MSG_KIND) return add_kind(setup, part);
     if (part->type == TBX_MSG_PATH) return add_path(setup, part);
     if (part->type == TBX_MSG_WALLS) return tbx_read_walls(part->items, &setup->walls);
+    if (part->type == TBX_MSG_SHAPES) return tbx_read_shapes(part, &setup->walls);
     tbx_solids_finish(&setup->walls);
     tbx_solids_build_occupancy(&setup->walls, setup->bounds);
     return setup->complete = true;
@@ -75,6 +77,7 @@ void tbx_level_setup_free(tbx_level_setup *setup) {
     tbx_texts_free(&setup->teams);
     free(setup->kinds.items);
     tbx_solids_free(&setup->walls);
+    tbx_level_view_free(&setup->readable);
     tbx_paths_free(&setup->paths);
     free(setup);
 }

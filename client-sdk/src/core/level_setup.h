@@ -2,6 +2,7 @@
 #ifndef TBX_CORE_LEVEL_SETUP_H
 #define TBX_CORE_LEVEL_SETUP_H
 
+#include "core/level_view.h"
 #include "motion/fields.h"
 #include "motion/scene.h"
 #include "wire/control.h"
@@ -24,6 +25,7 @@ typedef struct {
     tbx_texts buttons, teams;
     TBX_ARRAY(tbx_setup_kind) kinds;
     tbx_solids walls;
+    tbx_level_view readable;
     tbx_paths paths;
     size_t waypoints;
 } tbx_level_setup;

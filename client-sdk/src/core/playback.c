@@ -16,6 +16,7 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
     case TBX_MSG_KIND:
     case TBX_MSG_PATH:
     case TBX_MSG_WALLS:
+    case TBX_MSG_SHAPES:
     case TBX_MSG_START: return client->setup && tbx_level_setup_add(client->setup, &message);
     default: return true;
     }
@@ -95,6 +96,5 @@ void tbx_playback_free(tbx_playback *playback) {
     tbx_level_setup_free(client->setup);
     free(client->events.items);
     free(client->view.entities.items);
-    free(client->view.walls.items);
     free(playback->snapshots.items);
 }

@@ -23,7 +23,7 @@ static void change_level(tbx_client *client) {
     tbx_predictor_reset(&client->predictor, client->setup);
     tbx_input_clock_reset(&client->input_clock, client->setup->tick_rate);
     tbx_level_setup_free(old);
-    client->view.walls.count = client->delay.count = 0;
+    client->delay.count = 0;
     client->ack = client->ack_bits = 0;
     client->streaming = true;
     client->stats.resumes += client->status == TBX_RESUMING;

@@ -1,6 +1,6 @@
 // The client that a game holds. index.d.ts says what each member does.
 import { writeData } from "./data.js";
-/** @import { Client, Data, Entity, GameEvent, Impairment, Wall } from "../index.js" */
+/** @import { Client, Data, Entity, GameEvent, Impairment, Shape, Wall } from "../index.js" */
 /** @import { Session } from "./session.js" */
 
 /** @implements {Client} */
@@ -35,6 +35,11 @@ export class WebClient {
   button(name, down) {
     const texts = this.#core.copyIn(name);
     return this.#core.c.tbx_client_button(this.#client, texts[0].at, Boolean(down)) !== 0;
+  }
+
+  /** @type {Client["levelVersion"]} */
+  levelVersion() {
+    return this.#core.c.tbx_client_level_version(this.#client) >>> 0;
   }
 
   /** @type {Client["pause"]} */
@@ -126,7 +131,13 @@ export class WebClient {
   /** @returns {Wall[]} */
   get walls() {
     const read = () => this.#readAll("tbx_client_wall", "tbx_wall_info");
-    return this.#cached("walls", read, this.#core.c.tbx_web_level_version(this.#client));
+    return this.#cached("walls", read, this.levelVersion());
+  }
+
+  /** @returns {Shape[]} */
+  get shapes() {
+    const read = () => this.#readAll("tbx_client_shape", "tbx_shape_info");
+    return this.#cached("shapes", read, this.levelVersion());
   }
 
   get teams() {

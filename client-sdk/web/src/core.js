@@ -21,6 +21,14 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const TEXT = "const char *";
 
+/** Reads a tbx_points, which is an address and a count. @type {Reader} */
+function readPoints({ view }, at) {
+  const start = view.getUint32(at, true);
+  const numbers = new Array(2 * view.getUint32(at + 4, true));
+  for (let index = 0; index < numbers.length; index++) numbers[index] = view.getFloat64(start + 8 * index, true);
+  return numbers;
+}
+
 /** By C type. @type {Record<string, Reader>} */
 const READERS = {
   bool: (core, at) => core.view.getUint8(at) !== 0,
@@ -31,6 +39,7 @@ const READERS = {
   double: (core, at) => core.view.getFloat64(at, true),
   [TEXT]: (core, at) => core.textAt(core.view.getUint32(at, true)),
   tbx_data: readData,
+  tbx_points: readPoints,
 };
 for (const [type, names] of Object.entries(ENUMS)) READERS[type] = (core, at) => names[core.view.getInt32(at, true)];
 

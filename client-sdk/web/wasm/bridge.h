@@ -24,9 +24,6 @@ TBX_IMPORT("receive") int tbx_js_receive(uint8_t *buffer, size_t capacity, size_
 TBX_API tbx_client_options *tbx_web_options(void);
 TBX_API tbx_client *tbx_web_connect(void);
 
-// A number that changes whenever the walls may have.
-TBX_API double tbx_web_level_version(const tbx_client *client);
-
 // ---- layout.c
 
 // Calls tbx_js_field for each field of each struct, so that JavaScript needs no offsets of its own.

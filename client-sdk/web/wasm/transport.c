@@ -61,10 +61,6 @@ tbx_client *tbx_web_connect(void) {
     return tbx_client_over(&transport, tbx_web_options());
 }
 
-double tbx_web_level_version(const tbx_client *client) {
-    return client->setup ? (double)client->setup->first_tick : -1;
-}
-
 _Static_assert(TBX_ARRIVAL_LINKED == 0 && TBX_ARRIVAL_MESSAGE == 1 && TBX_ARRIVAL_UNLINKED == 2 &&
                    TBX_ARRIVAL_FAILED == 3,
                "socket.js has these numbers");

@@ -1,13 +1,18 @@
 // The floor and the walls.
-/** @import { Wall } from "../sdk/index.js" */
+/** @import { Shape } from "../sdk/index.js" */
 /** @import { Box, Context } from "./shapes.js" */
 import { COLORS } from "./palette.js";
+import { TAU } from "./shapes.js";
 
 const GRID = 32;
 const EDGE = 1.5;
 const LINE = 3; // how thick a wall with no thickness is drawn
 const LEDGE = 5;
 const LEDGE_FADE = 22;
+const SHADOW = 6;
+
+/** @type {WeakMap<Shape, Path2D>} */
+const paths = new WeakMap();
 
 /**
  * @param {Context} ctx
@@ -27,18 +32,27 @@ export function drawFloor(ctx, world, shown) {
 }
 
 /**
+ * @param {Context} ctx
+ * @param {Box} area
+ * @param {string} color as #rrggbb
+ */
+function fadeDownward(ctx, { x, y, w, h }, color) {
+  const depth = Math.max(Math.min(h, LEDGE_FADE), 2 * LEDGE);
+  const fade = ctx.createLinearGradient(0, y, 0, y + depth);
+  fade.addColorStop(0, `${color}70`);
+  fade.addColorStop(1, `${color}00`);
+  ctx.fillStyle = fade;
+  ctx.fillRect(x, y, w, depth);
+}
+
+/**
  * Draws a one-way platform, as a bright top that fades downward.
  * @param {Context} ctx
  * @param {Box} ledge
  * @param {string} color as #rrggbb
  */
 export function drawLedge(ctx, { x, y, w, h }, color) {
-  const depth = Math.max(Math.min(h, LEDGE_FADE), 2 * LEDGE);
-  const fade = ctx.createLinearGradient(0, y, 0, y + depth);
-  fade.addColorStop(0, `${color}70`);
-  fade.addColorStop(1, `${color}00`);
-  ctx.fillStyle = fade;
-  ctx.fillRect(x + 2, y, w - 4, depth);
+  fadeDownward(ctx, { x: x + 2, y, w: w - 4, h }, color);
   ctx.fillStyle = color;
   ctx.beginPath();
   ctx.roundRect(x, y, w, LEDGE, LEDGE / 2);
@@ -46,22 +60,93 @@ export function drawLedge(ctx, { x, y, w, h }, color) {
 }
 
 /**
- * @param {Context} ctx
- * @param {Wall[]} walls
+ * The edges of a polygon or a polyline that face upward, each as [x, y, toX, toY].
+ * @param {Shape} shape
  */
-export function drawWalls(ctx, walls) {
-  for (const wall of walls) if (wall.oneWay) drawLedge(ctx, wall, COLORS.ledge);
-  const blocks = walls.filter((wall) => !wall.oneWay && wall.w && wall.h);
-  // All outlines are drawn before all fills, so that walls which touch look like one wall.
-  ctx.fillStyle = "#0000004d";
-  for (const { x, y, w, h } of blocks) ctx.fillRect(x, y + h, w, 6);
-  ctx.fillStyle = COLORS.wallEdge;
-  for (const { x, y, w, h } of blocks) ctx.fillRect(x - EDGE, y - EDGE, w + 2 * EDGE, h + 2 * EDGE);
-  ctx.fillStyle = COLORS.wall;
-  for (const { x, y, w, h } of blocks) ctx.fillRect(x - 0.5, y - 0.5, w + 1, h + 1);
+function topEdges({ type, points }) {
+  const ends = type === "polygon" ? [...points, points[0], points[1]] : points;
+  const edges = Array.from({ length: ends.length / 2 - 1 }, (_, index) => ends.slice(2 * index, 2 * index + 4));
+  const winding = type === "polygon" ? edges.reduce((sum, [x, y, toX, toY]) => sum + x * toY - toX * y, 0) : 0;
+  return edges.filter(([x, , toX]) => toX !== x && (toX - x) * winding >= 0);
+}
 
-  ctx.fillStyle = COLORS.ledge;
-  for (const { x, y, w, h, oneWay } of walls) {
-    if (!oneWay && !(w && h)) ctx.fillRect(x - LINE / 2, y - LINE / 2, w + LINE, h + LINE);
+/**
+ * @param {Context} ctx
+ * @param {Shape} shape a one-way polygon or polyline
+ */
+function drawSlopedLedge(ctx, shape) {
+  ctx.beginPath();
+  for (const [x, y, toX, toY] of topEdges(shape)) {
+    ctx.save();
+    ctx.transform(1, (toY - y) / (toX - x), 0, 1, x, y);
+    fadeDownward(ctx, { x: 0, y: 0, w: toX - x, h: shape.type === "polygon" ? shape.h : 0 }, COLORS.ledge);
+    ctx.restore();
+    ctx.moveTo(x, y + LEDGE / 2);
+    ctx.lineTo(toX, toY + LEDGE / 2);
+  }
+  ctx.strokeStyle = COLORS.ledge;
+  ctx.lineWidth = LEDGE;
+  ctx.stroke();
+}
+
+/** @param {Shape} shape */
+function pathOf(shape) {
+  let path = paths.get(shape);
+  if (path) return path;
+  paths.set(shape, (path = new Path2D()));
+  const { type, x, y, w, h, points } = shape;
+  if (type === "circle") path.arc(x + w / 2, y + h / 2, w / 2, 0, TAU);
+  for (let index = 0; index < points.length; index += 2) path.lineTo(points[index], points[index + 1]);
+  if (type !== "polyline") path.closePath();
+  return path;
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Shape[]} blocks
+ * @param {string} color
+ * @param {number} margin by which to grow them
+ */
+function fillBlocks(ctx, blocks, color, margin) {
+  ctx.fillStyle = ctx.strokeStyle = color;
+  ctx.lineWidth = 2 * margin;
+  for (const block of blocks) {
+    if (block.type === "box") {
+      ctx.fillRect(block.x - margin, block.y - margin, block.w + 2 * margin, block.h + 2 * margin);
+    } else {
+      ctx.fill(pathOf(block), "evenodd");
+      if (margin) ctx.stroke(pathOf(block));
+    }
+  }
+}
+
+/** @param {Shape} shape */
+function hasArea({ type, w, h, triangles }) {
+  return type === "box" || type === "circle" ? w > 0 && h > 0 : triangles.length > 0;
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Shape[]} shapes
+ */
+export function drawWalls(ctx, shapes) {
+  for (const ledge of shapes.filter((shape) => shape.oneWay)) {
+    if (ledge.points.length) drawSlopedLedge(ctx, ledge);
+    else drawLedge(ctx, ledge, COLORS.ledge);
+  }
+  const blocks = shapes.filter((shape) => !shape.oneWay && hasArea(shape));
+  ctx.save();
+  ctx.translate(0, SHADOW);
+  fillBlocks(ctx, blocks, "#0000004d", 0);
+  ctx.restore();
+  // All outlines are drawn before all fills, so that walls which touch look like one wall.
+  fillBlocks(ctx, blocks, COLORS.wallEdge, EDGE);
+  fillBlocks(ctx, blocks, COLORS.wall, 0.5);
+
+  ctx.fillStyle = ctx.strokeStyle = COLORS.ledge;
+  ctx.lineWidth = LINE;
+  for (const line of shapes.filter((shape) => !shape.oneWay && !hasArea(shape))) {
+    if (line.points.length) ctx.stroke(pathOf(line));
+    else ctx.fillRect(line.x - LINE / 2, line.y - LINE / 2, line.w + LINE, line.h + LINE);
   }
 }

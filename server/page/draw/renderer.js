@@ -5,6 +5,7 @@ import { byId } from "../dom.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
 import { drawFloor, drawWalls } from "./level.js";
+import { LevelIndex } from "./level-index.js";
 import { COLORS, colorOf } from "./palette.js";
 import { drawHealth, drawName, drawPlayer, drawServerPosition } from "./players.js";
 import { centreOf, overlaps } from "./shapes.js";
@@ -21,6 +22,7 @@ export class Renderer {
   #canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
   #ctx = /** @type {Context} */ (this.#canvas.getContext("2d", { alpha: false }));
   #effects = new Effects();
+  #level = new LevelIndex([]);
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** The animation clock, in seconds. */
   #time = 0;
@@ -86,7 +88,8 @@ export class Renderer {
    */
   #drawWorld(entities, near) {
     const ctx = this.#ctx;
-    const { match, walls, teams } = this.#client;
+    const { match, shapes, teams } = this.#client;
+    if (this.#level.shapes !== shapes) this.#level = new LevelIndex(shapes);
     ctx.save();
     ctx.beginPath();
     ctx.roundRect(match.x, match.y, match.w, match.h, WORLD_CORNER);
@@ -96,7 +99,7 @@ export class Renderer {
       drawEntity(ctx, entity, colorOf(entity, teams), this.#time);
     }
     // Walls are drawn over entities, so that an entity passing through a wall is hidden.
-    drawWalls(ctx, walls.filter((wall) => wall.visible && overlaps(wall, near)));
+    drawWalls(ctx, this.#level.within(near));
     for (const entity of entities) drawHealth(ctx, entity);
     ctx.restore();
   }

@@ -46,6 +46,9 @@ return {
   objects = {
     { kind = "wall", x = 0, y = 180, w = 400, h = 20 },
     { kind = "wall", name = "door", x = 150, y = 140, w = 8, h = 40 },
+    { kind = "wall", polygon = { { 200, 180 }, { 240, 160 }, { 250, 170 }, { 280, 150 }, { 300, 180 } } },
+    { kind = "wall", polyline = { { 30, 180 }, { 60, 165.5 }, { 100, 160 } }, solid = "top" },
+    { kind = "wall", x = 180, y = 90, radius = 10 },
     { kind = "spawn", x = 20, y = 168 },
     { kind = "spawn", x = 80, y = 150 },
     { kind = "coin", x = 50, y = 170 },
