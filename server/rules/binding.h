@@ -30,6 +30,8 @@ typedef struct {
     const void *entity_class;                                   // the metatable of an entity's handle
     int rule_line; // the first line of the latest rule called, for errors that have no line
     lua_Integer timers_made;
+    tbx_indices timer_owners; // by slot, the id of the entity that last had a timer
+    size_t entities_deleted;  // when their timers were last stopped
     tbx_indices found;
     TBX_ARRAY(tbx_placed) placed;          // by the running rule
     TBX_ARRAY(tbx_solid_move) solid_moves; // likewise

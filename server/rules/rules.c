@@ -42,6 +42,10 @@ static void tick(tbx_rules *rules) {
 }
 
 static void change_state(tbx_rules *rules, bool entering, tbx_state from, tbx_state to) {
+    // A resume gets no more than any tick, since a player can pause and resume at will.
+    if (entering && to == TBX_PLAYING && from != TBX_PAUSED &&
+        tbx_match_version(binding_of(rules)->match) >= 2)
+        tbx_sandbox_allow(binding_of(rules)->sandbox, TBX_START_INSTRUCTIONS);
     run(rules, tbx_call_for_state,
         &(tbx_state_call){binding_of(rules)->state_hooks[entering][entering ? to : from], from, to});
 }
@@ -72,6 +76,7 @@ static void steer_bot(tbx_rules *rules, tbx_player *player) {
 
 static void free_rules(tbx_rules *rules) {
     tbx_sandbox_free(binding_of(rules)->sandbox);
+    free(binding_of(rules)->timer_owners.items);
     free(binding_of(rules)->found.items);
     free(binding_of(rules)->placed.items);
     free(binding_of(rules)->solid_moves.items);

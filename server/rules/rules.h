@@ -5,8 +5,9 @@
 #include "match/match.h"
 
 enum {
-    TBX_TICK_INSTRUCTIONS = 1000 * 1000,       // for a tick, a join, a leave or a message
-    TBX_START_INSTRUCTIONS = 10 * 1000 * 1000, // for running game.lua again, and for a round's first tick
+    TBX_TICK_INSTRUCTIONS = 1000 * 1000, // for a tick, a join, a leave or a message
+    TBX_START_INSTRUCTIONS =
+        10 * 1000 * 1000, // for running game.lua again, a new round, and its start of play
     TBX_RULES_MEMORY = 32 << 20,
 };
 

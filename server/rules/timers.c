@@ -1,40 +1,136 @@
-// `after` and `every`. Timers are indexed by the tick of the round's clock at which they are due.
+// `after` and `every`. A running timer is in the list of the tick at which it is due, and in its entity's
+// list. The lists are circular and doubly linked, so a timer that stops leaves them at once and can be
+// collected.
 #include "rules/binding.h"
+
+#include <math.h>
 
 static const char CLASS[] = "timer";
 
+// A timer's user values. Each list has two: the next timer, and then the previous one.
+enum { CALL = 1, DUE_LINKS = 2, ENTITY_LINKS = 4, PREVIOUS = 1 };
+
 typedef struct {
     lua_Integer number; // orders timers that are used as table keys
-    int64_t interval;   // 0 for once
+    double interval;    // in ticks, with its fraction; 0 for once
+    int64_t start, due; // by the round's clock; `due` is 0 once it has stopped
+    int64_t turn;       // which call is due, from 1
     tbx_ref entity;     // the timer ends with this entity, if one is set
 } timer;
 
-static void schedule(lua_State *lua, int handle, int64_t ticks) {
-    lua_Integer due = tbx_match_clock(tbx_match_of(lua)) + ticks;
+// One table holds the first timer of every list: under a tick, or under this key for an entity's slot.
+static lua_Integer key_of_slot(uint32_t slot) {
+    return -1 - (lua_Integer)slot;
+}
+
+// Pushes nil and returns false if the list is empty.
+static bool push_first(lua_State *lua, lua_Integer key) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->timers);
-    if (lua_rawgeti(lua, -1, due) == LUA_TNIL) {
-        lua_pop(lua, 1);
-        lua_newtable(lua);
-        lua_pushvalue(lua, -1);
-        lua_rawseti(lua, -3, due);
+    bool found = lua_rawgeti(lua, -1, key) != LUA_TNIL;
+    lua_remove(lua, -2);
+    return found;
+}
+
+static void pop_as_first(lua_State *lua, lua_Integer key) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->timers);
+    lua_insert(lua, -2);
+    lua_rawseti(lua, -2, key);
+    lua_pop(lua, 1);
+}
+
+static void join(lua_State *lua, int links, int earlier, int later) {
+    lua_pushvalue(lua, later);
+    lua_setiuservalue(lua, earlier, links);
+    lua_pushvalue(lua, earlier);
+    lua_setiuservalue(lua, later, links + PREVIOUS);
+}
+
+static void append(lua_State *lua, int handle, int links, lua_Integer key) {
+    int first = lua_gettop(lua) + 1, last = first + 1;
+    if (push_first(lua, key)) {
+        lua_getiuservalue(lua, first, links + PREVIOUS);
+        join(lua, links, last, handle);
+        join(lua, links, handle, first);
+    } else {
+        join(lua, links, handle, handle);
+        lua_pushvalue(lua, handle);
+        pop_as_first(lua, key);
     }
-    lua_pushvalue(lua, handle);
-    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
-    lua_pop(lua, 2);
+    lua_settop(lua, first - 1);
+}
+
+static void take_out(lua_State *lua, int handle, int links, lua_Integer key) {
+    int next = lua_gettop(lua) + 1, previous = next + 1, first = next + 2;
+    lua_getiuservalue(lua, handle, links);
+    lua_getiuservalue(lua, handle, links + PREVIOUS);
+    join(lua, links, previous, next);
+    join(lua, links, handle, handle); // so that a handle that the script keeps holds no other timer
+    push_first(lua, key);
+    if (lua_rawequal(lua, first, handle)) {
+        if (lua_rawequal(lua, next, handle))
+            lua_pushnil(lua);
+        else
+            lua_pushvalue(lua, next);
+        pop_as_first(lua, key);
+    }
+    lua_settop(lua, next - 1);
+}
+
+static void stop(lua_State *lua, int handle) {
+    timer *self = lua_touserdata(lua, handle);
+    if (!self->due) return;
+    take_out(lua, handle, DUE_LINKS, self->due);
+    if (self->entity.id) take_out(lua, handle, ENTITY_LINKS, key_of_slot(self->entity.slot));
+    self->due = 0;
+    lua_pushnil(lua);
+    lua_setiuservalue(lua, handle, CALL);
+}
+
+static void stop_list(lua_State *lua, lua_Integer key) {
+    for (; push_first(lua, key); lua_pop(lua, 1)) stop(lua, lua_gettop(lua));
+    lua_pop(lua, 1);
+}
+
+// Each call is timed from the start, so that rounding to ticks does not add up.
+static void schedule(lua_State *lua, int handle, double interval) {
+    timer *self = lua_touserdata(lua, handle);
+    self->due = tbx_max(self->start + tbx_round((double)++self->turn * interval),
+                        tbx_match_clock(tbx_match_of(lua)) + 1);
+    append(lua, handle, DUE_LINKS, self->due);
     tbx_sandbox_charge(lua, 15);
 }
 
-static int start(lua_State *lua, const tbx_entity *entity, bool repeats) {
+// Stops the timers of the slot's earlier entity, if it had any.
+static void set_owner(lua_State *lua, uint32_t slot, uint32_t id) {
+    tbx_indices *owners = &tbx_binding_of(lua)->timer_owners;
+    if (owners->count <= slot) TBX_RESIZE(owners, (size_t)slot + 1);
+    if (owners->items[slot] != id) stop_list(lua, key_of_slot(slot));
+    owners->items[slot] = id;
+}
+
+static double check_interval(lua_State *lua) {
     static const tbx_field_def row = {"seconds", TBX_UNIT_TIME, 0, 0, 1e6};
+    const tbx_match *match = tbx_match_of(lua);
+    double whole = (double)tbx_check_number(lua, 2, row.name, &row);
+    return fmax(tbx_match_version(match) < 2 ? whole : lua_tonumber(lua, 2) * tbx_tick_rate(match->game), 1);
+}
+
+static int start(lua_State *lua, const tbx_entity *entity, bool repeats) {
     tbx_binding *binding = tbx_binding_of(lua);
-    int64_t ticks = tbx_max(tbx_check_number(lua, 2, row.name, &row), 1);
+    double interval = check_interval(lua);
     luaL_checktype(lua, 3, LUA_TFUNCTION);
-    *(timer *)lua_newuserdatauv(lua, sizeof(timer), 1) =
-        (timer){++binding->timers_made, repeats ? ticks : 0, tbx_world_ref(&binding->match->world, entity)};
+    timer *self = lua_newuserdatauv(lua, sizeof *self, (entity ? ENTITY_LINKS : DUE_LINKS) + PREVIOUS);
+    *self = (timer){++binding->timers_made, repeats ? interval : 0, tbx_match_clock(binding->match),
+                    .entity = tbx_world_ref(&binding->match->world, entity)};
+    int handle = lua_gettop(lua);
     luaL_setmetatable(lua, CLASS);
     lua_pushvalue(lua, 3);
-    lua_setiuservalue(lua, -2, 1);
-    schedule(lua, lua_gettop(lua), ticks);
+    lua_setiuservalue(lua, handle, CALL);
+    if (entity) {
+        set_owner(lua, self->entity.slot, self->entity.id);
+        append(lua, handle, ENTITY_LINKS, key_of_slot(self->entity.slot));
+    }
+    schedule(lua, handle, interval);
     return 1;
 }
 
@@ -56,42 +152,56 @@ int tbx_lua_entity_every(lua_State *lua) {
     return start(lua, tbx_check_entity(lua, 1), true);
 }
 
-// A cancelled timer has no function, and is skipped.
 static void fire(lua_State *lua, int handle) {
     const tbx_binding *binding = tbx_binding_of(lua);
-    const timer *due = lua_touserdata(lua, handle);
-    const tbx_entity *entity = tbx_world_find(&binding->match->world, due->entity);
-    if (due->entity.id && (!entity || entity->life == TBX_LIFE_REMOVED)) return;
-    if (lua_getiuservalue(lua, handle, 1) == LUA_TNIL) return;
-    if (due->interval) schedule(lua, handle, due->interval);
+    const timer *self = lua_touserdata(lua, handle);
+    const tbx_entity *entity = tbx_world_find(&binding->match->world, self->entity);
+    bool orphaned = self->entity.id && (!entity || entity->life == TBX_LIFE_REMOVED);
+    lua_getiuservalue(lua, handle, CALL);
+    if (orphaned || self->interval == 0) {
+        stop(lua, handle);
+    } else {
+        take_out(lua, handle, DUE_LINKS, self->due);
+        schedule(lua, handle, self->interval);
+    }
+    if (orphaned) return;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->handle);
     if (entity) tbx_push_entity(lua, entity);
     tbx_call_rule(lua, entity ? 2 : 1, 0);
 }
 
-void tbx_run_timers(lua_State *lua) {
-    const tbx_binding *binding = tbx_binding_of(lua);
-    lua_Integer now = tbx_match_clock(binding->match);
-    int top = lua_gettop(lua), list = top + 2;
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->timers);
-    if (lua_rawgeti(lua, -1, now) != LUA_TNIL) {
-        lua_pushnil(lua);
-        lua_rawseti(lua, top + 1, now);
-        for (lua_Integer place = 1; lua_rawgeti(lua, list, place) != LUA_TNIL; place++, lua_settop(lua, list))
-            fire(lua, list + 1);
+static void stop_orphans(lua_State *lua) {
+    tbx_binding *binding = tbx_binding_of(lua);
+    const tbx_world *world = &binding->match->world;
+    size_t deleted = world->last_id - (world->entities.count - world->free_slots.count);
+    if (deleted == binding->entities_deleted) return;
+    binding->entities_deleted = deleted;
+    for (uint32_t slot = 0; slot < binding->timer_owners.count; slot++) {
+        tbx_ref owner = {slot, binding->timer_owners.items[slot]};
+        if (owner.id && !tbx_world_find(world, owner)) set_owner(lua, slot, 0);
     }
+}
+
+void tbx_run_timers(lua_State *lua) {
+    int top = lua_gettop(lua);
+    stop_orphans(lua);
+    for (; push_first(lua, tbx_match_clock(tbx_match_of(lua))); lua_settop(lua, top)) fire(lua, top + 1);
     lua_settop(lua, top);
 }
 
 void tbx_clear_timers(lua_State *lua) {
+    tbx_binding *binding = tbx_binding_of(lua);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->timers);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) stop_list(lua, lua_tointeger(lua, -2));
+    lua_pop(lua, 1);
     lua_newtable(lua);
-    lua_rawseti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->timers);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, binding->timers);
+    binding->timer_owners.count = 0;
 }
 
 static int cancel(lua_State *lua) {
     luaL_checkudata(lua, 1, CLASS);
-    lua_pushnil(lua);
-    lua_setiuservalue(lua, 1, 1);
+    stop(lua, 1);
     return 0;
 }
 

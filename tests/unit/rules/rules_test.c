@@ -13,7 +13,7 @@ typedef struct {
     tbx_player *player;
 } fixture;
 
-static void start(fixture *with, const char *rules) {
+static void start_as(fixture *with, int simulation, const char *rules) {
     char source[1024];
     tbx_error error;
     snprintf(source, sizeof source,
@@ -21,9 +21,13 @@ static void start(fixture *with, const char *rules) {
              rules);
     scratch_write("game.lua", source);
     assert_true(tbx_game_load(scratch_folder(), &with->game, &error));
-    with->match = tbx_match_start(&with->game, &(tbx_match_options){0});
+    with->match = tbx_match_start(&with->game, &(tbx_match_options){.simulation = simulation});
     with->player = tbx_match_join(with->match, &(tbx_joiner){"a"});
     tbx_match_skip_to_playing(with->match);
+}
+
+static void start(fixture *with, const char *rules) {
+    start_as(with, TBX_SIMULATION_VERSION, rules);
 }
 
 static void finish(fixture *with) {
@@ -93,6 +97,27 @@ TEST(time_in_the_rules_adds_up_and_is_no_part_of_the_hash) {
     finish(&with);
 }
 
+TEST(version_1_rounds_a_timers_interval_to_whole_ticks) {
+    for (int version = 1; version <= 2; version++) {
+        fixture with;
+        start_as(&with, version,
+                 "enter = { playing = function(match)"
+                 " match:every(0.125, function() match.score = match.score + 1 end) end }");
+        for (int tick = 0; tick < 600; tick++) tbx_match_tick(with.match);
+        assert_int_equal(with.match->round.score, version == 1 ? 75 : 80);
+        finish(&with);
+    }
+}
+
+TEST(version_1_starts_play_with_a_ticks_budget) {
+    fixture with;
+    start_as(&with, 1, "enter = { playing = function() for _ = 1, 2000000 do end end }");
+    assert_non_null(with.match->failure);
+    assert_contains(with.match->failure->text, "work budget of 1000000 ");
+    tbx_match_free(with.match);
+    tbx_game_free(&with.game);
+}
+
 // Mostly headers of small containers and short values, because uniform noise usually parses as one integer.
 static uint8_t likely_byte(tbx_random *random) {
     static const uint8_t heads[] = {0x81, 0x83, 0x91, 0x94, 0x9f, 0xa1, 0xa2,
@@ -126,6 +151,8 @@ int main(void) {
         cmocka_unit_test(only_a_teleport_stops_clients_from_gliding),
         cmocka_unit_test(setting_what_is_already_so_sends_clients_nothing),
         cmocka_unit_test(time_in_the_rules_adds_up_and_is_no_part_of_the_hash),
+        cmocka_unit_test(version_1_rounds_a_timers_interval_to_whole_ticks),
+        cmocka_unit_test(version_1_starts_play_with_a_ticks_budget),
         cmocka_unit_test(no_bytes_from_a_client_raise_an_error_even_when_sent_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
