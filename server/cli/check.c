@@ -66,6 +66,7 @@ int tbx_check_command(int argc, char **argv) {
     tbx_game game;
     tbx_error error;
     bool loaded = open_game_or_map(operands[0], &game, &error);
+    if (loaded) tbx_check_add_warnings(&game);
     tbx_print_warnings(&game);
     const tbx_level *level = loaded ? choose_level(&game, level_name, &error) : NULL;
     bool sound = level && (!svg || write_svg(svg, &game, level, &error));

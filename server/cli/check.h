@@ -1,4 +1,4 @@
-// The parts of `tickbox check`: the JSON report, its text form, and the SVG drawing.
+// The parts of `tickbox check`: the JSON report, its text form, its warnings, and the SVG drawing.
 #ifndef TBX_CLI_CHECK_H
 #define TBX_CLI_CHECK_H
 
@@ -14,8 +14,20 @@ void tbx_check_print(const json_t *report);
 
 void tbx_check_draw(FILE *out, const tbx_game *game, const tbx_level *level);
 
-// The area of walls and solid objects at the start of a round, in square pixels. Overlaps count once.
-double tbx_solid_area(const tbx_game *game, const tbx_level *level);
+void tbx_check_add_warnings(tbx_game *game);
+
+typedef struct {
+    double square_px;
+    bool exact; // false if shapes overlap too much to work through, so that some overlaps count twice
+} tbx_area;
+
+typedef TBX_ARRAY(tbx_box) tbx_boxes;
+
+// The area of walls and solid objects at the start of a round. Overlaps count once.
+tbx_area tbx_solid_area(const tbx_game *game, const tbx_level *level);
+
+// The area that the circles, and the trapezoids of `walls`, cover outside the boxes.
+tbx_area tbx_area_beyond_boxes(const tbx_boxes *boxes, const tbx_boxes *circles, const tbx_solids *walls);
 
 // An object on a path starts at the path's first point, wherever it was drawn.
 static inline tbx_box tbx_object_box(const tbx_game *game, const tbx_object *object) {

@@ -1,4 +1,5 @@
-// The area that a level's solids cover: a sweep along x, with a segment tree of what is covered along y.
+// The area that a level's solids cover. For boxes, it is a sweep along x, with a segment tree of what is
+// covered along y.
 #include "cli/check.h"
 
 typedef struct {
@@ -49,11 +50,9 @@ static void cross(sweep *over, const edge *side, size_t node, size_t first, size
     here->covered = here->boxes ? bottom - top : halves;
 }
 
-double tbx_solid_area(const tbx_game *game, const tbx_level *level) {
+static double area_of_boxes(const tbx_boxes *boxes) {
     sweep over = {0};
-    TBX_EACH (tbx_solid, wall, &level->walls) add_box(&over, wall->box);
-    TBX_EACH (tbx_object, object, &level->objects)
-        if (tbx_object_fields(game, object)->solid) add_box(&over, tbx_object_box(game, object));
+    TBX_EACH (tbx_box, box, boxes) add_box(&over, *box);
     TBX_SORT(&over.edges, by_x);
     TBX_SORT(&over.heights, by_value);
     over.nodes = tbx_alloc(4 * over.heights.count + 2, sizeof *over.nodes);
@@ -68,5 +67,23 @@ double tbx_solid_area(const tbx_game *game, const tbx_level *level) {
     free(over.nodes);
     free(over.heights.items);
     free(over.edges.items);
+    return area;
+}
+
+tbx_area tbx_solid_area(const tbx_game *game, const tbx_level *level) {
+    tbx_boxes boxes = {0}, circles = {0};
+    TBX_EACH (tbx_solid, wall, &level->walls) {
+        tbx_boxes *list = wall->round ? &circles : &boxes;
+        if (!wall->slanted) TBX_PUSH(list, wall->box);
+    }
+    TBX_EACH (tbx_object, object, &level->objects) {
+        const tbx_fields *fields = tbx_object_fields(game, object);
+        tbx_boxes *list = fields->radius ? &circles : &boxes;
+        if (fields->solid) TBX_PUSH(list, tbx_object_box(game, object));
+    }
+    tbx_area area = tbx_area_beyond_boxes(&boxes, &circles, &level->walls);
+    area.square_px += area_of_boxes(&boxes);
+    free(boxes.items);
+    free(circles.items);
     return area;
 }

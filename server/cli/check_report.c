@@ -52,10 +52,15 @@ static json_t *count_placed(const tbx_game *game, const tbx_level *level) {
 
 static json_t *describe_level(const tbx_game *game, const tbx_level *level) {
     const tbx_map *map = &level->map;
-    json_int_t one_way = 0;
-    TBX_EACH (tbx_solid, wall, &level->walls) one_way += wall->one_way;
+    json_int_t by_one_way[2] = {0}, by_closed[2] = {0};
+    TBX_EACH (tbx_solid, wall, &level->walls) by_one_way[wall->one_way] += !wall->in_polygon;
+    TBX_EACH (tbx_polygon, polygon, &level->walls.polygons) {
+        by_one_way[polygon->one_way]++;
+        by_closed[polygon->closed]++;
+    }
+    tbx_area area = tbx_solid_area(game, level);
     // clang-format off
-    return json_pack("{so sI sI sI sI sb sI sI so sI sI so sI so so}",
+    return json_pack("{so sI sI sI sI sb sI sI so sI sI sI sI so sb sI so so}",
                      "level",      text_of(level->name),
                      "width",      (json_int_t)map->width,
                      "height",     (json_int_t)map->height,
@@ -65,9 +70,12 @@ static json_t *describe_level(const tbx_game *game, const tbx_level *level) {
                      "cells",      (json_int_t)map->cell_count,
                      "objects",    (json_int_t)map->object_count,
                      "bounds",     describe_box(level->bounds),
-                     "walls",      (json_int_t)level->walls.count - one_way,
-                     "one_way",    one_way,
-                     "solid_area", number(tbx_solid_area(game, level)),
+                     "walls",      by_one_way[false],
+                     "one_way",    by_one_way[true],
+                     "polygons",   by_closed[true],
+                     "polylines",  by_closed[false],
+                     "solid_area", number(area.square_px),
+                     "solid_area_exact", area.exact,
                      "spawns",     (json_int_t)(level->spawns_guessed ? 0 : level->spawns.count),
                      "placed",     count_placed(game, level),
                      "ignored",    list_of(&map->ignored));

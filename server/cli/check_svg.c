@@ -56,14 +56,30 @@ static void draw_name(const drawing *draw, const tbx_object *object, tbx_box box
         draw_label(draw, tbx_to_px(box.min.x), tbx_to_px(box.min.y) - 4 * draw->pen, object->name);
 }
 
+static void begin_polygon(FILE *out, const tbx_solids *walls, const tbx_polygon *polygon) {
+    fputs(polygon->closed ? "<polygon points='" : "<polyline fill='none' points='", out);
+    for (uint32_t index = 0; index < polygon->count; index++) {
+        tbx_vec point = walls->points.items[polygon->first + index];
+        fprintf(out, "%s%.10g,%.10g", index ? " " : "", tbx_to_px(point.x), tbx_to_px(point.y));
+    }
+    fputc('\'', out);
+}
+
 static void draw_walls(const drawing *draw, bool one_way) {
     unsigned color = one_way ? ONE_WAY : WALL;
-    fprintf(draw->out, "<g id='%s' fill='#%06x' stroke='#%06x'>\n", one_way ? "one-way" : "walls", color,
-            color);
-    TBX_EACH (tbx_solid, wall, &draw->level->walls) {
-        if (wall->one_way != one_way) continue;
-        begin_shape(draw->out, wall->box, false);
-        fputs(one_way ? " fill-opacity='0.3'/>\n" : "/>\n", draw->out);
+    const tbx_solids *walls = &draw->level->walls;
+    const char *end = one_way ? " fill-opacity='0.3'/>\n" : "/>\n";
+    fprintf(draw->out, "<g id='%s' fill='#%06x' stroke='#%06x' stroke-linejoin='round'>\n",
+            one_way ? "one-way" : "walls", color, color);
+    TBX_EACH (tbx_solid, wall, walls) {
+        if (wall->one_way != one_way || wall->in_polygon) continue;
+        begin_shape(draw->out, wall->box, wall->round);
+        fputs(end, draw->out);
+    }
+    TBX_EACH (tbx_polygon, polygon, &walls->polygons) {
+        if (polygon->one_way != one_way) continue;
+        begin_polygon(draw->out, walls, polygon);
+        fputs(end, draw->out);
     }
     fputs("</g>\n", draw->out);
 }
@@ -83,7 +99,7 @@ static void draw_object(const drawing *draw, const tbx_object *object) {
     unsigned color = color_of(fields, object->kind);
     tbx_box box = tbx_object_box(draw->game, object);
     if (fields->path) draw_path(draw, fields, color);
-    const char *element = begin_shape(draw->out, box, fields->radius && !fields->solid);
+    const char *element = begin_shape(draw->out, box, fields->radius != 0);
     fprintf(draw->out, " fill='#%06x' stroke='#%06x'", color, color);
     if (!fields->visible) fprintf(draw->out, " stroke-dasharray='%g'", 6 * draw->pen);
     if (!fields->visible || fields->solid == TBX_SOLID_TOP) fputs(" fill-opacity='0.2'", draw->out);

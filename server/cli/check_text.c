@@ -46,8 +46,13 @@ static void print_level(const json_t *level) {
     if (has_map)
         printf("  map      %.0f tiles of %.0f x %.0f px, %.0f objects\n", figure(level, "cells"),
                figure(level, "tilewidth"), figure(level, "tileheight"), figure(level, "objects"));
-    printf("  walls    %.0f solid, %.0f one-way; all solids cover %.0f square px\n", figure(level, "walls"),
-           figure(level, "one_way"), figure(level, "solid_area"));
+    printf("  walls    %.0f solid, %.0f one-way; all solids cover %s%.0f square px\n", figure(level, "walls"),
+           figure(level, "one_way"),
+           json_is_true(json_object_get(level, "solid_area_exact")) ? "" : "at most ",
+           figure(level, "solid_area"));
+    if (figure(level, "polygons") + figure(level, "polylines") > 0)
+        printf("  shapes   %.0f of the walls are polygons, and %.0f are polylines\n",
+               figure(level, "polygons"), figure(level, "polylines"));
     printf("  spawns   %.0f\n", figure(level, "spawns"));
     print_placed(json_object_get(level, "placed"));
     if (has_map) print_list(level, "ignored");

@@ -1,6 +1,7 @@
 """`tickbox check`: what it reports, what it draws and what it refuses."""
 
 import json
+import math
 import random
 from xml.etree import ElementTree
 
@@ -121,6 +122,92 @@ def test_the_drawing_has_everything_where_the_level_has_it(tmp_path):
     path, saw = svg.find("g[@id='objects']", SVG)
     assert path.get("points").split() == ["84,14", "104,14"]
     assert (saw.get("cx"), saw.get("r"), saw.get("fill")) == ("84", "4", "#123456")
+
+
+def world_of(folder, objects, kinds=(), **more):
+    return write_game(folder, {"world": {"w": 400, "h": 400}, "kinds": {"player": PLAYER, **dict(kinds)},
+                               "objects": [{"kind": "spawn", "x": 380, "y": 380}, *objects], **more})
+
+
+def test_shapes_are_counted_measured_and_drawn_whole(tmp_path):
+    game = world_of(tmp_path, [
+        {"kind": "wall", "polygon": [[0, 50], [20, 0], [40, 0], [60, 50]]},
+        {"kind": "wall", "polyline": [[0, 90], [30, 80], [60, 90]], "solid": "top"},
+        {"kind": "wall", "x": 100, "y": 100, "radius": 10},
+        {"kind": "wall", "x": 200, "y": 100, "radius": 20, "name": "post"}])
+    found = report(game)
+    assert [found[key] for key in ("walls", "one_way", "polygons", "polylines")] == [2, 1, 1, 1]
+    assert found["solid_area"] == pytest.approx(2000 + 500 * math.pi, abs=0.01) and found["solid_area_exact"]
+    svg = drawing(tmp_path, game)
+    assert shapes(svg, "walls", "cx", "r") == [("circle", 110, 10), ("polygon",)]
+    assert shapes(svg, "objects", "cx", "r")[0] == ("circle", 220, 20)
+    assert svg.find(".//polygon", SVG).get("points") == "0,50 20,0 40,0 60,50"
+    assert svg.find("g[@id='one-way']/polyline", SVG).get("points") == "0,90 30,80 60,90"
+
+
+def covered_height(polygons, x):
+    spans = []
+    for points in polygons:
+        ys = sorted(ay + (by - ay) * (x - ax) / (bx - ax)
+                    for (ax, ay), (bx, by) in zip(points, points[1:] + points[:1]) if (ax < x) != (bx < x))
+        spans += zip(ys[::2], ys[1::2])
+    total = reached = 0
+    for top, bottom in sorted(spans):
+        total += max(bottom - max(top, reached), 0)
+        reached = max(reached, bottom)
+    return total
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_solid_area_counts_overlapping_shapes_once(tmp_path, seed):
+    dice = random.Random(seed)
+    polygons = [[[dice.randint(0, 60), dice.randint(0, 60)] for _ in range(3)] for _ in range(12)]
+    for x, y in ((dice.randint(0, 50), dice.randint(0, 50)) for _ in range(5)):
+        polygons.append([[x, y], [x + 10, y], [x + 10, y + 7], [x, y + 7]])
+    area = sum(covered_height(polygons, (step + 0.5) / 50) for step in range(3000)) / 50
+    found = report(world_of(tmp_path, [{"kind": "wall", "polygon": points} for points in polygons]))
+    assert found["solid_area"] == pytest.approx(area, abs=0.05)
+
+
+def test_solid_area_is_an_upper_bound_where_thousands_of_shapes_overlap(tmp_path):
+    game = world_of(tmp_path, [{"kind": "wall", "polygon": [[0, 0], [10, 10], [0, 10]]}] * 10000)
+    found = report(game)
+    assert found["solid_area"] > 50 and not found["solid_area_exact"]
+
+
+@pytest.mark.parametrize("fields, complaint", [
+    ({"solid": True, "gravity": 900}, "give it a mass"),
+    ({"solid": "top", "control": "top_down"}, "give it a mass"),
+    ({"solid": True, "mass": 1}, "mass does nothing on a solid"),
+    ({"mass": 1, "speed": 9, "path": [[0, 0], [9, 9]]}, "mass does nothing on what follows a path"),
+    ({"solid": True, "gravity": 900, "on_wall": "pass"}, None),
+    ({"solid": True, "vx": 9}, None),
+    ({"mass": 1, "gravity": 900}, None),
+])
+def test_a_solid_or_a_mass_that_will_not_work_is_warned_of_once(tmp_path, fields, complaint):
+    objects = [{"kind": "crate", "x": 0, "y": 0}, {"kind": "plain", "x": 50, "y": 0, **fields}]
+    warnings = report(world_of(tmp_path, objects, {"crate": PLAYER | fields, "plain": PLAYER}))["warnings"]
+    assert [text.split(": ")[1] for text in warnings] == (["kinds.crate", "objects[3]"] if complaint else [])
+    assert all(complaint in text for text in warnings)
+
+
+def test_a_mistake_in_a_map_names_the_map_and_the_object(tmp_path):
+    write_map(tmp_path / "map.tmj", thing("spawn", 0, 0),
+              thing("crate", 50, 0, properties=[{"name": "gravity", "value": 900}]))
+    write_game(tmp_path, {"level": "map.tmj", "kinds": {"player": PLAYER, "crate": PLAYER | {"solid": True}}})
+    [warning] = report(tmp_path)["warnings"]
+    assert "map.tmj: object 2: a solid with control or gravity" in warning
+
+
+def test_a_pile_past_the_work_limit_is_a_warning_in_its_level_and_an_error_in_play(tmp_path):
+    for name, count in ("few", 20), ("pile", 6000):
+        write_map(tmp_path / f"{name}.tmj", thing("spawn", 0, 0), *[thing("ball", 60, 20)] * count)
+    game = {"levels": ["few.tmj", "pile.tmj"], "kinds": {"player": PLAYER, "ball": {"radius": 8, "mass": 1}}}
+    [warning] = report(write_game(tmp_path, game))["warnings"]
+    assert "pile.tmj: its bodies start so crowded" in warning
+    write_game(tmp_path, game | {"levels": ["pile.tmj"]})
+    (tmp_path / "script.json").write_text('{"players": ["a"], "ticks": 5}')
+    assert "too many things in one place" in tickbox("simulate", tmp_path, tmp_path / "script.json", status=1).stderr
 
 
 def test_names_stay_text_in_the_drawing_and_the_report(tmp_path):
