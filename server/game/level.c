@@ -13,6 +13,11 @@
 
 enum { MAX_WARNINGS = 100, SPAWN_SEARCH_WORK = 100 * 1000 * 1000 };
 
+#define LEVEL_IS_FULL "the level's polygons are past the limit of %d points, or are too intricate"
+
+_Static_assert((int)TBX_MAX_SHAPE_POINTS <= (int)TBX_MAX_POLYGON_POINTS, "a map's round shapes must fit");
+_Static_assert(TBX_PX *TBX_MAX_MAP_PX <= TBX_MAX_PLACE, "a map's points must be within reach");
+
 void tbx_game_warn(tbx_game *game, const char *format, ...) {
     if (game->warnings.count > MAX_WARNINGS) return;
     char text[1024] = "further warnings are left out";
@@ -21,7 +26,7 @@ void tbx_game_warn(tbx_game *game, const char *format, ...) {
     if (game->warnings.count < MAX_WARNINGS) vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     tbx_make_printable(text);
-    TBX_PUSH(&game->warnings, tbx_clone_text(text));
+    if (tbx_find_text(&game->warnings, text) < 0) TBX_PUSH(&game->warnings, tbx_clone_text(text));
 }
 
 bool tbx_follow_last_path(tbx_game *game, tbx_fields *fields, tbx_error *error) {
@@ -64,19 +69,69 @@ static void place(const tbx_game *game, tbx_level *level, tbx_object object) {
     }
 }
 
-static bool add_polygon(tbx_level *level, const tbx_vec *points, tbx_polygon polygon, tbx_error *error) {
+static bool was_added(tbx_polygon_result result, tbx_polygon polygon, tbx_error *error) {
     const char *noun = polygon.closed ? "polygon" : "polyline";
-    switch (tbx_solids_add_polygon(&level->walls, points, polygon)) {
+    switch (result) {
     case TBX_POLYGON_ADDED: return true;
     case TBX_POLYGON_TOO_FEW_POINTS: return TBX_FAIL(error, "all of the %s's points are the same", noun);
     case TBX_POLYGON_TOO_MANY_POINTS:
         return TBX_FAIL(error, "the %s is past the limit of %d points", noun, TBX_MAX_POLYGON_POINTS);
     case TBX_POLYGON_CROSSES_ITSELF:
         return TBX_FAIL(error, "the polygon crosses itself: move a point, or split it in two");
-    default:
-        return TBX_FAIL(error, "the level's polygons are past the limit of %d points, or are too intricate",
-                        TBX_MAX_LEVEL_POINTS);
+    default: return TBX_FAIL(error, LEVEL_IS_FULL, TBX_MAX_LEVEL_POINTS);
     }
+}
+
+// A line may have any number of points: it is added in pieces that share their ends.
+static bool add_line(tbx_solids *walls, const tbx_vec *points, size_t count, tbx_polygon piece) {
+    piece.closed = false;
+    for (size_t first = 0; first + 1 < count; first += piece.count - 1) {
+        piece.count = (uint32_t)tbx_min((int64_t)(count - first), TBX_MAX_POLYGON_POINTS);
+        if (tbx_solids_add_polygon(walls, points + first, piece) == TBX_POLYGON_LEVEL_IS_FULL) return false;
+    }
+    return true;
+}
+
+// Tiled allows any polygon, so one that cannot be filled becomes its outline. `points` ends with a copy of
+// the first. Returns false if the level is full.
+static bool add_map_shape(tbx_game *game, tbx_solids *walls, const tbx_map_shape *shape,
+                          const tbx_vec *points) {
+    tbx_polygon polygon = {0, shape->count, shape->closed, shape->one_way,
+                           !game->kinds.items[TBX_KIND_WALL].fields.visible};
+    if (!shape->closed) return add_line(walls, points, shape->count, polygon);
+    tbx_polygon_result result = tbx_solids_add_polygon(walls, points, polygon);
+    if (result == TBX_POLYGON_CROSSES_ITSELF)
+        tbx_game_warn(
+            game,
+            "%s: the polygon crosses itself, so only its outline is a wall: move a point, or split it in two",
+            shape->source);
+    else if (result == TBX_POLYGON_TOO_MANY_POINTS)
+        tbx_game_warn(
+            game,
+            "%s: the polygon is past the limit of %d points, so only its outline is a wall: split it in two",
+            shape->source, TBX_MAX_POLYGON_POINTS);
+    else
+        return result != TBX_POLYGON_LEVEL_IS_FULL;
+    return add_line(walls, points, (size_t)shape->count + 1, polygon);
+}
+
+static bool add_map_shapes(tbx_game *game, tbx_level *level, tbx_box reachable) {
+    TBX_ARRAY(tbx_vec) points = {0};
+    bool fits = true;
+    for (size_t index = 0; index < level->map.shapes.count && fits; index++) {
+        const tbx_map_shape *shape = &level->map.shapes.items[index];
+        tbx_box box;
+        points.count = 0;
+        for (size_t place = 0; place <= shape->count; place++) {
+            tbx_map_point px = level->map.points.items[shape->first + place % shape->count];
+            tbx_vec point = tbx_xy(tbx_from_px(px.x), tbx_from_px(px.y));
+            box = place ? tbx_box_around(box, (tbx_box){point, point}) : (tbx_box){point, point};
+            TBX_PUSH(&points, point);
+        }
+        if (tbx_overlap(&box, &reachable)) fits = add_map_shape(game, &level->walls, shape, points.items);
+    }
+    free(points.items);
+    return fits;
 }
 
 static bool place_map(tbx_game *game, tbx_level *level, const char *file, tbx_error *error) {
@@ -100,6 +155,8 @@ static bool place_map(tbx_game *game, tbx_level *level, const char *file, tbx_er
                                                       .hidden = hidden});
     }
     TBX_EACH (char *, warning, &map->warnings) tbx_game_warn(game, "%s", *warning);
+    if (!add_map_shapes(game, level, reachable))
+        return TBX_FAIL(error, "%s: " LEVEL_IS_FULL, file, TBX_MAX_LEVEL_POINTS);
     TBX_EACH (tbx_map_object, source, &map->objects) {
         tbx_object object;
         if (!tbx_object_from_map(game, file, source, &object, error)) {
@@ -140,7 +197,8 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
         if (object->points.count > 0) {
             tbx_polygon polygon = {0, (uint32_t)object->points.count, object->closed,
                                    object->fields->solid == TBX_SOLID_TOP, !object->fields->visible};
-            if (!add_polygon(level, object->points.items, polygon, error))
+            if (!was_added(tbx_solids_add_polygon(&level->walls, object->points.items, polygon), polygon,
+                           error))
                 return TBX_FAIL(error, "%s: objects[%u]: %s", game->file, object->listed_at, error->text);
             continue;
         }

@@ -21,6 +21,7 @@ void tbx_level_free(tbx_level *level);
 // Gives `fields` the game's newest path, and counts its points against the limit.
 bool tbx_follow_last_path(tbx_game *game, tbx_fields *fields, tbx_error *error);
 
+// A warning that the game already has is left out.
 TBX_PRINTF(2) void tbx_game_warn(tbx_game *game, const char *format, ...);
 
 #endif

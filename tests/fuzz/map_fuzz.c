@@ -72,6 +72,9 @@ static void check_map(const tbx_map *map) {
     REQUIRE(map->bounds.w <= TBX_MAX_WORLD_PX && map->bounds.h <= TBX_MAX_WORLD_PX);
     REQUIRE(map->walls.count <= TBX_MAX_WALLS && map->objects.count <= TBX_MAX_MAP_OBJECTS);
     TBX_EACH (const tbx_map_wall, wall, &map->walls) REQUIRE(is_in_range(wall->rect));
+    REQUIRE(map->points.count <= TBX_MAX_MAP_POINTS);
+    TBX_EACH (const tbx_map_point, point, &map->points)
+        REQUIRE(is_in_range((tbx_map_rect){point->x, point->y}));
     TBX_EACH (const tbx_map_object, object, &map->objects)
         REQUIRE(is_in_range(object->rect) && object->path.count <= TBX_MAX_PATH_POINTS);
 }
@@ -98,7 +101,7 @@ void fuzz_one(tbx_span input) {
     if (tbx_game_load(scratch_folder(), &game, &error)) {
         const tbx_map *map = &game.levels.items[0].map;
         check_map(map);
-        if (map->walls.count + map->objects.count <= MAX_PLAYED_PARTS) play(&game);
+        if (map->walls.count + map->points.count + map->objects.count <= MAX_PLAYED_PARTS) play(&game);
     } else {
         REQUIRE(strstr(error.text, scratch_folder())); // it names the file
     }

@@ -15,7 +15,7 @@ typedef struct {
     tbx_tile *tile;
     tbx_tags tags;
     tbx_edges box;
-    tbx_tile_box_range shapes;
+    tbx_wall_range walls;
 } cell_stamp;
 
 typedef struct {
@@ -39,7 +39,7 @@ static void fit_stamp(const cell_placer *placer, cell_stamp *stamp) {
     fit.image.dy += placer->cell_height - height;
     stamp->box = tbx_edges_translate(fit.frame, 0, placer->cell_height - height);
     if (stamp->leaves == SHAPES)
-        stamp->shapes = tbx_tile_cover_cell(&placer->loader->cache, stamp->tile, stamp->gid, fit.image);
+        stamp->walls = tbx_tile_cell_walls(&placer->loader->cache, stamp->tile, stamp->gid, fit.image);
     if (stamp->leaves == FULL_WALL) {
         // Grow the box to fill the cell, so that walls painted with a small marker tile have no gaps.
         stamp->box.right = fmax(stamp->box.right, stamp->box.left + placer->cell_width);
@@ -69,6 +69,23 @@ static tbx_edges in_world(const cell_placer *placer, tbx_edges box, int64_t colu
     return tbx_edges_translate(box, placer->layer->offset.x, placer->layer->offset.y);
 }
 
+static void place_shapes(const cell_placer *placer, int64_t column, int64_t row) {
+    const tbx_node *at = &placer->layer->node;
+    const tbx_wall_parts *parts = &placer->loader->cache.tile_walls;
+    tbx_wall_range range = placer->stamp.walls;
+    if (!tbx_report_spend(at, TBX_BUDGET_SHAPE_STEPS, (uint64_t)range.box_count * CELL_BOX_COST)) return;
+    for (size_t i = 0; i < range.box_count; i++)
+        tbx_merger_add(&placer->loader->walls, at,
+                       in_world(placer, parts->boxes.items[range.first_box + i], column, row));
+
+    tbx_map_point cell = {(double)column * placer->cell_width, (double)row * placer->cell_height};
+    for (size_t i = 0; i < range.shape_count; i++) {
+        tbx_map_shape shape = parts->shapes.items[range.first_shape + i];
+        shape.one_way |= placer->stamp.tags.one_way == TBX_YES;
+        tbx_wall_parts_export(parts, at, shape, cell, placer->layer->offset);
+    }
+}
+
 static void place_cell(cell_placer *placer, uint32_t gid, int64_t column, int64_t row) {
     if (gid != placer->stamp.gid) placer->stamp = make_stamp(placer, gid);
     const cell_stamp *stamp = &placer->stamp;
@@ -81,12 +98,8 @@ static void place_cell(cell_placer *placer, uint32_t gid, int64_t column, int64_
                                                          in_world(placer, stamp->box, column, row)});
     } else if (stamp->leaves == FULL_WALL) {
         tbx_merger_add(&loader->walls, at, in_world(placer, stamp->box, column, row));
-    } else if (stamp->leaves == SHAPES &&
-               tbx_report_spend(at, TBX_BUDGET_SHAPE_STEPS, (uint64_t)stamp->shapes.count * CELL_BOX_COST)) {
-        for (size_t i = 0; i < stamp->shapes.count; i++) {
-            tbx_edges box = loader->cache.tile_boxes.items[stamp->shapes.first + i];
-            tbx_merger_add(&loader->walls, at, in_world(placer, box, column, row));
-        }
+    } else if (stamp->leaves == SHAPES) {
+        place_shapes(placer, column, row);
     }
 }
 

@@ -15,8 +15,8 @@ typedef struct tbx_tile_collision {
     tbx_tags tags;
     tile_shape *shapes;
     size_t shape_count;
-    tbx_tile_box_range by_flips[8];
-    bool covered[8], warned;
+    tbx_wall_range by_flips[8];
+    bool computed[8];
 } tbx_tile_collision;
 
 static void read_shapes(tbx_file_cache *cache, const tbx_tile *tile, tbx_tile_collision *collision) {
@@ -54,31 +54,26 @@ bool tbx_tile_has_shapes(tbx_file_cache *cache, tbx_tile *tile) {
     return collision_of(cache, tile)->shape_count > 0;
 }
 
-bool tbx_tile_cover(tbx_file_cache *cache, tbx_tile *tile, tbx_affine transform, tbx_edges_list *boxes) {
-    tbx_tile_collision *collision = collision_of(cache, tile);
-    bool exact = true;
+void tbx_tile_add_walls(tbx_file_cache *cache, tbx_tile *tile, tbx_affine transform, tbx_wall_parts *parts) {
+    const tbx_tile_collision *collision = collision_of(cache, tile);
     for (size_t i = 0; i < collision->shape_count && !cache->report.failed; i++) {
         const tile_shape *shape = &collision->shapes[i];
-        exact &= tbx_outline_cover(&tile->node, &shape->outline, tbx_affine_then(shape->transform, transform),
-                                   shape->one_way, boxes);
+        tbx_wall_parts_add(parts, &tile->node, &shape->outline, tbx_affine_then(shape->transform, transform),
+                           shape->one_way);
     }
-    // Do not warn about the tile if only its placement's rotation makes the boxes inexact.
-    if (!exact && !collision->warned && tbx_affine_keeps_axes(transform)) {
-        tbx_report_warn(&tile->node, "its sloped, round or rotated collision shape is approximated by boxes");
-        collision->warned = true;
-    }
-    return exact;
 }
 
-tbx_tile_box_range tbx_tile_cover_cell(tbx_file_cache *cache, tbx_tile *tile, uint32_t gid,
-                                       tbx_affine transform) {
+tbx_wall_range tbx_tile_cell_walls(tbx_file_cache *cache, tbx_tile *tile, uint32_t gid,
+                                   tbx_affine transform) {
     tbx_tile_collision *collision = collision_of(cache, tile);
     uint32_t flips = gid / TBX_GID_FLIP_DIAGONAL;
-    if (!collision->covered[flips]) {
-        size_t first = cache->tile_boxes.count;
-        tbx_tile_cover(cache, tile, transform, &cache->tile_boxes);
-        collision->by_flips[flips] = (tbx_tile_box_range){first, cache->tile_boxes.count - first};
-        collision->covered[flips] = true;
+    if (!collision->computed[flips]) {
+        tbx_wall_parts *parts = &cache->tile_walls;
+        size_t boxes = parts->boxes.count, shapes = parts->shapes.count;
+        tbx_tile_add_walls(cache, tile, transform, parts);
+        collision->by_flips[flips] =
+            (tbx_wall_range){boxes, parts->boxes.count - boxes, shapes, parts->shapes.count - shapes};
+        collision->computed[flips] = true;
     }
     return collision->by_flips[flips];
 }

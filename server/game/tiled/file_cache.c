@@ -86,7 +86,7 @@ void tbx_file_cache_free(tbx_file_cache *cache) {
     TBX_EACH (void *, memory, &cache->memory) free(*memory);
     free(cache->documents.items);
     free(cache->memory.items);
-    free(cache->tile_boxes.items);
+    tbx_wall_parts_free(&cache->tile_walls);
     json_decref(cache->index_by_file);
     tbx_dictionary_free(&cache->dictionary);
     tbx_report_close(&cache->report);

@@ -2,9 +2,9 @@
 #ifndef TBX_GAME_TILED_FILE_CACHE_H
 #define TBX_GAME_TILED_FILE_CACHE_H
 
-#include "game/tiled/affine.h"
 #include "game/tiled/node.h"
 #include "game/tiled/tags.h"
+#include "game/tiled/wall_parts.h"
 
 typedef struct {
     tbx_node root;
@@ -18,7 +18,7 @@ typedef struct {
     TBX_ARRAY(tbx_document *) documents;
     json_t *index_by_file;
     TBX_ARRAY(void *) memory;
-    tbx_edges_list tile_boxes; // the boxes of each tile's collision shapes, for each flip in use
+    tbx_wall_parts tile_walls; // from each tile's collision shapes, for each flip in use
 } tbx_file_cache;
 
 // `type` is "map", "tileset" or "template". `from` is the node that names the file, or NULL for the map.

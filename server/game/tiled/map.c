@@ -92,6 +92,9 @@ void tbx_map_free(tbx_map *map) {
     }
     free(map->objects.items);
     free(map->walls.items);
+    free(map->shapes.items);
+    free(map->points.items);
+    tbx_texts_free(&map->sources);
     tbx_properties_free(&map->properties);
     tbx_texts_free(&map->warnings);
     tbx_texts_free(&map->ignored);

@@ -10,6 +10,8 @@ enum {
     TBX_MAX_WORLD_PX = 262144,
     TBX_MAX_WALLS = 1 << 20, // after neighbouring tiles are merged
     TBX_MAX_PATH_POINTS = 1024,
+    TBX_MAX_SHAPE_POINTS = 1024,  // in a round shape; one that was drawn point by point may have more
+    TBX_MAX_MAP_POINTS = 1 << 20, // in all shapes
     TBX_MAX_MAP_OBJECTS = 65536,
     TBX_MAX_MAP_PX = 1 << 20, // from the origin, for anything in a map; it may lie outside the bounds
 };
@@ -27,6 +29,16 @@ typedef struct {
     bool one_way;
 } tbx_map_wall;
 
+typedef TBX_ARRAY(tbx_map_point) tbx_map_points;
+
+// A wall that has a slanted side. A polygon may cross itself.
+typedef struct {
+    uint32_t first, count; // in `points`
+    bool closed;           // a polygon; otherwise a polyline
+    bool one_way;
+    const char *source; // its file and its object or tile, for messages; NULL for a triangle or a polyline
+} tbx_map_shape;
+
 typedef struct {
     char *name;
     enum { TBX_PROPERTY_TEXT, TBX_PROPERTY_NUMBER, TBX_PROPERTY_BOOLEAN } type;
@@ -42,7 +54,7 @@ typedef struct {
     uint32_t id;       // Tiled's; 0 for a cell of a tile layer
     tbx_map_rect rect; // its bounding box; a point has no size
     bool ellipse;
-    TBX_ARRAY(tbx_map_point) path; // its own line, or that of the object that its `path` property names
+    tbx_map_points path;           // its own line, or that of the object that its `path` property names
     bool path_closed;              // a polygon
     tbx_map_properties properties; // its own, merged over its template's, tile's and layer's
 } tbx_map_object;
@@ -67,6 +79,9 @@ typedef struct {
     int64_t cell_count, object_count; // cells that hold a tile, and objects, over all layers
     tbx_map_rect bounds;
     TBX_ARRAY(tbx_map_wall) walls;
+    TBX_ARRAY(tbx_map_shape) shapes;
+    tbx_map_points points;             // of the shapes
+    tbx_texts sources;                 // likewise
     TBX_ARRAY(tbx_map_object) objects; // in the file's order
     tbx_map_properties properties;
     tbx_texts warnings; // a sentence each

@@ -1,4 +1,4 @@
-// The shapes that Tiled draws, and the boxes that stand for them.
+// The shapes that Tiled draws.
 #ifndef TBX_GAME_TILED_OUTLINE_H
 #define TBX_GAME_TILED_OUTLINE_H
 
@@ -26,9 +26,9 @@ typedef struct {
 bool tbx_outline_has_points(const tbx_outline *outline);
 bool tbx_outline_can_block(const tbx_outline *outline); // a point or a label cannot
 
-// Appends boxes that cover the shape. Returns whether they follow it exactly.
-bool tbx_outline_cover(const tbx_node *at, const tbx_outline *outline, tbx_affine transform, bool one_way,
-                       tbx_edges_list *boxes);
+// Fills an empty list with the outline's points. A closed one ends with its first point again. A round one is
+// four arcs of equal numbers of points, each of which leaves room for two more within TBX_MAX_SHAPE_POINTS.
+void tbx_outline_trace(const tbx_outline *outline, tbx_affine transform, tbx_map_points *points);
 
 // The bounding box of a shape that is given by a width and a height, not by points.
 tbx_edges tbx_outline_bounds(const tbx_outline *outline, tbx_affine transform);

@@ -34,18 +34,17 @@ static void place_kind(tbx_map_loader *loader, const tbx_layer_object *placed) {
     tbx_instance_export(loader, &instance);
 }
 
-// Returns whether the boxes are exact.
-static bool cover(tbx_map_loader *loader, const tbx_layer_object *placed, bool by_tile,
-                  tbx_edges_list *boxes) {
+static tbx_wall_parts parts_of(tbx_map_loader *loader, const tbx_layer_object *placed, bool by_tile) {
     const tbx_tiled_object *object = &placed->object;
     placement where = locate(placed);
-    bool exact = by_tile ? tbx_tile_cover(&loader->cache, object->tile, where.image, boxes)
-                         : tbx_outline_cover(&object->node, &object->outline, where.outline, false, boxes);
-    // A tile gives its own warning about its shapes.
-    if (!exact && !(by_tile && tbx_affine_keeps_axes(where.image)))
-        tbx_report_warn(&object->node, "this sloped, round or rotated wall is approximated by boxes");
-    TBX_EACH (tbx_edges, box, boxes) box->one_way |= placed->tags.one_way == TBX_YES;
-    return exact;
+    tbx_wall_parts parts = {0};
+    if (by_tile)
+        tbx_tile_add_walls(&loader->cache, object->tile, where.image, &parts);
+    else
+        tbx_wall_parts_add(&parts, &object->node, &object->outline, where.outline, false);
+    TBX_EACH (tbx_edges, box, &parts.boxes) box->one_way |= placed->tags.one_way == TBX_YES;
+    TBX_EACH (tbx_map_shape, shape, &parts.shapes) shape->one_way |= placed->tags.one_way == TBX_YES;
+    return parts;
 }
 
 static bool place_wall(tbx_map_loader *loader, const tbx_layer_object *placed) {
@@ -55,21 +54,25 @@ static bool place_wall(tbx_map_loader *loader, const tbx_layer_object *placed) {
     bool by_tile = object->tile && tbx_tile_has_shapes(&loader->cache, object->tile);
     if (!by_tile && placed->tags.solid != TBX_YES) return false;
 
-    tbx_edges_list boxes = {0};
-    bool exact = cover(loader, placed, by_tile, &boxes);
-    bool one_box = exact && boxes.count == 1 && object->outline.form == TBX_FORM_RECTANGLE;
+    tbx_wall_parts parts = parts_of(loader, placed, by_tile);
+    size_t count = parts.boxes.count + parts.shapes.count;
+    bool one_box = count == 1 && parts.boxes.count == 1 && object->outline.form == TBX_FORM_RECTANGLE;
     bool named = object->name && !tbx_dictionary_is_wall(dictionary, object->name);
     if (one_box && (named || placed->tags.active)) {
-        tbx_kind_instance instance = {placed->layer, object->tile, placed, placed->tags, boxes.items[0]};
+        tbx_kind_instance instance = {placed->layer, object->tile, placed, placed->tags,
+                                      parts.boxes.items[0]};
         instance.tags.kind = dictionary->wall;
         tbx_instance_export(loader, &instance);
     } else {
-        if (placed->tags.active && boxes.count)
+        if (placed->tags.active && count)
             tbx_report_warn(&object->node, "this wall stays as it is: only a rectangle can move or expire");
-        TBX_EACH (const tbx_edges, box, &boxes) tbx_merger_add(&loader->walls, &object->node, *box);
+        TBX_EACH (const tbx_edges, box, &parts.boxes) tbx_merger_add(&loader->walls, &object->node, *box);
+        TBX_EACH (const tbx_map_shape, shape, &parts.shapes)
+            tbx_wall_parts_export(&parts, &object->node, *shape, (tbx_map_point){0, 0},
+                                  (tbx_map_point){0, 0});
     }
-    free(boxes.items);
-    return boxes.count > 0;
+    tbx_wall_parts_free(&parts);
+    return count > 0;
 }
 
 // A patrol path is usually drawn on the patrolling object's layer. It must not become an object of that kind.

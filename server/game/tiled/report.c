@@ -16,14 +16,15 @@ static const struct {
     [TBX_BUDGET_TREE_BYTES] = {1 << 30, "1 GiB of memory for its elements and values"},
     [TBX_BUDGET_OBJECTS] = {TBX_MAX_MAP_OBJECTS, "65,536 objects of the game's kinds"},
     [TBX_BUDGET_SHAPE_STEPS] = {1 << 28, "268 million steps to turn shapes into walls"},
+    [TBX_BUDGET_SHAPE_POINTS] = {TBX_MAX_MAP_POINTS, "1,048,576 points in its sloped and round walls"},
 };
 
 bool tbx_name_is_usable(const char *name) {
     return name && name[0] && strnlen(name, TBX_MAX_NAME_BYTES + 1) <= TBX_MAX_NAME_BYTES;
 }
 
-// Prefixes the location, as in `level.tmx:12: object 7 "door": TEXT`. JSON files give no line number.
-static void locate(const tbx_node *at, const char *text, tbx_error *out) {
+// A location reads `level.tmx:12: object 7 "door"`. JSON files give no line number.
+static void locate(const tbx_node *at, tbx_error *out) {
     const json_t *id = json_object_get(at->owner, "id");
     const char *name = json_string_value(json_object_get(at->owner, "name"));
     json_int_t line = json_integer_value(json_object_get(at->json, "#line"));
@@ -37,7 +38,20 @@ static void locate(const tbx_node *at, const char *text, tbx_error *out) {
             tbx_error_set(out, "%s %s", out->text, json_string_value(id));
         if (tbx_name_is_usable(name)) tbx_error_set(out, "%s \"%s\"", out->text, name);
     }
+}
+
+static void prefix_location(const tbx_node *at, const char *text, tbx_error *out) {
+    locate(at, out);
     tbx_error_set(out, "%s: %s", out->text, text);
+}
+
+const char *tbx_report_keep_location(const tbx_node *at) {
+    tbx_error location;
+    locate(at, &location);
+    tbx_report_spend(at, TBX_BUDGET_UNPACKED_BYTES, strlen(location.text));
+    char *kept = tbx_clone_text(location.text);
+    TBX_PUSH(&at->report->map->sources, kept);
+    return kept;
 }
 
 bool tbx_report_fail(const tbx_node *at, const char *format, ...) {
@@ -48,14 +62,14 @@ bool tbx_report_fail(const tbx_node *at, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(reason.text, sizeof reason.text, format, arguments);
     va_end(arguments);
-    locate(at, reason.text, at->report->error);
+    prefix_location(at, reason.text, at->report->error);
     return false;
 }
 
 void tbx_report_warn(const tbx_node *at, const char *text) {
     if (++at->report->warning_count > MAX_WARNINGS) return;
     tbx_error warning;
-    locate(at, text, &warning);
+    prefix_location(at, text, &warning);
     TBX_PUSH(&at->report->map->warnings, tbx_clone_text(warning.text));
 }
 

@@ -18,6 +18,7 @@ typedef enum {
     TBX_BUDGET_TREE_BYTES,
     TBX_BUDGET_OBJECTS,
     TBX_BUDGET_SHAPE_STEPS,
+    TBX_BUDGET_SHAPE_POINTS,
     TBX_BUDGET_COUNT
 } tbx_budget;
 
@@ -43,6 +44,9 @@ typedef struct {
 TBX_PRINTF(2) bool tbx_report_fail(const tbx_node *at, const char *format, ...);
 void tbx_report_warn(const tbx_node *at, const char *text);
 void tbx_report_ignored(tbx_report *report, const char *name);
+
+// Returns the location with which a warning would begin. The map owns it.
+const char *tbx_report_keep_location(const tbx_node *at);
 
 // Charges a budget. Returns false if it is exceeded, or if the load has already failed.
 bool tbx_report_spend(const tbx_node *at, tbx_budget budget, uint64_t amount);

@@ -77,6 +77,19 @@ const char *walls_of(const tbx_map *map) {
     return description();
 }
 
+const char *shapes_of(const tbx_map *map) {
+    TBX_EACH (const tbx_map_shape, shape, &map->shapes) {
+        char points[200] = "";
+        for (size_t i = 0; i < shape->count; i++) {
+            tbx_map_point at = map->points.items[shape->first + i];
+            size_t used = strlen(points);
+            snprintf(points + used, sizeof points - used, " %.17g,%.17g", at.x, at.y);
+        }
+        describe("%s%s%s", shape->closed ? "polygon" : "polyline", points, shape->one_way ? " top" : "");
+    }
+    return description();
+}
+
 const char *objects_of(const tbx_map *map) {
     TBX_EACH (const tbx_map_object, object, &map->objects)
         describe("%s %.17g,%.17g %.17gx%.17g", object->kind, object->rect.x, object->rect.y, object->rect.w,
@@ -90,12 +103,4 @@ const char *properties_of(const tbx_map_properties *properties) {
     TBX_EACH (const tbx_map_property, property, properties)
         describe("%s=%s%s", property->name, property->text, signs[property->type]);
     return description();
-}
-
-bool is_solid(const tbx_map *map, double x, double y) {
-    TBX_EACH (const tbx_map_wall, wall, &map->walls) {
-        tbx_map_rect rect = wall->rect;
-        if (x >= rect.x && x <= rect.x + rect.w && y >= rect.y && y <= rect.y + rect.h) return true;
-    }
-    return false;
 }

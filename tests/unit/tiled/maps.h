@@ -33,14 +33,15 @@ const char *repeated(const char *before, const char *part, size_t count, const c
 
 // Each wall as "x,y wxh", with " top" if one-way, and "; " between; sorted by x, then width, then y.
 const char *walls_of(const tbx_map *map);
+// Each shape as "polygon" or "polyline" and its points as "x,y", likewise, in the map's order.
+const char *shapes_of(const tbx_map *map);
 // Each object as "kind x,y wxh", likewise, in the map's order.
 const char *objects_of(const tbx_map *map);
 // As "name=text", then # for a number or ? for a boolean, likewise.
 const char *properties_of(const tbx_map_properties *properties);
 
-bool is_solid(const tbx_map *map, double x, double y); // edges included
-
 #define assert_walls(text, expected) assert_string_equal(walls_of(load(text)), expected)
+#define assert_shapes(text, expected) assert_string_equal(shapes_of(load(text)), expected)
 #define assert_objects(text, expected) assert_string_equal(objects_of(load(text)), expected)
 
 #endif

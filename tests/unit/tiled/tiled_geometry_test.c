@@ -1,4 +1,4 @@
-// Where walls and objects land: merging, offsets, anchors, flips, rotation, and approximated shapes.
+// Where walls and objects land: merging, offsets, anchors, flips, rotation, and sloped and round shapes.
 #include "maps.h"
 
 #include <math.h>
@@ -9,21 +9,9 @@
 #define NOTCHED_CELL(gid) TMX(TILESET(NOTCH) LAYER("", CSV(gid ",0,0,0")))
 #define WALL(object) TMX(OBJECTS("walls", object))
 #define POLYGON(points) "<object id='7' name='ramp'><polygon points='" points "'/></object>"
+#define SLOPE "<tile id='0'>" SHAPES(POLYGON("0,16 16,4 16,16")) "</tile>"
 #define TALL_TILESET(attributes, body) \
     "<tileset firstgid='1' tilewidth='32' tileheight='48' " attributes ">" body "</tileset>"
-
-static double area_of(const tbx_map *map) {
-    double area = 0;
-    TBX_EACH (const tbx_map_wall, wall, &map->walls) area += wall->rect.w * wall->rect.h;
-    return area;
-}
-
-static void assert_in_sixteenths(const tbx_map *map) {
-    TBX_EACH (const tbx_map_wall, wall, &map->walls) {
-        const double lengths[] = {wall->rect.x, wall->rect.y, wall->rect.w, wall->rect.h};
-        for (size_t i = 0; i < TBX_COUNT(lengths); i++) assert_near(fmod(lengths[i], 0.0625), 0, 0);
-    }
-}
 
 TEST(neighbouring_cells_merge_across_tiles_and_layers) {
     assert_walls(TMX(LAYER("walls", CSV("1,2,3,4"))), "0,0 32x32");
@@ -112,7 +100,7 @@ TEST(a_tile_objects_shapes_are_flipped_resized_and_rotated_with_it) {
     assert_walls(NOTCHED_OBJECT("gid='1'"), "102,58 6x15");
     assert_walls(NOTCHED_OBJECT("gid='2147483649'"), "124,58 6x15");
     assert_walls(NOTCHED_OBJECT("gid='1' rotation='90'"), "127,102 15x6");
-    assert_int_equal(load(NOTCHED_OBJECT("gid='1' rotation='30'"))->warnings.count, 1);
+    assert_int_equal(load(NOTCHED_OBJECT("gid='1' rotation='30'"))->points.count, 4);
 }
 
 TEST(right_angles_turn_clockwise_about_the_anchor_exactly) {
@@ -141,52 +129,119 @@ TEST(a_rectilinear_polygon_is_exact) {
     assert_int_equal(map->warnings.count, 0);
 }
 
-TEST(a_slope_is_covered_in_small_steps_with_a_warning) {
-    const tbx_map *map = load(WALL(POLYGON("0,60 90,0 90,60")));
-    for (int x = 0; x <= 90; x++) {
-        assert_true(is_solid(map, x, 60 - x * 2 / 3.0) && is_solid(map, x, 60));
-        assert_false(is_solid(map, x, 57.5 - x * 2 / 3.0));
+TEST(a_slope_keeps_its_points) {
+    const tbx_map *map = load(WALL(POLYGON("0,60 90,0 90,0 90,60.25 0,60")));
+    assert_string_equal(shapes_of(map), "polygon 0,60 90,0 90,60.25");
+    assert_int_equal(map->walls.count + map->warnings.count, 0);
+    assert_shapes(WALL("<object x='1' y='2'><polyline points='0,0 10,0 20,5'/></object>"),
+                  "polyline 1,2 11,2 21,7");
+    assert_shapes(WALL(POLYGON("0,0 9,5")), "polyline 0,0 9,5");
+    assert_shapes(TMX(OBJECTS("one way", POLYGON("0,9 9,0 9,9"))), "polygon 0,9 9,0 9,9 top");
+}
+
+TEST(a_templates_slope_is_turned_and_placed_by_each_object) {
+    write_file("ramp.tx",
+               "<template><object type='wall'><polygon points='0,0 8,-4 8,0'/></object></template>");
+    assert_shapes(TMX(OBJECTS("", "<object template='ramp.tx' x='10' y='20'/>"
+                                  "<object template='ramp.tx' x='10' y='20' rotation='90'/>")),
+                  "polygon 10,20 18,16 18,20; polygon 10,20 14,28 10,28");
+}
+
+TEST(a_tiles_slope_is_flipped_offset_and_scaled_with_it) {
+    assert_shapes(TMX(TILESET(SLOPE) LAYER("", CSV("1,2147483649,1073741825,536870913"))),
+                  "polygon 0,16 16,4 16,16; polygon 32,16 16,4 16,16; "
+                  "polygon 0,16 16,28 16,16; polygon 32,16 20,32 32,32");
+    assert_shapes(TMX(TILESET("<tileoffset x='2' y='-3'/>" SLOPE) LAYER("one way", CSV("0,1,0,0"))),
+                  "polygon 18,13 34,1 34,13 top");
+    assert_shapes(TMX(TILESET(SLOPE) OBJECTS("", "<object gid='1' x='100' y='100' width='32' height='48'/>")),
+                  "polygon 100,100 132,64 132,100");
+}
+
+TEST(neighbouring_slopes_share_a_point_at_any_offset) {
+    const tbx_map *map = load(TMX(TILESET("<tile id='0'>" SHAPES(POLYGON(
+        "0,16 16,0 16,16")) "</tile>") "<layer offsetx='0.1' offsety='1000.7'>" CSV("0,1,1,0") "</layer>"));
+    assert_int_equal(map->points.count, 6);
+    assert_memory_equal(&map->points.items[0], &map->points.items[4], sizeof(tbx_map_point));
+}
+
+// Sampled, so that it shares no formula with the loader.
+static double distance_to_ellipse(tbx_map_point point, double rx, double ry) {
+    double angle = atan2(point.y / ry, point.x / rx), best = INFINITY, step = 0.5;
+    for (int round = 0; round < 40; round++, step /= 2) {
+        double middle = angle;
+        for (int i = -2; i <= 2; i++) {
+            double tried = middle + i * step,
+                   distance = hypot(point.x - rx * cos(tried), point.y - ry * sin(tried));
+            if (distance < best) angle = tried;
+            best = fmin(best, distance);
+        }
     }
-    assert_in_sixteenths(map);
-    assert_int_equal(map->warnings.count, 1);
-    assert_contains(map->warnings.items[0], "level.map:1: object 7 \"ramp\"");
+    return best;
 }
 
-TEST(a_sloped_line_is_a_chain_of_boxes_that_share_edges) {
-    const tbx_map *map = load(WALL("<object><polyline points='0.3,0.1 5000.7,3001'/></object>"));
-    assert_in_range(map->walls.count, 2, 65);
-    for (size_t i = 1; i < map->walls.count; i++) {
-        tbx_map_rect before = map->walls.items[i - 1].rect, after = map->walls.items[i].rect;
-        assert_true(before.x + before.w > after.x && before.y + before.h >= after.y);
+static void assert_follows_ellipse(const tbx_map *map, tbx_map_point centre, double rx, double ry) {
+    double area = 0;
+    TBX_EACH (const tbx_map_shape, shape, &map->shapes) {
+        assert_in_range(shape->count, 8, TBX_MAX_SHAPE_POINTS);
+        const tbx_map_point *points = &map->points.items[shape->first];
+        for (size_t i = 0; i < shape->count; i++) {
+            tbx_map_point a = points[i], b = points[(i + 1) % shape->count];
+            a = (tbx_map_point){a.x - centre.x, a.y - centre.y};
+            b = (tbx_map_point){b.x - centre.x, b.y - centre.y};
+            area += (a.x * b.y - a.y * b.x) / 2;
+            if (hypot(a.x, a.y) < 1e-6 || hypot(b.x, b.y) < 1e-6) continue; // a side that two quarters share
+            assert_near(distance_to_ellipse(a, rx, ry), 0, 1e-4);
+            assert_near(distance_to_ellipse((tbx_map_point){(a.x + b.x) / 2, (a.y + b.y) / 2}, rx, ry), 0,
+                        0.5);
+        }
     }
-    assert_true(is_solid(map, 0.4, 0.2) && is_solid(map, 5000.6, 3000.9));
-    assert_in_sixteenths(map);
+    assert_near(area, acos(-1) * rx * ry, acos(-1) * (rx + ry) / 2);
+    assert_int_equal(map->walls.count + map->warnings.count, 0);
 }
 
-TEST(round_walls_are_approximated) {
-    const tbx_map *map = load(WALL("<object width='100' height='60'><ellipse/></object>"));
-    assert_near(area_of(map), 4712, 200);
-    assert_true(is_solid(map, 0, 30) && is_solid(map, 50, 60) && !is_solid(map, 8, 8));
-    assert_in_sixteenths(map);
-    assert_int_equal(map->warnings.count, 1);
-
-    map = load(WALL("<object width='100' height='20'><capsule/></object>"));
-    assert_true(is_solid(map, 10, 0) && is_solid(map, 0, 10) && !is_solid(map, 0.5, 0.5));
+TEST(an_ellipse_of_any_size_is_followed_within_half_a_pixel) {
+    const double radii[][2] = {{1, 1},         {8, 8},       {50, 30},        {3, 400},
+                               {84000, 84000}, {86000, 500}, {524288, 524288}};
+    for (size_t i = 0; i < TBX_COUNT(radii); i++) {
+        char text[256];
+        double rx = radii[i][0], ry = radii[i][1];
+        snprintf(text, sizeof text,
+                 WALL("<object x='%.0f' y='%.0f' width='%.0f' height='%.0f'><ellipse/></object>"), -rx, -ry,
+                 2 * rx, 2 * ry);
+        assert_follows_ellipse(load(text), (tbx_map_point){0, 0}, rx, ry);
+    }
 }
 
-TEST(a_rotated_wall_is_covered_at_every_angle) {
+TEST(an_enlarged_tiles_ellipse_gets_more_points) {
+    const tbx_map *map = load(
+        TMX(TILESET("<tile id='0'>" SHAPES("<object width='16' height='16'><ellipse/></object>") "</tile>")
+                OBJECTS("", "<object gid='1' y='800' width='1600' height='800'/>")));
+    assert_follows_ellipse(map, (tbx_map_point){800, 400}, 800, 400);
+}
+
+TEST(a_capsule_is_followed_within_half_a_pixel) {
+    const tbx_map *map = load(WALL("<object width='300' height='80'><capsule/></object>"));
+    const tbx_map_point *points = map->points.items;
+    assert_int_equal(map->shapes.count, 1);
+    for (size_t i = 0; i < map->points.count; i++) {
+        tbx_map_point next = points[(i + 1) % map->points.count];
+        double x = (points[i].x + next.x) / 2, y = (points[i].y + next.y) / 2;
+        assert_near(hypot(x - fmin(fmax(x, 40), 260), y - 40), 40, 0.5);
+    }
+}
+
+TEST(a_rotated_wall_has_its_four_corners_at_every_angle) {
+    const tbx_map_point corners[] = {{80, 20}, {0, 20}, {0, 0}, {80, 0}};
     for (int degrees = -355; degrees < 360; degrees += 23) {
         char text[256];
         snprintf(text, sizeof text, WALL("<object width='80' height='20' rotation='%d'/>"), degrees);
         const tbx_map *map = load(text);
         double c = cos(degrees * acos(-1) / 180), s = sin(degrees * acos(-1) / 180);
-        for (int x = 1; x < 80; x += 3) {
-            assert_true(is_solid(map, x * c - 0.1 * s, x * s + 0.1 * c));
-            assert_true(is_solid(map, x * c - 19.9 * s, x * s + 19.9 * c));
-            assert_false(is_solid(map, x * c + 3 * s, x * s - 3 * c));
+        assert_int_equal(map->points.count, 4);
+        for (size_t i = 0; i < 4; i++) {
+            assert_near(map->points.items[i].x, corners[i].x * c - corners[i].y * s, 1e-9);
+            assert_near(map->points.items[i].y, corners[i].x * s + corners[i].y * c, 1e-9);
         }
-        assert_in_range(map->walls.count, 1, 68);
-        assert_in_sixteenths(map);
     }
 }
 
@@ -200,18 +255,10 @@ TEST(a_rotated_object_of_a_kind_takes_the_box_around_it) {
     assert_int_equal(map->warnings.count, 0);
 }
 
-TEST(a_sloped_tile_warns_once_however_often_it_is_placed) {
-    const tbx_map *map = load(TMX(TILESET("<tile id='3'>" SHAPES(POLYGON("0,16 16,0 16,16")) "</tile>")
-                                      LAYER("", CSV("4,4,2147483652,4")) OBJECTS("", "<object gid='4'/>")));
-    assert_int_equal(map->warnings.count, 1);
-    assert_contains(map->warnings.items[0], "tileset \"set\", tile 3");
-    assert_true(is_solid(map, 1, 19) && !is_solid(map, 13, 19));
-}
-
 TEST(warnings_are_capped) {
     const tbx_map *map =
         load(repeated("<map width='1' height='1' tilewidth='8' tileheight='8'><objectgroup name='walls'>",
-                      POLYGON("0,9 9,0 9,9"), 60, "</objectgroup></map>"));
+                      SQUARE("type='gem' rotation='45'", ""), 60, "</objectgroup></map>"));
     assert_int_equal(map->warnings.count, 51);
     assert_contains(map->warnings.items[50], "10 more");
 }
@@ -233,12 +280,15 @@ int main(void) {
         cmocka_unit_test(level_and_upright_lines_are_walls_without_thickness),
         cmocka_unit_test(points_and_labels_are_not_walls),
         cmocka_unit_test(a_rectilinear_polygon_is_exact),
-        cmocka_unit_test(a_slope_is_covered_in_small_steps_with_a_warning),
-        cmocka_unit_test(a_sloped_line_is_a_chain_of_boxes_that_share_edges),
-        cmocka_unit_test(round_walls_are_approximated),
-        cmocka_unit_test(a_rotated_wall_is_covered_at_every_angle),
+        cmocka_unit_test(a_slope_keeps_its_points),
+        cmocka_unit_test(a_templates_slope_is_turned_and_placed_by_each_object),
+        cmocka_unit_test(a_tiles_slope_is_flipped_offset_and_scaled_with_it),
+        cmocka_unit_test(neighbouring_slopes_share_a_point_at_any_offset),
+        cmocka_unit_test(an_ellipse_of_any_size_is_followed_within_half_a_pixel),
+        cmocka_unit_test(an_enlarged_tiles_ellipse_gets_more_points),
+        cmocka_unit_test(a_capsule_is_followed_within_half_a_pixel),
+        cmocka_unit_test(a_rotated_wall_has_its_four_corners_at_every_angle),
         cmocka_unit_test(a_rotated_object_of_a_kind_takes_the_box_around_it),
-        cmocka_unit_test(a_sloped_tile_warns_once_however_often_it_is_placed),
         cmocka_unit_test(warnings_are_capped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

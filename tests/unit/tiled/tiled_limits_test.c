@@ -207,8 +207,19 @@ TEST(lines_have_a_limit_of_points) {
              "'/></object></objectgroup></map>")
     assert_int_equal(load(POINTS("enemies", 1024))->objects.items[0].path.count, 1024);
     assert_contains(refusal(POINTS("enemies", 1025)), "1,024 points");
-    assert_contains(refusal(POINTS("walls", 4097)), "4,096 points");
+    assert_int_equal(load(POINTS("walls", 5000))->object_count, 1);
     assert_int_equal(load(POINTS("decor", 5000))->object_count, 1);
+}
+
+TEST(a_levels_shapes_have_a_limit_of_points_and_of_distance) {
+    write_file("zigzag.tx", repeated("<template><object type='wall'><polyline points='", "0,0 1,1 ", 512,
+                                     "'/></object></template>"));
+#define ZIGZAGS(count) \
+    repeated(OPEN_MAP "<objectgroup>", "<object template='zigzag.tx'/>", count, "</objectgroup></map>")
+    assert_int_equal(load(ZIGZAGS(1024))->points.count, TBX_MAX_MAP_POINTS);
+    assert_contains(refusal(ZIGZAGS(1025)), "1,048,576 points");
+    assert_contains(refusal(TMX(OBJECTS("walls", "<object template='zigzag.tx' x='1048576'/>"))),
+                    "px from the origin");
 }
 
 TEST(work_on_shapes_is_limited) {
@@ -242,6 +253,7 @@ int main(void) {
         cmocka_unit_test(inherited_properties_count_as_unpacked),
         cmocka_unit_test(a_small_file_cannot_ask_for_a_huge_tree),
         cmocka_unit_test(lines_have_a_limit_of_points),
+        cmocka_unit_test(a_levels_shapes_have_a_limit_of_points_and_of_distance),
         cmocka_unit_test(work_on_shapes_is_limited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
