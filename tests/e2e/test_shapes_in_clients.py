@@ -56,8 +56,11 @@ def wait_for_the_level(tab):
 
 
 @pytest.mark.slow
-def test_the_page_draws_true_shapes_in_a_match_and_in_its_replay(tmp_path):
-    game = write_game(tmp_path / "game", HILLS | {"round": {"countdown": 0, "time_limit": 1, "restart": 600}})
+@pytest.mark.parametrize("teeth", [0, 160], ids=["few walls", "many walls"])
+def test_the_page_draws_true_shapes_in_a_match_and_in_its_replay(tmp_path, teeth):
+    ceiling = [{"kind": "wall", "polygon": [[x, 0], [x + 4, 0], [x + 2, 9]]} for x in range(0, 4 * teeth, 4)]
+    game = write_game(tmp_path / "game", HILLS | {"objects": HILLS["objects"] + ceiling,
+                                                  "round": {"countdown": 0, "time_limit": 1, "restart": 600}})
     with chromium() as driver, Server(game, "--data", tmp_path / "data") as server:
         tab = Tab(driver, page_address(server), size=(1280, 800))
         tab.join("Ann")

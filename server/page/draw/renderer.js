@@ -4,12 +4,12 @@
 import { byId } from "../dom.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
-import { drawFloor, drawWalls } from "./level.js";
-import { LevelIndex } from "./level-index.js";
+import { drawFloor } from "./level.js";
 import { COLORS, colorOf } from "./palette.js";
 import { drawHealth, drawName, drawPlayer, drawServerPosition } from "./players.js";
 import { centreOf, overlaps } from "./shapes.js";
 import { drawEntity } from "./entities.js";
+import { WallLayer } from "./wall-layer.js";
 
 const CULL_MARGIN = 64; // world pixels: how far a glow or a name may reach past its entity
 const WORLD_CORNER = 10;
@@ -22,7 +22,7 @@ export class Renderer {
   #canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
   #ctx = /** @type {Context} */ (this.#canvas.getContext("2d", { alpha: false }));
   #effects = new Effects();
-  #level = new LevelIndex([]);
+  #walls = new WallLayer();
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** The animation clock, in seconds. */
   #time = 0;
@@ -52,7 +52,7 @@ export class Renderer {
     players.sort((a, b) => Number(a.id === focus?.id) - Number(b.id === focus?.id));
 
     this.#startFrame(size);
-    this.#drawWorld(shown.filter((entity) => !entity.isPlayer && entity.alive), near);
+    this.#drawWorld(shown.filter((entity) => !entity.isPlayer && entity.alive));
     this.#drawPlayers(players, focus);
     if (withServerPositions) for (const player of players) drawServerPosition(this.#ctx, player);
     this.#effects.draw(this.#ctx);
@@ -82,14 +82,10 @@ export class Renderer {
     ctx.lineCap = ctx.lineJoin = "round";
   }
 
-  /**
-   * @param {Entity[]} entities
-   * @param {import("./shapes.js").Box} near
-   */
-  #drawWorld(entities, near) {
+  /** @param {Entity[]} entities */
+  #drawWorld(entities) {
     const ctx = this.#ctx;
     const { match, shapes, teams } = this.#client;
-    if (this.#level.shapes !== shapes) this.#level = new LevelIndex(shapes);
     ctx.save();
     ctx.beginPath();
     ctx.roundRect(match.x, match.y, match.w, match.h, WORLD_CORNER);
@@ -99,7 +95,7 @@ export class Renderer {
       drawEntity(ctx, entity, colorOf(entity, teams), this.#time);
     }
     // Walls are drawn over entities, so that an entity passing through a wall is hidden.
-    drawWalls(ctx, this.#level.within(near));
+    this.#walls.draw(ctx, shapes, this.camera.box);
     for (const entity of entities) drawHealth(ctx, entity);
     ctx.restore();
   }
