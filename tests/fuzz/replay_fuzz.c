@@ -84,7 +84,7 @@ static bool take_blocks(tbx_replay_reader *reader, tbx_summary *summary) {
         sound = tbx_summary_take(summary, &block, &error) &&
                 (played > MAX_JOURNAL_TICKS || tbx_verifier_take(&verifier, &block, &error));
         shown = shown && show(&playback, &block, summary->head.first_tick);
-        if (block.type == TBX_BLOCK_JOURNAL) played += verifier.block_ticks;
+        if (block.type == TBX_BLOCK_JOURNAL) played += verifier.player.ticks_played;
         free((void *)block.bytes.data);
     }
     if (sound) check_summary(summary);
