@@ -2,6 +2,8 @@
 
 #include "motion/wide.h"
 
+enum { MAX_LIFTED_LEVELS = 16 };
+
 typedef struct {
     void (*call)(const void *context, tbx_actor *actor, const tbx_motion *motion);
     const void *context;
@@ -13,7 +15,8 @@ void tbx_bodies_free(tbx_bodies *self) {
     void *arrays[] = {self->states.items,   self->pairs.items,    self->changed.items,  self->state_of.items,
                       self->sleeping.items, self->awake.items,    self->outgrown.items, self->found.items,
                       self->to_pair.items,  self->partners.items, self->retested.items, self->stack.items,
-                      self->impacts.items,  self->obstacles.items};
+                      self->reaches.items,  self->batch.items,    self->askers.items,   self->impacts.items,
+                      self->obstacles.items};
     for (size_t index = 0; index < TBX_COUNT(grids); index++) tbx_grid_free(grids[index]);
     for (size_t index = 0; index < TBX_COUNT(arrays); index++) free(arrays[index]);
     free(self);
@@ -51,38 +54,87 @@ static bool rides_on_other(const tbx_bodies *self, uint32_t link) {
     return tbx_link_rides(self, link) && holds_rider(tbx_link_other(self, link));
 }
 
-// With `all` false it leaves out those that the solver found it to miss, and that have kept to their way.
-static void list_obstacles(tbx_bodies *self, const tbx_body_state *state, bool all, bool with_supports,
-                           tbx_mover *mover) {
+static void list_obstacles(tbx_bodies *self, const tbx_body_state *state, bool with_riders) {
     self->obstacles.count = 0;
     for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
         const tbx_body_state *other = tbx_link_other(self, link);
-        if (!all && !tbx_link_pair(self, link)->blocks && !other->diverted) continue;
-        if (is_ridden_by_other(self, state, link) || (!with_supports && rides_on_other(self, link)) ||
-            other->actor->life != TBX_LIFE_ALIVE)
-            continue;
+        if ((!with_riders && tbx_link_carries(self, link)) || other->actor->life != TBX_LIFE_ALIVE) continue;
         TBX_PUSH(&self->obstacles, (tbx_obstacle){tbx_state_shape(other), other->actor->body.velocity,
                                                   other->slot, other->held});
     }
-    mover->obstacles = self->obstacles.items;
-    mover->obstacle_count = self->obstacles.count;
+}
+
+static tbx_mover mover_among_obstacles(const tbx_bodies *self, const tbx_body_state *state) {
+    tbx_mover mover = tbx_state_mover(self, state);
+    mover.obstacles = self->obstacles.items;
+    mover.obstacle_count = self->obstacles.count;
+    mover.reach = &state->reach;
+    return mover;
+}
+
+static void carry(tbx_bodies *self, tbx_body_state *state, tbx_vec motion) {
+    list_obstacles(self, state, true);
+    tbx_mover mover = mover_among_obstacles(self, state);
+    tbx_mover_nudge(&mover, motion);
+    state->carried = tbx_add(state->carried, tbx_sub(state->actor->body.at, state->box.min));
+    state->diverted = true;
+    tbx_state_follow_actor(state);
+}
+
+// Lifts the stack on a body from the top down, so that the body has room to climb.
+static void lift_riders(tbx_bodies *self, const tbx_body_state *state, tbx_fixed rise, int levels) {
+    for (uint32_t link = state->first_link; link && levels > 0; link = tbx_link_next(self, link)) {
+        tbx_body_state *rider = tbx_link_other(self, link);
+        if (!is_ridden_by_other(self, state, link) || rider->is_lifted) continue;
+        tbx_fixed from = rider->box.min.y;
+        rider->is_lifted = true;
+        lift_riders(self, rider, rise, levels - 1);
+        carry(self, rider, tbx_xy(0, -rise));
+        rider->lifted = from - rider->box.min.y;
+    }
+}
+
+static void make_room_to_climb(tbx_bodies *self, const tbx_body_state *state) {
+    tbx_vec wish = tbx_state_motion(state);
+    bool has_rider = false;
+    for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link))
+        has_rider |= is_ridden_by_other(self, state, link);
+    if (!has_rider || wish.x == 0) return;
+    list_obstacles(self, state, false);
+    tbx_body trial = state->actor->body;
+    tbx_mover mover = mover_among_obstacles(self, state);
+    mover.body = &trial;
+    tbx_mover_slide(&mover, wish);
+    if (trial.at.y < state->box.min.y)
+        lift_riders(self, state, state->box.min.y - trial.at.y + 4 * TBX_SKIN, MAX_LIFTED_LEVELS);
 }
 
 // It follows what it stands on. Of several, it takes the stillest one's x and the highest one's y.
 static void ride(tbx_bodies *self, tbx_body_state *state) {
-    tbx_vec carry = tbx_xy(INT64_MAX, INT64_MAX);
+    tbx_vec motion = tbx_xy(INT64_MAX, INT64_MAX);
     for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
         if (!rides_on_other(self, link)) continue;
         tbx_vec moved = tbx_link_other(self, link)->adjustment;
-        carry = tbx_xy(tbx_abs(moved.x) < tbx_abs(carry.x) ? moved.x : carry.x, tbx_min(moved.y, carry.y));
+        motion =
+            tbx_xy(tbx_abs(moved.x) < tbx_abs(motion.x) ? moved.x : motion.x, tbx_min(moved.y, motion.y));
     }
-    if (carry.y == INT64_MAX || tbx_is_zero(carry)) return;
+    if (motion.y == INT64_MAX || (tbx_is_zero(motion) && !state->lifted)) return;
     tbx_mover mover = tbx_state_mover(self, state);
-    if (tbx_mover_has_ground(&mover, true)) carry = tbx_xy(0, tbx_min(carry.y, 0));
-    list_obstacles(self, state, true, false, &mover);
-    tbx_mover_nudge(&mover, carry);
-    state->carried = tbx_add(state->carried, tbx_sub(state->actor->body.at, state->box.min));
-    state->diverted = true;
+    if (tbx_mover_has_ground(&mover, true)) return;
+    carry(self, state, tbx_xy(motion.x, tbx_max(motion.y + state->lifted, 0)));
+}
+
+// It passes over those that the solver found it to miss, unless they have since left their way.
+static bool misses_neighbours(const tbx_bodies *self, const tbx_body_state *state, tbx_vec wish) {
+    tbx_convex shape = tbx_state_shape(state);
+    for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
+        const tbx_body_state *other = tbx_link_other(self, link);
+        tbx_hit hit;
+        if ((tbx_link_pair(self, link)->blocks || other->diverted) &&
+            tbx_sweep_bodies(&shape, wish, &(tbx_convex){other->box, other->round}, &hit))
+            return false;
+    }
+    return true;
 }
 
 static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
@@ -90,54 +142,51 @@ static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
     tbx_vec wish = tbx_state_motion(state);
     tbx_box way = tbx_box_swept(state->box, wish);
     bool in_the_open = !body->grounded && !state->diverted && tbx_scene_is_clear(self->scene, &way);
-    tbx_mover mover;
-    list_obstacles(self, state, !in_the_open, true, &mover);
-    if (in_the_open && mover.obstacle_count == 0) {
+    if (in_the_open && (!state->crowded || misses_neighbours(self, state, wish))) {
         body->at = tbx_add(body->at, wish);
         return (tbx_motion){tbx_sub(body->at, state->start), state->speed};
     }
-    mover = tbx_state_mover(self, state);
-    mover.obstacles = self->obstacles.items;
-    mover.obstacle_count = self->obstacles.count;
+    if (body->grounded) make_room_to_climb(self, state);
+    list_obstacles(self, state, true);
+    tbx_mover mover = mover_among_obstacles(self, state);
     tbx_mover_move(&mover, wish, state->start);
     state->diverted |= !tbx_same(body->at, tbx_add(state->box.min, wish));
-    state->held = mover.held || (body->grounded && state->stopped >> TBX_SIDE_BOTTOM);
+    for (uint32_t link = state->first_link; link && state->diverted; link = tbx_link_next(self, link))
+        tbx_link_other(self, link)->crowded = true;
+    state->held = mover.held || (body->grounded && state->actor->fields->gravity > 0);
     for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
         if (!(mover.motion.stopped >> 2 * axis & 3))
             mover.motion.step_velocity.on[axis] -= state->offset.on[axis];
     return mover.motion;
 }
 
-// Under gravity a pile never quite stops, so there a body is still if it moves by a small part of a tick's
-// fall.
-static bool is_still(const tbx_actor *actor, const tbx_motion *motion) {
-    tbx_fixed gravity = tbx_abs(actor->fields->gravity);
-    return tbx_longer_side(motion->moved) <= gravity / 8 &&
-           tbx_longer_side(actor->body.velocity) <= 4 * gravity && !motion->teleported &&
-           (!gravity || motion->stopped);
-}
-
 static void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx_motion *motion) {
     tbx_actor *actor = state->actor;
-    if (!is_still(actor, motion)) {
-        actor->body.rest_ticks = 0;
-        // Its neighbours may have been leaning on it.
-        for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link))
-            tbx_link_other(self, link)->woken = true;
-    } else if (!actor->input && !actor->fields->control && ++actor->body.rest_ticks >= TBX_SLEEP_TICKS) {
-        actor->body.rest_ticks = TBX_SLEEP_TICKS;
-        actor->body.velocity = motion->moved = motion->step_velocity = tbx_xy(0, 0);
-    }
+    tbx_body *body = &actor->body;
+    bool is_steered = actor->input || actor->fields->control;
+    tbx_vec drift = body->rest_ticks ? tbx_add(body->rest_drift, motion->moved) : motion->moved;
+    bool has_moved =
+        motion->teleported ||
+        tbx_longer_side(drift) > (is_steered ? 0 : tbx_rest_distance(self->scene, actor->fields));
+    // Its neighbours may have been leaning on it.
+    for (uint32_t link = state->first_link; has_moved && self->any_resting && link;
+         link = tbx_link_next(self, link))
+        tbx_link_other(self, link)->woken = true;
+    bool rests = !has_moved && !is_steered && !state->woken;
+    body->rest_drift = rests ? drift : tbx_xy(0, 0);
+    body->rest_ticks = rests ? body->rest_ticks + 1 : 0;
+    if (body->rest_ticks < tbx_ticks_to_sleep(self->scene)) return;
+    body->rest_ticks = TBX_ASLEEP;
+    body->velocity = motion->moved = motion->step_velocity = tbx_xy(0, 0);
 }
 
 static void move_body(tbx_bodies *self, tbx_body_state *state, reporter report) {
     tbx_actor *actor = state->actor;
-    tbx_vec before = state->box.min;
+    tbx_vec before = tbx_add(state->box.min, tbx_xy(0, state->lifted));
     if (actor->body.grounded) ride(self, state);
     if (state->asleep && tbx_same(actor->body.at, state->start) && tbx_is_zero(tbx_state_motion(state)) &&
         tbx_is_zero(actor->body.velocity))
         return;
-    tbx_state_follow_actor(state);
     tbx_motion motion = make_motion(self, state);
     tbx_state_follow_actor(state);
     state->adjustment = motion.teleported ? tbx_xy(0, 0)
@@ -171,6 +220,7 @@ static void move_in_order(tbx_bodies *self, uint32_t first, reporter report) {
     for (;;) {
         tbx_body_state *state = &self->states.items[index];
         state->entered = true;
+        if (!state->crowded) link = 0;
         while (link && !must_follow(self, state, link)) link = tbx_link_next(self, link);
         if (link) {
             TBX_PUSH(&self->stack, index);
@@ -216,7 +266,6 @@ void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
     tbx_bodies_solve_impacts(self);
     for (uint32_t index = 0; index < self->states.count && !tbx_scene_is_overworked(scene); index++)
         if (!self->states.items[index].entered) move_in_order(self, index, (reporter){report, context});
-    TBX_EACH (tbx_body_state, state, &self->states)
-        if (state->woken) state->actor->body.rest_ticks = 0;
-    list_touching(self);
+    tbx_bodies_wake(self);
+    if (self->any_collider) list_touching(self);
 }

@@ -15,7 +15,7 @@
 #include "motion/actor.h"
 #include "motion/step.h"
 
-enum { TBX_SLEEP_TICKS = 20 };
+enum { TBX_ASLEEP = 127 }; // as a body's `rest_ticks`: more than half a second at any tick rate
 
 // Steps the living bodies, and passes each one's motion to `report`. It stops early past the scene's limit on
 // work.
@@ -23,10 +23,11 @@ void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
                      void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
                      const void *context);
 
-// A body that has been still for a while is not stepped, until something moves it or moves next to it.
+// A body that has been at rest for half a second is not stepped, until something moves it or moves next to
+// it.
 static inline bool tbx_is_asleep(const tbx_body *body) {
-    return body->rest_ticks >= TBX_SLEEP_TICKS && !(body->velocity.x | body->velocity.y | body->push_ticks |
-                                                    body->carrier_velocity.x | body->carrier_velocity.y);
+    return body->rest_ticks >= TBX_ASLEEP && !(body->velocity.x | body->velocity.y | body->push_ticks |
+                                               body->carrier_velocity.x | body->carrier_velocity.y);
 }
 
 static inline bool tbx_push_each_other(const tbx_actor *a, const tbx_actor *b) {

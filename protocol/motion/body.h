@@ -31,7 +31,8 @@ typedef struct {
     ROW(int64_t, dash_ticks)                                                                               \
     ROW(int64_t, push_ticks)                                                                               \
     ROW(tbx_vec, push)              /* what is left of impulses, on the axes that input controls */       \
-    ROW(int64_t, rest_ticks)        /* for how long a body has been still, up to when it sleeps */
+    ROW(int64_t, rest_ticks)        /* for how long a body has been at rest; TBX_ASLEEP once it sleeps */  \
+    ROW(tbx_vec, rest_drift)        /* how far it has crept in that time */
 // clang-format on
 
 #define TBX_BODY_MEMBER(type, name) type name;

@@ -60,7 +60,8 @@ static void share_by_mass(tbx_body_state *const pair[2], tbx_vec normal, tbx_fix
                           tbx_vec shares[2]) {
     int lower = normal.y < 0;
     const tbx_actor *low = pair[lower]->actor;
-    bool is_held_up = normal.y && low->body.grounded && low->fields->gravity > 0;
+    bool is_held_up = normal.y && low->body.grounded &&
+                      tbx_abs(pair[lower]->speed.y) <= low->fields->gravity && low->fields->gravity > 0;
     int64_t low_mass = low->fields->mass, high_mass = pair[!lower]->actor->fields->mass;
     int64_t total = low_mass + (is_held_up ? tbx_part(tbx_part(high_mass, normal.x), normal.x) : high_mass);
     tbx_vec change = tbx_times(normal, lower ? amount : -amount);
@@ -85,8 +86,13 @@ static void ease_pair(tbx_bodies *self, const tbx_body_pair *pair) {
     if (!tbx_convex_overlap(&a, &b)) return;
     tbx_vec normal, shares[2];
     tbx_fixed depth = -tbx_separation(&a, &b, &normal);
-    if (tbx_is_zero(normal)) normal = any_direction(both[0]->actor, both[1]->actor);
-    share_by_mass(both, normal, depth + TBX_SKIN, shares);
+    // Boxes that always parted along their nearest sides would spread into one long row.
+    tbx_vec apart = tbx_sub(tbx_box_centre(a.box), tbx_box_centre(b.box));
+    const tbx_fields *fields = both[0]->actor->fields;
+    if (tbx_is_zero(normal) || (!fields->gravity && 2 * depth > tbx_min(fields->w, fields->h)))
+        normal = tbx_is_zero(apart) ? any_direction(both[0]->actor, both[1]->actor) : tbx_direction(apart);
+    // Parting a little too far opens gaps, which the middle of a crowd needs if it is to spread soon.
+    share_by_mass(both, normal, depth + TBX_SKIN + tbx_min(4 * depth, TBX_PX / 8), shares);
     for (int side = 0; side < 2; side++) {
         both[side]->adjustment = tbx_add(both[side]->adjustment, shares[side]);
         tbx_bodies_mark_changed(self, both[side]);
@@ -112,11 +118,17 @@ static tbx_convex shape_at(const tbx_body_state *state, int64_t time) {
     return (tbx_convex){tbx_box_moved(state->box, gone), state->round};
 }
 
+static bool is_in_way(const tbx_body_state *other, const tbx_body_state *state) {
+    tbx_box way = tbx_box_swept(state->box, tbx_state_motion(state));
+    return tbx_overlap(&way, &other->box);
+}
+
 static void test_pair(tbx_bodies *self, tbx_body_pair *pair) {
     tbx_body_state *a = &self->states.items[pair->bodies[0]], *b = &self->states.items[pair->bodies[1]];
     int64_t from = tbx_max(a->time, b->time);
     tbx_vec motion = tbx_sub(a->speed, b->speed);
     self->scene->work += TEST_WORK;
+    if (pair->rider || is_in_way(a, b) || is_in_way(b, a)) a->crowded = b->crowded = true;
     if (tbx_longer_side(motion) < SLOWEST_IMPACT) return;
     if (from) motion = tbx_times(motion, TBX_FINE_ONE - from);
     tbx_convex first = shape_at(a, from), second = shape_at(b, from);
@@ -124,7 +136,7 @@ static void test_pair(tbx_bodies *self, tbx_body_pair *pair) {
     if (!tbx_sweep_bodies(&first, motion, &second, &hit)) return;
     int64_t time = from + tbx_part(TBX_FINE_ONE - from, hit.stop);
     TBX_PUSH(&self->impacts, (tbx_body_impact){(uint32_t)(pair - self->pairs.items), time, hit.normal});
-    pair->blocks = true;
+    pair->blocks = a->crowded = b->crowded = true;
 }
 
 static void change_velocity(tbx_bodies *self, tbx_body_state *state, tbx_vec change, int64_t time) {
@@ -155,6 +167,9 @@ static void collide(tbx_bodies *self, const tbx_body_impact *impact) {
     pair->met = true;
     for (int side = 0; side < 2; side++) {
         change_velocity(self, both[side], shares[side], impact->time);
+        // A sleeper stays asleep under the weight of a body that is itself coming to rest.
+        both[side]->woken |= both[side]->asleep && !tbx_is_zero(shares[side]) &&
+                             both[!side]->actor->body.rest_ticks <= tbx_ticks_to_sleep(self->scene) / 4;
         if (approach[side] <= 0) continue;
         tbx_side stopped = tbx_side_facing(side ? tbx_negate(normal) : normal);
         both[side]->stopped |= (uint8_t)(1U << stopped);

@@ -18,19 +18,22 @@ typedef struct {
     int64_t earliest; // of the impacts that the solver's pass has found for it
     uint32_t mark;    // the last body found to be paired with it already, plus one
     bool round, collider, asleep;
-    bool paired;   // its reach has been looked up
-    bool outgrew;  // it has left the reach that it began with
-    bool changed;  // it is in the list of that name
-    bool shoved;   // a moving solid pushed or carried it, perhaps through other bodies
+    bool outgrew; // it has left the reach that it began with
+    bool changed; // it is in the list of that name
+    bool shoved;  // a moving solid pushed or carried it, perhaps through other bodies
+    bool crowded; // its neighbours may matter to its move
+    bool is_lifted;
     bool entered;  // it has moved, or is waiting for others to
-    bool woken;    // a neighbour has moved
+    bool woken;    // a neighbour has moved, or has hit it
     bool diverted; // it did not end where the solver meant it to
     bool held;     // as in tbx_obstacle
     uint8_t stopped;
     uint32_t stopper[2];
-    tbx_vec start;      // where its tick began
-    tbx_vec adjustment; // in turn: its shove; how far it eases; how far it moves its riders
-    tbx_vec carried;    // by solids and the bodies under it
+    tbx_fixed ride_span; // how far the bodies under it may carry it
+    tbx_fixed lifted;    // out of the way of the body under it
+    tbx_vec start;       // where its tick began
+    tbx_vec adjustment;  // in turn: its shove; how far it eases; how far it moves its riders
+    tbx_vec carried;     // by solids and the bodies under it
 } tbx_body_state;
 
 // Two bodies whose reaches meet. Each body has its pairs in a linked list, in which a link is twice a pair's
@@ -52,6 +55,8 @@ typedef struct {
 struct tbx_bodies {
     tbx_scene *scene;
     tbx_actors actors;
+    bool any_resting;  // of those in the step, so that there is one to wake
+    bool any_collider; // likewise, so that their touches are contacts
     TBX_ARRAY(tbx_body_state) states;
     TBX_ARRAY(tbx_body_pair) pairs;
     tbx_indices changed;  // the bodies whose pairs are to be looked at again
@@ -59,8 +64,8 @@ struct tbx_bodies {
 
     tbx_grid awake_grid, outgrown_grid; // of indices in `states`
     tbx_grid sleeping_grid;             // of slots; it lasts from tick to tick
-    tbx_grid_items sleeping;
-    tbx_indices awake, outgrown, found, to_pair, partners, retested, stack;
+    tbx_grid_items sleeping, reaches;
+    tbx_indices awake, outgrown, found, batch, askers, to_pair, partners, retested, stack;
     TBX_ARRAY(tbx_body_impact) impacts;
     TBX_ARRAY(tbx_obstacle) obstacles;
 };
@@ -70,6 +75,7 @@ void tbx_bodies_sort_awake(tbx_bodies *self); // fills `awake` with slots
 tbx_body_state *tbx_bodies_add(tbx_bodies *self, uint32_t slot);
 void tbx_bodies_pair_all(tbx_bodies *self);
 void tbx_bodies_pair_changed(tbx_bodies *self);
+void tbx_bodies_wake(tbx_bodies *self); // those that are `woken`
 
 // body_solver.c
 void tbx_bodies_pass_on_shoves(tbx_bodies *self);
@@ -99,6 +105,18 @@ static inline bool tbx_link_rides(const tbx_bodies *self, uint32_t link) {
 
 static inline bool tbx_link_carries(const tbx_bodies *self, uint32_t link) {
     return tbx_link_pair(self, link)->rider == 2 - tbx_link_side(link);
+}
+
+static inline int64_t tbx_ticks_to_sleep(const tbx_scene *scene) {
+    return scene->tick_rate / 2;
+}
+
+// Under gravity a pile of balls never quite stops. A body is at rest while it stays this near one place,
+// which is as far as it would roll in that time on a slope of a quarter of a degree.
+static inline tbx_fixed tbx_rest_distance(const tbx_scene *scene, const tbx_fields *fields) {
+    int64_t ticks = tbx_ticks_to_sleep(scene);
+    return fields->gravity ? tbx_min(tbx_abs(fields->gravity) * tbx_max(ticks * ticks / 450, 2), 2 * TBX_PX)
+                           : 0;
 }
 
 static inline tbx_convex tbx_state_shape(const tbx_body_state *state) {

@@ -24,6 +24,7 @@ typedef struct {
     bool held;     // as in tbx_obstacle
     const tbx_obstacle *obstacles;
     size_t obstacle_count;
+    const tbx_box *reach; // it may not leave this, beyond which there may be other bodies; or NULL
 
     // Of the last gather
     tbx_box gathered;

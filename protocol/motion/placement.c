@@ -36,6 +36,7 @@ bool tbx_mover_get_out(tbx_mover *self, bool has_side) {
     if (has_side && self->round && push_circle_out(self)) return true;
     tbx_convex from = tbx_mover_shape(self);
     self->motion.teleported = true;
+    self->reach = NULL;
     if (!tbx_depenetrate(scene, &self->body->at, tbx_size_of(self->fields),
                          has_side && scene->version >= 2 ? &from : NULL))
         self->motion.result = TBX_STEP_CRUSHED;

@@ -32,8 +32,20 @@ static void move_to_contact(tbx_mover *self, tbx_vec motion, const tbx_hit *hit)
     move_unless_in_solid(self, part);
 }
 
+static tbx_vec within_reach(const tbx_mover *self, tbx_vec motion) {
+    tbx_box box = tbx_mover_box(self);
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++) {
+        tbx_fixed room = tbx_max(motion.on[axis] > 0 ? self->reach->max.on[axis] - box.max.on[axis]
+                                                     : box.min.on[axis] - self->reach->min.on[axis],
+                                 0);
+        if (tbx_abs(motion.on[axis]) > room) motion = tbx_scale(motion, room, tbx_abs(motion.on[axis]));
+    }
+    return motion;
+}
+
 // Returns whether anything was in the way.
 static bool move_until_hit(tbx_mover *self, tbx_vec motion, tbx_collision *first) {
+    if (self->reach) motion = within_reach(self, motion);
     bool hits = tbx_mover_cast(self, motion, first);
     if (hits)
         move_to_contact(self, motion, &first->hit);
@@ -59,8 +71,9 @@ static tbx_vec along_face(tbx_vec motion, tbx_vec normal, int kept_axis) {
     tbx_fixed into = -tbx_along(motion, normal);
     if (into <= 0) return motion;
     if (kept_axis < 0 || normal.on[!kept_axis] == 0) return tbx_add(motion, tbx_times(normal, into));
-    tbx_fixed lift = tbx_multiply_divide(into, TBX_FINE_ONE, tbx_abs(normal.on[!kept_axis]));
-    motion.on[!kept_axis] += tbx_sign(normal.on[!kept_axis]) * lift;
+    tbx_fixed across = normal.on[!kept_axis];
+    motion.on[!kept_axis] =
+        tbx_multiply_divide(motion.on[kept_axis], -tbx_sign(across) * normal.on[kept_axis], tbx_abs(across));
     return motion;
 }
 

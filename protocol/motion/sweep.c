@@ -126,14 +126,11 @@ static void sweep_to_point(circle_sweep *self, tbx_vec point) {
     aside = tbx_min(aside, self->radius);
     int64_t time =
         tbx_min(time_to(ahead - tbx_other_leg(self->radius, aside), self->length), TBX_FINE_ONE - 1);
-    tbx_vec contact = tbx_add(away, tbx_times(self->motion, time));
-    if (tbx_is_zero(contact)) contact = tbx_negate(self->motion);
-    // The tangent there keeps the circle as clear of the point as a slanted face would.
-    tbx_vec normal = tbx_direction(contact);
-    tbx_hit hit =
-        slanted_hit(time, normal, tbx_along(away, normal) - self->radius, -tbx_along(self->motion, normal));
-    hit.face = TBX_FACE_CURVED;
-    offer(self, hit);
+    tbx_fixed clear = ahead - tbx_other_leg(self->radius + TBX_SKIN, aside);
+    int64_t stop = clear > ROUNDING ? tbx_min(time_to(clear, self->length), time) : 0;
+    tbx_vec contact = tbx_add(away, tbx_times(self->motion, stop));
+    tbx_vec normal = tbx_direction(tbx_is_zero(contact) ? tbx_negate(self->motion) : contact);
+    offer(self, (tbx_hit){time, stop, TBX_FACE_CURVED, normal, tbx_along(away, normal) - self->radius});
 }
 
 static void sweep_to_edge(circle_sweep *self, tbx_vec from, tbx_vec to, tbx_vec normal) {
@@ -150,8 +147,10 @@ static void sweep_to_edge(circle_sweep *self, tbx_vec from, tbx_vec to, tbx_vec 
     int64_t meets_at = inside.enter;
     clip(&inside, tbx_min(first, last) - 1, along);
     clip(&inside, -tbx_max(first, last) - 1, -along);
-    // Coming in from the side, it has met the edge's end first.
-    if (!is_entered(&inside) || (flat && inside.enter > meets_at)) return;
+    // Coming in from the side and behind the face, it has met the edge's end first, or passed it.
+    if (!is_entered(&inside) ||
+        (inside.enter > meets_at && (flat || distance - tbx_part(speed, inside.enter) < -ROUNDING)))
+        return;
     tbx_axis axis = normal.x ? TBX_X : TBX_Y;
     offer(self, flat ? flat_hit(inside.enter, axis, self->motion.on[axis], distance)
                      : slanted_hit(inside.enter, normal, distance, speed));

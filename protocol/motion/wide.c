@@ -1,7 +1,10 @@
 #include "motion/wide.h"
 
-// Both ways give the same results. WebAssembly takes the portable one, so that the tests compare the two.
-#if defined(__SIZEOF_INT128__) && !defined(__wasm__)
+static tbx_wide negated(tbx_wide a) {
+    return (tbx_wide){~a.high + (a.low == 0), 0 - a.low};
+}
+
+#ifdef TBX_HAS_INT128
 static tbx_wide multiply(uint64_t a, uint64_t b) {
     __uint128_t product = (__uint128_t)a * b;
     return (tbx_wide){(uint64_t)(product >> 64), (uint64_t)product};
@@ -27,42 +30,21 @@ static uint64_t divide_wide(tbx_wide dividend, uint64_t divisor) {
     }
     return quotient;
 }
-#endif
 
-static tbx_wide negated(tbx_wide a) {
-    return (tbx_wide){~a.high + (a.low == 0), 0 - a.low};
+tbx_wide tbx_wide_product(int64_t a, int64_t b) {
+    tbx_wide size = multiply(tbx_abs(a), tbx_abs(b));
+    return (a < 0) != (b < 0) ? negated(size) : size;
 }
+#endif
 
 // The low 64 bits of the quotient. The divisor is below 2^63.
 static uint64_t divide(tbx_wide dividend, uint64_t divisor) {
     return dividend.high == 0 ? dividend.low / divisor : divide_wide(dividend, divisor);
 }
 
-tbx_wide tbx_wide_product(int64_t a, int64_t b) {
-    tbx_wide size = multiply(tbx_abs(a), tbx_abs(b));
-    return (a < 0) != (b < 0) ? negated(size) : size;
-}
-
-tbx_wide tbx_wide_sum(tbx_wide a, tbx_wide b) {
-    uint64_t low = a.low + b.low;
-    return (tbx_wide){a.high + b.high + (low < a.low), low};
-}
-
-tbx_wide tbx_dot(tbx_vec a, tbx_vec b) {
-    return tbx_wide_sum(tbx_wide_product(a.x, b.x), tbx_wide_product(a.y, b.y));
-}
-
 tbx_wide tbx_cross_size(tbx_vec a, tbx_vec b) {
     tbx_wide cross = tbx_dot(a, tbx_xy(b.y, -b.x));
     return tbx_wide_negative(cross) ? negated(cross) : cross;
-}
-
-bool tbx_wide_negative(tbx_wide a) {
-    return a.high >> 63;
-}
-
-bool tbx_wide_less(tbx_wide a, tbx_wide b) {
-    return a.high != b.high ? a.high < b.high : a.low < b.low;
 }
 
 // Returns the low half of the 256-bit product; the high half goes to `top`.
@@ -114,22 +96,6 @@ tbx_fixed tbx_length(tbx_vec vector) {
 
 tbx_fixed tbx_other_leg(tbx_fixed hypotenuse, tbx_fixed leg) {
     return square_root(multiply(hypotenuse - leg, hypotenuse + leg), hypotenuse);
-}
-
-// Divides by TBX_FINE_ONE, to the nearest.
-static int64_t shift_down(tbx_wide value) {
-    bool negative = tbx_wide_negative(value);
-    tbx_wide size = tbx_wide_sum(negative ? negated(value) : value, (tbx_wide){0, TBX_FINE_ONE / 2});
-    int64_t result = (int64_t)(size.high << (64 - TBX_FINE_BITS) | size.low >> TBX_FINE_BITS);
-    return negative ? -result : result;
-}
-
-int64_t tbx_part(int64_t value, int64_t share) {
-    return shift_down(tbx_wide_product(value, share));
-}
-
-tbx_fixed tbx_along(tbx_vec vector, tbx_vec direction) {
-    return shift_down(tbx_dot(vector, direction));
 }
 
 tbx_vec tbx_direction(tbx_vec vector) {

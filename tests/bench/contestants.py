@@ -156,9 +156,14 @@ class Bench:
         sound = report["pairs"] == report["brute_force_pairs"] and report["over_1px_in_wall"] == 0
         return Sample({"tick_ms": report["us_per_step"] / 1000}, [] if sound else ["Box2D's result was wrong"])
 
-    def crowd(self, scale: int) -> Sample:
+    def box2d_discs(self) -> Sample:
+        report = json.loads(run_to_end([self.compiled("box2d_discs.cpp", "g++ and libbox2d-dev", "-lbox2d")])[0])
+        doubts = [] if report["inside"] == 2000 else ["Box2D lost a disc"]
+        return Sample({"tick_ms": report["us_per_step"] / 1000}, doubts)
+
+    def physics(self, game: str, scale: int = 1) -> Sample:
         """Like Box2D's, the figure leaves out loading and the first 60 ticks."""
-        source = (HERE / "crowd/game.lua").read_text()
+        source = (HERE / game / "game.lua").read_text()
         ticks = max(300, 1200 // scale)
         spent = []
         with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,8 @@ After a warm-up:
   late     ticks that start over 1 ms late, with as many players as a trial says will take half a core
 
 Physics. `crowd` is 10,000 movers that detect each other, among 1,000 walls. Tickbox's bounce; Box2D's steer and
-slide, and it is a rigid-body solver that does more than this job needs. Both are timed in CPU, after 60 ticks.
+slide, and it is a rigid-body solver that does more than this job needs. `discs` is 2,000 elastic bodies in a closed
+box, and `pile` is 2,000 crates at rest on each other. All are timed in CPU, after 60 ticks.
 
 A measurement is flagged when a core was over 90% busy, the load generator fell behind, a player was lost, or under
 0.99 of the snapshots arrived: inputs are then batched or skipped, and the cost a player reads low.
@@ -59,8 +60,12 @@ MEASURES: dict[str, Measure] = {
     "floor, half a core": lambda bench: bench.at_half_a_core(floor),
     "encrypted, half a core": lambda bench: bench.at_half_a_core(arena),
     "Box2D": lambda bench: bench.box2d(),
-    "crowd": lambda bench: bench.crowd(1),
-    "crowd times six": lambda bench: bench.crowd(6),
+    "crowd": lambda bench: bench.physics("crowd"),
+    "crowd times six": lambda bench: bench.physics("crowd", 6),
+    "Box2D's discs": lambda bench: bench.box2d_discs(),
+    "discs": lambda bench: bench.physics("discs"),
+    "discs times five": lambda bench: bench.physics("discs", 5),
+    "resting pile": lambda bench: bench.physics("pile"),
 }
 
 FIGURES = {"players": "Players", "cpu_us": "CPU µs a player a tick", "load_percent": "Core %",
@@ -89,6 +94,9 @@ ROWS = [
     Row("bytes", "bytes", "plaintext, 256", "Colyseus, 256", 1 / 3),
     Row("crowd", "tick_ms", "crowd", "Box2D", 1 / 28),
     Row("scale", "tick_ms", "crowd times six", "crowd", 8),
+    Row("discs", "tick_ms", "discs", "Box2D's discs", 1 / 6),
+    Row("discs", "tick_ms", "discs times five", "discs", 6.5),
+    Row("discs", "tick_ms", "resting pile", "discs"),
     Row("memory", "memory_mb", "encrypted, 1,024", None, under=32),
     Row("shooter", "cpu_us", "shooter, 256", "encrypted, 256", 1.5),
     Row("late", "late_percent", "encrypted, half a core", "floor, half a core", 1, under=1),
