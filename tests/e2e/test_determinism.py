@@ -17,6 +17,7 @@ GAME = Path(__file__).parent / "determinism"
 # The state at every tick, by simulation version. None of these may change: a change needs a new version.
 PINNED_HASHES = {1: "7879a082537f43ed", 2: "18bed44db665fbfb"}
 PINNED_HASH = PINNED_HASHES[max(PINNED_HASHES)]
+PINNED_SCENE_HASH = "e69b0236ea6a67a8"  # of slopes and bodies, in the newest version
 
 
 def script_of(seed):
@@ -69,6 +70,25 @@ def test_another_seed_gives_another_hash(tmp_path):
 def test_each_compiler_gives_the_same_state_at_every_tick(tmp_path, compiler, level):
     folder = build(BUILD / "determinism" / f"{compiler}{level}", ROOT, compiler, level, "play_script")
     assert play(folder, tmp_path, 7) == play(BUILD, tmp_path, 7)
+
+
+def test_the_hash_of_a_scene_with_slopes_and_bodies_is_pinned():
+    assert run("scene_hash").stdout.strip() == PINNED_SCENE_HASH
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("compiler, runner", [
+    (["gcc", "-O2"], []),
+    (["clang", "-O0"], []),
+    (["clang", "-O2", "--target=wasm32-wasi"], ["node", ROOT / "tests/web/run_wasi.mjs"]),
+    (["aarch64-linux-gnu-gcc", "-O2", "-static"], ["qemu-aarch64"]),
+], ids=["gcc", "clang", "WebAssembly", "aarch64"])
+def test_slopes_and_bodies_move_the_same_on_every_platform(tmp_path, compiler, runner):
+    sources = [*ROOT.glob("protocol/motion/*.c"), ROOT / "common/base/memory.c",
+               ROOT / "tests/unit/simulation/driver/scene_hash.c"]
+    flags = ["-ffp-contract=off", f"-I{ROOT}/common", f"-I{ROOT}/protocol", "-o", tmp_path / "program"]
+    subprocess.run([*compiler, *flags, *sources], check=True)
+    assert subprocess.check_output([*runner, tmp_path / "program"], text=True).strip() == PINNED_SCENE_HASH
 
 
 def add_last_row(path, row):
