@@ -27,6 +27,7 @@ static const group_layout layouts[TBX_GROUP_COUNT] = {
     [TBX_GROUP_IDENTITY] = {PACKED, AT(identity)},
     [TBX_GROUP_FIELDS] = {PACKED, AT(fields)},
     [TBX_GROUP_VALUES] = {PACKED, AT(values)},
+    [TBX_GROUP_INPUT] = {NUMBERS, AT(move), -(int64_t)INT16_MIN},
 };
 
 static void write_course(tbx_writer *writer, const tbx_course *course, int64_t tick) {

@@ -20,6 +20,7 @@ typedef enum {
     TBX_GROUP_IDENTITY, // its presence makes the entry whole: all other groups start from zero
     TBX_GROUP_FIELDS,
     TBX_GROUP_VALUES,
+    TBX_GROUP_INPUT,
     TBX_GROUP_COUNT,
 } tbx_group;
 
@@ -51,6 +52,7 @@ typedef struct {
     tbx_vec facing; // out of TBX_FACING_UNIT
     int64_t body[TBX_BODY_NUMBERS];
     tbx_span identity, fields, values; // packed
+    tbx_vec move; // the last input of a player that is a body; its buttons are the body's `held`
 } tbx_record;
 
 typedef enum { TBX_ROLE_THING, TBX_ROLE_PLAYER, TBX_ROLE_BOT } tbx_role;

@@ -37,7 +37,8 @@ static void add_entries(filling *next, tbx_replay_snapshots *snapshots, const tb
         bool seen = replica->entities.items[handle].seen, was_shown = snapshots->shown.items[handle];
         if (seen == was_shown && replica->changed_at.items[handle] <= base) continue;
         uint32_t mask =
-            seen ? tbx_replica_changes(replica, handle, was_shown ? base : TBX_NO_TICK, false) : 0;
+            seen ? tbx_replica_changes(replica, handle, was_shown ? base : TBX_NO_TICK, TBX_SENT_AS_OTHER)
+                 : 0;
         if (mask || seen != was_shown) add_entry(next, replica, handle, mask);
         snapshots->shown.items[handle] = seen;
     }

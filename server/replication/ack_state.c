@@ -19,8 +19,9 @@ void tbx_ack_state_free(tbx_ack_state *acks) {
 
 static tbx_entity_ack with_interest(tbx_entity_ack entity, bool wanted, int64_t tick) {
     if ((entity.interest == TBX_WANTED) == wanted) return entity;
-    return (tbx_entity_ack){
-        entity.handle, wanted ? TBX_WANTED : TBX_LEAVING, entity.is_dirty, tick, TBX_NO_TICK, tick - 1};
+    return (tbx_entity_ack){entity.handle,   wanted ? TBX_WANTED : TBX_LEAVING,
+                            entity.is_dirty, .since = tick,
+                            TBX_NO_TICK,     tick - 1};
 }
 
 void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
@@ -75,7 +76,8 @@ static int by_handle(const void *handle, const void *entity) {
     return TBX_ORDER(*(const uint32_t *)handle, ((const tbx_entity_ack *)entity)->handle);
 }
 
-static tbx_entity_ack *find(const tbx_entity_acks *entity, uint32_t handle) {
+tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle) {
+    const tbx_entity_acks *entity = &acks->entities;
     if (handle < entity->count && entity->items[handle].handle == handle) return &entity->items[handle];
     return bsearch(&handle, entity->items, entity->count, sizeof(tbx_entity_ack), by_handle);
 }
@@ -87,7 +89,7 @@ static void mark_acknowledged(tbx_ack_state *acks, tbx_sent_packet *packet) {
         acks->next_event = packet->next_event;
     }
     for (size_t index = packet == acks->packets.items ? 0 : packet[-1].end; index < packet->end; index++) {
-        tbx_entity_ack *entity = find(&acks->entities, acks->sent_handles.items[index]);
+        tbx_entity_ack *entity = tbx_ack_state_find(acks, acks->sent_handles.items[index]);
         if (!entity || packet->tick < entity->since) continue;
         if (entity->interest == TBX_WANTED)
             entity->base = tbx_max(entity->base, packet->tick);

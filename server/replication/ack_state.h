@@ -10,6 +10,8 @@ typedef struct {
     uint32_t handle;
     uint8_t interest;
     bool is_dirty;
+    bool is_exact;   // it is a body that this client predicts
+    bool was_exact;  // while it has no `base`, the client may still be predicting it
     int64_t since;   // the tick that it took this standing at: older packets say nothing about it
     int64_t base;    // or TBX_NO_TICK
     int64_t sent_at; // the last tick that it was in a packet
@@ -46,6 +48,8 @@ void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, 
 // For a game with no view, where interest changes a handle at a time: every handle has its entry, in its own
 // place. Call it for each that has changed.
 void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick);
+
+tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle); // or NULL
 
 // Note each entry of a packet, and then the packet, which gives its sequence number.
 void tbx_ack_state_note_entry(tbx_ack_state *acks, tbx_entity_ack *entity, int64_t tick);

@@ -51,6 +51,11 @@ static bool is_repeat(const tbx_replica *replica, const tbx_entity_ack *entity) 
     return entity->sent_at >= tbx_max(replica->changed_at.items[entity->handle], entity->since);
 }
 
+// Bodies are predicted together, so one that is out of date spoils the rest.
+static bool is_predicted_body(const tbx_entity_ack *entity) {
+    return entity->is_exact || (entity->was_exact && entity->base == TBX_NO_TICK);
+}
+
 // Its wait, times how much it matters, on a logarithmic scale. Every wait grows, so nothing starves.
 static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *entity,
                           const tbx_viewer *viewer) {
@@ -58,7 +63,7 @@ static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *enti
     tbx_box near =
         tbx_box_grown((tbx_box){viewer->centre, viewer->centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
     tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
-    int doublings = (is_repeat(replica, entity) ? 0 : 3) +
+    int doublings = (is_repeat(replica, entity) ? 0 : 3) + (is_predicted_body(entity) ? 8 : 0) +
                     (replicated->predicted || replicated->is_player ? 2 : 0) +
                     tbx_overlap(&near, &replicated->box) + tbx_overlap(&middling, &replicated->box);
     // Four steps a doubling.
@@ -74,7 +79,7 @@ static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *enti
 static uint8_t urgency_in_view(const tbx_snapshot_sender *sender, const tbx_replica *replica,
                                const tbx_entity_ack *entity, const tbx_viewer *viewer) {
     bool on_its_way = is_repeat(replica, entity) && entity->sent_at > sender->acks.newest_acknowledged;
-    if (!on_its_way || replica->entities.items[entity->handle].predicted)
+    if (!on_its_way || is_predicted_body(entity) || replica->entities.items[entity->handle].predicted)
         return urgency_of(replica, entity, viewer);
     int64_t age = replica->tick - tbx_max(replica->changed_at.items[entity->handle], entity->since);
     return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
@@ -100,7 +105,11 @@ static bool gather(tbx_entity_ack *entity, const tbx_replica *replica, const tbx
     if (entity->interest == TBX_LEFT) return false;
     if (entity->interest == TBX_WANTED) {
         if (replica->changed_at.items[entity->handle] <= entity->base) return false;
-        if (!(update.mask = tbx_replica_changes(replica, entity->handle, entity->base, is_own))) return false;
+        tbx_sent_as sent_as = is_own             ? TBX_SENT_AS_OWN
+                              : entity->is_exact ? TBX_SENT_AS_NEAR_BODY
+                                                 : TBX_SENT_AS_OTHER;
+        if (!(update.mask = tbx_replica_changes(replica, entity->handle, entity->base, sent_as)))
+            return false;
     }
     if (is_own)
         *own = update;
@@ -124,12 +133,17 @@ void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, c
                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own) {
     *own = (tbx_update){0};
     scratch->updates.count = 0;
-    if (game->settings.view.w > 0) {
+    bool has_view = game->settings.view.w > 0;
+    if (has_view)
         want_in_view(sender, replica, game, viewer, scratch);
+    else
+        want_all_seen(sender, replica, viewer);
+    if (viewer->predicts_bodies || sender->exact_bodies.count > 0)
+        tbx_choose_exact_bodies(sender, replica, game, viewer, scratch);
+    if (has_view) {
         TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities)
             gather(entity, replica, viewer, scratch, own);
     } else {
-        want_all_seen(sender, replica, viewer);
         gather_dirty(&sender->acks, replica, viewer, scratch, own);
     }
 }

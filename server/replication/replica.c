@@ -3,6 +3,7 @@
 #include "motion/steer.h"
 #include "wire/control.h"
 #include "wire/setup.h"
+#include "world/near_bodies.h"
 
 #include <assert.h>
 #include <string.h>
@@ -57,9 +58,11 @@ static void describe(update *to, const tbx_game *game, const tbx_entity *entity)
         stamp(to, TBX_GROUP_MOTION);
         stamp(to, TBX_GROUP_EXACT);
         stamp(to, TBX_GROUP_BODY);
+        if (!tbx_is_zero(replicated->record.move)) stamp(to, TBX_GROUP_INPUT);
     }
     replicated->predicted = tbx_is_predicted(entity->fields);
     replicated->is_player = entity->player != NULL;
+    replicated->is_body = tbx_is_body(entity->fields);
     replicated->revision = entity->revision;
 }
 
@@ -113,12 +116,18 @@ static void track_facing(update *to, const tbx_entity *entity) {
     set_numbers(to, TBX_GROUP_FACING, &to->replicated->record.facing, &facing, sizeof facing);
 }
 
+static void track_input(update *to, const tbx_entity *entity) {
+    const tbx_input *input = tbx_actor_input(&entity->actor);
+    tbx_vec move = to->replicated->is_body ? tbx_xy(input->move_x, input->move_y) : tbx_xy(0, 0);
+    set_numbers(to, TBX_GROUP_INPUT, &to->replicated->record.move, &move, sizeof move);
+}
+
 static void track(update *to, const tbx_match *match, const tbx_entity *entity) {
     tbx_replica_entity *replicated = to->replicated;
     tbx_record *record = &replicated->record;
     tbx_record_status status = status_of(match, entity);
     bool described = replicated->id != entity->id || replicated->revision != entity->revision,
-         was_predicted = replicated->predicted;
+         was_predicted = replicated->predicted, was_body = replicated->is_body;
     if (described) describe(to, match->game, entity);
     bool restart = replicated->id != entity->id || status.teleports != record->status.teleports ||
                    was_predicted != replicated->predicted;
@@ -129,11 +138,12 @@ static void track(update *to, const tbx_match *match, const tbx_entity *entity) 
     // Clients work out a place on a path from the round's clock. Those of simulation version 1 cannot once it
     // has a phase, and follow its course.
     bool on_path = entity->fields->path && !entity->fields->path_phase && !restart && !entity->player;
-    if ((replicated->predicted || entity->player) && !on_path)
+    if ((replicated->predicted || replicated->is_body || entity->player) && !on_path)
         track_exactly(to, &entity->body, step_velocity, restart);
     set_numbers(to, TBX_GROUP_STATUS, &record->status, &status, sizeof status);
     set_numbers(to, TBX_GROUP_SCORE, &record->score, &entity->score, sizeof entity->score);
     track_facing(to, entity);
+    if (replicated->is_body || was_body) track_input(to, entity);
     replicated->id = entity->id;
     replicated->box = tbx_entity_box(entity);
 }
@@ -149,6 +159,20 @@ static void update_match(tbx_replica *replica, const tbx_match *match, const tbx
     if (first || memcmp(&replica->round, round, sizeof *round) != 0)
         replica->round_changed_at = replica->tick;
     replica->round = *round;
+}
+
+static void list_bodies(tbx_replica *replica, const tbx_world *world) {
+    replica->bodies.count = 0;
+    tbx_grid_clear(&replica->body_grid);
+    for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
+        tbx_replica_entity *replicated = &replica->entities.items[handle];
+        replicated->predicted_nearby =
+            replicated->seen && tbx_is_predicted_nearby(&world->entities.items[handle - 1]);
+        if (!replicated->predicted_nearby) continue;
+        TBX_PUSH(&replica->bodies, handle);
+        tbx_grid_add(&replica->body_grid, replicated->box, handle);
+    }
+    tbx_grid_finish(&replica->body_grid);
 }
 
 void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round) {
@@ -174,9 +198,10 @@ void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_
         if (seen && has_view) tbx_grid_add(&replica->grid, to.replicated->box, handle);
     }
     if (has_view) tbx_grid_finish(&replica->grid);
+    if (match->world.scene.any_body) list_bodies(replica, &match->world);
 }
 
-uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, bool is_own) {
+uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, tbx_sent_as sent_as) {
     if (handle == TBX_MATCH_HANDLE) return TBX_BIT(TBX_GROUP_VALUES);
     const tbx_replica_entity *replicated = &replica->entities.items[handle];
     uint32_t mask = 0;
@@ -185,9 +210,10 @@ uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_
     else
         for (int group = 0; group < TBX_GROUP_COUNT; group++)
             mask |= (uint32_t)(replicated->changed_at[group] > base) << group;
-    if (is_own) return mask & ~(TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_FACING));
-    return mask & ~(replicated->predicted ? TBX_BIT(TBX_GROUP_MOTION)
-                                          : TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY));
+    if (sent_as == TBX_SENT_AS_OWN)
+        return mask & ~(TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_FACING) | TBX_BIT(TBX_GROUP_INPUT));
+    if (replicated->predicted || sent_as == TBX_SENT_AS_NEAR_BODY) return mask & ~TBX_BIT(TBX_GROUP_MOTION);
+    return mask & ~(TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY) | TBX_BIT(TBX_GROUP_INPUT));
 }
 
 tbx_span tbx_replica_entry(tbx_replica *replica, uint32_t handle, uint32_t mask) {
@@ -215,6 +241,8 @@ void tbx_replica_free(tbx_replica *replica) {
     free(replica->changed.items);
     free(replica->entries.items);
     free(replica->packed.items);
+    free(replica->bodies.items);
     tbx_grid_free(&replica->grid);
+    tbx_grid_free(&replica->body_grid);
     *replica = (tbx_replica){0};
 }

@@ -11,7 +11,8 @@ typedef struct {
     uint32_t id, revision;
     bool seen;      // by others than its own player
     bool predicted; // every client gets it exactly
-    bool is_player;
+    bool is_player, is_body;
+    bool predicted_nearby; // it is among the replica's `bodies`
     tbx_box box;
     int64_t changed_at[TBX_GROUP_COUNT];
     tbx_record record;
@@ -31,6 +32,8 @@ typedef struct {
     int64_t previous_tick;
     tbx_indices changed;                 // since then: handles, rising, those that came or went included
     tbx_grid grid;                       // of those that are seen, where the game has a view
+    tbx_indices bodies;                  // the handles of those that only the clients near them predict
+    tbx_grid body_grid;                  // of the same
     TBX_ARRAY(tbx_packed_entry) entries; // by handle
     tbx_bytes packed;
     tbx_round_state round;
@@ -41,8 +44,14 @@ typedef struct {
 void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round);
 void tbx_replica_free(tbx_replica *replica);
 
+typedef enum {
+    TBX_SENT_AS_OTHER, // exactly if every client predicts it, and otherwise coarsely
+    TBX_SENT_AS_NEAR_BODY,
+    TBX_SENT_AS_OWN,
+} tbx_sent_as;
+
 // The groups to send to a client that has the handle as it was at `base`, or TBX_NO_TICK for not at all.
-uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, bool is_own);
+uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, tbx_sent_as sent_as);
 
 // Most clients lack the same groups of an entity, so its entry is packed once for all of them. The bytes last
 // until the next call.

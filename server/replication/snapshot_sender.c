@@ -11,11 +11,13 @@ void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender) {
     tbx_ack_state_reset(&sender->acks);
     sender->credit = sender->next_event = 0;
     sender->wanted_at = TBX_NO_TICK;
+    sender->exact_bodies.count = 0;
 }
 
 void tbx_snapshot_sender_free(tbx_snapshot_sender *sender) {
     tbx_ack_state_free(&sender->acks);
     tbx_event_queue_free(&sender->events);
+    free(sender->exact_bodies.items);
 }
 
 void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch) {

@@ -14,6 +14,7 @@ typedef struct {
     int64_t next_event; // to send
     int64_t rewound_at; // the tick that it last went back to the first that was not acknowledged
     unsigned turn;
+    tbx_indices exact_bodies; // handles
 } tbx_snapshot_sender;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     uint32_t own;   // the handle of its player, or TBX_MATCH_HANDLE for a spectator
     tbx_vec centre; // of its view
     int64_t lead;   // as in tbx_snapshot
+    bool predicts_bodies;
 } tbx_viewer;
 
 // For a client that has just been told of a level. Events stay.
@@ -52,6 +54,10 @@ tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre);
 // Fills `scratch->news` with what the client lacks. Its own player's goes to `own`.
 void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own);
+
+// Call it once the client's interest is up to date.
+void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                             const tbx_viewer *viewer, tbx_snapshot_scratch *scratch);
 
 // Puts the most urgent first.
 void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,

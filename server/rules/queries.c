@@ -1,6 +1,7 @@
 // The match's queries: `area`, `blocked`, `ray`, `all`, `find`, `entity` and `spawn_points`.
 #include "motion/wide.h"
 #include "rules/binding.h"
+#include "world/near_bodies.h"
 
 #include <string.h>
 
@@ -44,7 +45,8 @@ static tbx_query read_query(lua_State *lua) {
     if (tbx_push_field(lua, 2, "ignore_team")) query.ignored_team = tbx_check_team(lua, -1);
     if (tbx_push_field(lua, 2, "seen_by")) {
         const tbx_player *viewer = tbx_check_player(lua, lua_gettop(lua));
-        query.viewer = viewer->entity.id;
+        query.viewer = tbx_player_entity(match, viewer);
+        query.near_body_limit = tbx_near_body_limit(match->game);
         query.frame = tbx_history_rewind(&match->history, viewer->input.view_lag);
     }
     return query;

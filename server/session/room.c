@@ -3,6 +3,7 @@
 
 #include "game/hooks.h"
 #include "rules/rules.h"
+#include "world/near_bodies.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -158,6 +159,9 @@ static void send_snapshots(tbx_room *room) {
         if (!seat->connection || !seat->streaming) continue;
         tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
                              tbx_seat_centre(seat), tbx_input_buffer_lead(&seat->inputs, room->replica.tick)};
+        viewer.predicts_bodies =
+            seat->player &&
+            tbx_predicts_bodies(&match->world, tbx_player_entity(match, seat->player), seat->simulation);
         tbx_send_snapshot(&seat->snapshots, &room->replica, match->game, &viewer, &room->server->scratch,
                           seat->connection->link);
     }

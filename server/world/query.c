@@ -1,6 +1,7 @@
 #include "world/query.h"
 
 #include "motion/wide.h"
+#include "world/rewind.h"
 
 // As measured in a full world. A unit of work is about 5 ns.
 enum { SIGHT_WORK = 2, SHAPE_WORK = 32, TIMING_WORK = 1000 };
@@ -30,30 +31,32 @@ const tbx_frame *tbx_history_rewind(const tbx_history *history, int64_t ticks) {
     return ticks > 0 ? &history->frames.items[(history->recorded - ticks) % kept] : NULL;
 }
 
-// Finds where the query sees an entity. Clients draw what they predict at their own time, not in the past.
-static bool sight(const tbx_query *query, const tbx_world *world, const tbx_entity *entity,
-                  tbx_shape *shape) {
+// Finds where the query sees an entity.
+static bool sight(const tbx_rewind *rewind, const tbx_entity *entity, tbx_shape *shape) {
+    const tbx_query *query = rewind->query;
     if (!tbx_is_alive(entity) || !entity->fields->collidable || entity->id == query->ignored) return false;
     if (query->ignored_team && entity->team == query->ignored_team) return false;
     if (!query->every_kind && !tbx_kind_set_has(&query->kinds, entity->kind)) return false;
     *shape = tbx_shape_of(&entity->body, entity->fields, tbx_xy(0, 0));
-    bool drawn_ahead = entity->player ? entity->id == query->viewer : tbx_is_predicted(entity->fields);
-    if (!query->frame || drawn_ahead) return true;
-    uint32_t slot = tbx_world_ref(world, entity).slot;
-    if (slot >= query->frame->count || query->frame->items[slot].id != entity->id) return false;
-    shape->box = tbx_box_at(query->frame->items[slot].at, tbx_size_of(entity->fields));
+    if (!query->frame) return true;
+    tbx_vec at;
+    if (!tbx_rewind_place(rewind, entity, &at)) return false;
+    shape->box = tbx_box_at(at, tbx_size_of(entity->fields));
     return true;
 }
 
 void tbx_query_area(tbx_world *world, const tbx_query *query, const tbx_shape *area, tbx_indices *found) {
     found->count = 0;
+    tbx_rewind rewind;
+    tbx_rewind_begin(&rewind, world, query);
     world->scene.work += SIGHT_WORK * world->entities.count;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         tbx_shape shape;
-        if (!sight(query, world, entity, &shape) || !tbx_overlap(&shape.box, &area->box)) continue;
+        if (!sight(&rewind, entity, &shape) || !tbx_overlap(&shape.box, &area->box)) continue;
         world->scene.work += SHAPE_WORK;
         if (tbx_shapes_meet(area, &shape)) TBX_PUSH(found, tbx_world_ref(world, entity).slot);
     }
+    tbx_rewind_end(&rewind);
 }
 
 bool tbx_query_blocked(tbx_world *world, const tbx_shape *area) {
@@ -172,12 +175,15 @@ tbx_ray_hit tbx_query_ray(tbx_world *world, const tbx_query *query, tbx_vec from
     TBX_EACH (const tbx_solid *, solid, &world->scene.nearby)
         if (!(*solid)->id || (*solid)->id != query->ignored) offer_solid(&cast, *solid);
     free(cast.grazes.items);
+    tbx_rewind rewind;
+    tbx_rewind_begin(&rewind, world, query);
     world->scene.work += SIGHT_WORK * world->entities.count;
     TBX_EACH (tbx_entity, entity, &world->entities) {
         tbx_shape shape;
-        if (tbx_is_detectable(entity) && sight(query, world, entity, &shape))
+        if (tbx_is_detectable(entity) && sight(&rewind, entity, &shape))
             offer(&cast, &shape, tbx_world_ref(world, entity));
     }
+    tbx_rewind_end(&rewind);
     if (cast.time == INT64_MAX) return (tbx_ray_hit){.at = to};
     tbx_vec at = tbx_add(from, tbx_scale(motion, cast.time, TBX_WHOLE_TICK));
     return (tbx_ray_hit){true, cast.entity, tbx_xy(tidy(at.x), tidy(at.y))};

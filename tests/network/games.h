@@ -2,6 +2,9 @@
 #ifndef TBX_TESTS_GAMES_H
 #define TBX_TESTS_GAMES_H
 
+// Lua as a string. It may have no comments, and neither of the operators that C takes for its own: # and //.
+#define LUA(...) #__VA_ARGS__
+
 // 16 players, 20 walls and 32 coins that come back. `settings` go in its table.
 #define ARENA(settings)                                                                                 \
     "local objects = {}\n"                                                                              \

@@ -98,6 +98,7 @@ void tbx_client_free(tbx_client *client) {
     free(client->events.items);
     free(client->listings.items);
     free(client->view.entities.items);
+    tbx_riders_free(&client->view.riders);
     free(client);
 }
 

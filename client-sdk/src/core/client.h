@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "core/predictor.h"
 #include "core/transport.h"
+#include "motion/riders.h"
 
 typedef struct {
     tbx_event_info info;
@@ -30,6 +31,7 @@ typedef struct {
     bool entities_fresh;
     double drawn_at, drawn_input_clock_time; // when entities were last placed
     TBX_ARRAY(tbx_entity_info) entities;
+    tbx_riders riders;
     tbx_team_info teams[TBX_MAX_TEAMS];
     tbx_match_info match;
 } tbx_view;

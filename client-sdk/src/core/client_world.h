@@ -20,6 +20,13 @@ typedef struct {
     int64_t teleports; // as of the last snapshot
 } tbx_error_smoothing;
 
+// As of the last frame: see time_shift.h.
+typedef struct {
+    bool drawn;
+    uint32_t base;
+    tbx_vec shift, error;
+} tbx_time_shift;
+
 typedef struct {
     uint32_t id, tiled_id;
     uint16_t kind;
@@ -33,6 +40,7 @@ typedef struct {
     TBX_ARRAY(tbx_keyframe) keyframes; // the last is the start of its course
     int64_t appeared_at, gone_at;
     tbx_error_smoothing smoothing;
+    tbx_time_shift time_shift;
 } tbx_remote_entity;
 
 typedef struct {

@@ -30,7 +30,10 @@ void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_enti
     if (entity->keyframes.count > 0) {
         const tbx_keyframe *last = &entity->keyframes.items[entity->keyframes.count - 1];
         int64_t last_tick = last->tick;
-        if (start.tick <= last_tick) return; // the same course again
+        if (start.tick <= last_tick) { // the same course again, perhaps in its other form
+            entity->exact = exact;
+            return;
+        }
         // The old course surely held until the last snapshot. If it leads to the new one, it held to the end;
         // if not, a turn between them was lost, and a straight line is the best guess.
         tbx_fixed stride = tbx_max(span_of(tbx_remote_entity_velocity(world, entity)),

@@ -1,5 +1,5 @@
-// Prediction: the own player, and all that can move it, stepped ahead of the server with the server's own
-// step.
+// Prediction: the own player, the bodies near it, and all that can move them, stepped ahead of the server
+// with the server's own step.
 #ifndef TBX_CORE_PREDICTOR_H
 #define TBX_CORE_PREDICTOR_H
 
@@ -8,8 +8,9 @@
 #include "motion/scene_step.h"
 
 typedef struct {
-    TBX_ACTOR; // it is dead if the server says so, or if it is predicted to end
-    tbx_remote_entity *entity;
+    TBX_ACTOR;                 // it is dead if the server says so, or if it is predicted to end
+    tbx_remote_entity *entity; // NULL for an anchor
+    tbx_input last_input;      // another player's, which it is taken to keep
 } tbx_predicted_body;
 
 typedef struct {
@@ -17,8 +18,11 @@ typedef struct {
     int64_t tick; // stepped up to this one
     tbx_scene scene;
     tbx_contacts contacts;
-    TBX_ARRAY(tbx_predicted_body) bodies; // the own player's is the first
-    TBX_ARRAY(tbx_body) history;          // of the own player, a ring by tick
+    TBX_ARRAY(tbx_predicted_body) bodies; // in the server's order, on which the bodies' step depends
+    tbx_predicted_body *own;              // among them
+    bool has_other_bodies;
+    TBX_ARRAY(tbx_fields) anchor_fields;
+    TBX_ARRAY(tbx_body) history; // of the own player, a ring by tick
     int64_t history_from;
 } tbx_predictor;
 

@@ -2,6 +2,7 @@
 #include "core/client.h"
 
 #include "core/interpolation.h"
+#include "core/time_shift.h"
 #include "motion/steer.h"
 
 static const double CORRECTION_FADES_IN = 0.08; // seconds, to about a third
@@ -54,25 +55,39 @@ static tbx_entity_info describe(const tbx_client *client, const tbx_remote_entit
     };
 }
 
-// Other players are never foreseen, even solid ones: nobody knows their input.
+// Another player is predicted only as a body. Otherwise, even if it is solid, the client lacks its input.
 static bool is_drawn_ahead(const tbx_client *client, const tbx_remote_entity *entity) {
-    return client->predictor.running && entity->exact &&
-           (entity->role == TBX_ROLE_THING || entity == client->world.own);
+    return client->predictor.running && entity && entity->exact &&
+           (entity->role == TBX_ROLE_THING || entity == client->world.own || tbx_is_body(entity->fields));
+}
+
+static tbx_rider rider_of(const tbx_client *client, const tbx_remote_entity *entity) {
+    return (tbx_rider){entity->fields, entity->id, entity->kind,
+                       .at = tbx_interpolate(&client->world, entity, client->drawn_time)};
+}
+
+// Returns where to draw a predicted entity, and notes it as something that others may ride.
+static tbx_vec shift_ahead(tbx_client *client, tbx_remote_entity *entity, double elapsed) {
+    tbx_vec at = tbx_add(entity->smoothing.at, entity->smoothing.error);
+    tbx_rider support = rider_of(client, entity);
+    support.shift = tbx_sub(at, support.at);
+    if (entity != client->world.own)
+        support.shift = tbx_time_shift_follow(entity, entity->id, support.shift, client->drawn_time, elapsed);
+    if (!(entity->record.status.flags & TBX_FLAG_DEAD))
+        tbx_riders_add_support(&client->view.riders, &client->predictor.scene, support);
+    return tbx_add(support.at, support.shift);
 }
 
 // Each is on its way to its newest predicted place, due a tick after that was made. A rider and its platform
 // cover the same share of the way, so they stay together.
-static void add_predicted(tbx_client *client) {
+static void add_predicted(tbx_client *client, double elapsed) {
     tbx_view *view = &client->view;
     double passed = client->input_clock.time - view->drawn_input_clock_time,
            left = (double)client->predictor.tick + 1 - view->drawn_input_clock_time;
-    double share = passed <= 0     ? 0
-                   : passed < left ? passed / left
-                                   : 1,
-           elapsed = client->now - view->drawn_at;
+    double share = passed <= 0 ? 0 : passed < left ? passed / left : 1;
     TBX_EACH (tbx_predicted_body, predicted, &client->predictor.bodies) {
-        tbx_error_smoothing *smoothing = &predicted->entity->smoothing;
         if (!is_drawn_ahead(client, predicted->entity)) continue;
+        tbx_error_smoothing *smoothing = &predicted->entity->smoothing;
         if (smoothing->placed) {
             smoothing->at = tbx_blend(smoothing->at, smoothing->predicted, share);
             smoothing->error =
@@ -83,8 +98,8 @@ static void add_predicted(tbx_client *client) {
         }
         tbx_vec step_velocity =
             client->world.round.state == TBX_PLAYING ? predicted->step_velocity : tbx_xy(0, 0);
-        tbx_entity_info info =
-            describe(client, predicted->entity, tbx_add(smoothing->at, smoothing->error), step_velocity);
+        tbx_entity_info info = describe(client, predicted->entity,
+                                        shift_ahead(client, predicted->entity, elapsed), step_velocity);
         info.grounded = predicted->body.grounded;
         if (info.is_you) {
             tbx_vec facing =
@@ -95,20 +110,40 @@ static void add_predicted(tbx_client *client) {
         TBX_PUSH(&view->entities, info);
     }
     view->drawn_input_clock_time = client->input_clock.time;
-    view->drawn_at = client->now;
 }
 
-static void add_interpolated(tbx_client *client, const tbx_remote_entity *entity) {
+static void find_riders(tbx_client *client) {
+    tbx_riders *riders = &client->view.riders;
+    for (uint32_t handle = 0; handle < client->world.entities.count; handle++) {
+        const tbx_remote_entity *entity = client->world.entities.items[handle];
+        if (!entity || !tbx_can_ride(entity->fields) || is_drawn_ahead(client, entity) ||
+            entity->record.status.flags & TBX_FLAG_DEAD)
+            continue;
+        tbx_rider rider = rider_of(client, entity);
+        rider.index = handle;
+        TBX_PUSH(&riders->riders, rider);
+    }
+    client->predictor.scene.work = 0;
+    tbx_riders_resolve(riders, &client->predictor.scene);
+}
+
+// `rider` may be NULL.
+static void add_interpolated(tbx_client *client, tbx_remote_entity *entity, const tbx_rider *rider,
+                             double elapsed) {
     const tbx_client_world *world = &client->world;
     if (!entity || is_drawn_ahead(client, entity)) return;
     tbx_vec step_velocity = tbx_remote_entity_velocity(world, entity);
     // A new mover waits for the drawn time to reach it, or it would seem to hang in the air.
     bool is_early = entity->appeared_at > world->first_tick && entity->role == TBX_ROLE_THING &&
                     !tbx_is_zero(step_velocity) && entity->keyframes.count > 0 &&
-                    (double)entity->keyframes.items[0].tick > client->drawn_time;
-    if (!is_early)
-        TBX_PUSH(&client->view.entities,
-                 describe(client, entity, tbx_interpolate(world, entity, client->drawn_time), step_velocity));
+                    (double)entity->keyframes.items[0].tick > client->drawn_time && !entity->time_shift.drawn;
+    if (is_early) return;
+    tbx_vec at = tbx_interpolate(world, entity, client->drawn_time);
+    if (client->predictor.running)
+        at = tbx_add(at,
+                     tbx_time_shift_follow(entity, rider ? rider->base : 0,
+                                           rider ? rider->shift : tbx_xy(0, 0), client->drawn_time, elapsed));
+    TBX_PUSH(&client->view.entities, describe(client, entity, at, step_velocity));
 }
 
 static int by_id(const void *a, const void *b) {
@@ -120,9 +155,18 @@ static void place_entities(tbx_client *client) {
     if (view->entities_fresh) return;
     view->entities_fresh = true;
     view->entities.count = 0;
-    add_predicted(client);
-    TBX_EACH (tbx_remote_entity *, entity, &client->world.entities) add_interpolated(client, *entity);
-    TBX_EACH (tbx_remote_entity *, entity, &client->world.gone) add_interpolated(client, *entity);
+    double elapsed = client->now - view->drawn_at;
+    view->drawn_at = client->now;
+    tbx_riders_clear(&view->riders);
+    add_predicted(client, elapsed);
+    if (view->riders.supports.count > 0) find_riders(client);
+    for (size_t handle = 0, next = 0; handle < client->world.entities.count; handle++) {
+        bool may_ride = next < view->riders.riders.count && view->riders.riders.items[next].index == handle;
+        add_interpolated(client, client->world.entities.items[handle],
+                         may_ride ? &view->riders.riders.items[next++] : NULL, elapsed);
+    }
+    TBX_EACH (tbx_remote_entity *, entity, &client->world.gone)
+        add_interpolated(client, *entity, NULL, elapsed);
     TBX_SORT(&view->entities, by_id);
 }
 

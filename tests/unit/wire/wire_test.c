@@ -65,7 +65,8 @@ static void write_snapshot(tbx_writer *writer) {
                          .body = {[TBX_BODY_NUMBERS - 1] = 9},
                          .identity = tbx_written(&identity),
                          .fields = BYTES("\x92\x04\x00"),
-                         .values = BYTES("\x81\xa1x\x01")};
+                         .values = BYTES("\x81\xa1x\x01"),
+                         .move = tbx_xy(TBX_ONE, -7071)};
     uint32_t all = TBX_BIT(TBX_GROUP_COUNT) - 1;
     assert_int_equal(tbx_groups_in_use(&record), all);
     tbx_write_entry(&entries, TBX_MAX_ENTITIES, all, &record, TICK);

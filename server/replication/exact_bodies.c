@@ -1,0 +1,56 @@
+// Chooses the bodies that a client is sent exactly, so that it can predict them.
+#include "replication/snapshot_sender.h"
+#include "world/near_bodies.h"
+
+// It looks further only while it has too few, so a dense crowd costs little.
+static void find_candidates(const tbx_replica *replica, const tbx_near_bodies *nearest, tbx_indices *found) {
+    for (tbx_fixed reach = TBX_NEAR_BODY_REACH / 8; reach <= TBX_NEAR_BODY_REACH; reach *= 2) {
+        tbx_grid_query(&replica->body_grid, tbx_box_grown(nearest->player, tbx_xy(reach, reach)), found);
+        if (found->count > nearest->limit) return;
+    }
+}
+
+static size_t choose(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                     uint32_t own, tbx_indices *scratch, uint32_t *chosen) {
+    tbx_near_bodies nearest = {replica->entities.items[own].box, tbx_near_body_limit(game)};
+    size_t total = replica->bodies.count - replica->entities.items[own].predicted_nearby, count = 0;
+    if (total > nearest.limit) find_candidates(replica, &nearest, scratch);
+    TBX_EACH (const uint32_t, handle, total > nearest.limit ? scratch : &replica->bodies)
+        if (*handle != own)
+            tbx_near_bodies_offer(&nearest, *handle - 1, replica->entities.items[*handle].box);
+    for (size_t rank = 0; rank < nearest.count; rank++) {
+        const tbx_entity_ack *entity = tbx_ack_state_find(&sender->acks, nearest.items[rank].slot + 1);
+        if (entity && entity->interest == TBX_WANTED &&
+            tbx_is_near_body(&nearest, rank, total, entity->is_exact ? TBX_NEAR_TO_GO_ON : TBX_NEAR_TO_START))
+            chosen[count++] = entity->handle;
+    }
+    return count;
+}
+
+// The client lacks the other course, so the entity's next entry is whole.
+static void set_exact(tbx_ack_state *acks, const tbx_game *game, uint32_t handle, bool exact, int64_t tick) {
+    tbx_entity_ack *entity = tbx_ack_state_find(acks, handle);
+    if (!entity || entity->is_exact == exact) return;
+    entity->is_exact = exact;
+    entity->was_exact = !exact;
+    entity->since = tick;
+    entity->base = TBX_NO_TICK;
+    if (game->settings.view.w == 0) tbx_ack_state_mark_dirty(acks, handle, true, tick);
+}
+
+void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
+                             const tbx_viewer *viewer, tbx_snapshot_scratch *scratch) {
+    uint32_t chosen[TBX_MAX_NEAR_BODIES];
+    size_t count =
+        viewer->predicts_bodies ? choose(sender, replica, game, viewer->own, &scratch->wanted, chosen) : 0;
+    TBX_EACH (uint32_t, handle, &sender->exact_bodies) {
+        bool stays = false;
+        for (size_t index = 0; index < count; index++) stays |= chosen[index] == *handle;
+        if (!stays) set_exact(&sender->acks, game, *handle, false, replica->tick);
+    }
+    sender->exact_bodies.count = 0;
+    for (size_t index = 0; index < count; index++) {
+        set_exact(&sender->acks, game, chosen[index], true, replica->tick);
+        TBX_PUSH(&sender->exact_bodies, chosen[index]);
+    }
+}

@@ -1,0 +1,46 @@
+// Which bodies a player's client predicts. Replication sends those exactly, and lag compensation leaves them
+// in the present.
+#ifndef TBX_WORLD_NEAR_BODIES_H
+#define TBX_WORLD_NEAR_BODIES_H
+
+#include "world/world.h"
+
+enum { TBX_MAX_NEAR_BODIES = 24 };
+#define TBX_NEAR_BODY_REACH (512 * TBX_PX)
+
+// Whether this player's client, which has this simulation version, predicts the bodies near it.
+static inline bool tbx_predicts_bodies(const tbx_world *world, const tbx_entity *player, int simulation) {
+    return world->scene.any_body && simulation >= 2 && tbx_is_body(player->fields);
+}
+
+// Whether it is a body that only the clients near it predict.
+static inline bool tbx_is_predicted_nearby(const tbx_entity *entity) {
+    return tbx_is_body(entity->fields) && !tbx_is_predicted(entity->fields) && tbx_is_alive(entity) &&
+           entity->fields->visible;
+}
+
+// How many a client may predict, so that they take no more than about half of its bandwidth.
+size_t tbx_near_body_limit(const tbx_game *game);
+
+typedef struct {
+    tbx_fixed gap;
+    uint32_t slot;
+} tbx_near_body;
+
+// The nearest of the bodies that it has been offered, nearest first.
+typedef struct {
+    tbx_box player;
+    size_t limit, count;
+    tbx_near_body items[TBX_MAX_NEAR_BODIES];
+} tbx_near_bodies;
+
+void tbx_near_bodies_offer(tbx_near_bodies *nearest, uint32_t slot, tbx_box box);
+
+// A body must come nearer to start being predicted than to go on being so. Lag compensation does not know
+// which it was, and takes the middle.
+typedef enum { TBX_NEAR_TO_START, TBX_NEAR_LIKELY, TBX_NEAR_TO_GO_ON } tbx_nearness;
+
+// For the item at `rank`. `total` counts the bodies in the match other than the player: a few are all near.
+bool tbx_is_near_body(const tbx_near_bodies *nearest, size_t rank, size_t total, tbx_nearness nearness);
+
+#endif
