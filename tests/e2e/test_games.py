@@ -7,8 +7,8 @@ import pytest
 
 from programs import ROOT, simulate, tickbox, write_game
 
-GAMES = ["coins", "platformer", "crossing", "shooter"]
-SCORE_TO_WIN = {"coins": 500, "platformer": 400, "crossing": 5, "shooter": 50}
+GAMES = ["coins", "platformer", "crossing", "shooter", "football"]
+SCORE_TO_WIN = {"coins": 500, "platformer": 400, "crossing": 5, "shooter": 50, "football": 3}
 SECOND = 60
 FOLDER = ROOT / "server" / "games"
 
@@ -89,7 +89,7 @@ def test_four_bots_play_to_the_winning_score(play, game, seed):
 def flail(game, names, ticks):
     """Steps of players who move, aim and press every button at random."""
     dice = random.Random(7)
-    buttons = ["jump", "dash"] + ["fire", "laser"] * (game == "shooter")
+    buttons = ["jump", "dash"] + ["fire", "laser"] * (game == "shooter") + ["kick"] * (game == "football")
     for name in names:
         tick = 0
         while (tick := tick + dice.randint(1, SECOND // 2)) < ticks:
@@ -131,6 +131,16 @@ def test_platformer_rarely_kills_a_player_who_runs_and_jumps_at_random(play):
     names = [f"p{number}" for number in range(16)]
     outcome = play("platformer", 60 * SECOND, *flail("platformer", names, 60 * SECOND), players=names)
     assert len(events(outcome, "pickup")) > 30 and len(events(outcome, "death")) <= 2
+
+
+def test_platformer_slopes_are_walked_up_without_a_jump(play):
+    player = named(play("platformer", SECOND, (0, move(-1, 0))), "a")
+    assert (player["x"], player["grounded"]) == (32, True) and player["y"] == pytest.approx(640 - 28, abs=0.1)
+
+
+def test_platformer_crates_are_pushed_along(play):
+    before, after = (of_kind(play("platformer", ticks, (0, move(1, 0))), "crate") for ticks in (1, 3 * SECOND))
+    assert after[0]["x"] > before[0]["x"] + 50
 
 
 def afloat_on(kind, speed):
@@ -197,3 +207,35 @@ def test_shooter_laser_hits_where_the_shooter_saw_its_target(duel, lag, health):
 def test_shooter_medkits_heal(duel):
     outcome = duel(SECOND, (0, {"aim": [1, 0], "buttons": ["laser"]}), (10, move(0, 1), "b"))
     assert len(events(outcome, "hit")) == 1 and named(outcome, "b")["health"] == 4
+
+
+def test_football_a_kick_reaches_only_a_near_ball(play):
+    assert named(play("football", 20, (0, move(0, 0, "kick"))), "ball")["vx"] == 0
+    assert named(play("football", 49, (0, move(1, 0)), (47, move(1, 0, "kick"))), "ball")["vx"] > 350
+
+
+def test_football_a_goal_counts_once_and_is_followed_by_a_kick_off(play):
+    dribble = (0, move(1, 0)), (4 * SECOND, move(0, 0))
+    scored = play("football", 5 * SECOND, *dribble)
+    assert scored["teams"] == {"red": 1, "blue": 0} and named(scored, "a")["score"] == 1
+    restarted = play("football", 7 * SECOND, *dribble)
+    assert restarted["teams"] == scored["teams"]
+    assert (named(restarted, "a")["x"], named(restarted, "ball")["x"]) == (386, 534 + 48)
+
+
+def test_football_an_own_goal_counts_for_the_other_team(play, staged):
+    game = staged("football", ("spawn", 100, 100, 28, 28, {}), ("goal", 300, 50, 26, 160, {"team": "red"}),
+                  ("ball", 150, 104, 20, 20, {}))
+    (game / "level.tmx").write_text((game / "level.tmx").read_text().replace('"type": "ball"', '"name": "ball"'))
+    outcome = play(game, 2 * SECOND, (0, move(1, 0)))
+    assert outcome["teams"] == {"red": 0, "blue": 1} and named(outcome, "a")["score"] == 0
+
+
+@pytest.mark.parametrize("count", [2, 6, 16])
+def test_football_bots_score_and_spread_out(play, count):
+    moments = [play("football", seconds * SECOND, players=bots(count), seed=1) for seconds in (10, 20, 30, 60)]
+    assert sum(moments[-1]["teams"].values()) > 0
+    for outcome in moments:
+        ball = named(outcome, "ball")
+        gaps = [abs(player["x"] - ball["x"]) + abs(player["y"] - ball["y"]) for player in of_kind(outcome, "player")]
+        assert sum(gap < 60 for gap in gaps) <= 4

@@ -21,8 +21,10 @@ return {
       jump_buffer = 0.1,   -- and so does one just before landing
       drop_through = true, -- hold down to fall through a one-way platform
       dash = 620, dash_cooldown = 0.8,
+      mass = 2, pushes = { "crate" }, -- players push crates and stand on them, and pass through each other
     },
     wall = { color = "#46527a" },
+    crate = { w = 28, h = 28, color = "#c8935a", mass = 1, gravity = 2000, max_fall = 900, friction = 1200 },
     -- In the level, each platform's `path` property names the line that it follows.
     platform = { w = 96, h = 12, color = "#6ee7a8", solid = "top", speed = 90 },
 
