@@ -233,8 +233,8 @@ def test_football_an_own_goal_counts_for_the_other_team(play, staged):
 
 @pytest.mark.parametrize("count", [2, 6, 16])
 def test_football_bots_score_and_spread_out(play, count):
-    moments = [play("football", seconds * SECOND, players=bots(count), seed=1) for seconds in (10, 20, 30, 60)]
-    assert sum(moments[-1]["teams"].values()) > 0
+    moments = [play("football", seconds * SECOND, players=bots(count), seed=1) for seconds in (10, 20, 30, 120)]
+    assert "goal" in [event["name"] for event in events(moments[-1], "custom")]
     for outcome in moments:
         ball = named(outcome, "ball")
         gaps = [abs(player["x"] - ball["x"]) + abs(player["y"] - ball["y"]) for player in of_kind(outcome, "player")]

@@ -87,6 +87,7 @@ static int by_value(const void *a, const void *b) {
 
 // Frees them, and returns their 99th percentile.
 static double report(const char *name, samples *values) {
+    if (values->count == 0) return NAN;
     TBX_SORT(values, by_value);
     size_t count = values->count, zeros = 0;
     while (zeros < count - 1 && values->items[zeros] == 0) zeros++;

@@ -98,8 +98,6 @@ static tbx_predicted_body predicted_body_of(const tbx_client_world *world, tbx_r
         entity != world->own && !entity->fields->path && !tbx_is_body(entity->fields) &&
         (entity->role != TBX_ROLE_THING || is_shoved || !tbx_is_zero(actor.body.carrier_velocity));
     if (actor.extrapolated) actor.step_velocity = record->exact.velocity;
-    // A body falls asleep under gravity only once something has stopped it.
-    if (tbx_is_asleep(&actor.body)) actor.stopped = 1U << TBX_SIDE_BOTTOM;
     tbx_input last_input = {(int16_t)tbx_min(record->move.x, INT16_MAX),
                             (int16_t)tbx_min(record->move.y, INT16_MAX),
                             .buttons = (uint32_t)actor.body.held};
@@ -160,7 +158,7 @@ static void add_anchor(tbx_predictor *predictor, const tbx_client_world *world,
     fields->drag = TBX_FINE_ONE;
     fields->mass = (int64_t)tbx_field_table[TBX_FIELD_mass].highest * TBX_ONE;
     tbx_actor actor = {entity->id, entity->kind, .life = TBX_LIFE_ALIVE, .fields = fields,
-                       .body = {box.min, .rest_ticks = TBX_SLEEP_TICKS}};
+                       .body = {box.min, .rest_ticks = TBX_ASLEEP}};
     TBX_PUSH(&predictor->bodies, (tbx_predicted_body){.actor = actor});
 }
 
