@@ -20,7 +20,7 @@ typedef struct {
     TBX_ARRAY(edge *) active;
 } cutter;
 
-tbx_fixed tbx_edge_y(const tbx_vec ends[2], tbx_fixed x) {
+tbx_fixed tbx_edge_y(const tbx_vec *ends, tbx_fixed x) {
     return ends[0].y + tbx_multiply_divide(ends[1].y - ends[0].y, x - ends[0].x, ends[1].x - ends[0].x);
 }
 

@@ -25,6 +25,6 @@ typedef enum {
 tbx_polygon_result tbx_solids_add_polygon(tbx_solids *walls, const tbx_vec *points, tbx_polygon polygon);
 
 // Where an edge that runs from left to right is at `x`.
-tbx_fixed tbx_edge_y(const tbx_vec edge[2], tbx_fixed x);
+tbx_fixed tbx_edge_y(const tbx_vec *ends, tbx_fixed x);
 
 #endif
