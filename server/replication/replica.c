@@ -165,12 +165,9 @@ static void list_bodies(tbx_replica *replica, const tbx_world *world) {
     replica->bodies.count = 0;
     tbx_grid_clear(&replica->body_grid);
     for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
-        tbx_replica_entity *replicated = &replica->entities.items[handle];
-        replicated->predicted_nearby =
-            replicated->seen && tbx_is_predicted_nearby(&world->entities.items[handle - 1]);
-        if (!replicated->predicted_nearby) continue;
+        if (!tbx_is_predicted_nearby(&world->entities.items[handle - 1])) continue;
         TBX_PUSH(&replica->bodies, handle);
-        tbx_grid_add(&replica->body_grid, replicated->box, handle);
+        tbx_grid_add(&replica->body_grid, replica->entities.items[handle].box, handle);
     }
     tbx_grid_finish(&replica->body_grid);
 }

@@ -12,7 +12,6 @@ typedef struct {
     bool seen;      // by others than its own player
     bool predicted; // every client gets it exactly
     bool is_player, is_body;
-    bool predicted_nearby; // it is among the replica's `bodies`
     tbx_box box;
     int64_t changed_at[TBX_GROUP_COUNT];
     tbx_record record;

@@ -34,9 +34,10 @@ typedef struct {
 } tbx_snapshot_scratch;
 
 typedef struct {
-    uint32_t own;   // the handle of its player, or TBX_MATCH_HANDLE for a spectator
-    tbx_vec centre; // of its view
-    int64_t lead;   // as in tbx_snapshot
+    uint32_t own;           // the handle of its player, or TBX_MATCH_HANDLE for a spectator
+    tbx_vec centre;         // of its view
+    int64_t lead;           // as in tbx_snapshot
+    const tbx_world *world; // as the replica has it
     bool predicts_bodies;
 } tbx_viewer;
 

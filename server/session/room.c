@@ -158,7 +158,8 @@ static void send_snapshots(tbx_room *room) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
         tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
-                             tbx_seat_centre(seat), tbx_input_buffer_lead(&seat->inputs, room->replica.tick)};
+                             tbx_seat_centre(seat), tbx_input_buffer_lead(&seat->inputs, room->replica.tick),
+                             &match->world};
         viewer.predicts_bodies =
             seat->player &&
             tbx_predicts_bodies(&match->world, tbx_player_entity(match, seat->player), seat->simulation);

@@ -15,7 +15,7 @@ static inline bool tbx_predicts_bodies(const tbx_world *world, const tbx_entity 
 
 // Whether it is a body that only the clients near it predict.
 static inline bool tbx_is_predicted_nearby(const tbx_entity *entity) {
-    return tbx_is_body(entity->fields) && !tbx_is_predicted(entity->fields) && tbx_is_alive(entity) &&
+    return tbx_is_alive(entity) && tbx_is_body(entity->fields) && !tbx_is_predicted(entity->fields) &&
            entity->fields->visible;
 }
 
@@ -24,17 +24,17 @@ size_t tbx_near_body_limit(const tbx_game *game);
 
 typedef struct {
     tbx_fixed gap;
-    uint32_t slot;
+    const tbx_entity *entity;
 } tbx_near_body;
 
 // The nearest of the bodies that it has been offered, nearest first.
 typedef struct {
-    tbx_box player;
+    const tbx_entity *player;
     size_t limit, count;
     tbx_near_body items[TBX_MAX_NEAR_BODIES];
 } tbx_near_bodies;
 
-void tbx_near_bodies_offer(tbx_near_bodies *nearest, uint32_t slot, tbx_box box);
+void tbx_near_bodies_offer(tbx_near_bodies *nearest, const tbx_entity *entity);
 
 // A body must come nearer to start being predicted than to go on being so. Lag compensation does not know
 // which it was, and takes the middle.

@@ -5,24 +5,23 @@ static uint32_t slot_of(const tbx_rewind *self, const tbx_entity *entity) {
 }
 
 static void find_near_bodies(tbx_rewind *self) {
-    const tbx_entity *viewer = self->query->viewer;
-    tbx_near_bodies *near = &self->near;
+    tbx_near_bodies nearest = {self->query->viewer, self->query->near_body_limit};
     size_t total = 0;
-    near->player = tbx_entity_box(viewer);
-    near->limit = self->query->near_body_limit;
     TBX_EACH (const tbx_entity, entity, &self->world->entities) {
-        if (entity == viewer || !tbx_is_alive(entity) || !tbx_is_predicted_nearby(entity)) continue;
-        tbx_near_bodies_offer(near, slot_of(self, entity), tbx_entity_box(entity));
+        if (entity == nearest.player || !tbx_is_predicted_nearby(entity)) continue;
+        tbx_near_bodies_offer(&nearest, entity);
         total++;
     }
-    while (near->count > 0 && !tbx_is_near_body(near, near->count - 1, total, TBX_NEAR_LIKELY)) near->count--;
+    for (size_t rank = 0; rank < nearest.count; rank++)
+        if (tbx_is_near_body(&nearest, rank, total, TBX_NEAR_LIKELY))
+            self->near[self->near_count++] = nearest.items[rank].entity;
 }
 
 static bool was_drawn_ahead(const tbx_rewind *self, const tbx_entity *entity) {
     if (entity == self->query->viewer) return true;
     if (!tbx_is_body(entity->fields)) return !entity->player && tbx_is_predicted(entity->fields);
-    for (size_t rank = 0; rank < self->near.count; rank++)
-        if (self->near.items[rank].slot == slot_of(self, entity)) return true;
+    for (size_t rank = 0; rank < self->near_count; rank++)
+        if (self->near[rank] == entity) return true;
     return tbx_is_predicted(entity->fields);
 }
 
@@ -58,7 +57,7 @@ void tbx_rewind_begin(tbx_rewind *self, tbx_world *world, const tbx_query *query
     self->world = world;
     self->query = query;
     if (!query->frame) return;
-    self->near.count = 0;
+    self->near_count = 0;
     self->riders = (tbx_riders){0};
     if (tbx_predicts_bodies(world, query->viewer, world->scene.version)) find_near_bodies(self);
     if (world->scene.version < 2) return;

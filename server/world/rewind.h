@@ -9,7 +9,8 @@
 typedef struct {
     const tbx_world *world;
     const tbx_query *query;
-    tbx_near_bodies near; // those that the viewer predicted
+    const tbx_entity *near[TBX_MAX_NEAR_BODIES]; // the bodies that the viewer predicted
+    size_t near_count;
     tbx_riders riders;
 } tbx_rewind;
 

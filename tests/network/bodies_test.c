@@ -2,6 +2,7 @@
 #include "games.h"
 #include "net.h"
 #include "truth.h"
+#include "wire/setup.h"
 #include "world/near_bodies.h"
 
 #include <math.h>
@@ -59,10 +60,12 @@
       ball = { radius = 10, mass = 1, bounciness = 1 } },                                                    \
     on = { message = function(match) for _, ball in ipairs(match:all("ball")) do ball.drag = 1 end end },) settings "}"
 
-// A ball passes the player, who has thirty more for company, so that not all are predicted.
+// A ball passes the player, who has thirty more for company, so that not all are predicted. One more soon
+// leaves an empty slot.
 #define FLYPAST LUA(                                                                                         \
     local objects = { { kind = "spawn", x = 1000, y = 100 },                                                 \
       { kind = "ball", name = "ball", x = 0, y = 200, vx = 200 } }                                           \
+    table.insert(objects, { kind = "ball", x = 900, y = 100, lifetime = 0.5 })                               \
     for i = 1, 30 do table.insert(objects, { kind = "ball", x = 3000, y = 30 * i }) end                      \
     return { world = { w = 4000, h = 1000 }, round = { countdown = 0 }, objects = objects, buttons = { "fire" }, \
     rewind = 0.5, kinds = { player = { radius = 12, mass = 3, control = "top_down" }, ball = { radius = 10, mass = 1 } }, \
@@ -198,6 +201,19 @@ TEST(another_player_is_predicted_by_its_input_and_its_change_of_mind_is_smoothed
     net_close(sim);
 }
 
+TEST(a_player_who_passes_through_is_predicted_only_next_to_a_body_that_it_can_push) {
+    net *sim = net_open(KICKABOUT("on = { join = function(_, e) e.player.pushes = { 'ball' } end }"), 1, 0);
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
+    net_settle(sim);
+    peer *other = net_join(sim, &(tbx_client_options){.name = "other"}, (tbx_network_conditions){0});
+    net_settle(sim);
+    assert_false(remote_of(player, "other")->exact);
+    tbx_client_move(other->client, 0, -1);
+    check_until(sim, remote_of(player, "other")->exact, 1);
+    check_until(sim, !remote_of(player, "other")->exact, 2);
+    net_close(sim);
+}
+
 TEST(a_body_changes_between_interpolated_and_predicted_with_no_jump) {
     net *sim = net_open(FLYPAST, 1, 0);
     peer *player = net_join(sim, NULL, (tbx_network_conditions){0.2});
@@ -292,17 +308,78 @@ TEST(hundreds_of_bodies_stay_within_the_bandwidth_and_converge) {
     }
 }
 
+// Mostly `usual`, and otherwise at or near the ends of the range.
+static int64_t extreme(peer *self, int64_t usual, int64_t lowest, int64_t highest) {
+    const int64_t choices[] = {lowest, highest, 0, 1, -1, tbx_random_between(&self->random, lowest, highest)};
+    size_t choice = (size_t)tbx_random_between(&self->random, 0, 40);
+    return choice < TBX_COUNT(choices) ? tbx_clamp(choices[choice], lowest, highest) : usual;
+}
+
+static void write_extreme_entry(peer *self, tbx_writer *entries, uint32_t handle) {
+    const tbx_client_world *world = &self->client->world;
+    const tbx_remote_entity *entity = world->entities.items[handle];
+    const tbx_fields *base = &world->setup->kinds.items[entity->kind].fields;
+    const int64_t most = INT64_C(1) << 38;
+    tbx_fields fields = *base;
+    for (int field = 0; field < TBX_FIELD_COUNT; field++) {
+        const tbx_field_def *def = &tbx_field_table[field];
+        if (field == TBX_FIELD_path) continue;
+        fields.values[field] = extreme(self, fields.values[field], tbx_unit_in(def->unit, def->lowest, 60),
+                                       tbx_unit_in(def->unit, def->highest, 60));
+    }
+    uint8_t bytes[TBX_MAX_PACKET];
+    tbx_writer packed = TBX_WRITER(bytes);
+    tbx_write_fields(&packed, &fields, base);
+    tbx_record record = {.exact.tick = world->tick, .fields = tbx_written(&packed)};
+    record.status.flags = extreme(self, TBX_FLAG_GROUNDED, 0, 3);
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++) {
+        int64_t nearby = tbx_random_between(&self->random, 240, 280) * TBX_PX;
+        record.exact.at.on[axis] = extreme(self, nearby, -TBX_MAX_PLACE, TBX_MAX_PLACE);
+        record.exact.velocity.on[axis] = extreme(self, 0, -most, most);
+        record.move.on[axis] = extreme(self, 0, INT16_MIN, -INT16_MIN);
+    }
+    for (int index = 0; index < TBX_BODY_NUMBERS; index++) record.body[index] = extreme(self, 0, -most, most);
+    tbx_write_entry(entries, handle,
+                    TBX_BIT(TBX_GROUP_STATUS) | TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY) |
+                        TBX_BIT(TBX_GROUP_FIELDS) | TBX_BIT(TBX_GROUP_INPUT),
+                    &record, world->tick);
+}
+
+// The sanitizers check the arithmetic.
+TEST(any_numbers_that_a_server_can_send_are_predicted_within_the_limit_on_work) {
+    net *sim = net_open(VALLEY, 1, 0);
+    peer *player = net_join(sim, NULL, (tbx_network_conditions){0.1});
+    net_join(sim, NULL, (tbx_network_conditions){0.1});
+    net_settle(sim);
+    tbx_client *client = player->client;
+    for (int round = 0; round < (in_quick_tier() ? 300 : 10000); round++) {
+        uint8_t bytes[16 * TBX_MAX_PACKET];
+        tbx_writer entries = TBX_WRITER(bytes);
+        for (uint32_t handle = 1; handle < client->world.entities.count; handle++)
+            if (client->world.entities.items[handle]) write_extreme_entry(player, &entries, handle);
+        tbx_snapshot snapshot = {.entries = tbx_written(&entries)};
+        assert_true(tbx_client_world_apply(&client->world, &snapshot, client->world.tick));
+        tbx_predictor_reconcile(&client->predictor, &client->world, &client->input_clock);
+        assert_in_range(client->predictor.scene.work, 0, 2 * client->predictor.scene.max_work);
+        client->view.entities_fresh = false;
+        assert_true(isfinite(drawn_player(player)->x));
+    }
+    net_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_a_clean_link_pushing_balls_and_crates_is_never_corrected),
         cmocka_unit_test(on_a_clean_link_pushing_a_stack_among_slopes_is_never_corrected),
         cmocka_unit_test(a_push_moves_the_ball_in_the_frame_of_the_input),
         cmocka_unit_test(another_player_is_predicted_by_its_input_and_its_change_of_mind_is_smoothed),
+        cmocka_unit_test(a_player_who_passes_through_is_predicted_only_next_to_a_body_that_it_can_push),
         cmocka_unit_test(a_body_changes_between_interpolated_and_predicted_with_no_jump),
         cmocka_unit_test(a_query_finds_a_body_where_it_was_drawn_whether_predicted_or_not),
         cmocka_unit_test(an_older_client_and_a_spectator_get_bodies_as_plain_entities),
         cmocka_unit_test(predicted_bodies_do_not_sink_into_those_that_are_not),
         cmocka_unit_test(hundreds_of_bodies_stay_within_the_bandwidth_and_converge),
+        cmocka_unit_test(any_numbers_that_a_server_can_send_are_predicted_within_the_limit_on_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
