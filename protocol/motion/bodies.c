@@ -3,6 +3,7 @@
 #include "motion/wide.h"
 
 enum { MAX_LIFTED_LEVELS = 16 };
+enum { AHEAD = 6 }; // bodies to prefetch
 
 typedef struct {
     void (*call)(const void *context, tbx_actor *actor, const tbx_motion *motion);
@@ -12,11 +13,11 @@ typedef struct {
 void tbx_bodies_free(tbx_bodies *self) {
     if (!self) return;
     tbx_grid *grids[] = {&self->awake_grid, &self->outgrown_grid, &self->sleeping_grid};
-    void *arrays[] = {self->states.items,   self->pairs.items,    self->changed.items,  self->state_of.items,
-                      self->sleeping.items, self->awake.items,    self->outgrown.items, self->found.items,
-                      self->to_pair.items,  self->partners.items, self->retested.items, self->stack.items,
-                      self->reaches.items,  self->batch.items,    self->askers.items,   self->impacts.items,
-                      self->obstacles.items};
+    void *arrays[] = {self->states.items,   self->pairs.items,   self->changed.items,  self->state_of.items,
+                      self->sleeping.items, self->woken.items,   self->to_wake.items,  self->outgrown.items,
+                      self->found.items,    self->to_pair.items, self->partners.items, self->retested.items,
+                      self->stack.items,    self->reaches.items, self->hindered.items, self->candidates.items,
+                      self->sorted.items,   self->impacts.items, self->obstacles.items};
     for (size_t index = 0; index < TBX_COUNT(grids); index++) tbx_grid_free(grids[index]);
     for (size_t index = 0; index < TBX_COUNT(arrays); index++) free(arrays[index]);
     free(self);
@@ -25,6 +26,9 @@ void tbx_bodies_free(tbx_bodies *self) {
 static void begin_body(tbx_bodies *self, uint32_t slot, reporter report) {
     tbx_body_state *state = tbx_bodies_add(self, slot);
     tbx_actor *actor = state->actor;
+    if (self->states.count + AHEAD < self->states.capacity)
+        tbx_prefetch_state(self, (uint32_t)self->states.count + AHEAD);
+    if (actor->body.rest_ticks >= TBX_ASLEEP) actor->body.rest_ticks = 0; // it was given a velocity
     if (self->scene->solids.moving) {
         tbx_mover mover = tbx_state_mover(self, state);
         if (mover.meets_solids) tbx_mover_yield(&mover);
@@ -39,6 +43,22 @@ static void begin_body(tbx_bodies *self, uint32_t slot, reporter report) {
     }
     tbx_vec external = tbx_drive(&actor->body, actor->fields, tbx_actor_input(actor), self->scene);
     state->speed = tbx_add(actor->body.velocity, external);
+    tbx_bodies_set_reach(self, state);
+}
+
+static void begin_all(tbx_bodies *self, reporter report) {
+    tbx_bodies_reset(self);
+    for (uint32_t slot = 0; slot < self->actors.count; slot++) {
+        const tbx_actor *actor = tbx_actor_at(self->actors, slot);
+        if (slot + AHEAD < self->actors.count) tbx_prefetch_actor(tbx_actor_at(self->actors, slot + AHEAD));
+        if (actor->life != TBX_LIFE_ALIVE || !tbx_is_body(actor->fields) || actor->extrapolated) continue;
+        if (tbx_is_asleep(&actor->body))
+            tbx_bodies_note_sleeper(self, slot);
+        else
+            begin_body(self, slot, report);
+    }
+    tbx_bodies_wake_disturbed(self);
+    TBX_EACH (uint32_t, slot, &self->woken) begin_body(self, *slot, report);
 }
 
 // A body that jumps meets its rider as it would any other.
@@ -124,25 +144,10 @@ static void ride(tbx_bodies *self, tbx_body_state *state) {
     carry(self, state, tbx_xy(motion.x, tbx_max(motion.y + state->lifted, 0)));
 }
 
-// It passes over those that the solver found it to miss, unless they have since left their way.
-static bool misses_neighbours(const tbx_bodies *self, const tbx_body_state *state, tbx_vec wish) {
-    tbx_convex shape = tbx_state_shape(state);
-    for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
-        const tbx_body_state *other = tbx_link_other(self, link);
-        tbx_hit hit;
-        if ((tbx_link_pair(self, link)->blocks || other->diverted) &&
-            tbx_sweep_bodies(&shape, wish, &(tbx_convex){other->box, other->round}, &hit))
-            return false;
-    }
-    return true;
-}
-
 static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
     tbx_body *body = &state->actor->body;
     tbx_vec wish = tbx_state_motion(state);
-    tbx_box way = tbx_box_swept(state->box, wish);
-    bool in_the_open = !body->grounded && !state->diverted && tbx_scene_is_clear(self->scene, &way);
-    if (in_the_open && (!state->crowded || misses_neighbours(self, state, wish))) {
+    if (!state->hindered) {
         body->at = tbx_add(body->at, wish);
         return (tbx_motion){tbx_sub(body->at, state->start), state->speed};
     }
@@ -152,7 +157,7 @@ static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
     tbx_mover_move(&mover, wish, state->start);
     state->diverted |= !tbx_same(body->at, tbx_add(state->box.min, wish));
     for (uint32_t link = state->first_link; link && state->diverted; link = tbx_link_next(self, link))
-        tbx_link_other(self, link)->crowded = true;
+        tbx_bodies_hinder(self, tbx_link_other(self, link));
     state->held = mover.held || (body->grounded && state->actor->fields->gravity > 0);
     for (tbx_axis axis = TBX_X; axis <= TBX_Y; axis++)
         if (!(mover.motion.stopped >> 2 * axis & 3))
@@ -160,7 +165,7 @@ static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
     return mover.motion;
 }
 
-static void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx_motion *motion) {
+static inline void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx_motion *motion) {
     tbx_actor *actor = state->actor;
     tbx_body *body = &actor->body;
     bool is_steered = actor->input || actor->fields->control;
@@ -169,9 +174,9 @@ static void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx_motion
         motion->teleported ||
         tbx_longer_side(drift) > (is_steered ? 0 : tbx_rest_distance(self->scene, actor->fields));
     // Its neighbours may have been leaning on it.
-    for (uint32_t link = state->first_link; has_moved && self->any_resting && link;
+    for (uint32_t link = state->first_link; has_moved && state->near_rest && link;
          link = tbx_link_next(self, link))
-        tbx_link_other(self, link)->woken = true;
+        tbx_bodies_wake(self, tbx_link_other(self, link));
     bool rests = !has_moved && !is_steered && !state->woken;
     body->rest_drift = rests ? drift : tbx_xy(0, 0);
     body->rest_ticks = rests ? body->rest_ticks + 1 : 0;
@@ -220,7 +225,6 @@ static void move_in_order(tbx_bodies *self, uint32_t first, reporter report) {
     for (;;) {
         tbx_body_state *state = &self->states.items[index];
         state->entered = true;
-        if (!state->crowded) link = 0;
         while (link && !must_follow(self, state, link)) link = tbx_link_next(self, link);
         if (link) {
             TBX_PUSH(&self->stack, index);
@@ -233,6 +237,34 @@ static void move_in_order(tbx_bodies *self, uint32_t first, reporter report) {
         if (self->stack.count == 0 || tbx_scene_is_overworked(self->scene)) return;
         link = self->stack.items[--self->stack.count];
         index = self->stack.items[--self->stack.count];
+    }
+}
+
+// One that ends elsewhere than the solver meant hinders its neighbours, so the list grows as it is read.
+static void move_hindered(tbx_bodies *self, reporter report) {
+    for (size_t place = 0; place < self->hindered.count && !tbx_scene_is_overworked(self->scene); place++)
+        if (!self->states.items[self->hindered.items[place]].entered)
+            move_in_order(self, self->hindered.items[place], report);
+}
+
+// The solver has made sure that these end clear of all others.
+static void move_the_rest(tbx_bodies *self, reporter report) {
+    for (uint32_t index = 0; index < self->states.count; index++) {
+        if (index + 2 * AHEAD < self->states.count) {
+            tbx_prefetch_state(self, index + 2 * AHEAD);
+            tbx_prefetch_actor(self->states.items[index + AHEAD].actor);
+        }
+        tbx_body_state *state = &self->states.items[index];
+        if (state->entered) continue;
+        tbx_vec *at = &state->actor->body.at;
+        *at = tbx_add(*at, tbx_state_motion(state));
+        if (self->any_collider) tbx_state_follow_actor(state);
+        tbx_motion motion = {tbx_sub(*at, state->start),
+                             tbx_add(state->speed, state->carried),
+                             {state->stopper[0], state->stopper[1]},
+                             state->stopped};
+        count_rest(self, state, &motion);
+        report.call(report.context, state->actor, &motion);
     }
 }
 
@@ -256,16 +288,16 @@ void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
     tbx_bodies *self = scene->bodies;
     self->scene = scene;
     self->actors = actors;
-    tbx_bodies_sort_awake(self);
-    TBX_EACH (uint32_t, slot, &self->awake) begin_body(self, *slot, (reporter){report, context});
+    begin_all(self, (reporter){report, context});
     tbx_bodies_pair_all(self);
     if (tbx_scene_is_overworked(scene)) return;
 
     if (scene->solids.moving) tbx_bodies_pass_on_shoves(self);
-    tbx_bodies_ease_apart(self);
+    if (self->any_overlap || self->changed.count > 0) tbx_bodies_ease_apart(self);
     tbx_bodies_solve_impacts(self);
-    for (uint32_t index = 0; index < self->states.count && !tbx_scene_is_overworked(scene); index++)
-        if (!self->states.items[index].entered) move_in_order(self, index, (reporter){report, context});
-    tbx_bodies_wake(self);
+    move_hindered(self, (reporter){report, context});
+    if (tbx_scene_is_overworked(scene)) return;
+    move_the_rest(self, (reporter){report, context});
+    tbx_bodies_wake_neighbours(self);
     if (self->any_collider) list_touching(self);
 }

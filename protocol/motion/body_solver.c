@@ -91,8 +91,12 @@ static void ease_pair(tbx_bodies *self, const tbx_body_pair *pair) {
     const tbx_fields *fields = both[0]->actor->fields;
     if (tbx_is_zero(normal) || (!fields->gravity && 2 * depth > tbx_min(fields->w, fields->h)))
         normal = tbx_is_zero(apart) ? any_direction(both[0]->actor, both[1]->actor) : tbx_direction(apart);
-    // Parting a little too far opens gaps, which the middle of a crowd needs if it is to spread soon.
-    share_by_mass(both, normal, depth + TBX_SKIN + tbx_min(4 * depth, TBX_PX / 8), shares);
+    // Parting a little too far opens gaps, which the middle of a crowd needs if it is to spread soon. In a
+    // pile gravity closes those again, and they would keep it shaking.
+    share_by_mass(both, normal,
+                  TBX_SKIN + (fields->gravity ? tbx_max(depth / 2, tbx_min(depth, TBX_SKIN))
+                                              : depth + tbx_min(4 * depth, TBX_PX / 8)),
+                  shares);
     for (int side = 0; side < 2; side++) {
         both[side]->adjustment = tbx_add(both[side]->adjustment, shares[side]);
         tbx_bodies_mark_changed(self, both[side]);
@@ -113,30 +117,44 @@ void tbx_bodies_ease_apart(tbx_bodies *self) {
     }
 }
 
-static tbx_convex shape_at(const tbx_body_state *state, int64_t time) {
+static inline tbx_convex shape_at(const tbx_body_state *state, int64_t time) {
     tbx_vec gone = time ? tbx_add(state->offset, tbx_times(state->speed, time)) : state->offset;
     return (tbx_convex){tbx_box_moved(state->box, gone), state->round};
 }
 
-static bool is_in_way(const tbx_body_state *other, const tbx_body_state *state) {
-    tbx_box way = tbx_box_swept(state->box, tbx_state_motion(state));
-    return tbx_overlap(&way, &other->box);
+// Most pairs of circles are settled by this: they are apart, and part further or stay apart to the end of the
+// motion.
+static inline bool circles_surely_miss(const tbx_box *a, const tbx_box *b, tbx_vec motion) {
+    tbx_fixed reach = (a->max.x - a->min.x + b->max.x - b->min.x) / 2;
+    tbx_vec start = tbx_sub(tbx_box_centre(*a), tbx_box_centre(*b)), end = tbx_add(start, motion);
+    if (reach + tbx_longer_side(start) + tbx_longer_side(motion) >= 1 << 30) return false;
+    bool parts = start.x * motion.x + start.y * motion.y >= 0,
+         still_closes = end.x * motion.x + end.y * motion.y < 0;
+    tbx_vec nearest = parts ? start : end;
+    return (parts || still_closes) &&
+           (nearest.x * nearest.x + nearest.y * nearest.y >= (reach + 2) * (reach + 2));
 }
 
-static void test_pair(tbx_bodies *self, tbx_body_pair *pair) {
+void tbx_bodies_test_pair(tbx_bodies *self, tbx_body_pair *pair) {
     tbx_body_state *a = &self->states.items[pair->bodies[0]], *b = &self->states.items[pair->bodies[1]];
-    int64_t from = tbx_max(a->time, b->time);
-    tbx_vec motion = tbx_sub(a->speed, b->speed);
     self->scene->work += TEST_WORK;
-    if (pair->rider || is_in_way(a, b) || is_in_way(b, a)) a->crowded = b->crowded = true;
-    if (tbx_longer_side(motion) < SLOWEST_IMPACT) return;
-    if (from) motion = tbx_times(motion, TBX_FINE_ONE - from);
+
+    int64_t from = tbx_max(a->time, b->time);
+    tbx_vec closing = tbx_sub(a->speed, b->speed),
+            motion = from ? tbx_times(closing, TBX_FINE_ONE - from) : closing;
     tbx_convex first = shape_at(a, from), second = shape_at(b, from);
+    if (a->round && b->round && circles_surely_miss(&first.box, &second.box, motion)) return;
+    // Later in the tick, an overlap means that one of them was bent into a part of the other's way that is
+    // past.
+    if (tbx_convex_overlap(&first, &second)) {
+        self->any_overlap = true;
+        tbx_bodies_hinder(self, a);
+        tbx_bodies_hinder(self, b);
+    }
     tbx_hit hit;
-    if (!tbx_sweep_bodies(&first, motion, &second, &hit)) return;
+    if (tbx_longer_side(closing) < SLOWEST_IMPACT || !tbx_sweep_bodies(&first, motion, &second, &hit)) return;
     int64_t time = from + tbx_part(TBX_FINE_ONE - from, hit.stop);
     TBX_PUSH(&self->impacts, (tbx_body_impact){(uint32_t)(pair - self->pairs.items), time, hit.normal});
-    pair->blocks = a->crowded = b->crowded = true;
 }
 
 static void change_velocity(tbx_bodies *self, tbx_body_state *state, tbx_vec change, int64_t time) {
@@ -168,8 +186,9 @@ static void collide(tbx_bodies *self, const tbx_body_impact *impact) {
     for (int side = 0; side < 2; side++) {
         change_velocity(self, both[side], shares[side], impact->time);
         // A sleeper stays asleep under the weight of a body that is itself coming to rest.
-        both[side]->woken |= both[side]->asleep && !tbx_is_zero(shares[side]) &&
-                             both[!side]->actor->body.rest_ticks <= tbx_ticks_to_sleep(self->scene) / 4;
+        if (both[side]->asleep && !tbx_is_zero(shares[side]) &&
+            both[!side]->actor->body.rest_ticks <= tbx_ticks_to_sleep(self->scene) / 4)
+            tbx_bodies_wake(self, both[side]);
         if (approach[side] <= 0) continue;
         tbx_side stopped = tbx_side_facing(side ? tbx_negate(normal) : normal);
         both[side]->stopped |= (uint8_t)(1U << stopped);
@@ -191,6 +210,11 @@ static void apply_impacts(tbx_bodies *self, bool is_last_pass) {
     }
     TBX_EACH (tbx_body_impact, impact, &self->impacts) {
         const uint32_t *both = self->pairs.items[impact->pair].bodies;
+        for (int side = 0; side < 2 && self->impacts.items + self->impacts.count - impact > 4; side++) {
+            uint32_t ahead = self->pairs.items[impact[4].pair].bodies[side];
+            tbx_prefetch_state(self, ahead);
+            tbx_prefetch_shape(states[ahead].actor);
+        }
         if (is_last_pass || impact->time <= tbx_min(states[both[0]].earliest, states[both[1]].earliest))
             collide(self, impact);
         else
@@ -209,9 +233,14 @@ static void take_changed(tbx_bodies *self) {
     TBX_EACH (uint32_t, index, &self->retested) self->states.items[*index].changed = false;
 }
 
+// The pairs were tested as they were found. That stands, unless some body has been moved since.
 void tbx_bodies_solve_impacts(tbx_bodies *self) {
-    take_changed(self);
-    TBX_EACH (tbx_body_pair, pair, &self->pairs) test_pair(self, pair);
+    self->is_solving = true;
+    if (self->changed.count > 0) {
+        take_changed(self);
+        self->impacts.count = 0;
+        TBX_EACH (tbx_body_pair, pair, &self->pairs) tbx_bodies_test_pair(self, pair);
+    }
     for (uint8_t pass = 1;
          pass <= MAX_PASSES && self->impacts.count > 0 && !tbx_scene_is_overworked(self->scene); pass++) {
         apply_impacts(self, pass == MAX_PASSES);
@@ -220,10 +249,13 @@ void tbx_bodies_solve_impacts(tbx_bodies *self) {
             for (uint32_t link = self->states.items[*index].first_link; link;
                  link = tbx_link_next(self, link)) {
                 tbx_body_pair *pair = tbx_link_pair(self, link);
-                if (pair->pass != pass) test_pair(self, pair);
+                if (pair->pass != pass) tbx_bodies_test_pair(self, pair);
                 pair->pass = pass;
             }
         }
     }
-    self->impacts.count = 0;
+    TBX_EACH (tbx_body_impact, impact, &self->impacts) {
+        tbx_body_pair *pair = &self->pairs.items[impact->pair];
+        for (int side = 0; side < 2; side++) tbx_bodies_hinder(self, &self->states.items[pair->bodies[side]]);
+    }
 }

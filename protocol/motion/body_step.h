@@ -6,34 +6,38 @@
 #include "motion/mover.h"
 
 // A body in this step: each that is awake, and each sleeping one that is next to one of those.
+// What is read of a neighbour comes first, in two cache lines.
 typedef struct {
+    tbx_box box;    // where it is now
+    tbx_vec speed;  // its velocity, with what carriers and impulses add
+    tbx_vec offset; // impacts bend its way: since the last, at time t, it is offset + speed * t from `box`
+    tbx_box reach;  // all that it may cover in this tick, as far as its pairs have been found
+    int64_t time;   // of that impact, out of TBX_FINE_ONE
     tbx_actor *actor;
-    uint32_t slot;
     uint32_t first_link; // 0 for none
-    tbx_box box;         // where it is now
-    tbx_box reach;       // all that it may cover in this tick, as far as its pairs have been found
-    tbx_vec speed;       // its velocity, with what carriers and impulses add
-    tbx_vec offset;   // impacts bend its way: since the last, at time t, it is offset + speed * t from `box`
-    int64_t time;     // of that impact, out of TBX_FINE_ONE
-    int64_t earliest; // of the impacts that the solver's pass has found for it
-    uint32_t mark;    // the last body found to be paired with it already, plus one
-    bool round, collider, asleep;
-    bool outgrew; // it has left the reach that it began with
-    bool changed; // it is in the list of that name
-    bool shoved;  // a moving solid pushed or carried it, perhaps through other bodies
-    bool crowded; // its neighbours may matter to its move
-    bool is_lifted;
-    bool entered;  // it has moved, or is waiting for others to
-    bool woken;    // a neighbour has moved, or has hit it
-    bool diverted; // it did not end where the solver meant it to
-    bool held;     // as in tbx_obstacle
+    uint32_t mark;       // the last body found to be paired with it already, plus one
+    bool round : 1, collider : 1, asleep : 1;
+    bool may_ride : 1;                // it is grounded, under gravity
+    bool may_rest : 1, near_rest : 1; // it, or a neighbour, may be coming to rest
+    bool picky : 1;                   // it does not push every kind
+    bool changed : 1;                 // it is in the list of that name
+    bool shoved : 1;                  // a moving solid pushed or carried it, perhaps through other bodies
+    bool hindered : 1; // a wall or a neighbour may keep it from the motion that the solver gave it
+    bool is_lifted : 1;
+    bool entered : 1;  // it has moved, or is waiting for others to
+    bool woken : 1;    // a neighbour has moved, or has hit it
+    bool diverted : 1; // it did not end where the solver meant it to
+    bool held : 1;     // as in tbx_obstacle
     uint8_t stopped;
+    uint32_t slot;
+
+    int64_t earliest; // of the impacts that the solver's pass has found for it
     uint32_t stopper[2];
-    tbx_fixed ride_span; // how far the bodies under it may carry it
-    tbx_fixed lifted;    // out of the way of the body under it
     tbx_vec start;       // where its tick began
     tbx_vec adjustment;  // in turn: its shove; how far it eases; how far it moves its riders
     tbx_vec carried;     // by solids and the bodies under it
+    tbx_fixed ride_span; // how far the bodies under it may carry it
+    tbx_fixed lifted;    // out of the way of the body under it
 } tbx_body_state;
 
 // Two bodies whose reaches meet. Each body has its pairs in a linked list, in which a link is twice a pair's
@@ -42,7 +46,6 @@ typedef struct {
     uint32_t bodies[2], next[2];
     uint8_t pass;  // the last of the solver's to test it
     uint8_t rider; // 1 + the side that stands on the other, or 0
-    bool blocks;   // they may meet in this tick
     bool met;
 } tbx_body_pair;
 
@@ -55,32 +58,67 @@ typedef struct {
 struct tbx_bodies {
     tbx_scene *scene;
     tbx_actors actors;
-    bool any_resting;  // of those in the step, so that there is one to wake
+    bool is_solving;   // before this, each pair is tested as it is found, while its bodies are in the cache
+    bool any_overlap;  // of the bodies in the step, so that some must ease apart
     bool any_collider; // likewise, so that their touches are contacts
     TBX_ARRAY(tbx_body_state) states;
     TBX_ARRAY(tbx_body_pair) pairs;
+    tbx_indices hindered;
     tbx_indices changed;  // the bodies whose pairs are to be looked at again
     tbx_indices state_of; // by slot, for the sleeping: an index in `states`, if that state has the slot
 
-    tbx_grid awake_grid, outgrown_grid; // of indices in `states`
-    tbx_grid sleeping_grid;             // of slots; it lasts from tick to tick
-    tbx_grid_items sleeping, reaches;
-    tbx_indices awake, outgrown, found, batch, askers, to_pair, partners, retested, stack;
+    tbx_grid awake_grid, outgrown_grid;         // of indices in `states`
+    tbx_grid sleeping_grid;                     // of slots; it lasts from tick to tick
+    tbx_grid_items sleeping, reaches, outgrown; // the last, of the reaches that have been extended
+    size_t sleepers;                            // noted so far in this step
+    bool sleeping_changed;
+    tbx_indices woken; // slots
+    tbx_indices to_wake, found, to_pair, partners, retested, stack;
+    tbx_grid_pairs candidates, sorted;
     TBX_ARRAY(tbx_body_impact) impacts;
     TBX_ARRAY(tbx_obstacle) obstacles;
 };
 
 // body_pairs.c
-void tbx_bodies_sort_awake(tbx_bodies *self); // fills `awake` with slots
+void tbx_bodies_reset(tbx_bodies *self);
+void tbx_bodies_note_sleeper(tbx_bodies *self, uint32_t slot);
+void tbx_bodies_wake_disturbed(tbx_bodies *self); // once all sleepers are noted; it lists them in `woken`
 tbx_body_state *tbx_bodies_add(tbx_bodies *self, uint32_t slot);
+void tbx_bodies_set_reach(tbx_bodies *self, tbx_body_state *state); // of the newest, once it has its speed
 void tbx_bodies_pair_all(tbx_bodies *self);
 void tbx_bodies_pair_changed(tbx_bodies *self);
-void tbx_bodies_wake(tbx_bodies *self); // those that are `woken`
+void tbx_bodies_wake_neighbours(tbx_bodies *self); // those in `to_wake`
 
 // body_solver.c
+void tbx_bodies_test_pair(tbx_bodies *self, tbx_body_pair *pair); // adds its impact, if it has one
 void tbx_bodies_pass_on_shoves(tbx_bodies *self);
 void tbx_bodies_ease_apart(tbx_bodies *self);
 void tbx_bodies_solve_impacts(tbx_bodies *self);
+
+// As tbx_overlap, with no branches, for where the answer is random.
+static inline bool tbx_overlap_evenly(const tbx_box *a, const tbx_box *b) {
+    return ((a->min.x - b->max.x) & (b->min.x - a->max.x) & (a->min.y - b->max.y) & (b->min.y - a->max.y)) <
+           0;
+}
+
+static inline void tbx_prefetch_neighbour(const tbx_bodies *self, uint32_t index) {
+    const tbx_body_state *state = &self->states.items[index];
+    TBX_PREFETCH(state);
+    TBX_PREFETCH(&state->reach);
+    TBX_PREFETCH(&state->slot);
+}
+
+static inline void tbx_prefetch_state(const tbx_bodies *self, uint32_t index) {
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < sizeof(tbx_body_state); offset += TBX_CACHE_LINE)
+        TBX_PREFETCH((const char *)&self->states.items[index] + offset);
+}
+
+static inline void tbx_prefetch_actor(const tbx_actor *actor) {
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset <= sizeof *actor; offset += TBX_CACHE_LINE)
+        TBX_PREFETCH((const char *)actor + offset);
+}
 
 static inline tbx_body_pair *tbx_link_pair(const tbx_bodies *self, uint32_t link) {
     return &self->pairs.items[(link - 1) / 2];
@@ -137,6 +175,16 @@ static inline tbx_mover tbx_state_mover(const tbx_bodies *self, const tbx_body_s
 // Call it after its actor's place has changed.
 static inline void tbx_state_follow_actor(tbx_body_state *state) {
     state->box = tbx_box_moved(state->box, tbx_sub(state->actor->body.at, state->box.min));
+}
+
+static inline void tbx_bodies_wake(tbx_bodies *self, tbx_body_state *state) {
+    if (!state->woken) TBX_PUSH(&self->to_wake, (uint32_t)(state - self->states.items));
+    state->woken = true;
+}
+
+static inline void tbx_bodies_hinder(tbx_bodies *self, tbx_body_state *state) {
+    if (!state->hindered) TBX_PUSH(&self->hindered, (uint32_t)(state - self->states.items));
+    state->hindered = true;
 }
 
 static inline void tbx_bodies_mark_changed(tbx_bodies *self, tbx_body_state *state) {

@@ -68,6 +68,8 @@ static bool is_target(const tbx_contacts *contacts, const tbx_actor *actor) {
 
 static void index_actors(tbx_contacts *contacts, tbx_actors actors) {
     if (contacts->colliders_changed) list_wanted(contacts, actors);
+    contacts->colliders.count = 0;
+    if (memcmp(&contacts->wanted, &(tbx_kind_set){0}, sizeof contacts->wanted) == 0) return;
     TBX_RESERVE(&contacts->colliders, actors.count);
     TBX_RESERVE(&contacts->targets, actors.count);
     size_t colliders = 0, targets = 0;

@@ -131,6 +131,13 @@ static inline bool tbx_kind_set_has(const tbx_kind_set *set, unsigned kind) {
     return set->bits[kind / 8] >> kind % 8 & 1;
 }
 
+static inline bool tbx_kind_set_is_full(const tbx_kind_set *set) {
+    uint64_t words[sizeof set->bits / 8], all = UINT64_MAX;
+    memcpy(words, set->bits, sizeof words);
+    for (size_t index = 0; index < sizeof words / 8; index++) all &= words[index];
+    return all == UINT64_MAX;
+}
+
 static inline void tbx_kind_set_add(tbx_kind_set *set, unsigned kind) {
     set->bits[kind / 8] |= (uint8_t)(1U << kind % 8);
 }

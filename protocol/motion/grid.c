@@ -232,3 +232,77 @@ size_t tbx_grid_query(const tbx_grid *grid, tbx_box area, tbx_indices *found) {
     found->count = 0;
     return tbx_grid_query_all(grid, &asker, 1, found, NULL);
 }
+
+// In a crowd, whether two neighbours touch is too random for a branch.
+static inline size_t pair_with_run(tbx_grid_pairs *pairs, const tbx_grid_item *item,
+                                   const tbx_grid_item *others, uint32_t count, uint32_t row_top,
+                                   uint32_t row_height) {
+    TBX_RESERVE(pairs, pairs->count + count + BLOCK);
+    tbx_grid_pair *next = pairs->items + pairs->count;
+    const tbx_grid_item own = *item;
+    uint32_t index = 0;
+    do {
+        for (int step = 0; step < BLOCK; step++, index++) {
+            const tbx_grid_item *other = &others[index];
+            *next = (tbx_grid_pair){own.value < other->value ? own.value : other->value,
+                                    own.value < other->value ? other->value : own.value};
+            next += touches(&own, other) & (index < count) & (other->top - row_top < row_height);
+        }
+    } while (index < count);
+    pairs->count = (size_t)(next - pairs->items);
+    return count + 1;
+}
+
+// A box is no larger than a cell, so it can touch only boxes in the cells round its own. Of those, it takes
+// what follows it in its row and what is in the row below.
+static size_t pair_within(const tbx_grid_layer *layer, const tbx_grid_item *item, tbx_grid_pairs *pairs) {
+    const tbx_grid_item *sorted = layer->sorted.items;
+    const uint32_t *starts = layer->starts.items, height = 1U << layer->row_shift, buckets = layer->mask + 1;
+    uint32_t column = item->left >> layer->column_shift, row = item->top >> layer->row_shift;
+    uint32_t last = item->right >> layer->column_shift,
+             first = (item->left - layer->widest) >> layer->column_shift;
+    if (item->left < layer->widest) first = 0;
+    size_t work = 0;
+    for (uint32_t below = 0; below <= (item->bottom >> layer->row_shift) - row; below++) {
+        uint32_t from = bucket_of(layer, below ? first : column, row + below),
+                 end = from + last - (below ? first : column) + 1;
+        const tbx_grid_item *others = below ? sorted + starts[from] : item + 1;
+        if (end > buckets)
+            work += pair_with_run(pairs, item, sorted, starts[end - buckets], (row + below) * height, height);
+        work += pair_with_run(pairs, item, others,
+                              (uint32_t)(sorted + starts[end > buckets ? buckets : end] - others),
+                              (row + below) * height, height);
+    }
+    return work;
+}
+
+static size_t pair_across(const tbx_grid_layer *layer, const tbx_grid_item *item, tbx_grid_pairs *pairs,
+                          grid_search *self) {
+    self->found->count = self->run_count = self->work = 0;
+    list_runs(self, layer, item);
+    read_runs(self);
+    TBX_EACH (uint32_t, other, self->found)
+        TBX_PUSH(pairs, (tbx_grid_pair){item->value < *other ? item->value : *other,
+                                        item->value < *other ? *other : item->value});
+    return self->work;
+}
+
+size_t tbx_grid_pair_up(const tbx_grid *grid, tbx_grid_pairs *pairs, size_t max_work) {
+    tbx_indices found = {0};
+    grid_search across = {&found};
+    size_t work = pairs->count = 0;
+    TBX_EACH (const tbx_grid_layer, layer, &grid->layers) {
+        bool is_sorted = layer->added.count >= SCAN_BELOW;
+        const tbx_grid_item *items = is_sorted ? layer->sorted.items : layer->added.items,
+                            *end = items + layer->added.count;
+        for (const tbx_grid_item *item = items; item < end && work <= max_work; item++) {
+            work += is_sorted
+                        ? pair_within(layer, item, pairs)
+                        : pair_with_run(pairs, item, item + 1, (uint32_t)(end - item - 1), 0, UINT32_MAX);
+            for (const tbx_grid_layer *other = grid->layers.items; other < layer; other++)
+                if (other->added.count > 0) work += pair_across(other, item, pairs, &across);
+        }
+    }
+    free(found.items);
+    return work;
+}

@@ -57,4 +57,14 @@ size_t tbx_grid_query(const tbx_grid *grid, tbx_box area, tbx_indices *found);
 size_t tbx_grid_query_all(const tbx_grid *grid, const tbx_grid_item *areas, size_t count, tbx_indices *found,
                           tbx_indices *askers);
 
+typedef struct {
+    uint32_t low, high;
+} tbx_grid_pair;
+
+typedef TBX_ARRAY(tbx_grid_pair) tbx_grid_pairs;
+
+// Fills `pairs` with the values of each two of the grid's own boxes that a query would find, once, in no
+// order. It stops early once the work, which it returns, is past `max_work`.
+size_t tbx_grid_pair_up(const tbx_grid *grid, tbx_grid_pairs *pairs, size_t max_work);
+
 #endif

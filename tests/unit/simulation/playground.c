@@ -19,6 +19,7 @@ void playground_add_shape(playground *self, const tbx_vec *points, size_t count,
 
 void playground_finish(playground *self) {
     tbx_solids_finish(&self->walls);
+    tbx_solids_build_occupancy(&self->walls, (tbx_box){px_at(-1000, -1000), px_at(1000, 1000)});
     tbx_scene_set(&self->scene, (tbx_box){px_at(-100000, -100000), px_at(100000, 100000)}, &self->walls, NULL,
                   self->rate);
     self->scene.version = TBX_SIMULATION_VERSION;

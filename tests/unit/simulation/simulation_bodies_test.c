@@ -54,6 +54,7 @@ static totals totals_of(const playground *self) {
 }
 
 TEST(in_the_open_momentum_is_kept_and_energy_never_grows) {
+    int overlapping = 0;
     FOR_EACH_SEED(trials(600)) {
         playground *self = playground_open((int)roll(20, 120));
         playground_finish(self);
@@ -61,12 +62,16 @@ TEST(in_the_open_momentum_is_kept_and_energy_never_grows) {
         bool elastic = roll(0, 1);
         for (size_t slot = 0; elastic && slot < self->count; slot++) self->fields[slot].bounciness = TBX_ONE;
         totals before = totals_of(self);
-        for (int tick = 0; tick < 40; tick++) playground_step(self);
+        for (int tick = 0; tick < 40; tick++) {
+            playground_step(self);
+            overlapping += deepest_overlap(self) > 0.01;
+        }
         totals after = totals_of(self);
         HOLDS(fabs(after.x - before.x) < 0.01 && fabs(after.y - before.y) < 0.01);
         HOLDS(elastic ? fabs(after.energy / before.energy - 1) < 1e-4 : after.energy < before.energy);
         playground_close(self);
     }
+    assert_in_range(overlapping, 0, trials(600) * 40 / 200);
 }
 
 TEST(two_bodies_on_a_collision_course_collide_at_any_speed) {
@@ -124,7 +129,7 @@ TEST(no_crowd_presses_a_body_into_a_wall_or_far_into_another) {
         }
         playground_close(self);
     }
-    assert_in_range(overlapping, 0, ticks / 50);
+    assert_in_range(overlapping, 0, ticks / 1000);
 }
 
 static size_t count_awake(const playground *self) {
@@ -151,9 +156,12 @@ TEST(a_pile_comes_to_rest_sleeps_and_falls_when_its_support_goes) {
             self->fields[slot].friction = tbx_unit_in(TBX_UNIT_ACCELERATION, seed % 2 ? 0 : 600, self->rate);
             self->fields[slot].drag = tbx_unit_in(TBX_UNIT_DECAY, seed % 2 ? 0.5 : 0, self->rate);
         }
+        for (size_t slot = 0; seed % 4 == 0 && slot < self->count; slot++)
+            self->actors[slot].body.at.y /= 3; // overlapping
         int tick = 0;
         for (; tick < 30 * self->rate && count_awake(self) > 0; tick++) playground_step(self);
-        HOLDS(count_awake(self) == 0 && deepest_overlap(self) < 0.1);
+        HOLDS(count_awake(self) == 0);
+        HOLDS(deepest_overlap(self) < 0.1);
         playground_step(self);
 
         tbx_fixed height = 0;

@@ -2,6 +2,8 @@
 #include "motion/grid.h"
 #include "trial.h"
 
+#include <string.h>
+
 enum { MOST_BOXES = 600 };
 
 // Each trial has its own spread and sizes, from a cluster of tiny boxes to boxes larger than any world.
@@ -114,8 +116,36 @@ TEST(the_work_for_a_box_is_small_among_tiles_lanes_and_columns) {
     assert_in_range(work_for((int)count, (int)count, tbx_xy(2, 200000)), count, most);
 }
 
+TEST(pairing_up_finds_each_two_boxes_that_touch_once_and_none_far_apart) {
+    static tbx_box boxes[MOST_BOXES];
+    static uint8_t times_found[MOST_BOXES][MOST_BOXES];
+    tbx_grid grid = {0};
+    tbx_grid_pairs pairs = {0};
+    FOR_EACH_SEED(150) {
+        scatter shape = {roll_vec(-(INT64_C(1) << 42), INT64_C(1) << 42)};
+        shape.spread_bits = (int)roll(24, 34);
+        shape.size_bits = (int)roll(20, 30);
+        uint32_t count = (uint32_t)(seed % 4 ? roll(0, MOST_BOXES) : roll(0, 20));
+        tbx_grid_clear(&grid);
+        for (uint32_t index = 0; index < count; index++)
+            tbx_grid_add(&grid, boxes[index] = roll_box(&shape), index);
+        tbx_grid_finish(&grid);
+        tbx_grid_pair_up(&grid, &pairs, SIZE_MAX);
+        memset(times_found, 0, sizeof times_found);
+        TBX_EACH (tbx_grid_pair, pair, &pairs)
+            HOLDS(pair->low < pair->high && ++times_found[pair->low][pair->high] == 1);
+        for (uint32_t high = 0; high < count; high++)
+            for (uint32_t low = 0; low < high; low++)
+                HOLDS(times_found[low][high] ? within(2 * TBX_PX, &boxes[low], boxes[high])
+                                             : !within(0, &boxes[low], boxes[high]));
+    }
+    free(pairs.items);
+    tbx_grid_free(&grid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pairing_up_finds_each_two_boxes_that_touch_once_and_none_far_apart),
         cmocka_unit_test(a_query_finds_each_box_that_touches_it_once_and_none_far_off),
         cmocka_unit_test(asking_for_many_boxes_at_once_finds_for_each_in_turn_all_but_itself),
         cmocka_unit_test(the_work_for_a_box_is_small_among_tiles_lanes_and_columns),
