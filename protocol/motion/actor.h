@@ -7,7 +7,8 @@
 #include "motion/body.h"
 #include "motion/fields.h"
 
-// Slots are reused and ids are not, so a reference never comes to mean another entity. Zeroed, it is none.
+// A reference to an entity. Slots are reused and ids are not, so it never refers to a different entity. A
+// zeroed reference is none.
 typedef struct {
     uint32_t slot, id;
 } tbx_ref;
@@ -27,7 +28,7 @@ typedef enum {
     uint8_t team;                                                                                         \
     uint8_t stopped;        /* a bit for each tbx_side at which its last step was stopped */              \
     tbx_life life;                                                                                        \
-    uint32_t teleports;     /* counts its jumps from place to place */                                    \
+    uint32_t teleports;     /* how many times it has teleported */                                    \
     bool mover;             /* it is stepped */                                                           \
     bool extrapolated;      /* it keeps its step_velocity, since a client cannot tell what moves it */    \
     bool collider;          /* it detects some kind */                                                    \

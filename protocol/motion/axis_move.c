@@ -1,8 +1,8 @@
 // Moves a box among boxes, one axis at a time. Each stop is exact, and is flush.
 #include "motion/mover.h"
 
-// How far it can go along an axis, among the gathered boxes. While solids are moving it (`shoved`), only
-// those that began ahead of it can stop it: a fast pusher may have ended ahead too.
+// How far the mover can go along an axis, among the gathered boxes. While solids push it (`shoved`), only
+// boxes that began ahead of it can stop it, since a fast pusher may also have ended ahead of it.
 tbx_travel tbx_mover_measure(const tbx_mover *self, tbx_axis axis, tbx_fixed distance, bool shoved) {
     tbx_box box = tbx_mover_box(self);
     bool forward = distance > 0, downward = forward && axis == TBX_Y;

@@ -61,7 +61,7 @@ static void begin_all(tbx_bodies *self, reporter report) {
     TBX_EACH (uint32_t, slot, &self->woken) begin_body(self, *slot, report);
 }
 
-// A body that jumps meets its rider as it would any other.
+// A body that jumps collides with its rider as with any other body.
 static bool holds_rider(const tbx_body_state *support) {
     return tbx_state_motion(support).y >= 0;
 }
@@ -129,7 +129,8 @@ static void make_room_to_climb(tbx_bodies *self, const tbx_body_state *state) {
         lift_riders(self, state, state->box.min.y - trial.at.y + 4 * TBX_SKIN, MAX_LIFTED_LEVELS);
 }
 
-// It follows what it stands on. Of several, it takes the stillest one's x and the highest one's y.
+// A body follows what it stands on. With several supports, it takes x from the slowest and y from the
+// highest.
 static void ride(tbx_bodies *self, tbx_body_state *state) {
     tbx_vec motion = tbx_xy(INT64_MAX, INT64_MAX);
     for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
@@ -217,8 +218,8 @@ static bool must_follow(const tbx_bodies *self, const tbx_body_state *state, uin
     return tbx_overlap(&way, &other->box) && !tbx_wide_negative(tbx_dot(wish, toward));
 }
 
-// Whatever is in a body's way moves before it does. The stack holds a body and its next link, for each that
-// waits.
+// Moves whatever is in a body's way before the body. For each waiting body, the stack holds it and its next
+// link.
 static void move_in_order(tbx_bodies *self, uint32_t first, reporter report) {
     uint32_t index = first, link = self->states.items[first].first_link;
     self->stack.count = 0;
@@ -240,14 +241,14 @@ static void move_in_order(tbx_bodies *self, uint32_t first, reporter report) {
     }
 }
 
-// One that ends elsewhere than the solver meant hinders its neighbours, so the list grows as it is read.
+// A body that ends away from where the solver put it hinders its neighbours, so the list grows as it is read.
 static void move_hindered(tbx_bodies *self, reporter report) {
     for (size_t place = 0; place < self->hindered.count && !tbx_scene_is_overworked(self->scene); place++)
         if (!self->states.items[self->hindered.items[place]].entered)
             move_in_order(self, self->hindered.items[place], report);
 }
 
-// The solver has made sure that these end clear of all others.
+// Moves the unhindered bodies, which the solver has made sure end clear of all others.
 static void move_the_rest(tbx_bodies *self, reporter report) {
     for (uint32_t index = 0; index < self->states.count; index++) {
         if (index + 2 * AHEAD < self->states.count) {
@@ -268,7 +269,7 @@ static void move_the_rest(tbx_bodies *self, reporter report) {
     }
 }
 
-// Bodies never overlap, so contact detection would otherwise miss them.
+// Lists the bodies that touch. Bodies never overlap, so contact detection would otherwise miss them.
 static void list_touching(tbx_bodies *self) {
     TBX_EACH (tbx_body_pair, pair, &self->pairs) {
         const tbx_body_state *a = &self->states.items[pair->bodies[0]],

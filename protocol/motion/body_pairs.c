@@ -5,7 +5,7 @@
 
 #define MARGIN (TBX_PX / 2) // so that bodies that only touch are a pair
 enum { CANDIDATE_WORK = 4 };
-enum { PAIR_WORK = 50 }; // with all that is later done with it
+enum { PAIR_WORK = 50 }; // the cost of a pair, including all later work on it
 
 static tbx_box box_of(const tbx_actor *actor) {
     return tbx_box_at(actor->body.at, tbx_size_of(actor->fields));
@@ -54,7 +54,7 @@ static int by_value(const void *a, const void *b) {
     return TBX_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-// A grid's order depends on all that is in it, which a client does not know.
+// Sorts a grid's results. Their order depends on everything in the grid, which a client does not know.
 static void sort_indices(uint32_t *items, size_t count) {
     if (count > 16) qsort(items, count, sizeof *items, by_value);
     for (size_t index = 1; index < count; index++) {
@@ -140,7 +140,7 @@ static bool stands_on(const tbx_bodies *self, const tbx_body_state *rider, const
            tbx_mover_can_stand_on(&mover, normal);
 }
 
-// Even one that has been looked at since it last changed.
+// Queues a body's pairs to be checked again, even if they were checked since it last changed.
 static void look_again_at(tbx_bodies *self, tbx_body_state *state) {
     state->changed = false;
     tbx_bodies_mark_changed(self, state);
@@ -171,7 +171,7 @@ static void find_sleepers(tbx_bodies *self, const tbx_body_state *state) {
     TBX_EACH (uint32_t, slot, &self->found) {
         const tbx_actor *actor = tbx_actor_at(self->actors, *slot);
         tbx_box box = box_of(actor);
-        // One that a disturbance has woken is in the other grid too.
+        // A body that a disturbance has woken is also in the other grid.
         if (actor->life == TBX_LIFE_ALIVE && actor->body.rest_ticks >= TBX_ASLEEP &&
             tbx_overlap(&box, &state->reach))
             TBX_PUSH(&self->partners, state_of_sleeper(self, *slot));
@@ -195,7 +195,8 @@ static void pair_with_partners(tbx_bodies *self, uint32_t index) {
     self->partners.count = 0;
 }
 
-// All that it may cover. A wall may turn it to either side, and a slope or a step may lift or drop it.
+// The area that a body may cover in this tick. A wall may turn it to either side, and a slope or a step may
+// lift or drop it.
 static inline tbx_box way_of(tbx_bodies *self, tbx_body_state *state) {
     tbx_vec motion = tbx_state_motion(state);
     tbx_box way = tbx_box_swept(state->box, motion);

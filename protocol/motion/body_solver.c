@@ -1,4 +1,4 @@
-// What bodies do to each other before they move: they pass on shoves, ease apart, and trade momentum.
+// What bodies do to each other before they move: they pass on pushes, separate, and exchange momentum.
 #include "motion/body_step.h"
 
 #include "base/random.h"
@@ -11,7 +11,7 @@ enum {
     EASE_SIZES_A_SECOND = 8,
 };
 
-// Returns how far the walls let it go.
+// Returns how far the walls let the body move.
 static tbx_vec nudge(tbx_bodies *self, tbx_body_state *state, tbx_vec motion) {
     tbx_mover mover = tbx_state_mover(self, state);
     tbx_vec start = state->box.min;
@@ -54,8 +54,8 @@ void tbx_bodies_pass_on_shoves(tbx_bodies *self) {
     TBX_EACH (uint32_t, index, &self->stack) self->states.items[*index].adjustment = tbx_xy(0, 0);
 }
 
-// Shares out a change of `amount` in how fast two bodies part along `normal`, which points at the first. The
-// ground takes what would press a body into it, so a stack is as firm as its floor.
+// Divides a change of `amount` in two bodies' separating speed between them. `normal` points at the first.
+// The ground absorbs what would press a body into it, so a stack is as firm as its floor.
 static void share_by_mass(tbx_body_state *const pair[2], tbx_vec normal, tbx_fixed amount,
                           tbx_vec shares[2]) {
     int lower = normal.y < 0;
@@ -91,8 +91,8 @@ static void ease_pair(tbx_bodies *self, const tbx_body_pair *pair) {
     const tbx_fields *fields = both[0]->actor->fields;
     if (tbx_is_zero(normal) || (!fields->gravity && 2 * depth > tbx_min(fields->w, fields->h)))
         normal = tbx_is_zero(apart) ? any_direction(both[0]->actor, both[1]->actor) : tbx_direction(apart);
-    // Parting a little too far opens gaps, which the middle of a crowd needs if it is to spread soon. In a
-    // pile gravity closes those again, and they would keep it shaking.
+    // Separating slightly too far opens gaps, which let the middle of a crowd spread quickly. In a pile,
+    // gravity would close the gaps again and keep it shaking.
     share_by_mass(both, normal,
                   TBX_SKIN + (fields->gravity ? tbx_max(depth / 2, tbx_min(depth, TBX_SKIN))
                                               : depth + tbx_min(4 * depth, TBX_PX / 8)),
@@ -122,8 +122,8 @@ static inline tbx_convex shape_at(const tbx_body_state *state, int64_t time) {
     return (tbx_convex){tbx_box_moved(state->box, gone), state->round};
 }
 
-// Most pairs of circles are settled by this: they are apart, and part further or stay apart to the end of the
-// motion.
+// A quick test that settles most pairs of circles: they are apart, and either separate further or stay apart
+// to the end of the motion.
 static inline bool circles_surely_miss(const tbx_box *a, const tbx_box *b, tbx_vec motion) {
     tbx_fixed reach = (a->max.x - a->min.x + b->max.x - b->min.x) / 2;
     tbx_vec start = tbx_sub(tbx_box_centre(*a), tbx_box_centre(*b)), end = tbx_add(start, motion);
@@ -144,8 +144,8 @@ void tbx_bodies_test_pair(tbx_bodies *self, tbx_body_pair *pair) {
             motion = from ? tbx_times(closing, TBX_FINE_ONE - from) : closing;
     tbx_convex first = shape_at(a, from), second = shape_at(b, from);
     if (a->round && b->round && circles_surely_miss(&first.box, &second.box, motion)) return;
-    // Later in the tick, an overlap means that one of them was bent into a part of the other's way that is
-    // past.
+    // Later in the tick, an overlap means that one body was deflected into a place that the other has already
+    // left.
     if (tbx_convex_overlap(&first, &second)) {
         self->any_overlap = true;
         tbx_bodies_hinder(self, a);
@@ -233,7 +233,7 @@ static void take_changed(tbx_bodies *self) {
     TBX_EACH (uint32_t, index, &self->retested) self->states.items[*index].changed = false;
 }
 
-// The pairs were tested as they were found. That stands, unless some body has been moved since.
+// Pairs were tested as they were found. Those results hold unless a body has been moved since.
 void tbx_bodies_solve_impacts(tbx_bodies *self) {
     self->is_solving = true;
     if (self->changed.count > 0) {

@@ -5,12 +5,12 @@
 #include "motion/bodies.h"
 #include "motion/mover.h"
 
-// A body in this step: each that is awake, and each sleeping one that is next to one of those.
-// What is read of a neighbour comes first, in two cache lines.
+// A body in this step: one that is awake, or asleep next to one that is awake. The members that neighbours
+// read come first, in two cache lines.
 typedef struct {
     tbx_box box;    // where it is now
     tbx_vec speed;  // its velocity, with what carriers and impulses add
-    tbx_vec offset; // impacts bend its way: since the last, at time t, it is offset + speed * t from `box`
+    tbx_vec offset; // since its last impact, at time t it is offset + speed * t from `box`
     tbx_box reach;  // all that it may cover in this tick, as far as its pairs have been found
     int64_t time;   // of that impact, out of TBX_FINE_ONE
     tbx_actor *actor;
@@ -149,8 +149,9 @@ static inline int64_t tbx_ticks_to_sleep(const tbx_scene *scene) {
     return scene->tick_rate / 2;
 }
 
-// Under gravity a pile of balls never quite stops. A body is at rest while it stays this near one place,
-// which is as far as it would roll in that time on a slope of a quarter of a degree.
+// Under gravity a pile of balls never quite stops, so a body counts as at rest while it stays within this
+// distance of one place. It is how far a ball would roll, in the time that it takes to fall asleep, on a
+// slope of a quarter of a degree.
 static inline tbx_fixed tbx_rest_distance(const tbx_scene *scene, const tbx_fields *fields) {
     int64_t ticks = tbx_ticks_to_sleep(scene);
     return fields->gravity ? tbx_min(tbx_abs(fields->gravity) * tbx_max(ticks * ticks / 450, 2), 2 * TBX_PX)

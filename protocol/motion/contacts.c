@@ -59,7 +59,8 @@ static void list_wanted(tbx_contacts *contacts, tbx_actors actors) {
     }
 }
 
-// Leaves out what nothing looks for. A thousand players on one spawn point then cost no more than apart.
+// Skips actors that no collider detects, so that a thousand players on one spawn point cost no more than when
+// spread out.
 static bool is_target(const tbx_contacts *contacts, const tbx_actor *actor) {
     const tbx_fields *fields = actor->fields;
     return fields->collidable &&
@@ -74,7 +75,7 @@ static void index_actors(tbx_contacts *contacts, tbx_actors actors) {
     TBX_RESERVE(&contacts->targets, actors.count);
     size_t colliders = 0, targets = 0;
     bool changed = false;
-    // Ids mostly rise with slots, so from the top the contacts mostly come out in order.
+    // Ids mostly increase with slots, so iterating downwards gives contacts mostly in order.
     for (size_t slot = actors.count; slot-- > 0;) {
         const tbx_actor *actor = tbx_actor_at(actors, slot);
         if (slot >= TBX_LOOK_AHEAD) tbx_prefetch_shape(tbx_actor_at(actors, slot - TBX_LOOK_AHEAD));
@@ -188,7 +189,7 @@ static int by_time(const void *first, const void *second) {
     return a->time != b->time ? TBX_ORDER(a->time, b->time) : TBX_ORDER(a->contact, b->contact);
 }
 
-// What ends on impact never reaches the things that lay further along its way.
+// Drops the contacts that lie beyond the impact that ends an entity, since it never reaches them.
 static bool drop_unreached(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
     contacts->impacts.count = 0;
     TBX_EACH (tbx_contact, contact, &contacts->list) {

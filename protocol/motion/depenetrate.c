@@ -11,7 +11,7 @@ typedef struct {
     tbx_scene *scene;
     tbx_vec size, start, best;
     tbx_box allowed;        // for the corner
-    const tbx_convex *from; // set where the way from there must be clear
+    const tbx_convex *from; // if set, the way from this shape must be clear
     bool has_slopes, found;
 } search;
 

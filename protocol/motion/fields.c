@@ -5,7 +5,7 @@
 const tbx_field_def tbx_field_table[TBX_FIELD_COUNT] = {TBX_FIELDS(ROW)};
 
 int64_t tbx_field_default(const tbx_field_def *def, int tick_rate) {
-    bool unset = def->initial < def->lowest; // a mark, in no unit
+    bool unset = def->initial < def->lowest; // a sentinel, which has no unit
     return unset ? (int64_t)def->initial : tbx_unit_in(def->unit, def->initial, tick_rate);
 }
 

@@ -89,7 +89,7 @@ enum { TBX_FACING_NONE, TBX_FACING_MOVE, TBX_FACING_AIM };
 #define TBX_FIELD_NUMBER(name, ...) TBX_FIELD_##name,
 enum { TBX_FIELDS(TBX_FIELD_NUMBER) TBX_FIELD_COUNT };
 
-// How many the first release had. Maps from then may use a later field's name for data of their own.
+// The number of fields in the first release. Maps from then may use a later field's name for their own data.
 enum { TBX_FIRST_RELEASE_FIELDS = TBX_FIELD_predict + 1 };
 
 enum { TBX_MAX_KINDS = 256 };
@@ -148,7 +148,8 @@ static inline bool tbx_same_fields(const tbx_fields *a, const tbx_fields *b) {
            memcmp(&a->pushes, &b->pushes, sizeof a->pushes) == 0;
 }
 
-// Whether it blocks and pushes other bodies. Nothing stops a solid or what follows a path, so neither is one.
+// Whether an entity blocks and pushes other bodies. Solids and path followers are not bodies, since nothing
+// stops them.
 static inline bool tbx_is_body(const tbx_fields *fields) {
     return fields->mass && !fields->solid && !fields->path;
 }
@@ -162,7 +163,8 @@ static inline bool tbx_has_size(const tbx_fields *fields) {
     return fields->solid ? fields->w || fields->h : fields->w && fields->h;
 }
 
-// Whether clients step it themselves: what moves a player must be known exactly, and ahead of time.
+// Whether clients step the entity themselves. Anything that moves a player must be known exactly, and ahead
+// of time.
 static inline bool tbx_is_predicted(const tbx_fields *fields) {
     return fields->solid || fields->carries || fields->path || fields->predict;
 }

@@ -97,7 +97,8 @@ static inline bool tbx_is_zero(tbx_vec a) {
     return a.x == 0 && a.y == 0;
 }
 
-// Further than any game's places, and near enough that no step overflows. Clients hold a server to it.
+// A bound beyond any game's positions, and small enough that no step overflows. Clients check a server's
+// values against it.
 #define TBX_MAX_PLACE (TBX_PX * 4 * TBX_MAX_COORDINATE_PX)
 
 static inline tbx_vec tbx_within_reach(tbx_vec place) {

@@ -44,7 +44,7 @@ static uint32_t home_of(const tbx_grid_layer *layer, const tbx_grid_item *item) 
     return bucket_of(layer, item->left >> layer->column_shift, item->top >> layer->row_shift);
 }
 
-// Past what a core's own cache holds. Below that, asking for memory ahead only costs.
+// Whether the layer is larger than a core's own cache. Prefetching a smaller one only costs time.
 static bool is_large(const tbx_grid_layer *layer) {
     return layer->added.count > 16384;
 }
@@ -79,7 +79,7 @@ static void sort_layer(tbx_grid_layer *layer) {
     TBX_RESERVE(&layer->sorted, layer->added.count);
 
     uint32_t *starts = layer->starts.items;
-    const tbx_grid_layer cells = *layer; // a copy, which the stores below cannot be taken to change
+    const tbx_grid_layer cells = *layer; // a copy, so the compiler knows that stores cannot alias it
     TBX_EACH (tbx_grid_item, item, &cells.added) starts[home_of(&cells, item)]++;
     for (uint32_t bucket = 0, total = 0; bucket <= buckets; bucket++)
         starts[bucket] = total += starts[bucket];
@@ -133,7 +133,7 @@ static inline bool touches(const tbx_grid_item *a, const tbx_grid_item *b) {
 typedef struct {
     const tbx_grid_item *area, *items;
     uint32_t count;
-    uint32_t row_top, row_height; // other rows share these buckets, and have their own turn
+    uint32_t row_top, row_height; // filters out other rows that share these buckets
 } run;
 
 // Runs are listed first and read afterwards, so that no load from the table waits for the one before.
@@ -233,7 +233,7 @@ size_t tbx_grid_query(const tbx_grid *grid, tbx_box area, tbx_indices *found) {
     return tbx_grid_query_all(grid, &asker, 1, found, NULL);
 }
 
-// In a crowd, whether two neighbours touch is too random for a branch.
+// Branch-free, since in a crowd it is unpredictable whether two neighbours touch.
 static inline size_t pair_with_run(tbx_grid_pairs *pairs, const tbx_grid_item *item,
                                    const tbx_grid_item *others, uint32_t count, uint32_t row_top,
                                    uint32_t row_height) {

@@ -58,7 +58,7 @@ static void cast_at_solids(const tbx_mover *self, tbx_vec motion, bool firm, tbx
     }
 }
 
-// A body that it overlaps stops it only from going deeper.
+// A body that the mover already overlaps only stops it from going deeper.
 static void cast_at_obstacles(const tbx_mover *self, tbx_vec motion, tbx_collision *first) {
     tbx_convex shape = tbx_mover_shape(self);
     self->scene->work += SWEEP_WORK * self->obstacle_count;

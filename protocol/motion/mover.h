@@ -24,7 +24,7 @@ typedef struct {
     bool held;     // as in tbx_obstacle
     const tbx_obstacle *obstacles;
     size_t obstacle_count;
-    const tbx_box *reach; // it may not leave this, beyond which there may be other bodies; or NULL
+    const tbx_box *reach; // it must stay within this, since other bodies may lie beyond; or NULL
 
     // Of the last gather
     tbx_box gathered;
@@ -118,8 +118,8 @@ static inline tbx_side tbx_side_facing(tbx_vec normal) {
     return normal.y > 0 ? TBX_SIDE_TOP : TBX_SIDE_BOTTOM;
 }
 
-// What a hit at this speed gives back. One too slow to outlast gravity for a tick gives nothing, so that
-// things rest.
+// The rebound speed of a hit. One too slow to outlast gravity for a tick is zero, so that things come to
+// rest.
 static inline int64_t tbx_rebound(tbx_fixed speed, int64_t bounciness, tbx_fixed gravity) {
     tbx_fixed rebound = bounciness ? speed * bounciness / TBX_ONE : 0;
     return rebound > 2 * tbx_abs(gravity) ? rebound : 0;

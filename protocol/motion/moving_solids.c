@@ -2,7 +2,8 @@
 // room.
 #include "motion/mover.h"
 
-// The motion of the gathered solid that it stood on before they moved. Of several, the one that rises most.
+// The motion of the gathered solid that the mover stood on before solids moved. Of several, it takes the one
+// that rises most.
 static tbx_vec ride(tbx_mover *self) {
     if (self->fields->gravity <= 0 || self->body->velocity.y < 0) return tbx_xy(0, 0);
     tbx_box box = tbx_mover_box(self);
@@ -67,7 +68,7 @@ static void shove(tbx_mover *self, tbx_axis axis, tbx_fixed carried) {
     }
     self->motion.step_velocity.on[axis] = way.cut_short ? 0 : way.distance;
     if (way.distance >= on.least && way.distance <= on.most) return;
-    // A circle may have room where its box has none. Its step finds out.
+    // A circle may fit where its box does not, so its own step decides.
     if (self->round) return;
     bool off_edge = way.cut_short && !way.solid && self->on_edge == TBX_DESPAWN;
     self->motion.result = off_edge ? TBX_STEP_DESPAWNED : TBX_STEP_CRUSHED;

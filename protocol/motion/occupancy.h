@@ -23,7 +23,7 @@ void tbx_occupancy_start(tbx_occupancy *occupancy, tbx_box bounds);
 void tbx_occupancy_mark(tbx_occupancy *occupancy, tbx_box wall);
 void tbx_occupancy_free(tbx_occupancy *occupancy);
 
-// Where a question about an area with this corner will begin to read.
+// The first word that a query for an area with this corner reads.
 static inline const uint64_t *tbx_occupancy_word(const tbx_occupancy *occupancy, tbx_vec corner) {
     uint64_t column = (uint64_t)(corner.x - occupancy->origin.x) >> occupancy->shift,
              row = (uint64_t)(corner.y - occupancy->origin.y) >> occupancy->shift;
@@ -34,7 +34,7 @@ static inline const uint64_t *tbx_occupancy_word(const tbx_occupancy *occupancy,
 
 // True only if no wall overlaps or touches the area.
 static inline bool tbx_occupancy_rules_out(const tbx_occupancy *occupancy, const tbx_box *area) {
-    // What lies before the origin comes out huge.
+    // Coordinates before the origin wrap to huge values.
     uint64_t left = (uint64_t)(area->min.x - occupancy->origin.x) >> occupancy->shift,
              right = (uint64_t)(area->max.x - occupancy->origin.x) >> occupancy->shift,
              top = (uint64_t)(area->min.y - occupancy->origin.y) >> occupancy->shift,

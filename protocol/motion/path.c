@@ -24,7 +24,7 @@ static tbx_vec between(const tbx_waypoint *from, const tbx_waypoint *to, tbx_fix
     return tbx_add(from->at, tbx_scale(leg, distance - from->distance, to->distance - from->distance));
 }
 
-// The end of a lap, which goes round or there and back.
+// The end of a lap, which is either a loop or a trip there and back.
 static tbx_waypoint lap_end(const tbx_path *path, bool loop) {
     const tbx_waypoint *first = path->items, *last = first + path->count - 1;
     return loop ? waypoint_after(last, first->at) : (tbx_waypoint){first->at, 2 * last->distance};

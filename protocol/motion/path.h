@@ -16,7 +16,7 @@ typedef TBX_ARRAY(tbx_path) tbx_paths;
 void tbx_path_extend(tbx_path *path, tbx_vec point);
 void tbx_paths_free(tbx_paths *paths);
 
-// The place after `clock` ticks of what has these fields, which name one of the paths.
+// The position after `clock` ticks of an entity with these fields, which must name one of the paths.
 tbx_vec tbx_path_place(const tbx_paths *paths, const tbx_fields *fields, int64_t clock);
 
 // Sets the phase of `changed`, so that at `clock` it is where `before` had it on the same path.

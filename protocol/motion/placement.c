@@ -4,8 +4,8 @@
 #include "motion/mover.h"
 #include "motion/wide.h"
 
-// The search for a free place goes by a circle's box, which would make it jump from a corner that it only
-// grazes.
+// Pushes a circle out directly. The search for a free place uses its box, which would make it jump away from
+// a corner that it only grazes.
 static bool push_circle_out(tbx_mover *self) {
     tbx_vec start = self->body->at;
     for (int tries = 0; tries < 4 && tbx_mover_is_in_solid(self, true); tries++) {
@@ -68,7 +68,7 @@ tbx_step_result tbx_settle(tbx_body *body, const tbx_fields *fields, tbx_scene *
     return self.motion.result;
 }
 
-// The floor that a box stands on, one-way or not, holds its feet as it grows.
+// A box that grows keeps its feet on its floor, even a one-way floor.
 static bool is_on_floor(const tbx_fields *fields, tbx_scene *scene, tbx_box box) {
     tbx_fields resized = *fields;
     resized.w = box.max.x - box.min.x;
@@ -101,7 +101,7 @@ tbx_vec tbx_reach(const tbx_body *body, const tbx_fields *fields, tbx_scene *sce
     tbx_body scout = {.at = body->at};
     tbx_fields sliding = *fields;
     tbx_mover self = tbx_mover_of(&scout, fields, scene);
-    // Only where it gets to counts, so it neither bounces nor despawns.
+    // Only the final position matters, so the mover neither bounces nor despawns.
     sliding.on_wall = TBX_SLIDE;
     sliding.bounciness = 0;
     self.fields = &sliding;

@@ -97,7 +97,7 @@ static void set_bottom(const cutter *self, edge *top, const edge *bottom, tbx_fi
     top->open_from = x;
 }
 
-// Returns the x at which the first of those left ends.
+// Drops the edges that have ended. Returns the x at which the first remaining edge ends.
 static tbx_fixed drop_finished(cutter *self, tbx_fixed x) {
     tbx_fixed next = INT64_MAX;
     size_t kept = 0;
@@ -144,7 +144,7 @@ static int by_left_end(const void *first, const void *second) {
     return 0;
 }
 
-// Returns whether they are all upright, so that they enclose nothing.
+// Returns whether all edges are vertical, so that they enclose nothing.
 static bool list_edges(cutter *self, const tbx_vec *points) {
     size_t count = self->polygon.count;
     bool upright = true;

@@ -15,7 +15,7 @@ void tbx_riders_free(tbx_riders *self) {
 }
 
 void tbx_riders_add_support(tbx_riders *self, const tbx_scene *scene, tbx_rider support) {
-    // A rider wraps in its own time.
+    // A rider wraps when it crosses the edge itself, not when its support does.
     for (tbx_axis axis = TBX_X; axis <= TBX_Y && support.fields->on_edge == TBX_WRAP; axis++) {
         tbx_fixed lap = scene->bounds.max.on[axis] - scene->bounds.min.on[axis];
         support.shift.on[axis] -= tbx_divide(support.shift.on[axis], lap) * lap;

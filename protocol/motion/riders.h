@@ -1,6 +1,6 @@
-// A client draws what it predicts ahead of the server, and the rest in the past. Something in the past that
-// stands on a predicted platform, or is carried by one, is shifted along with it. The client draws by this,
-// and the server's lag compensation follows it.
+// A client draws predicted entities ahead of the server, and the rest in the past. An entity in the past that
+// stands on a predicted platform, or is carried by one, is shifted along with it. The client's drawing and
+// the server's lag compensation both use this code.
 #ifndef TBX_MOTION_RIDERS_H
 #define TBX_MOTION_RIDERS_H
 

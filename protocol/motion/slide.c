@@ -58,8 +58,8 @@ static bool is_level(const tbx_mover *self, tbx_vec normal) {
     return tbx_mover_can_stand_on(self, tbx_xy(normal.x, -tbx_abs(normal.y)));
 }
 
-// A walker keeps its x on ground, so a slope neither slows it nor slides it, and its y on a steep face, so
-// that gives it no height. Anything else keeps the part that lies along the face.
+// A walker keeps its x on ground, so that a slope neither slows it nor makes it slide. It keeps its y on a
+// steep face, so that it gains no height there. Any other mover keeps the motion that lies along the face.
 static int axis_to_keep(const slide *self, tbx_vec normal) {
     if (self->kept_axis >= 0 && tbx_abs(normal.on[!self->kept_axis]) >= TBX_FINE_ONE / 2)
         return self->kept_axis;
@@ -77,7 +77,7 @@ static tbx_vec along_face(tbx_vec motion, tbx_vec normal, int kept_axis) {
     return motion;
 }
 
-// What was placed exactly on a slanted face has no skin yet, and would catch on the next piece.
+// A mover placed exactly on a slanted face has no skin yet, and would catch on the next piece.
 static void restore_skin(const slide *self, const tbx_hit *hit) {
     if (tbx_is_flat(hit) || hit->gap >= TBX_SKIN / 2 || hit->stop > 0) return;
     tbx_vec inward = tbx_times(hit->normal, tbx_max(hit->gap, -4 * TBX_SKIN) - TBX_SKIN);
@@ -133,7 +133,8 @@ static bool react(slide *self, const tbx_collision *collision) {
     tbx_mover *mover = self->mover;
     const tbx_obstacle *obstacle = collision->obstacle;
     note_stop(self, collision);
-    // The bodies' solver has traded momentum between the two. What is left goes into the wall behind them.
+    // The body solver has already exchanged momentum between the two. What is left goes into the wall behind
+    // them.
     if (obstacle && !obstacle->held) return true;
     int64_t response = obstacle ? TBX_SLIDE : collision->solid ? mover->fields->on_wall : mover->on_edge;
     if (response == TBX_DESPAWN) {
@@ -147,7 +148,8 @@ static bool react(slide *self, const tbx_collision *collision) {
     return true;
 }
 
-// Up, across, and down again. It counts only if that leaves it further on, and on ground.
+// Climbs a step by moving up, across and down. The result is kept only if the mover ends further on, and on
+// ground.
 static bool step_up(slide *self, const tbx_hit *wall) {
     tbx_mover *mover = self->mover;
     if (!self->may_step_up || tbx_mover_can_stand_on(mover, wall->normal) ||
@@ -169,8 +171,8 @@ static bool step_up(slide *self, const tbx_hit *wall) {
     return self->turned = true;
 }
 
-// Two faces in a row that it cannot leave make a corner, and the velocity that is left would only press into
-// it.
+// Two faces in a row that the mover cannot leave make a corner. Its remaining velocity would only press into
+// that corner.
 static void stop_in_corner(slide *self) {
     tbx_mover *mover = self->mover;
     if (self->place_only || !mover->held) return;
@@ -197,7 +199,7 @@ static void run(slide *self) {
             return;
         }
         self->motion = along_face(self->wish, hit->normal, axis_to_keep(self, hit->normal));
-        // Two flat faces each take their axis. Along a slanted one, the whole wish counts again.
+        // Two flat faces each block their own axis. Along a slanted face, the whole of `wish` applies again.
         if (tbx_is_flat(hit) && (last.x == 0 || last.y == 0) && !tbx_is_zero(last))
             self->motion = along_face(self->motion, last, -1);
         before_last = last;

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-// A stick's length is too coarse to divide by until it is magnified.
+// Scales the stick up first, since its length is too coarse to divide by.
 static tbx_vec toward(tbx_vec stick, tbx_fixed length) {
     tbx_vec fine = tbx_xy(stick.x * 16384, stick.y * 16384);
     return tbx_scale(fine, length, tbx_length(fine));
@@ -120,7 +120,7 @@ static tbx_vec capped(tbx_vec velocity, tbx_fixed most) {
     return tbx_xy(tbx_clamp(velocity.x, -most, most), tbx_clamp(velocity.y, -most, most));
 }
 
-// A share of a share never reaches zero, so what is left is dropped once it is too slow to see.
+// Drag alone never brings a velocity to zero, so one that is too slow to see is dropped.
 static void apply_drag(tbx_body *body, int64_t drag) {
     body->velocity = tbx_times(body->velocity, TBX_FINE_ONE - drag);
     if (tbx_longer_side(body->velocity) < TBX_PX / 1024) body->velocity = tbx_xy(0, 0);

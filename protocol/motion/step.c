@@ -30,7 +30,7 @@ tbx_vec tbx_drive(tbx_body *body, const tbx_fields *fields, const tbx_input *inp
     return drive(body, fields, input, scene);
 }
 
-// It wraps as its centre crosses the edge, so both directions are alike and a lap is one world long.
+// A mover wraps as its centre crosses the edge, so both directions are alike and a lap is one world long.
 void tbx_mover_wrap(tbx_mover *self) {
     tbx_vec centre = tbx_box_centre(tbx_mover_box(self)), start = self->body->at;
     const tbx_box *bounds = &self->scene->bounds;
@@ -53,9 +53,9 @@ static void move_by_axis(tbx_mover *self, tbx_vec motion) {
         pulled_down && self->body->velocity.y >= 0 && tbx_mover_measure(self, TBX_Y, 1, false).cut_short;
 }
 
-// Going along x and then y rounds a corner that the straight line would clip, which feels right for a small
-// clip. This tells whether it went round more: its centre's line crossed a solid, or it ended on the opposite
-// side of one.
+// Moving along x and then y goes round a corner that the straight line would clip, which feels right for a
+// small clip. This returns whether the mover went round more than that: its centre's line crossed a solid, or
+// it ended on the opposite side of one.
 static bool went_round_solid(const tbx_mover *self, tbx_box start) {
     tbx_box end = tbx_mover_box(self);
     tbx_vec motion = tbx_sub(end.min, start.min), centre = tbx_box_centre(start);
@@ -127,7 +127,7 @@ static tbx_motion patrol(tbx_body *body, const tbx_fields *fields, const tbx_sce
     tbx_vec place = tbx_path_place(scene->paths, fields, scene->clock);
     tbx_vec moved = tbx_sub(place, body->at);
     body->at = place;
-    // Further than its speed allows: a rule moved it off its path.
+    // The move is longer than its speed allows, so a rule moved it off its path.
     if (tbx_longer_side(moved) > fields->speed + TBX_PX) return (tbx_motion){.teleported = true};
     body->velocity = moved;
     if (fields->facing && !tbx_is_zero(moved)) body->heading = tbx_scale(moved, TBX_ONE, tbx_length(moved));
@@ -139,7 +139,7 @@ tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *i
     tbx_vec start = body->at, external = tbx_xy(0, 0);
     bool solids_move = scene->solids.moving;
     if (!solids_move) {
-        // Most steps meet nothing, and this is all that the rest would come to.
+        // A fast path: most steps hit nothing, and the full step would give this same result.
         external = drive(body, fields, input, scene);
         tbx_vec motion = tbx_add(body->velocity, external);
         tbx_box way = tbx_box_swept(tbx_box_at(start, tbx_size_of(fields)), motion);

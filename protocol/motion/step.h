@@ -23,7 +23,7 @@ typedef struct {
 
 tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *input, tbx_scene *scene);
 
-// Whether its fields alone will move it. Anything else rests until it is given a velocity.
+// Whether an entity's fields alone will move it. Any other entity rests until it is given a velocity.
 static inline bool tbx_is_driven(const tbx_fields *fields) {
     return fields->control || fields->gravity || fields->path || fields->mass;
 }

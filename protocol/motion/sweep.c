@@ -147,7 +147,7 @@ static void sweep_to_edge(circle_sweep *self, tbx_vec from, tbx_vec to, tbx_vec 
     int64_t meets_at = inside.enter;
     clip(&inside, tbx_min(first, last) - 1, along);
     clip(&inside, -tbx_max(first, last) - 1, -along);
-    // Coming in from the side and behind the face, it has met the edge's end first, or passed it.
+    // A mover that comes from the side and behind the face has either hit the edge's end first, or passed it.
     if (!is_entered(&inside) ||
         (inside.enter > meets_at && (flat || distance - tbx_part(speed, inside.enter) < -ROUNDING)))
         return;

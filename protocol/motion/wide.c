@@ -99,7 +99,7 @@ tbx_fixed tbx_other_leg(tbx_fixed hypotenuse, tbx_fixed leg) {
 }
 
 tbx_vec tbx_direction(tbx_vec vector) {
-    // A short vector's length is too coarse to divide by until it is magnified.
+    // Scale a short vector up first, since its length is too coarse to divide by.
     int64_t longer = tbx_max(tbx_abs(vector.x), tbx_abs(vector.y)), times = 1;
     while (longer * times < 1 << 27) times *= 16;
     vector = tbx_xy(vector.x * times, vector.y * times);

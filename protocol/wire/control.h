@@ -19,7 +19,8 @@
     ROW(START, "start") ROW(MATCHES, "matches") ROW(BYE, "bye") ROW(REDIRECT, "redirect")               \
     ROW(NOTICE, "notice") ROW(SHAPES, "shapes")
 
-// A key has one form, whatever the message. One that is absent reads as zero or empty, and the other way.
+// A key has the same type in every message. An absent key reads as zero or empty, and such a value is not
+// written.
 #define TBX_CONTROL_KEYS(ROW)                                                                           \
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
     ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port) ROW(INT, simulation)                                \

@@ -7,8 +7,8 @@
 enum {
     TBX_PROTOCOL_VERSION = 1,
     TBX_DEFAULT_PORT = 7777,
-    TBX_PING_MS =
-        5000, // for ENet's own pings, which the stream makes needless: its 500 costs 7% more datagrams
+    // The stream makes ENet's own pings needless. Its default of 500 costs 7% more datagrams.
+    TBX_PING_MS = 5000,
 
     TBX_MAX_PACKET = 1200, // a snapshot, or anything that a client sends: one datagram, with room to seal it
     TBX_MAX_CONTROL = 32768, // a control message from the server
@@ -28,7 +28,7 @@ enum {
     TBX_MAX_TOKEN = 768, // so that a join, with its options, is one packet
 };
 
-// Apart, so that a lost control message holds up no snapshot.
+// The channels are separate, so that a lost control message delays no snapshot.
 typedef enum { TBX_CHANNEL_CONTROL, TBX_CHANNEL_STREAM, TBX_CHANNEL_COUNT } tbx_channel;
 
 typedef enum { TBX_LOBBY, TBX_COUNTDOWN, TBX_PLAYING, TBX_PAUSED, TBX_GAME_OVER, TBX_STATE_COUNT } tbx_state;

@@ -6,7 +6,7 @@
 
 enum { COARSE_PLACES = 16, COARSE_SPEEDS = 64, COURSE_NUMBERS = 5, MAX_AGE = 1 << 24 };
 
-// What a reader accepts: past the game's limits, and short of any overflow in the step.
+// The limits on what a reader accepts: above any game's values, and below any overflow in the step.
 #define MAX_STEP_VELOCITY (INT64_C(1) << 37)
 #define COARSE_PLACE (TBX_PX / COARSE_PLACES)
 
@@ -32,7 +32,8 @@ static const group_layout layouts[TBX_GROUP_COUNT] = {
 
 static void write_course(tbx_writer *writer, const tbx_course *course, int64_t tick) {
     int64_t age = tick - course->tick;
-    // When something stopped matters only while clients still draw that moment. This keeps it to a byte.
+    // The tick at which an entity stopped matters only while clients still draw it, so its age is capped to
+    // fit a byte.
     if (tbx_is_zero(course->velocity)) age = tbx_min(age, INT8_MAX);
     int64_t numbers[] = {age, course->at.x, course->at.y, course->velocity.x, course->velocity.y};
     tbx_write_ints(writer, numbers, COURSE_NUMBERS);

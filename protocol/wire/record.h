@@ -1,7 +1,6 @@
-// What clients are told of one entity, in groups that change, and are sent, independently.
-//
-// An entry holds the present value of each group that changed since the client's last acknowledged word of
-// that entity. So it is right whichever packets arrived in between, and neither end keeps old snapshots.
+// What clients are told of one entity, in groups that change and are sent independently. An entry holds the
+// current value of each group that changed since the client last acknowledged that entity. It is therefore
+// right whichever packets arrived in between, and neither end keeps old snapshots.
 #ifndef TBX_WIRE_RECORD_H
 #define TBX_WIRE_RECORD_H
 
@@ -26,9 +25,9 @@ typedef enum {
 
 #define TBX_BIT(group) (1U << (group))
 
-enum { TBX_MATCH_HANDLE = 0 }; // has only values: the match's own
+enum { TBX_MATCH_HANDLE = 0 }; // its entry holds only the match's shared values
 
-// A straight line through time, which holds until the next one is sent.
+// Motion at a constant velocity, which holds until the next course is sent.
 typedef struct {
     int64_t tick;
     tbx_vec at, velocity;
@@ -38,7 +37,7 @@ enum { TBX_FLAG_DEAD = 1, TBX_FLAG_GROUNDED = 2, TBX_FLAG_SAFE = 4, TBX_FLAG_REA
 
 typedef struct {
     int64_t flags, health;
-    int64_t teleports; // changes whenever it jumps to a place, so that nobody draws it gliding there
+    int64_t teleports; // changes at each teleport, so that clients do not interpolate across it
     int64_t team, owner;
 } tbx_record_status;
 
@@ -82,7 +81,7 @@ tbx_vec tbx_coarse_place(const tbx_course *course, int64_t tick, int tick_rate);
 tbx_vec tbx_coarse_velocity(const tbx_course *course, int tick_rate);
 tbx_vec tbx_exact_place(const tbx_course *course, int64_t tick);
 
-// All of a body but its place, and back. The exact course's velocity is `step_velocity`.
+// Pack and unpack all of a body except its position. The exact course's velocity is `step_velocity`.
 void tbx_pack_body(int64_t *numbers, const tbx_body *body, tbx_vec step_velocity);
 tbx_body tbx_unpack_body(const tbx_record *record, int64_t tick);
 

@@ -10,7 +10,8 @@
 // The sent fields in which `fields` differs from `base`, as [number, value, ...].
 void tbx_write_fields(tbx_writer *writer, const tbx_fields *fields, const tbx_fields *base);
 
-// Applies them over `fields`. Fails on a value that no game could have, which the step could not survive.
+// Applies the packed fields over `fields`. Fails on a value that no game could have, since it could break the
+// step.
 bool tbx_read_fields(tbx_span packed, tbx_fields *fields, int tick_rate, size_t path_count);
 
 void tbx_write_bounds(tbx_writer *writer, tbx_box bounds);

@@ -50,7 +50,7 @@ void tbx_read_event(tbx_reader *reader, tbx_wire_event *event) {
         else
             tbx_read_packed(reader, 1);
     }
-    // A game may well look these up in a table.
+    // A game may use the type as an index, so it must not be negative.
     reader->failed |= event->type < 0;
     if (event->type == TBX_ON_STATE) reader->failed |= !is_state(event->value) || !is_state(event->other);
 }

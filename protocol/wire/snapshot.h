@@ -25,7 +25,7 @@ typedef struct {
     int64_t team_scores[TBX_MAX_TEAMS];
 } tbx_round_state;
 
-// Playing ticks by the end of `tick`, were nothing to happen but timers running out.
+// The playing ticks by the end of `tick`, assuming that only timers change the state.
 int64_t tbx_round_clock(const tbx_round_state *round, int64_t tick);
 
 // Those from TBX_ON_CONTACT on stay on the server.

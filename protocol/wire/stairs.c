@@ -38,7 +38,8 @@ static tbx_box step_between(const tbx_trapezoid *piece, tbx_fixed left, tbx_fixe
     return (tbx_box){tbx_xy(x, high), tbx_xy(x, low)};
 }
 
-// A polygon may reach further out than the `walls` message can say. No world does.
+// Clamps a point to the range of the `walls` message. A polygon may reach beyond that range, but no world
+// does.
 static tbx_vec within_range(tbx_vec point) {
     const tbx_fixed limit = TBX_MAX_COORDINATE_PX * TBX_PX;
     return tbx_xy(tbx_clamp(point.x, -limit, limit), tbx_clamp(point.y, -limit, limit));

@@ -13,7 +13,7 @@
 
 #include <lauxlib.h>
 
-// An entity whose place or size a rule has set, as it was before.
+// The earlier state of an entity whose position or size a rule has set.
 typedef struct {
     uint32_t slot, teleports;
     tbx_box box;

@@ -1,4 +1,4 @@
-// Keeps what a rule places, resizes or moves on the right side of the walls.
+// Keeps an entity that a rule places, resizes or moves on the correct side of the walls.
 #include "motion/placement.h"
 #include "rules/binding.h"
 
@@ -26,7 +26,7 @@ static void undo(tbx_world *world, tbx_entity *entity, const tbx_placed *before)
     if (!tbx_same_fields(&fields, entity->fields)) tbx_world_copy_fields(world, entity, &fields);
 }
 
-// What was teleported, or set clear of where it was, has no side to keep.
+// An entity that was teleported, or placed clear of its old position, has no side of a wall to stay on.
 static void finish(tbx_match *match, const tbx_placed *before) {
     tbx_entity *entity = &match->world.entities.items[before->slot]; // no slot is freed while a rule runs
     tbx_box box = tbx_entity_box(entity);
@@ -64,7 +64,7 @@ void tbx_move_entity(lua_State *lua, tbx_entity *entity, tbx_vec motion) {
     bool wrapped = tbx_longer_side(tbx_sub(end, start)) > tbx_longer_side(motion) + TBX_PX &&
                    entity->fields->on_edge == TBX_WRAP;
     if (is_current && !wrapped && !entity->fields->solid) {
-        // It got there by a way that walls allow, so it may still be leaving an `after_exit` solid.
+        // The entity moved by a way that walls allow, so it may still be leaving an `after_exit` solid.
         tbx_world_disturb(&match->world, entity);
         entity->body.at = end;
         finish(match, &(tbx_placed){slot, entity->teleports, tbx_entity_box(entity), entity->fields->radius});

@@ -42,7 +42,7 @@ static void tick(tbx_rules *rules) {
 }
 
 static void change_state(tbx_rules *rules, bool entering, tbx_state from, tbx_state to) {
-    // A resume gets no more than any tick, since a player can pause and resume at will.
+    // Resuming gets only a normal tick's budget, since a player can pause and resume at will.
     if (entering && to == TBX_PLAYING && from != TBX_PAUSED &&
         tbx_match_version(binding_of(rules)->match) >= 2)
         tbx_sandbox_allow(binding_of(rules)->sandbox, TBX_START_INSTRUCTIONS);

@@ -65,7 +65,7 @@ static const char *check_key(lua_State *lua, int index) {
 }
 
 static void write_pair(lua_State *lua, const char *key, int value, tbx_writer *writer) {
-    // A change inside a table would go unnoticed.
+    // Tables are refused, because a change inside one would go unnoticed.
     if (lua_istable(lua, value))
         tbx_raise(lua, "shared.%s: expected a number, a string, a boolean or an entity, found a table", key);
     tbx_write_text(writer, key);

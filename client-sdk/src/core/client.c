@@ -1,4 +1,4 @@
-// A client's life, and what the game asks of it.
+// Creating and updating a client, and the calls that a game makes on it.
 #include "core/client.h"
 
 #include "core/network_simulator.h"
@@ -108,7 +108,7 @@ tbx_status tbx_client_update(tbx_client *client) {
     double elapsed = client->transport->now(client->transport) - client->started_at - client->now;
     if (elapsed < 0) elapsed = 0;
     client->now += elapsed;
-    // A game that has not updated for a while gave the server no chance to answer.
+    // Time that the game spent without updating does not count as silence from the server.
     if (!client->streaming && elapsed > 1) client->heard_at += elapsed - 1;
     client->view.entities_fresh = false;
 

@@ -1,4 +1,4 @@
-// A client's parts. Only the transport touches the outside.
+// The client's state. All I/O goes through the transport.
 #ifndef TBX_CORE_CLIENT_H
 #define TBX_CORE_CLIENT_H
 
@@ -25,8 +25,7 @@ typedef struct {
     tbx_bytes packed;
 } tbx_event_run;
 
-// What the reading functions hand out. It is worked out on first use, so a client that draws nothing pays
-// nothing.
+// What the public getters return. It is computed on first use, so a client that draws nothing pays nothing.
 typedef struct {
     bool entities_fresh;
     double drawn_at, drawn_input_clock_time; // when entities were last placed
@@ -38,7 +37,7 @@ typedef struct {
 
 struct tbx_client {
     tbx_transport *transport;
-    bool is_simulated; // the transport is wrapped in a bad network
+    bool is_simulated; // the transport is wrapped in a network simulator
     tbx_status status;
     char reason[512], reason_code[TBX_MAX_NAME + 1];
     char notice[256], notice_code[TBX_MAX_NAME + 1];
@@ -54,17 +53,17 @@ struct tbx_client {
     char code[TBX_MAX_NAME + 1];
     tbx_bytes resume_key;
     double grace;
-    uint16_t port;    // that of the last redirect; 0 for the address's own
-    tbx_bytes ticket; // to show there, once
+    uint16_t port;    // from the last redirect; 0 to use the address's port
+    tbx_bytes ticket; // presented once, at that port
     int redirects;    // since the last welcome
 
-    // The stream. The old stage is drawn until the first snapshot of the next.
+    // The snapshot stream. The old level is drawn until the first snapshot of the next one arrives.
     tbx_level_setup *setup, *next_setup;
     bool streaming; // this connection's snapshots are for `setup`
     int64_t ack, next_event;
     uint32_t ack_bits;
     bool ack_pending;
-    int changes_this_update; // to the mirror, that prediction has to be checked against
+    int changes_this_update; // changes to `world` that prediction must be checked against
     tbx_client_world world;
     tbx_jitter_estimator delay;
     double drawn_time;       // in ticks
@@ -72,7 +71,7 @@ struct tbx_client {
     tbx_input_clock input_clock;
     tbx_predictor predictor;
 
-    TBX_ARRAY(tbx_event_run) early_events; // waiting for one before them; by `first`, falling
+    TBX_ARRAY(tbx_event_run) early_events; // received out of order; sorted by `first`, descending
     TBX_ARRAY(tbx_held_event) events;
     TBX_ARRAY(tbx_held_listing) listings;
     tbx_view view;
@@ -86,7 +85,7 @@ bool tbx_connection_send(tbx_client *client, const tbx_control *message);
 TBX_PRINTF(3) void tbx_connection_close(tbx_client *client, const char *code, const char *format, ...);
 
 // stream.c
-bool tbx_stream_receive(tbx_client *client, tbx_span packet); // fails on a malformed one
+bool tbx_stream_receive(tbx_client *client, tbx_span packet); // fails on a malformed packet
 void tbx_hold_event(tbx_client *client, const tbx_wire_event *event);
 void tbx_stream_advance(tbx_client *client, double elapsed);
 

@@ -39,14 +39,15 @@ tbx_vec tbx_remote_entity_velocity(const tbx_client_world *world, const tbx_remo
                          : tbx_coarse_velocity(&entity->record.motion, world->setup->tick_rate);
 }
 
-// What stands still goes at once, so that a coin does not outstay the player who took it.
+// An entity at rest is removed at once, so that a coin is not still drawn after a player takes it.
 static void remove_entity(tbx_client_world *world, uint32_t handle) {
     tbx_remote_entity *entity = world->entities.items[handle];
     if (!entity) return;
     world->entities.items[handle] = NULL;
     world->scene_changed |= entity->exact || entity == world->own;
     if (entity == world->own) world->own = NULL;
-    // It may have gone at any tick since the last snapshot. Any later, and a bullet could cross its wall.
+    // The entity may have gone at any tick since the last snapshot. Assume the earliest, or a bullet could be
+    // drawn past the wall that it hit.
     entity->gone_at = world->previous_tick + 1;
     if (entity->exact || tbx_is_zero(entity->record.motion.velocity) || world->gone.count == MAX_GONE)
         free_entity(entity);
@@ -54,7 +55,7 @@ static void remove_entity(tbx_client_world *world, uint32_t handle) {
         TBX_PUSH(&world->gone, entity);
 }
 
-// What comes back into sight must not be drawn twice. Ids rise, so a new entity needs no search.
+// An entity that comes back into view must not be drawn twice. Ids increase, so a new entity needs no search.
 static void forget_gone(tbx_client_world *world, uint32_t id) {
     if (id > world->newest_id) {
         world->newest_id = id;
@@ -68,7 +69,7 @@ static void forget_gone(tbx_client_world *world, uint32_t id) {
     }
 }
 
-// A whole entry may be a repeat, for the entity that the handle already has.
+// A full entry may repeat the entity that the handle already has.
 static tbx_remote_entity *identify(tbx_client_world *world, uint32_t handle, tbx_span packed) {
     tbx_identity identity;
     if (!tbx_read_identity(packed, &identity) || (size_t)identity.kind >= world->setup->kinds.count)

@@ -8,19 +8,19 @@
 typedef struct {
     int64_t tick;
     tbx_vec at;
-    bool teleported; // it did not travel here
+    bool teleported; // do not interpolate to this keyframe
 } tbx_keyframe;
 
-// Where a predicted entity is drawn: on its way to its newest predicted place, plus what is left of
-// corrections.
+// Where a predicted entity is drawn: on the way to its newest predicted position, plus the error that remains
+// from corrections.
 typedef struct {
     bool placed;
     tbx_vec at, error;
-    tbx_vec predicted; // that newest place
+    tbx_vec predicted; // the newest predicted position
     int64_t teleports; // as of the last snapshot
 } tbx_error_smoothing;
 
-// As of the last frame: see time_shift.h.
+// An entity's time shift as of the last frame. See time_shift.h.
 typedef struct {
     bool drawn;
     uint32_t base;
@@ -31,10 +31,10 @@ typedef struct {
     uint32_t id, tiled_id;
     uint16_t kind;
     tbx_role role;
-    bool exact; // its course is the exact one
+    bool exact; // it follows the record's `exact` course
     char name[TBX_MAX_LABEL + 1];
     tbx_record record;        // its spans are not kept
-    const tbx_fields *fields; // its kind's, or:
+    const tbx_fields *fields; // its kind's fields, or `own_fields`
     tbx_fields *own_fields;
     tbx_bytes values;
     TBX_ARRAY(tbx_keyframe) keyframes; // the last is the start of its course
@@ -49,25 +49,25 @@ typedef struct {
     int64_t first_tick;
     int64_t tick, previous_tick; // of the two newest snapshots
     tbx_round_state round;
-    tbx_bytes values;                        // the match's
+    tbx_bytes values;                        // the match's shared values
     TBX_ARRAY(tbx_remote_entity *) entities; // by handle
     TBX_ARRAY(tbx_remote_entity *) gone;     // removed, but still moving at the time being drawn
     uint32_t newest_id;
     tbx_remote_entity *own;
-    int64_t drawn_tick; // nothing before it is needed
-    bool scene_changed; // something that prediction depends on, other than the own player's body
+    int64_t drawn_tick; // no earlier keyframe is needed
+    bool scene_changed; // an input to prediction changed, other than the local player's body
 } tbx_client_world;
 
-// Empties it, for a stage that outlasts it; or for NULL, to free it.
+// Empties the world. `setup` must outlive it. A NULL `setup` frees the world.
 void tbx_client_world_reset(tbx_client_world *world, const tbx_level_setup *setup);
 
-// `tick` is at least the mirror's. Fails on a malformed entry.
+// `tick` is at least the world's tick. Fails on a malformed entry.
 bool tbx_client_world_apply(tbx_client_world *world, const tbx_snapshot *snapshot, int64_t tick);
 
 // Forgets what is older than the time being drawn.
 void tbx_client_world_draw_from(tbx_client_world *world, int64_t tick);
 
-// By its present course or its path.
+// These follow the entity's current course, or its path.
 tbx_vec tbx_remote_entity_place(const tbx_client_world *world, const tbx_remote_entity *entity, int64_t tick);
 tbx_vec tbx_remote_entity_velocity(const tbx_client_world *world, const tbx_remote_entity *entity);
 

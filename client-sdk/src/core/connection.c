@@ -44,7 +44,7 @@ bool tbx_connection_send(tbx_client *client, const tbx_control *message) {
     return true;
 }
 
-// The old connection is dropped in silence: a goodbye would give up the seat.
+// The old connection is dropped without a goodbye, which would give up the player's seat.
 static void lose_connection(tbx_client *client, const char *code, const char *reason) {
     if (client->leaving) {
         tbx_connection_close(client, "left", "left the match");
@@ -118,7 +118,7 @@ static void take_bye(tbx_client *client, const tbx_control *bye) {
     char code[sizeof client->reason_code], reason[sizeof client->reason];
     tbx_span_copy(code, sizeof code, bye->code);
     tbx_span_copy(reason, sizeof reason, bye->reason);
-    // "replaced" can only be by an earlier try of this client's own, arriving late.
+    // "replaced" can only be caused by this client's own earlier attempt, arriving late.
     if (tbx_span_is(bye->code, "timed_out") || tbx_span_is(bye->code, "replaced"))
         lose_connection(client, code, reason);
     else
@@ -169,7 +169,7 @@ static void take_arrival(tbx_client *client, const tbx_arrival *arrival) {
     } else if (arrival->type == TBX_ARRIVAL_UNLINKED) {
         lose_connection(client, "disconnected", "the server closed the connection");
     } else if (arrival->type == TBX_ARRIVAL_FAILED) {
-        // With a seat to get back, a network that is down for now is worth waiting for.
+        // A client that has a seat to resume keeps trying, since the network may come back.
         if (client->resume_key.count == 0)
             tbx_connection_close(client, "unreachable", "%.*s", (int)arrival->bytes.size,
                                  arrival->bytes.data);
@@ -203,7 +203,7 @@ void tbx_connection_watch(tbx_client *client) {
     if (!given_up && client->now - client->heard_at <= patience(client)) return;
     char reason[sizeof client->reason];
     int size = snprintf(reason, sizeof reason, "timed out: no answer from %.300s", client->address);
-    // A firewall that lets only the first port through shows up here.
+    // A redirect fails here if a firewall allows only the server's first port.
     if (client->port)
         snprintf(reason + size, sizeof reason - size, ", which sent the client on to UDP port %d",
                  client->port);

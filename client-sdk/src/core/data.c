@@ -1,4 +1,4 @@
-// Reading and making a game's own data, for those with no msgpack library to hand.
+// Reads and writes a game's own data, for programs that have no msgpack library.
 #include "tickbox.h"
 #include "wire/control.h"
 

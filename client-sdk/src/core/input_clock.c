@@ -2,7 +2,7 @@
 
 #include "core/interpolation.h"
 
-// Beyond what was seen to be needed: half a tick, and this for the scheduler.
+// The clock leads by the measured need plus half a tick, plus SPARE seconds for scheduling delays.
 static const double SPARE = 0.008, RISE_RATE = 12;
 
 static tbx_logged_input *logged(const tbx_input_clock *input_clock, int64_t tick) {
@@ -22,7 +22,8 @@ const tbx_input *tbx_input_clock_input(const tbx_input_clock *input_clock, int64
 void tbx_input_clock_reset(tbx_input_clock *input_clock, int tick_rate) {
     *input_clock =
         (tbx_input_clock){.held = input_clock->held, .tick_rate = tick_rate, .log = input_clock->log};
-    // Inputs leave a tick apart, so samples are no finer than that. Chasing less would make the clock hunt.
+    // Inputs are sent a tick apart, so samples are no finer than a tick. Following smaller changes would make
+    // the clock oscillate.
     input_clock->jitter.slack = 1.0 / tick_rate - 2 * SPARE;
     TBX_RESIZE(&input_clock->log, 2 * (size_t)tick_rate);
 }
@@ -31,8 +32,8 @@ void tbx_input_clock_free(tbx_input_clock *input_clock) {
     free(input_clock->log.items);
 }
 
-// By the last snapshot's tick, the server had the inputs sent up to some moment, and no later ones. So the
-// input for that tick had to be made by then.
+// Samples the lead that inputs need. At the last snapshot's tick, the server had only the inputs sent up to
+// some moment, so the input for that tick had to be sent by that moment.
 static void sample(tbx_input_clock *input_clock, double now) {
     if (!is_logged(input_clock, input_clock->arrived)) return;
     double needed = ((double)input_clock->server_tick + 0.5) / input_clock->tick_rate -
@@ -58,7 +59,7 @@ void tbx_input_clock_on_snapshot(tbx_input_clock *input_clock, double now, int64
     }
     int64_t arrived = tick + lead;
     bool fresh = lead != TBX_NO_LEAD && arrived > input_clock->arrived && is_logged(input_clock, arrived);
-    // One sample for each wait between arrivals, at its worst: a long silence is then a single outlier.
+    // Take only the worst sample of each gap between arrivals, so that a long silence is a single outlier.
     if (fresh && tbx_input_clock_in_sync(input_clock)) sample(input_clock, now);
     input_clock->server_tick = tick;
     if (fresh) {
@@ -72,7 +73,7 @@ void tbx_input_clock_on_snapshot(tbx_input_clock *input_clock, double now, int64
     confirm(input_clock, now, stats);
 }
 
-// A button pressed again before a tick has seen it released is up for one tick first.
+// A button that is pressed again before any tick has seen its release is first released for one tick.
 static void make_input(tbx_input_clock *input_clock, double now, double drawn_time) {
     tbx_input input = input_clock->held;
     uint32_t waiting =
@@ -84,7 +85,8 @@ static void make_input(tbx_input_clock *input_clock, double now, double drawn_ti
     *logged(input_clock, input_clock->newest) = (tbx_logged_input){input, now};
 }
 
-// After a stall. They repeat the last input, as the server did, and so use up no press.
+// Fills in the ticks missed during a stall. They repeat the last input, as the server did, and consume no
+// press.
 static void skip_ticks_that_ran(tbx_input_clock *input_clock, double now) {
     tbx_input last = *tbx_input_clock_input(input_clock, input_clock->newest);
     input_clock->newest =
@@ -111,18 +113,18 @@ bool tbx_input_clock_advance(tbx_input_clock *input_clock, double now, double el
     input_clock->time = time < furthest ? time : furthest;
 
     skip_ticks_that_ran(input_clock, now);
-    // Behind the server itself, as when that has caught up after a stall, it must still send to learn how
-    // far.
+    // The clock can fall behind the server, as when the server catches up after a stall. The client must
+    // still send input, to learn how far behind it is.
     int64_t due = tbx_max(tbx_floor(input_clock->time), input_clock->server_tick + 1),
             newest = input_clock->newest;
     bool advanced = due > input_clock->due;
     if (advanced && newest > input_clock->due)
-        logged(input_clock, newest)->sent_at = now; // as if it had not been early
+        logged(input_clock, newest)->sent_at = now; // time an early input from when it was due
     while (input_clock->newest < due) make_input(input_clock, now, drawn_time);
     input_clock->due = tbx_max(input_clock->due, due);
     if (!input_clock->on_time_from && tbx_input_clock_in_sync(input_clock)) input_clock->on_time_from = due;
 
-    // Between ticks, a press or a turn takes the next tick at once, so that it shows in this frame.
+    // Between ticks, a press or a turn makes the next tick's input early, so that it shows in this frame.
     if (input_clock->newest == newest && newest == input_clock->due && has_changed_sharply(input_clock))
         make_input(input_clock, now, drawn_time);
     return advanced || input_clock->newest > newest;

@@ -20,18 +20,18 @@ typedef struct {
     TBX_ARRAY(tbx_logged_input) log; // a ring of the last two seconds
     bool running;                    // a snapshot has come
     double time;                     // in ticks: each input is due as this reaches its tick
-    double guess;                // the offset from the local clock, until the server has said anything of it
-    tbx_jitter_estimator jitter; // and after
-    int64_t first, newest;       // the ticks that have inputs
-    int64_t due;                 // `newest`, less one that was made early
-    int64_t sent;                // the newest that has been in a packet
-    int64_t server_tick;         // of the newest snapshot
-    int64_t arrived;             // the newest input that it said had arrived
-    int64_t confirmed;           // the newest that a snapshot has shown the effect of
-    int64_t on_time_from;        // the first that was made in sync; 0 before
+    double guess;                    // the offset from the local clock, until the server reports a lead
+    tbx_jitter_estimator jitter;     // the offset after that
+    int64_t first, newest;           // the ticks that have inputs
+    int64_t due;                     // `newest`, less one that was made early
+    int64_t sent;                    // the newest that has been in a packet
+    int64_t server_tick;             // of the newest snapshot
+    int64_t arrived;                 // the newest input that the server has received
+    int64_t confirmed;               // the newest that a snapshot has shown the effect of
+    int64_t on_time_from;            // the first input made with the clock in sync; 0 until then
 } tbx_input_clock;
 
-// For a new stage. What the player holds stays.
+// Resets the clock for a new level. The held input is kept.
 void tbx_input_clock_reset(tbx_input_clock *input_clock, int tick_rate);
 void tbx_input_clock_free(tbx_input_clock *input_clock);
 
@@ -43,10 +43,10 @@ void tbx_input_clock_on_snapshot(tbx_input_clock *input_clock, double now, int64
 // there is anything new to send.
 bool tbx_input_clock_advance(tbx_input_clock *input_clock, double now, double elapsed, double drawn_time);
 
-// Puts in those that have not arrived. Returns whether some that were never sent need another packet.
+// Adds the inputs that the server has not received. Returns whether unsent inputs remain for another packet.
 bool tbx_input_clock_fill(tbx_input_clock *input_clock, tbx_input_packet *packet);
 
-// No input for a tick that has none.
+// Returns an empty input for a tick that has none.
 const tbx_input *tbx_input_clock_input(const tbx_input_clock *input_clock, int64_t tick);
 
 static inline bool tbx_input_clock_in_sync(const tbx_input_clock *input_clock) {

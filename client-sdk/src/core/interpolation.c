@@ -25,17 +25,18 @@ void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_enti
     const tbx_course *course = exact ? &next->exact : &next->motion;
     tbx_keyframe start = {course->tick, exact ? course->at : tbx_coarse_place(course, course->tick, rate),
                           next->status.teleports != entity->record.status.teleports};
-    // It is shown alive at once, so it cannot wait where it died for the drawn time to catch up.
+    // A respawned entity is shown alive at once, so it must not stay where it died until the drawn time
+    // catches up.
     if (entity->record.status.flags & ~next->status.flags & TBX_FLAG_DEAD) entity->keyframes.count = 0;
     if (entity->keyframes.count > 0) {
         const tbx_keyframe *last = &entity->keyframes.items[entity->keyframes.count - 1];
         int64_t last_tick = last->tick;
-        if (start.tick <= last_tick) { // the same course again, perhaps in its other form
+        if (start.tick <= last_tick) { // the same course again, perhaps at the other precision
             entity->exact = exact;
             return;
         }
-        // The old course surely held until the last snapshot. If it leads to the new one, it held to the end;
-        // if not, a turn between them was lost, and a straight line is the best guess.
+        // The old course held at least until the last snapshot. If it leads to the new course, it held until
+        // that began. Otherwise a turn between them was lost, and a straight line is the best guess.
         tbx_fixed stride = tbx_max(span_of(tbx_remote_entity_velocity(world, entity)),
                                    span_of(exact ? course->velocity : tbx_coarse_velocity(course, rate)));
         bool leads_there =

@@ -1,14 +1,15 @@
-// Interpolation. An entity's courses join into a line through time, which is drawn a little in the past.
+// Interpolation. An entity's courses are joined into keyframes, and it is drawn slightly in the past.
 #ifndef TBX_CORE_INTERPOLATION_H
 #define TBX_CORE_INTERPOLATION_H
 
 #include "core/client_world.h"
 
-// Ends the track's course, where `next` has another.
+// Ends the entity's current course, if `next` has a different one.
 void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_entity *entity,
                                   const tbx_record *next, bool exact);
 
-// At a time in ticks. Past the newest snapshot, the course goes on for a tenth of a second and stops.
+// The position at a time in ticks. Past the newest snapshot, it extrapolates for a tenth of a second and
+// stops.
 tbx_vec tbx_interpolate(const tbx_client_world *world, const tbx_remote_entity *entity, double time);
 
 tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share);

@@ -32,7 +32,7 @@ static tbx_shape_info shape_info_of(tbx_shape_kind type, tbx_solid around) {
     return (tbx_shape_info){type, wall.x, wall.y, wall.w, wall.h, wall.one_way, wall.visible};
 }
 
-// `coordinates` has the room already, so earlier lists stay where they are.
+// `coordinates` is already reserved, so pointers to earlier lists stay valid.
 static void add_points(tbx_level_view *view, tbx_points *list, const tbx_vec *points, size_t count) {
     if (list->count == 0) list->xy = view->coordinates.items + view->coordinates.count;
     list->count += count;

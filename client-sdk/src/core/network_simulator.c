@@ -18,7 +18,7 @@ typedef struct {
 } direction;
 
 typedef struct {
-    tbx_transport transport; // first, so that the core's pointer is one to this
+    tbx_transport transport; // first, so that a tbx_transport pointer casts to this
     tbx_transport *inner;
     tbx_network_conditions faults;
     tbx_random random;
@@ -31,7 +31,7 @@ static double uniform(is_simulated *self) {
     return (double)(tbx_random_next(&self->random) >> 11) / (double)(UINT64_C(1) << 53);
 }
 
-// Two states, good and bad, with the chances that give the wanted loss and length of burst.
+// A two-state loss model, good and bad, whose probabilities give the requested loss rate and burst length.
 static bool is_lost(is_simulated *self, direction *way) {
     double loss = self->faults.loss, leave = self->faults.burst > 1 ? 1 / self->faults.burst : 1;
     if (loss >= 1 || leave > 1 - loss) return uniform(self) < loss;
@@ -56,7 +56,7 @@ static void hold(is_simulated *self, direction *way, tbx_arrival arrival) {
     due += delay > 0 ? delay : 0;
     bool reliable = arrival.channel == TBX_CHANNEL_CONTROL;
     if (!reliable && (is_lost(self, way) || faults->partitioned)) return;
-    // A handshake has crossed twice before the client hears of it.
+    // A handshake takes a round trip before the client sees the connection.
     if (arrival.type == TBX_ARRIVAL_LINKED) due += faults->latency / 2;
     for (int resends = 0; reliable && resends < 100 && uniform(self) < faults->loss; resends++)
         due += faults->latency + 2 * faults->jitter + 0.05;

@@ -1,4 +1,5 @@
-// A seeded bad network, laid over any transport. It serves the SDK's option, the load tester and the tests.
+// A seeded network simulator that wraps any transport. The SDK's option, the load tester and the tests use
+// it.
 #ifndef TBX_CORE_NETWORK_SIMULATOR_H
 #define TBX_CORE_NETWORK_SIMULATOR_H
 
@@ -13,11 +14,11 @@ typedef struct {
     bool partitioned;
 } tbx_network_conditions;
 
-// Takes `inner`.
+// Takes ownership of `inner`.
 tbx_transport *tbx_network_simulator_wrap(tbx_transport *inner, tbx_network_conditions conditions,
                                           uint64_t seed);
 
-// To change it while it runs.
+// The simulator's conditions, which may be changed while it runs.
 tbx_network_conditions *tbx_network_conditions_of(tbx_transport *transport);
 
 #endif

@@ -57,7 +57,8 @@ static bool apply(tbx_client *client, const tbx_snapshot *snapshot, int64_t tick
     return !events.failed && tbx_client_world_apply(&client->world, snapshot, tick);
 }
 
-// The newest snapshot is the first at or past the time drawn, so that everything has a place to move toward.
+// Applies snapshots up to the first at or past the drawn time, so that every entity has a position to move
+// toward.
 static tbx_playback_result catch_up(tbx_playback *playback) {
     tbx_client *client = &playback->client;
     const tbx_client_world *world = &client->world;

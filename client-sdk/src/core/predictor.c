@@ -3,13 +3,13 @@
 #include "motion/bodies.h"
 #include "motion/steer.h"
 
-// A correction up to this is drawn as a glide, and a larger one as a jump. Another body's is often large,
-// since the client learns of a kick a round trip late.
+// A correction up to this size is smoothed, and a larger one snaps. Corrections to other bodies are often
+// large, since the client learns of a kick a round trip late.
 #define SMOOTHED_UP_TO (96 * TBX_PX)
 #define BODY_SMOOTHED_UP_TO (512 * TBX_PX)
 #define ANCHOR_REACH (8 * TBX_PX)
 enum { MAX_STEPPED_BODIES = 256, MAX_ANCHORS = 48 };
-enum { MAX_WORK = 5 * 1000 * 1000 }; // a frame's, so that no server can hang a client
+enum { MAX_WORK = 5 * 1000 * 1000 }; // per frame, so that no server can hang a client
 
 void tbx_predictor_reset(tbx_predictor *predictor, const tbx_level_setup *setup) {
     predictor->running = false;
@@ -43,7 +43,8 @@ static void end_actor(void *context, tbx_actor *actor, tbx_step_result result) {
     ((tbx_predictor *)context)->scene.solids_stale |= actor->fields->solid != TBX_SOLID_NO;
 }
 
-// The server also steps what has come to rest. A client leaves that alone, as it may not know what pushes it.
+// The server also steps entities that have come to rest. A client does not, as it may not know what pushes
+// them.
 static void choose_movers(tbx_predictor *predictor) {
     TBX_EACH (tbx_predicted_body, predicted, &predictor->bodies) {
         predicted->mover = predicted->life == TBX_LIFE_ALIVE &&
@@ -92,7 +93,8 @@ static tbx_predicted_body predicted_body_of(const tbx_client_world *world, tbx_r
                        .owner.id = (uint32_t)record->status.owner,
                        .body = tbx_unpack_body(record, world->tick)};
     actor.body.at = tbx_remote_entity_place(world, entity, world->tick);
-    // The server says nothing while a course holds, so a step that strayed from it would never be corrected.
+    // The server sends nothing while a course holds, so a prediction that left the course would never be
+    // corrected.
     bool is_shoved = is_at_rest(&actor) && !tbx_is_zero(record->exact.velocity);
     actor.extrapolated =
         entity != world->own && !entity->fields->path && !tbx_is_body(entity->fields) &&
@@ -111,7 +113,7 @@ static bool matches_server(const tbx_predictor *predictor, const tbx_client_worl
            truth.life == predictor->own->life;
 }
 
-// What is drawn stays where it was, and the difference fades.
+// The drawn position stays where it was, and the error fades.
 static void smooth_correction(tbx_error_smoothing *smoothing, tbx_vec predicted, bool teleported,
                               tbx_fixed up_to) {
     tbx_vec shift = tbx_sub(predicted, smoothing->predicted);
@@ -131,7 +133,7 @@ static tbx_box box_of(const tbx_client_world *world, const tbx_remote_entity *en
     return tbx_box_at(tbx_remote_entity_place(world, entity, world->tick), tbx_size_of(entity->fields));
 }
 
-// Finds the box around those that are predicted. Returns whether there are any.
+// Finds the bounding box of the other predicted bodies that have gravity. Returns whether there are any.
 static bool find_bodies_with_gravity(const tbx_client_world *world, tbx_box *around) {
     bool any = false;
     TBX_EACH (tbx_remote_entity *, entity, &world->entities) {
@@ -143,8 +145,8 @@ static bool find_bodies_with_gravity(const tbx_client_world *world, tbx_box *aro
     return any;
 }
 
-// In a large pile, the predicted bodies stand on others, whose state the client lacks. An anchor takes the
-// place of such a body, and stays where it is, so that they do not fall through it.
+// In a large pile, predicted bodies stand on bodies whose state the client lacks. A fixed anchor replaces
+// each of those, so that the predicted bodies do not fall through.
 static void add_anchor(tbx_predictor *predictor, const tbx_client_world *world,
                        const tbx_remote_entity *entity, const tbx_box *around) {
     if (!is_body_with_gravity(entity)) return;
@@ -162,7 +164,7 @@ static void add_anchor(tbx_predictor *predictor, const tbx_client_world *world,
     TBX_PUSH(&predictor->bodies, (tbx_predicted_body){.actor = actor});
 }
 
-// Only the own player and bodies look for contacts, and only to find their carriers.
+// Only the local player and bodies detect contacts, and only to find their carriers.
 static void prepare_actors(tbx_predictor *predictor, const tbx_client_world *world) {
     bool any_carrier = false;
     size_t other_bodies = 0;
@@ -223,7 +225,7 @@ bool tbx_predictor_reconcile(tbx_predictor *predictor, tbx_client_world *world,
     }
     bool was_running = predictor->running;
     tbx_vec before = world->own->smoothing.predicted;
-    // The server says nothing of a body that keeps its course, though the prediction may have moved it.
+    // The server sends nothing for a body that keeps its course, though the prediction may have moved it.
     if (!was_running || world->scene_changed || predictor->has_other_bodies ||
         !matches_server(predictor, world))
         resimulate(predictor, world, input_clock);

@@ -14,7 +14,7 @@ static void prefetch_some(const void *items, size_t size) {
     tbx_prefetch(items, size < MOST_BYTES ? size : MOST_BYTES);
 }
 
-// All but the texts, and the margins' samples.
+// Prefetches the client struct, except for its strings and the jitter estimators' samples.
 static void prefetch_itself(const tbx_client *client) {
     tbx_prefetch_between(client, client->reason);
     tbx_prefetch_between(&client->started_at, &client->delay);

@@ -1,5 +1,6 @@
-// For a program that updates so many clients in turn that each has left the cache by its next frame.
-// A client is a tree of allocations: asking for one level at a time, a few turns ahead, hides the waits.
+// Prefetching, for a program that updates so many clients that each leaves the cache between its frames. A
+// client is a tree of allocations. Prefetching one level at a time, a few clients ahead, hides the cache
+// misses.
 #ifndef TBX_CORE_PREFETCH_H
 #define TBX_CORE_PREFETCH_H
 
@@ -8,8 +9,8 @@
 
 enum { TBX_PREFETCH_LEVELS = 5 };
 
-// Asks for what the next update will touch at that level, from 0. It reads the levels above, and changes
-// nothing.
+// Prefetches what the next update will touch at `level`, counted from 0. It reads the levels above, and
+// changes nothing.
 void tbx_client_prefetch(const tbx_client *client, int level);
 void tbx_transport_prefetch(const tbx_transport *transport, int level);
 

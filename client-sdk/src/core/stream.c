@@ -10,8 +10,8 @@ static const double LONGEST_DELAY = 1; // behind the newest snapshot
 static const double DELAY_RISE_RATE = 4;
 enum {
     MAX_EARLY_RUNS = 512,
-    // The rest of a backlog is reconciled as one. A replay for each would make a slow frame cause a slower
-    // one.
+    // The rest of a backlog is reconciled once. Resimulating for each snapshot would make a slow frame cause
+    // a slower one.
     RECONCILED_AT_ONCE = 4,
 };
 
@@ -56,7 +56,7 @@ void tbx_hold_event(tbx_client *client, const tbx_wire_event *event) {
     if (size) memcpy(held->data, event->data.data, size);
 }
 
-// Only the next in line is taken. The server sends each again until it hears that it was.
+// Events are taken only in order. The server resends each until it is acknowledged.
 static bool take_run(tbx_client *client, int64_t first, size_t count, tbx_span packed) {
     tbx_reader reader = tbx_reader_of(packed);
     for (int64_t number = first; number < first + (int64_t)count; number++) {
@@ -70,7 +70,7 @@ static bool take_run(tbx_client *client, int64_t first, size_t count, tbx_span p
     return true;
 }
 
-// Kept, so that a lost packet does not waste all those that follow it for a round trip.
+// Keeps events that arrive out of order, so that one lost packet does not waste a round trip of later ones.
 static void keep_early_run(tbx_client *client, int64_t first, const tbx_snapshot *snapshot) {
     size_t place = client->early_events.count;
     if (place == MAX_EARLY_RUNS) return;
@@ -96,7 +96,8 @@ static bool take_events(tbx_client *client, const tbx_snapshot *snapshot) {
 }
 
 static void reconcile(tbx_client *client) {
-    // The server steered by late inputs until the clocks met, so what follows from that is no misprediction.
+    // Until the clocks were in sync the server used late inputs, so errors from that time are not
+    // mispredictions.
     bool counts =
         client->input_clock.on_time_from && client->world.previous_tick >= client->input_clock.on_time_from;
     client->stats.corrections +=
@@ -114,7 +115,7 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     tbx_client_world *world = &client->world;
     int64_t newest = world->started ? world->tick : client->setup->first_tick,
             tick = tbx_lengthen(snapshot.tick, newest);
-    // An overtaken packet is never acknowledged: its entries would undo newer ones.
+    // An out-of-order packet is never acknowledged, because its entries would undo newer ones.
     if (tick < newest) return take_events(client, &snapshot);
     bool is_new = !world->started || tick > newest;
     if (is_new && world->started)
@@ -130,8 +131,8 @@ bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
     return sound;
 }
 
-// Others are drawn far enough in the past that there is nearly always a later place to move toward. The
-// frame just before a snapshot arrives is the one that comes nearest to having none.
+// Other entities are drawn far enough in the past that there is nearly always a later position to move
+// toward. The worst case is the frame just before a snapshot arrives.
 static void advance_drawn_time(tbx_client *client, double elapsed) {
     tbx_client_world *world = &client->world;
     double rate = client->setup->tick_rate;

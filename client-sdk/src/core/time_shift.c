@@ -2,7 +2,8 @@
 
 #include "core/interpolation.h"
 
-// Seconds, to about a third. Falling back into the past is slow, so that nothing seems to go backwards.
+// Seconds for an error to fade to about a third. Returning to the past is slow, so that nothing seems to move
+// backwards.
 static const double GAIN_FADES_IN = 0.1, LOSS_FADES_IN = 0.3;
 #define FADED_UP_TO (512 * TBX_PX)
 

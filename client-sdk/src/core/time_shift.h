@@ -1,6 +1,6 @@
-// Joins the two times that a client draws. An entity is drawn at its interpolated place plus a shift: its own
-// if it is predicted, that of the predicted entity that it rides, or none. When it changes from one to
-// another, it stays where it was drawn, and the difference fades.
+// Blends between predicted and interpolated time. An entity is drawn at its interpolated position plus a
+// shift: its own if it is predicted, that of the predicted entity that it rides, or none. When the source of
+// the shift changes, the entity stays where it was drawn, and the difference fades.
 #ifndef TBX_CORE_TIME_SHIFT_H
 #define TBX_CORE_TIME_SHIFT_H
 

@@ -1,4 +1,4 @@
-// What the client's core needs of the outside: a clock, and a connection that carries messages.
+// The interface between the client's core and the platform: a clock, and a connection that carries messages.
 #ifndef TBX_CORE_TRANSPORT_H
 #define TBX_CORE_TRANSPORT_H
 
@@ -13,7 +13,7 @@ typedef struct {
         TBX_ARRIVAL_UNLINKED,
         TBX_ARRIVAL_FAILED,   // no connection could be made, for now
         TBX_ARRIVAL_REFUSED,  // the server is not to be trusted
-        TBX_ARRIVAL_REJECTED, // something came that the server did not send, or not again
+        TBX_ARRIVAL_REJECTED, // a forged or replayed packet arrived
     } type;
     tbx_channel channel;
     tbx_span bytes;   // a message, or why it failed; they last until the next call
@@ -29,14 +29,14 @@ struct tbx_transport {
     bool (*receive)(tbx_transport *transport, tbx_arrival *arrival); // called until it gives false
     void (*flush)(tbx_transport *transport);
     void (*free)(tbx_transport *transport);
-    void (*prefetch)(const tbx_transport *transport, int level); // what it points to; may be NULL
+    void (*prefetch)(const tbx_transport *transport, int level); // prefetches its allocations; may be NULL
 
-    // Set from above, for a transport that can use them.
+    // The client sets these, for transports that can use them.
     uint16_t port;     // for `open`, in place of the address's; 0 until a redirect
-    uint32_t farewell; // for `close` to tell the server, as proof that it is the client who hangs up
+    uint32_t farewell; // `close` sends it, to prove that the disconnect comes from the client
 };
 
-// A client over any transport, which it takes. Of `address`, only the text is used, for messages.
+// Creates a client over any transport, and takes ownership of it. `address` is used only in messages.
 tbx_client *tbx_client_over(tbx_transport *transport, const tbx_client_options *options);
 
 #endif

@@ -5,7 +5,7 @@
 #include "core/time_shift.h"
 #include "motion/steer.h"
 
-static const double CORRECTION_FADES_IN = 0.08; // seconds, to about a third
+static const double CORRECTION_FADES_IN = 0.08; // seconds for the error to fade to about a third
 
 static tbx_entity_info describe(const tbx_client *client, const tbx_remote_entity *entity, tbx_vec at,
                                 tbx_vec step_velocity) {
@@ -55,7 +55,8 @@ static tbx_entity_info describe(const tbx_client *client, const tbx_remote_entit
     };
 }
 
-// Another player is predicted only as a body. Otherwise, even if it is solid, the client lacks its input.
+// Another player is drawn predicted only if it is a body. Otherwise the client lacks its input, even if it is
+// solid.
 static bool is_drawn_ahead(const tbx_client *client, const tbx_remote_entity *entity) {
     return client->predictor.running && entity && entity->exact &&
            (entity->role == TBX_ROLE_THING || entity == client->world.own || tbx_is_body(entity->fields));
@@ -78,8 +79,8 @@ static tbx_vec shift_ahead(tbx_client *client, tbx_remote_entity *entity, double
     return tbx_add(support.at, support.shift);
 }
 
-// Each is on its way to its newest predicted place, due a tick after that was made. A rider and its platform
-// cover the same share of the way, so they stay together.
+// Each predicted entity moves toward its newest predicted position, and arrives a tick after that was
+// predicted. A rider and its platform cover the same fraction of the way, so they stay together.
 static void add_predicted(tbx_client *client, double elapsed) {
     tbx_view *view = &client->view;
     double passed = client->input_clock.time - view->drawn_input_clock_time,
@@ -133,7 +134,7 @@ static void add_interpolated(tbx_client *client, tbx_remote_entity *entity, cons
     const tbx_client_world *world = &client->world;
     if (!entity || is_drawn_ahead(client, entity)) return;
     tbx_vec step_velocity = tbx_remote_entity_velocity(world, entity);
-    // A new mover waits for the drawn time to reach it, or it would seem to hang in the air.
+    // A new mover is hidden until the drawn time reaches its first tick, or it would seem to hang in the air.
     bool is_early = entity->appeared_at > world->first_tick && entity->role == TBX_ROLE_THING &&
                     !tbx_is_zero(step_velocity) && entity->keyframes.count > 0 &&
                     (double)entity->keyframes.items[0].tick > client->drawn_time && !entity->time_shift.drawn;
