@@ -4,7 +4,7 @@
 
 enum { MAX_NUMBER_BYTES = 9, MAX_HEAD_BYTES = 5, FULL_BYTES = 256 << 10 };
 
-// Numbers, and then runs of bytes.
+// Appends a record: numbers first, then byte strings.
 static void append(tbx_journal *journal, const int64_t *numbers, size_t count, const tbx_span *runs,
                    size_t run_count) {
     tbx_bytes *records = &journal->records;
@@ -94,7 +94,8 @@ void tbx_journal_ready(tbx_journal *journal, tbx_player *player, bool ready) {
 }
 
 void tbx_journal_message(tbx_journal *journal, tbx_player *player, tbx_span name, tbx_span data) {
-    // Where no rule can read it, it is not worth a client's filling the disk with.
+    // A match with no rules cannot read the message. It is not recorded, so that a client cannot fill the
+    // disk with such messages.
     if (!journal->match->rules) return;
     write_record(journal, NUMBERS(TBX_JOURNAL_MESSAGE, player->entity.id), (tbx_span[]){name, data}, 2);
     tbx_match_message(journal->match, player, name, data);

@@ -1,5 +1,5 @@
 // The journal: everything that enters a match, as msgpack records. The server and `simulate` change a match
-// only through these functions, which write each change down and then make it. journal_player.h plays the
+// only through these functions, which record each change and then apply it. journal_player.h plays the
 // records.
 #ifndef TBX_JOURNAL_JOURNAL_H
 #define TBX_JOURNAL_JOURNAL_H

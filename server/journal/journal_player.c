@@ -4,7 +4,7 @@
 #include "wire/control.h"
 
 #define MAX_NUMBER (INT64_C(1) << 52)
-// These keep a small file from asking for years of work, or all memory.
+// These limits stop a small file from demanding years of work, or all memory.
 enum { MAX_TICKS_AT_ONCE = 1024, MAX_EVENTS_BETWEEN_TICKS = 1 << 20 };
 
 static void diverge(tbx_journal_player *self, int64_t tick, const char *reason) {
@@ -18,7 +18,7 @@ static int by_id(const void *id, const void *player) {
     return TBX_ORDER(*(const int64_t *)id, (int64_t)(*(tbx_player *const *)player)->entity.id);
 }
 
-// Players are in the order of joining, in which ids rise.
+// Players are in join order, which is also ascending id order.
 static tbx_player *read_player(tbx_journal_player *self, tbx_reader *record) {
     const tbx_match *match = self->journal.match;
     int64_t id = tbx_read_int(record, 1, UINT32_MAX);

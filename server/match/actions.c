@@ -17,7 +17,7 @@ tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *ent
     return &match->events.list.items[match->events.list.count - 1];
 }
 
-// Returns whether it lives.
+// Returns whether the entity is still alive.
 static bool settle(tbx_match *match, tbx_entity *entity) {
     tbx_step_result result = tbx_world_settle(&match->world, entity);
     if (result == TBX_STEP_CRUSHED) tbx_kill(match, entity, NULL);
@@ -53,7 +53,8 @@ void tbx_kill(tbx_match *match, tbx_entity *victim, const tbx_entity *cause) {
     tbx_emit(match, TBX_ON_DEATH, victim, cause, 0);
 }
 
-// Away from where the cause began the tick: a fast one may have ended it on the far side.
+// Pushes away from where the cause began the tick, since a fast cause may have ended the tick on the far
+// side.
 static void knock_back(tbx_match *match, tbx_entity *victim, const tbx_entity *cause) {
     tbx_vec away = tbx_sub(tbx_sub(tbx_box_centre(tbx_entity_box(victim)), victim->moved),
                            tbx_sub(tbx_box_centre(tbx_entity_box(cause)), cause->moved));

@@ -16,10 +16,10 @@ void tbx_despawn(tbx_match *match, tbx_entity *entity);
 
 void tbx_kill(tbx_match *match, tbx_entity *victim, const tbx_entity *cause);
 
-// Does nothing to the dead, or to what was hit lately. Returns whether it hurt.
+// Does nothing to an entity that is dead or was hit recently. Returns whether it did damage.
 bool tbx_hurt(tbx_match *match, tbx_entity *victim, const tbx_entity *cause, int64_t damage);
 
-// Both put it at a place, or the nearest free one. Clients draw it gliding there, unless it teleports.
+// Both put the entity at a position, or the nearest free one. Clients interpolate to it, unless it teleports.
 void tbx_place(tbx_match *match, tbx_entity *entity, tbx_vec to);
 void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to);
 

@@ -1,5 +1,5 @@
-// The built-in bot: it heads for the nearest pickup that it can see, shies from hazards, and wanders off
-// when it gets stuck. A game's `bot` rule can overrule it.
+// The built-in bot: it heads for the nearest pickup that it can see, avoids hazards, and wanders when it gets
+// stuck. A game's `bot` rule can override it.
 #include "match/steps.h"
 
 #include "motion/wide.h"
@@ -77,7 +77,7 @@ void tbx_bot_map_free(tbx_bot_map *map) {
 
 typedef bool filter(const tbx_entity *entity, const tbx_entity *self);
 
-// Looks ever further, until it has the nearest of those that are wanted and some others about as near.
+// Widens the search until it has found the nearest wanted entity, and some others about as near.
 static void find_nearest(tbx_match *match, const tbx_grid *grid, const tbx_entity *self, filter *wanted,
                          candidate *nearest) {
     tbx_indices *found = &match->bot_map.found;
@@ -94,7 +94,7 @@ static void find_nearest(tbx_match *match, const tbx_grid *grid, const tbx_entit
     }
 }
 
-// It gives up on a target that it gets no closer to, until there is no other.
+// A bot gives up on a target that it gets no closer to, until no other target is left.
 static void pursue(tbx_bot *bot, tbx_ref target, tbx_fixed distance) {
     if (target.id != bot->target.id || distance < bot->closest) {
         bot->patience = PATIENCE_THOUGHTS;
@@ -157,7 +157,7 @@ void tbx_steer_bot(tbx_match *match, tbx_player *player) {
         move.y = chasing && way.y > self->fields->h && tbx_abs(way.x) < way.y ? TBX_ONE : 0; // drops through
         buttons = leaps ? TBX_BUTTON_JUMP : 0;
     } else if (threatened) {
-        // Away and to one side, which takes it round.
+        // Steer away and to one side, to go round it.
         tbx_vec away = unit(tbx_sub(centre_of(self), centre_of(hazard)));
         move = unit(tbx_add(move, tbx_add(away, tbx_xy(-away.y / 2, away.x / 2))));
     }

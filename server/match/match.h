@@ -10,11 +10,11 @@ typedef struct {
     tbx_random random;
     tbx_ref target, hazard, shunned;
     int64_t think_at, wander_until, patience;
-    tbx_fixed closest; // that it has come to its target
+    tbx_fixed closest; // its least distance from its target so far
     tbx_vec wander;
 } tbx_bot;
 
-// Where bots find things. It is made when the first of them thinks in a tick.
+// The bots' spatial index. It is built when the first bot thinks in a tick.
 typedef struct {
     tbx_grid pickups, hazards;
     tbx_indices found;
@@ -36,16 +36,16 @@ struct tbx_player {
 
 typedef struct tbx_match tbx_match;
 
-// What a game's rules are called for. A match of a game with no rules has none of this.
+// The callbacks into a game's rules. A match of a game with no rules has none.
 typedef struct tbx_rules tbx_rules;
 struct tbx_rules {
     void (*renew_budget)(tbx_rules *rules);
-    void (*read_events)(tbx_rules *rules); // those that it has not seen, and those that it causes
+    void (*read_events)(tbx_rules *rules); // unread events, and any that the rules then cause
     void (*change_state)(tbx_rules *rules, bool entering, tbx_state from, tbx_state to);
     void (*start_round)(tbx_rules *rules);
     void (*tick)(tbx_rules *rules);
     void (*message)(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data);
-    void (*steer_bot)(tbx_rules *rules, tbx_player *player); // after the built-in bot has
+    void (*steer_bot)(tbx_rules *rules, tbx_player *player); // after the built-in bot has steered
     void (*free)(tbx_rules *rules);
     bool reads_presses, reads_spawns;
 };
@@ -77,21 +77,21 @@ typedef struct {
     int team; // 0 for the smallest
 } tbx_joiner;
 
-// Make it, give it its rules if it has any, and open it: it is then in the lobby.
+// Create the match, set its rules if it has any, and then open it. It is then in the lobby.
 tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick, int simulation);
 void tbx_match_open(tbx_match *match);
 void tbx_match_free(tbx_match *match);
 
 void tbx_match_tick(tbx_match *match);
 
-// These are for between ticks. Joining gives NULL when the world is at its limit of entities; the caller
-// keeps to `players.max`.
+// Call these between ticks. Joining returns NULL when the world is at its entity limit. The caller enforces
+// `players.max`.
 tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner);
 void tbx_match_leave(tbx_match *match, tbx_player *player);
 void tbx_match_message(tbx_match *match, tbx_player *player, tbx_span name, tbx_span data);
 void tbx_match_skip_to_playing(tbx_match *match);
 
-// For the start of the next tick.
+// Requests a state change, for the start of the next tick.
 void tbx_match_request(tbx_match *match, tbx_state state);
 void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner);
 

@@ -13,7 +13,7 @@ static void respawn(tbx_match *match, int64_t clock, bool solids) {
 
 void tbx_respawn_due(tbx_match *match) {
     tbx_world *world = &match->world;
-    // The clock has yet to count this tick, so a path's follower appears where this tick's step begins.
+    // The clock has not yet counted this tick, so a path follower appears where this tick's step begins.
     int64_t clock = tbx_match_clock(match) + 1;
     if (world->first_respawn_at <= clock) {
         world->first_respawn_at = TBX_NEVER;

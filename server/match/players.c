@@ -13,7 +13,7 @@ static uint8_t smallest_team(const tbx_match *match) {
     return smallest;
 }
 
-// The first place that no other player has among those who share its spawn points.
+// The first place not taken by another player who shares the same spawn points.
 static uint32_t free_place(const tbx_match *match, const tbx_player *player) {
     uint8_t team = tbx_player_entity(match, player)->team;
     bool by_team = team && match->level->spawns_of[team].count > 0, taken[TBX_MAX_PLAYERS + 1] = {0};
@@ -25,7 +25,7 @@ static uint32_t free_place(const tbx_match *match, const tbx_player *player) {
     return place;
 }
 
-// One of its team's spawn points; else of those for anyone; else of all.
+// Picks one of the team's spawn points. Failing that, it picks one that has no team, and failing that, any.
 static tbx_vec spawn_point(const tbx_level *level, uint8_t team, uint32_t place) {
     const tbx_indices *own = &level->spawns_of[level->spawns_of[team].count ? team : 0];
     return level->spawns.items[own->count ? own->items[place % own->count] : place % level->spawns.count].at;
@@ -70,7 +70,7 @@ static void announce(tbx_match *match, tbx_event_type type, const tbx_entity *en
     TBX_CALL_RULES(match, read_events);
 }
 
-// The `join` rule may have changed its kind, team and fields. What it left is where each round starts.
+// The `join` rule may have changed the player's kind, team and fields. Each round starts from those values.
 static void finish_joining(tbx_match *match, tbx_player *player, tbx_vec first_place) {
     tbx_entity *entity = tbx_player_entity(match, player);
     player->kind = entity->kind;

@@ -12,7 +12,7 @@ static void end_on_impact(tbx_match *match, tbx_entity *entity) {
 
 static void feel_impact(tbx_match *match, tbx_entity *entity, bool begins) {
     end_on_impact(match, entity);
-    // Once a tick, or a ball that meets two bricks at once would carry straight on.
+    // Bounce only once a tick, or a ball that hits two bricks at once would carry straight on.
     if (entity->fields->on_hit != TBX_BOUNCE || !begins || entity->bounced_at == tbx_match_clock(match))
         return;
     entity->bounced_at = tbx_match_clock(match);

@@ -1,4 +1,4 @@
-// How a round starts clean, and how it ends.
+// Resetting the world for a round, and ending a round.
 #include "match/steps.h"
 
 static void clear_world(tbx_match *match) {

@@ -1,4 +1,4 @@
-// The match's states. A change is asked for, and happens at the start of the next tick.
+// The match's states. A change is requested, and happens at the start of the next tick.
 #include "match/steps.h"
 
 static bool is_in_round(tbx_state state) {
@@ -57,7 +57,7 @@ void tbx_take_requested_state(tbx_match *match) {
     if (!match->has_request) return;
     tbx_state from = tbx_match_state(match), to = match->request;
     match->has_request = false;
-    // The exit hook sees the old state, and what it asks for is judged against the new one.
+    // The exit hook sees the old state, but its requests are checked against the new one.
     match->entering = to;
     call_hook(match, false, from, to);
     if (from == TBX_GAME_OVER || (is_in_round(from) && to < TBX_PLAYING)) tbx_start_round(match);

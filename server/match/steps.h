@@ -35,7 +35,7 @@ void tbx_despawn_expired(tbx_match *match);
 // Returns whether the match is still within its limit of work for a tick, and ends it if not.
 bool tbx_within_work_limit(tbx_match *match);
 
-// Calls a member of tbx_rules, if there are rules and the match is sound.
+// Calls a member of tbx_rules, if there are rules and the match has not failed.
 #define TBX_CALL_RULES(match, call) \
     ((match)->rules && !(match)->failure ? (match)->rules->call((match)->rules) : (void)0)
 

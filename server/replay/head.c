@@ -8,7 +8,7 @@
 
 #define MAX_NUMBER (INT64_C(1) << 52)
 
-// A text that is not UTF-8, as a folder's name may not be, is left out.
+// A string that is not UTF-8, such as some folder names, is left out.
 char *tbx_head_write(const tbx_replay_head *head) {
     json_t *object = json_object();
 #define WRITE_TEXT(name, most) json_object_set_new(object, #name, json_string(head->name));

@@ -22,7 +22,7 @@ typedef struct {
 // The caller frees it.
 char *tbx_head_write(const tbx_replay_head *head);
 
-// Its texts are then fit to print.
+// The head's strings are safe to print afterwards.
 bool tbx_head_read(const tbx_block *block, tbx_replay_head *head, tbx_error *error);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "replay/format.h"
 
-// The blocks of one match. A head begins a file, and an end finishes it. The journal's also come between
-// files, and each file gets all of those before it.
+// The blocks of one match. A head block begins a file, and an end block finishes it. Journal blocks also come
+// between files, and each file gets all the earlier ones.
 typedef struct tbx_replay_stream tbx_replay_stream;
 
 typedef struct tbx_recorder tbx_recorder;

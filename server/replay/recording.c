@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { KEYFRAME_EVERY_S = 10 };
-enum { SETUP_SPEEDUP = 16 }; // a level is written this many times as fast as a client is told it
+enum { SETUP_SPEEDUP = 16 }; // how many times faster a level is recorded than sent to a client
 
 static void put(const tbx_recording *recording, tbx_block_type type, int64_t tick, tbx_span bytes) {
     tbx_block block = {type, (uint32_t)(tick - recording->first_tick), bytes};
@@ -19,7 +19,7 @@ static tbx_span take_bytes(tbx_bytes *bytes) {
     return all;
 }
 
-// Hashes go before their ticks, so that a verifier need keep none of its own.
+// Hashes are written before their ticks, so that a verifier need not store the hashes that it computes.
 static void flush_journal(void *context) {
     tbx_recording *recording = context;
     put(recording, TBX_BLOCK_HASHES, recording->hashed_tick, take_bytes(&recording->hashes));
@@ -155,7 +155,7 @@ static void write_keyframe(tbx_recording *recording, const tbx_replica *replica)
                                   (tbx_snapshot_output){add_message, recording});
 }
 
-// In a large world where little happens they are rarer, so that they at most double the file.
+// Keyframes are rarer in a large world where little happens, so that they at most double the file's size.
 static bool is_keyframe_due(const tbx_recording *recording, int64_t tick) {
     int64_t rate = tbx_tick_rate(recording->journal->match->game);
     return tick - recording->keyframe_at >= KEYFRAME_EVERY_S * rate && recording->keyframe_excess <= 0;

@@ -1,5 +1,5 @@
-// Turning a match into the blocks of its replays, one for each round that leaves the lobby. It only fills
-// buffers: compressing and writing are the recorder's.
+// Turns a match into the blocks of its replays, one replay for each round that leaves the lobby. It only
+// fills buffers: the recorder compresses and writes them.
 #ifndef TBX_REPLAY_RECORDING_H
 #define TBX_REPLAY_RECORDING_H
 
@@ -9,7 +9,7 @@
 #include "replication/setup_sender.h"
 
 typedef struct {
-    tbx_link link; // that the stage is briefed over
+    tbx_link link; // `setup_sender` sends the level over this
     tbx_recorder *recorder;
     tbx_replay_stream *stream;
     tbx_journal *journal;
@@ -25,21 +25,22 @@ typedef struct {
     int64_t hashed_tick, shown_tick; // the last in `hashes`, and in `shown`
     tbx_block_type showing;          // what `shown` is for
     tbx_bytes shown;
-    int64_t keyframe_at, keyframe_excess; // the last one's bytes, less those of the view since
+    int64_t keyframe_at, keyframe_excess; // the last keyframe's bytes, less the view bytes since
 } tbx_recording;
 
-// Takes over a journal that is about to start a match. With no recorder this gives NULL, for which the rest
-// do nothing.
+// Takes over a journal that is about to start a match. With no recorder it returns NULL, and the other
+// functions do nothing for NULL.
 tbx_recording *tbx_recording_open(tbx_recorder *recorder, tbx_journal *journal);
 void tbx_recording_close(tbx_recording *recording);
 
-// In this order, after a tick: the tick, each of its events that a spectator may see, and the replica if that
-// has been brought up to date.
+// Call these in order after a tick: with the tick, with each of its events that a spectator may see, and with
+// the replica if that has been updated.
 void tbx_recording_tick(tbx_recording *recording, const char *round_id, const char *match_code);
 void tbx_recording_event(tbx_recording *recording, tbx_span event);
 void tbx_recording_show(tbx_recording *recording, const tbx_replica *replica);
 
-// Whether the round has just ended, which must be shown even between two snapshots: it may last one tick.
+// Whether the round has just ended. That state may last one tick, so it must be recorded even between two
+// regular snapshots.
 bool tbx_recording_needs_snapshot(const tbx_recording *recording);
 
 #endif

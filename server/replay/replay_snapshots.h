@@ -16,7 +16,7 @@ typedef struct {
     void *context;
 } tbx_snapshot_output;
 
-// Both bring the reel up to the replica's tick: the first from nothing, and with no events.
+// Both write snapshots up to the replica's tick. A keyframe starts from an empty world, and has no events.
 void tbx_replay_snapshots_keyframe(tbx_replay_snapshots *snapshots, const tbx_replica *replica,
                                    const tbx_round_state *round, tbx_snapshot_output output);
 void tbx_replay_snapshots_delta(tbx_replay_snapshots *snapshots, const tbx_replica *replica,

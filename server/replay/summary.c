@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_LISTED_PLAYERS = 8192 }; // in a round that more pass through, the first so many
+enum { MAX_LISTED_PLAYERS = 8192 }; // a round with more players lists only the first ones
 
 static void copy_text(char *text, size_t capacity, tbx_span given) {
     tbx_span_copy(text, capacity, given);

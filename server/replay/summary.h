@@ -1,4 +1,4 @@
-// What happened in a replay, worked out from what it shows. It needs neither the game nor the simulation.
+// A summary of a replay, computed from its snapshots. It needs neither the game nor the simulation.
 #ifndef TBX_REPLAY_SUMMARY_H
 #define TBX_REPLAY_SUMMARY_H
 

@@ -15,7 +15,7 @@ typedef struct {
     int64_t hashes_from;
 } tbx_verifier;
 
-// It must not move afterwards.
+// The verifier must not move in memory afterwards.
 void tbx_verifier_init(tbx_verifier *verifier, uint32_t format, const tbx_replay_head *head);
 
 // Give it each block in turn. Fails on one that no server could have written.

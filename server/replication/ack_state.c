@@ -105,7 +105,8 @@ void tbx_ack_state_acknowledge(tbx_ack_state *acks, int64_t short_sequence, uint
     for (int64_t index = newest; bits && index >= 0; index--, bits >>= 1)
         if (bits & 1 && !acks->packets.items[index].acknowledged)
             mark_acknowledged(acks, &acks->packets.items[index]);
-    // A client acknowledges nothing older than its newest tick, so these are settled either way.
+    // A client acknowledges nothing older than its newest tick, so older packets are now either acknowledged
+    // or lost.
     size_t settled = 0;
     if (newest >= DROP_AT_ONCE)
         while (acks->packets.items[settled].tick < acks->packets.items[newest].tick) settled++;

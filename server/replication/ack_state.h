@@ -12,7 +12,7 @@ typedef struct {
     bool is_dirty;
     bool is_exact;   // it is a body that this client predicts
     bool was_exact;  // while it has no `base`, the client may still be predicting it
-    int64_t since;   // the tick that it took this standing at: older packets say nothing about it
+    int64_t since;   // the tick at which it entered this state; older packets do not count
     int64_t base;    // or TBX_NO_TICK
     int64_t sent_at; // the last tick that it was in a packet
 } tbx_entity_ack;
@@ -21,17 +21,17 @@ typedef TBX_ARRAY(tbx_entity_ack) tbx_entity_acks;
 
 typedef struct {
     int64_t tick;
-    int64_t next_event; // that the client would then lack, had it all packets up to this one
+    int64_t next_event; // the first that the client would lack, given all packets up to this one
     size_t end;         // of its handles in `sent_handles`
     bool acknowledged;
 } tbx_sent_packet;
 
 typedef struct {
     tbx_entity_acks entities;           // by handle, rising
-    tbx_indices dirty;                  // with no view, the handles that the client may lack something of
+    tbx_indices dirty;                  // with no view, the handles that may be out of date
     int64_t newest_acknowledged;        // a tick, or TBX_NO_TICK
-    int64_t next_event;                 // of that flight
-    int64_t first_sequence;             // of the first flight
+    int64_t next_event;                 // of that acknowledged packet
+    int64_t first_sequence;             // of the first item in `packets`
     TBX_ARRAY(tbx_sent_packet) packets; // recent packets
     tbx_indices sent_handles;
     int64_t sent, lost; // packets, until their reader resets these
@@ -41,12 +41,13 @@ typedef struct {
 void tbx_ack_state_reset(tbx_ack_state *acks);
 void tbx_ack_state_free(tbx_ack_state *acks);
 
-// Makes `wanted`, which rises, the client's interest. All else that it may have starts leaving.
+// Sets the client's interest to `wanted`, which is in ascending order. Any other entity that the client may
+// have starts leaving.
 void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
                                 tbx_entity_acks *scratch);
 
-// For a game with no view, where interest changes a handle at a time: every handle has its entry, in its own
-// place. Call it for each that has changed.
+// For a game with no view, where interest changes a handle at a time and `entities` has an entry for every
+// handle. Call it for each handle that has changed.
 void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick);
 
 tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle); // or NULL
@@ -57,7 +58,7 @@ int64_t tbx_ack_state_note_packet(tbx_ack_state *acks, int64_t tick, int64_t nex
 
 void tbx_ack_state_acknowledge(tbx_ack_state *acks, int64_t short_sequence, uint32_t bits);
 
-// Only for speed: what the next acknowledgement is likely to touch; and the entries of a few handles.
+// These prefetch what the next acknowledgement is likely to touch, and the entries of a few handles.
 void tbx_ack_state_prefetch(const tbx_ack_state *acks);
 void tbx_ack_state_prefetch_entries(const tbx_ack_state *acks, const tbx_indices *handles);
 

@@ -1,4 +1,5 @@
-// The events that one client has yet to acknowledge, packed. It outlasts a connection, so none is lost.
+// The packed events that one client has yet to acknowledge. The queue outlives a connection, so no event is
+// lost.
 #ifndef TBX_REPLICATION_EVENT_QUEUE_H
 #define TBX_REPLICATION_EVENT_QUEUE_H
 
@@ -9,7 +10,7 @@ typedef struct {
     tbx_bytes bytes;
     tbx_indices ends;
     size_t done;     // leading events that were acknowledged, and are yet to be dropped
-    int64_t first;   // the number of the first that was not
+    int64_t first;   // the number of the first unacknowledged event
     int64_t sent;    // the number after the last ever sent
     bool overflowed; // the client has fallen too far behind to be told everything
 } tbx_event_queue;
@@ -21,7 +22,7 @@ void tbx_event_queue_free(tbx_event_queue *queue);
 // How many are waiting to be sent, or sent again.
 size_t tbx_event_queue_waiting(const tbx_event_queue *queue);
 
-// `count` of those from `skipped` on, end to end.
+// The bytes of `count` waiting events, after skipping `skipped` of them.
 tbx_span tbx_event_queue_run(const tbx_event_queue *queue, size_t skipped, size_t count);
 
 #endif

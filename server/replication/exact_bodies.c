@@ -2,7 +2,7 @@
 #include "replication/snapshot_sender.h"
 #include "world/near_bodies.h"
 
-// It looks further only while it has too few, so a dense crowd costs little.
+// The search widens only while it has too few candidates, so a dense crowd costs little.
 static void find_candidates(const tbx_replica *replica, const tbx_near_bodies *nearest, tbx_indices *found) {
     tbx_box player = tbx_entity_box(nearest->player);
     for (tbx_fixed reach = TBX_NEAR_BODY_REACH / 8; reach <= TBX_NEAR_BODY_REACH; reach *= 2) {
@@ -29,7 +29,7 @@ static size_t choose(const tbx_snapshot_sender *sender, const tbx_replica *repli
     return count;
 }
 
-// The client lacks the other course, so the entity's next entry is whole.
+// The client lacks the course at the new precision, so the entity's next entry is a full one.
 static void set_exact(tbx_ack_state *acks, const tbx_game *game, uint32_t handle, bool exact, int64_t tick) {
     tbx_entity_ack *entity = tbx_ack_state_find(acks, handle);
     if (!entity || entity->is_exact == exact) return;

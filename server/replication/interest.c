@@ -34,7 +34,7 @@ static void want_in_view(tbx_snapshot_sender *sender, const tbx_replica *replica
     tbx_ack_state_set_interest(&sender->acks, wanted, replica->tick, &scratch->entities);
 }
 
-// Only what has changed is looked at, unless the feed has missed an update.
+// Checks only the entities that changed, unless this sender has missed an update of the replica.
 static void want_all_seen(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer) {
     bool missed = sender->wanted_at == TBX_NO_TICK || sender->wanted_at != replica->previous_tick;
     size_t count = missed ? replica->entities.count : replica->changed.count;
@@ -56,7 +56,8 @@ static bool is_predicted_body(const tbx_entity_ack *entity) {
     return entity->is_exact || (entity->was_exact && entity->base == TBX_NO_TICK);
 }
 
-// Its wait, times how much it matters, on a logarithmic scale. Every wait grows, so nothing starves.
+// Urgency is an entity's waiting time multiplied by its importance, on a logarithmic scale. Every wait grows,
+// so no entity starves.
 static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *entity,
                           const tbx_viewer *viewer) {
     const tbx_replica_entity *replicated = &replica->entities.items[entity->handle];
@@ -73,9 +74,9 @@ static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *enti
     return (uint8_t)(TBX_LEAST_NEEDED + steps + (int)weighed - 4);
 }
 
-// A repeat of what is still on its way only insures against loss. Repeats multiply the bytes by the round
-// trip, which a game with a view, made for a crowd, cannot afford: there they are spare, and the newest come
-// first.
+// Repeating an entry that is still in flight only guards against loss, and multiplies the bytes by the round
+// trip. A game with a view is made for a crowd and cannot afford that, so there repeats use only spare bytes,
+// newest first.
 static uint8_t urgency_in_view(const tbx_snapshot_sender *sender, const tbx_replica *replica,
                                const tbx_entity_ack *entity, const tbx_viewer *viewer) {
     bool on_its_way = is_repeat(replica, entity) && entity->sent_at > sender->acks.newest_acknowledged;
@@ -85,7 +86,8 @@ static uint8_t urgency_in_view(const tbx_snapshot_sender *sender, const tbx_repl
     return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
 }
 
-// A counting sort: a client may lack a whole world, at every tick until it has it.
+// This is a counting sort for speed: a client may lack a whole world, and it is ranked at every tick until
+// the client has it.
 static void rank(tbx_snapshot_scratch *scratch) {
     size_t starts[URGENCIES + 1] = {0};
     TBX_EACH (tbx_update, update, &scratch->updates) starts[URGENCIES - update->urgency]++;
@@ -97,7 +99,7 @@ static void rank(tbx_snapshot_scratch *scratch) {
         scratch->updates.items[index] = scratch->ranked.items[index];
 }
 
-// Returns whether the client lacks anything of it.
+// Returns whether the client lacks any part of the entity.
 static bool gather(tbx_entity_ack *entity, const tbx_replica *replica, const tbx_viewer *viewer,
                    tbx_snapshot_scratch *scratch, tbx_update *own) {
     tbx_update update = {entity, 0, TBX_LEAST_NEEDED};

@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <string.h>
 
-#define DRIFT_ALLOWED (TBX_PX / 8) // between a coarse course and the truth
+#define DRIFT_ALLOWED (TBX_PX / 8) // between a coarse course and the true position
 enum { LONGEST_COURSE_TICKS = 1 << 20 };
 
 typedef struct {

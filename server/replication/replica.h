@@ -1,5 +1,5 @@
-// What clients may know of a match, with the tick at which each part last changed. It is worked out once a
-// snapshot, for all of them.
+// What clients may know of a match, with the tick at which each part last changed. It is computed once per
+// snapshot, for all clients.
 #ifndef TBX_REPLICATION_REPLICA_H
 #define TBX_REPLICATION_REPLICA_H
 
@@ -27,19 +27,19 @@ typedef struct {
 typedef struct {
     int64_t tick;
     TBX_ARRAY(tbx_replica_entity) entities; // by handle, which is an entity's slot plus one
-    TBX_ARRAY(int64_t) changed_at; // the latest of each copy's groups; apart, since every client scans it
+    TBX_ARRAY(int64_t) changed_at; // each entity's latest change; separate, since every client scans it
     int64_t previous_tick;
     tbx_indices changed;                 // since then: handles, rising, those that came or went included
     tbx_grid grid;                       // of those that are seen, where the game has a view
-    tbx_indices bodies;                  // the handles of those that only the clients near them predict
-    tbx_grid body_grid;                  // of the same
+    tbx_indices bodies;                  // handles of the bodies that only nearby clients predict
+    tbx_grid body_grid;                  // of `bodies`
     TBX_ARRAY(tbx_packed_entry) entries; // by handle
     tbx_bytes packed;
     tbx_round_state round;
     int64_t round_changed_at;
 } tbx_replica;
 
-// Brings it up to the tick that the match has just run. `round` is what clients are to see of that.
+// Updates the replica to the tick that the match has just run. `round` is the round state to show to clients.
 void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round);
 void tbx_replica_free(tbx_replica *replica);
 
@@ -49,7 +49,8 @@ typedef enum {
     TBX_SENT_AS_OWN,
 } tbx_sent_as;
 
-// The groups to send to a client that has the handle as it was at `base`, or TBX_NO_TICK for not at all.
+// The groups to send to a client that has the handle as of tick `base`. `base` is TBX_NO_TICK if the client
+// has nothing of it.
 uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, tbx_sent_as sent_as);
 
 // Most clients lack the same groups of an entity, so its entry is packed once for all of them. The bytes last

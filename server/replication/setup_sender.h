@@ -1,4 +1,4 @@
-// Telling a client the game and its level, so that it needs no files. A large level takes several ticks.
+// Sends a client the game and its level, so that it needs no files. A large level takes several ticks.
 #ifndef TBX_REPLICATION_SETUP_SENDER_H
 #define TBX_REPLICATION_SETUP_SENDER_H
 
@@ -13,7 +13,7 @@ typedef struct {
     bool done;
 } tbx_setup_sender;
 
-// `id` is the client's player's, or 0. `simulation` is its version.
+// `id` is the id of the client's player, or 0. `simulation` is the client's simulation version.
 void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *match, int64_t epoch,
                             uint32_t id, int simulation, tbx_link *link);
 

@@ -32,7 +32,7 @@ typedef struct {
     tbx_snapshot_sender *sender;
     tbx_replica *replica;
     tbx_update own;
-    const tbx_update *next, *end, *spare_end; // spare news follows `end`
+    const tbx_update *next, *end, *spare_end; // optional updates follow `end`
     size_t spare_up_to;                       // the size of packet that it may fill
     size_t events_sent, events_waiting;
 } sending;
@@ -94,9 +94,9 @@ static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *pac
     return entries->size - start + packet->events.size;
 }
 
-// The round and the client's own player are in every packet while they are news, so each decodes by itself.
-// Only where the player leaves no room for what is next does it go alone, and the rest without it. Returns
-// whether another packet could take more.
+// While unacknowledged, the round and the client's own player are in every packet, so that each packet
+// decodes by itself. If the player leaves no room for the next item, the player is sent alone and the rest
+// without it. Returns whether another packet could take more.
 static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowance, tbx_link *link) {
     tbx_snapshot_sender *sender = out->sender;
     const tbx_replica *replica = out->replica;
@@ -118,13 +118,14 @@ static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowanc
     tbx_writer writer = TBX_WRITER(packet_bytes);
     tbx_write_snapshot(&writer, &packet);
     link->send(link, TBX_CHANNEL_STREAM, tbx_written(&writer));
-    // What must be sent never takes the whole allowance, or the rest would wait for ever.
+    // Mandatory data never uses up the whole budget, or the rest would wait for ever.
     sender->credit -= (int64_t)optional + tbx_min((int64_t)(writer.size - optional), allowance * 7 / 8);
     return optional > 0 || alone;
 }
 
-// A few events are repeated in every snapshot. More would fill each with the same ones for a round trip, so
-// those are sent in turn, and again once the client is known to have missed one. Returns how many to skip.
+// A few events are repeated in every snapshot. Many would fill every snapshot with the same events for a
+// round trip, so they are sent once in order, and again when the client is known to have missed one. Returns
+// how many to skip.
 static size_t events_on_their_way(tbx_snapshot_sender *sender, size_t waiting, int64_t tick) {
     const tbx_event_queue *queue = &sender->events;
     bool few = (int64_t)tbx_event_queue_run(queue, 0, waiting).size <= sender->credit / 2;
@@ -135,7 +136,7 @@ static size_t events_on_their_way(tbx_snapshot_sender *sender, size_t waiting, i
     return 0;
 }
 
-// Then their order does not matter. Events may take the other half.
+// If all updates fit, their order does not matter. Events may take the other half of the budget.
 static bool all_fit(const tbx_snapshot_sender *sender, tbx_replica *replica,
                     const tbx_snapshot_scratch *scratch) {
     int64_t room = tbx_min(sender->credit, TBX_MAX_PACKET - ROUND_BYTES - SMALL_ENTRY) / 2;

@@ -12,7 +12,7 @@ typedef struct {
     int64_t credit;     // bytes; one large entry may overdraw it
     int64_t wanted_at;  // the tick that its interest was last worked out at
     int64_t next_event; // to send
-    int64_t rewound_at; // the tick that it last went back to the first that was not acknowledged
+    int64_t rewound_at; // the tick at which it last rewound to the first unacknowledged event
     unsigned turn;
     tbx_indices exact_bodies; // handles
 } tbx_snapshot_sender;
@@ -25,7 +25,7 @@ typedef struct {
 
 enum { TBX_LEAST_NEEDED = 64 };
 
-// Working space, which all feeds share.
+// Working space, which all snapshot senders share.
 typedef struct {
     tbx_indices wanted;
     TBX_ARRAY(uint64_t) marks;
@@ -41,7 +41,7 @@ typedef struct {
     bool predicts_bodies;
 } tbx_viewer;
 
-// For a client that has just been told of a level. Events stay.
+// Call it when a client has just been sent a level. Queued events are kept.
 void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender);
 void tbx_snapshot_sender_free(tbx_snapshot_sender *sender);
 void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch);
@@ -52,7 +52,7 @@ void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const 
 // The part of the world that a client is told of, in a game that has a view.
 tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre);
 
-// Fills `scratch->news` with what the client lacks. Its own player's goes to `own`.
+// Lists in `scratch` the updates that the client lacks. The update for its own player goes to `own`.
 void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own);
 

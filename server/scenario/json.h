@@ -1,4 +1,4 @@
-// Between a script's JSON and the msgpack that a game's own data is kept as.
+// Converts between a scenario's JSON and the msgpack in which a game's own data is kept.
 #ifndef TBX_SCENARIO_JSON_H
 #define TBX_SCENARIO_JSON_H
 

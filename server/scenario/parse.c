@@ -1,4 +1,4 @@
-// Reading and checking a script.
+// Reads and checks a scenario.
 #include "game/suggestions.h"
 #include "motion/steer.h"
 #include "scenario/json.h"
@@ -182,7 +182,7 @@ static int by_tick(const void *first, const void *second) {
     return a->tick != b->tick ? TBX_ORDER(a->tick, b->tick) : TBX_ORDER(a->listed_at, b->listed_at);
 }
 
-static bool read_script(parsing *parse, json_t *root) {
+static bool read_scenario(parsing *parse, json_t *root) {
     static const char *const keys[] = {"players", "ticks", "steps", "seed"};
     tbx_scenario *scenario = parse->scenario;
     if (!check_keys(root, keys, TBX_COUNT(keys), parse->error) ||
@@ -207,7 +207,7 @@ bool tbx_scenario_parse(tbx_span json, const char *file, const tbx_game *game, t
         return TBX_FAIL(error, "%s:%d: expected JSON: %s", file, syntax.line, syntax.text);
     }
     parsing parse = {game, scenario, error, json_object()};
-    bool sound = read_script(&parse, root);
+    bool sound = read_scenario(&parse, root);
     if (!sound) {
         tbx_make_printable(error->text);
         tbx_error_set(error, "%s: %s", file, error->text);

@@ -9,7 +9,7 @@ enum { MAX_EVENT_BYTES = 1 << 30 };
 typedef struct {
     const tbx_scenario *scenario;
     tbx_journal journal;
-    tbx_player **players; // as the script lists them; NULL while one is not in the match
+    tbx_player **players; // in the scenario's order; NULL while one is not in the match
     bool summary;
     tbx_bytes events;
     size_t event_count;
@@ -53,7 +53,8 @@ static void take_step(playing *play, const tbx_scenario_step *step) {
     }
 }
 
-// The script starts in `playing` with its players there, so getting there is no part of the outcome.
+// A scenario starts in `playing` with its players present, so the events of getting there are left out of the
+// outcome.
 static void collect_events(playing *play, bool setting_up) {
     TBX_EACH (tbx_event, event, &play->journal.match->events.list) {
         if (setting_up && (event->type == TBX_ON_STATE || event->type == TBX_ON_JOIN)) continue;

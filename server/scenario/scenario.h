@@ -1,4 +1,4 @@
-// A scenario, which is the script that `tickbox simulate` reads: who plays, and what they do at which tick.
+// A scenario, which `tickbox simulate` reads: who plays, and what they do at which tick.
 #ifndef TBX_SCENARIO_SCENARIO_H
 #define TBX_SCENARIO_SCENARIO_H
 
@@ -35,7 +35,7 @@ typedef struct {
     TBX_ARRAY(tbx_scenario_step) steps; // by tick
 } tbx_scenario;
 
-// `file` is for messages. Free the script also after a failure.
+// `file` is for messages. Free the scenario even after a failure.
 bool tbx_scenario_parse(tbx_span json, const char *file, const tbx_game *game, tbx_scenario *scenario,
                         tbx_error *error);
 void tbx_scenario_free(tbx_scenario *scenario);

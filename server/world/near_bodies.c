@@ -34,8 +34,8 @@ void tbx_near_bodies_offer(tbx_near_bodies *nearest, const tbx_entity *entity) {
     nearest->items[rank] = body;
 }
 
-// Predicting another player costs bytes, and shows each of its changes of mind. One that passes through the
-// player is worth that only while it may push something near the player.
+// Predicting another player costs bytes, and shows a correction whenever its input changes. One that passes
+// through this player is worth predicting only while it may push something nearby.
 static bool can_affect_player(const tbx_near_bodies *nearest, const tbx_entity *entity, int64_t sixths) {
     if (!entity->player || tbx_push_each_other(&entity->actor, &nearest->player->actor)) return true;
     for (size_t rank = 0; rank < nearest->count && nearest->items[rank].gap <= SHARED_BODY_REACH * sixths / 6;

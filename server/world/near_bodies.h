@@ -27,7 +27,7 @@ typedef struct {
     const tbx_entity *entity;
 } tbx_near_body;
 
-// The nearest of the bodies that it has been offered, nearest first.
+// The nearest of the bodies offered so far, nearest first.
 typedef struct {
     const tbx_entity *player;
     size_t limit, count;
@@ -36,11 +36,12 @@ typedef struct {
 
 void tbx_near_bodies_offer(tbx_near_bodies *nearest, const tbx_entity *entity);
 
-// A body must come nearer to start being predicted than to go on being so. Lag compensation does not know
-// which it was, and takes the middle.
+// Hysteresis: a body must be nearer to start being predicted than to stay predicted. Lag compensation does
+// not know which case applied, and uses a distance between the two.
 typedef enum { TBX_NEAR_TO_START, TBX_NEAR_LIKELY, TBX_NEAR_TO_GO_ON } tbx_nearness;
 
-// For the item at `rank`. `total` counts the bodies in the match other than the player: a few are all near.
+// Whether the item at `rank` is near. `total` counts the match's bodies other than the player. If there are
+// few, all are near.
 bool tbx_is_near_body(const tbx_near_bodies *nearest, size_t rank, size_t total, tbx_nearness nearness);
 
 #endif

@@ -124,8 +124,8 @@ static bool offer_slope(ray *cast, const tbx_solid *solid) {
     return true;
 }
 
-// A ray passes a corner that it only touches. Touching one on each side at once, it is between solids that
-// meet.
+// A ray passes a corner that it only touches. If it touches a corner on each side at once, it is between
+// solids that meet.
 static void offer_graze(ray *cast, const tbx_solid *solid) {
     tbx_convex start = start_of(cast, GRAZE_WIDTH), other = tbx_convex_of(cast->scene, solid, false);
     tbx_vec motion = cast->tip.motion;
@@ -158,14 +158,14 @@ static void offer_solid(ray *cast, const tbx_solid *solid) {
         offer_graze(cast, solid);
 }
 
-// The bisection leaves a hit a hair past the surface. This puts it back on a round number.
+// Bisection leaves a hit slightly past the surface. This moves it back to a round number.
 static tbx_fixed tidy(tbx_fixed length) {
     return tbx_divide(length, TBX_PX / 1024) * (TBX_PX / 1024);
 }
 
 tbx_ray_hit tbx_query_ray(tbx_world *world, const tbx_query *query, tbx_vec from, tbx_vec to) {
     tbx_vec motion = tbx_sub(to, from);
-    // A level ray has the least width, or it would slip along the seam between two walls.
+    // A horizontal ray gets a minimal width, or it would slip along the seam between two walls.
     tbx_box tip = tbx_box_grown((tbx_box){to, to}, tbx_xy(motion.x == 0, motion.y == 0));
     ray cast = {&world->scene, {tip, motion}, .time = INT64_MAX};
     cast.reach = tbx_shape_reach(&cast.tip);

@@ -26,7 +26,7 @@ const tbx_frame *tbx_history_rewind(const tbx_history *history, int64_t ticks);
 
 typedef struct {
     const tbx_frame *frame;   // NULL for the present
-    const tbx_entity *viewer; // who saw that frame, and saw what it predicts in the present
+    const tbx_entity *viewer; // who saw that frame; what it predicts stays in the present
     size_t near_body_limit;   // see tbx_near_body_limit
     uint32_t ignored;         // an id
     uint8_t ignored_team;     // 0 for none

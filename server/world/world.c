@@ -24,7 +24,8 @@ void tbx_world_free(tbx_world *world) {
     tbx_contacts_free(&world->contacts);
 }
 
-// Contacts reach entities in no order. In small pages, a large world would miss the TLB at nearly each one.
+// Contacts touch entities in random order. With small pages, a large world would miss the TLB on nearly every
+// one.
 static void grow_into_huge_pages(tbx_world *world) {
     size_t used = world->entities.count * sizeof(tbx_entity);
     if (world->entities.count < world->entities.capacity || used < HUGE_PAGE_BYTES) return;
@@ -137,7 +138,7 @@ void tbx_world_note_rule_move(tbx_world *world, tbx_entity *solid, tbx_vec moved
     tbx_rule_move move = {tbx_world_ref(world, solid), moved};
     const tbx_rule_move *last =
         earlier->count ? bsearch(&move, earlier->items, earlier->count, sizeof move, by_solid) : NULL;
-    // Outside play no step comes to forget them.
+    // The list needs a bound, because outside play no step clears it.
     if (world->rule_moves.count == TBX_MAX_ENTITIES) return;
     solid->step_velocity = last && tbx_longer_side(tbx_sub(last->moved, moved)) <= tbx_longer_side(moved) / 2
                                ? moved

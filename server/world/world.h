@@ -42,7 +42,7 @@ typedef struct {
     tbx_contacts contacts;
     tbx_rule_moves rule_moves, earlier_rule_moves; // since the last step, and in the tick before
 
-    // These let a tick skip its passes over the entities. Each may ask for a pass that finds nothing.
+    // These let a tick skip its passes over the entities. A false positive only costs a pass.
     bool any_removed;
     int64_t first_respawn_at, first_expiry_at; // none is due sooner
 } tbx_world;
@@ -68,12 +68,13 @@ void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life);
 void tbx_world_share_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields);
 void tbx_world_copy_fields(tbx_world *world, tbx_entity *entity, const tbx_fields *fields);
 
-// Clients take a solid that rules move alike in each tick to keep doing so, which lets them predict its
-// riders. One that was moved once must not seem to fly on. Forget the moves at each step.
+// Clients assume that a solid which rules move by the same amount each tick keeps moving, so that they can
+// predict its riders. A solid that was moved only once must not seem to fly on. Forget the moves at each
+// step.
 void tbx_world_note_rule_move(tbx_world *world, tbx_entity *solid, tbx_vec moved);
 void tbx_world_forget_rule_moves(tbx_world *world);
 
-// Frees the slots of what was removed.
+// Frees the slots of removed entities.
 void tbx_world_sweep(tbx_world *world);
 
 // Call it before asking the scene about solids, outside a step.

@@ -25,14 +25,14 @@ typedef struct {
     direction up, down;
     void *external; // the bytes of the last arrival
     bool draining;
-} is_simulated;
+} simulator;
 
-static double uniform(is_simulated *self) {
+static double uniform(simulator *self) {
     return (double)(tbx_random_next(&self->random) >> 11) / (double)(UINT64_C(1) << 53);
 }
 
 // A two-state loss model, good and bad, whose probabilities give the requested loss rate and burst length.
-static bool is_lost(is_simulated *self, direction *way) {
+static bool is_lost(simulator *self, direction *way) {
     double loss = self->faults.loss, leave = self->faults.burst > 1 ? 1 / self->faults.burst : 1;
     if (loss >= 1 || leave > 1 - loss) return uniform(self) < loss;
     way->in_burst = uniform(self) < (way->in_burst ? 1 - leave : leave * loss / (1 - loss));
@@ -49,7 +49,7 @@ static void enqueue(direction *way, tbx_arrival arrival, double due) {
     way->queue.items[place] = (held){due, arrival};
 }
 
-static void hold(is_simulated *self, direction *way, tbx_arrival arrival) {
+static void hold(simulator *self, direction *way, tbx_arrival arrival) {
     const tbx_network_conditions *faults = &self->faults;
     double delay = faults->latency / 2 + (uniform(self) - 0.5) * faults->jitter,
            due = self->inner->now(self->inner);
@@ -72,7 +72,7 @@ static void hold(is_simulated *self, direction *way, tbx_arrival arrival) {
     if (!reliable && uniform(self) < faults->duplication) enqueue(way, arrival, due + 0.1 * uniform(self));
 }
 
-static bool release(is_simulated *self, direction *way, tbx_arrival *arrival) {
+static bool release(simulator *self, direction *way, tbx_arrival *arrival) {
     free(self->external);
     self->external = NULL;
     if (self->faults.partitioned || way->queue.count == 0 ||
@@ -85,12 +85,12 @@ static bool release(is_simulated *self, direction *way, tbx_arrival *arrival) {
 }
 
 static double now(tbx_transport *transport) {
-    tbx_transport *inner = ((is_simulated *)transport)->inner;
+    tbx_transport *inner = ((simulator *)transport)->inner;
     return inner->now(inner);
 }
 
 static void open_link(tbx_transport *transport) {
-    tbx_transport *inner = ((is_simulated *)transport)->inner;
+    tbx_transport *inner = ((simulator *)transport)->inner;
     inner->port = transport->port;
     inner->open(inner);
 }
@@ -102,7 +102,7 @@ static void empty(direction *way) {
 }
 
 static void close_link(tbx_transport *transport, bool tell_server) {
-    is_simulated *self = (is_simulated *)transport;
+    simulator *self = (simulator *)transport;
     empty(&self->up);
     empty(&self->down);
     self->draining = false;
@@ -111,30 +111,30 @@ static void close_link(tbx_transport *transport, bool tell_server) {
 }
 
 static void send_message(tbx_transport *transport, tbx_channel channel, tbx_span message) {
-    is_simulated *self = (is_simulated *)transport;
+    simulator *self = (simulator *)transport;
     hold(self, &self->up, (tbx_arrival){TBX_ARRIVAL_MESSAGE, channel, message});
 }
 
 static bool receive(tbx_transport *transport, tbx_arrival *arrival) {
-    is_simulated *self = (is_simulated *)transport;
+    simulator *self = (simulator *)transport;
     if (!self->draining)
         while (self->inner->receive(self->inner, arrival)) hold(self, &self->down, *arrival);
     return self->draining = release(self, &self->down, arrival);
 }
 
 static void flush(tbx_transport *transport) {
-    is_simulated *self = (is_simulated *)transport;
+    simulator *self = (simulator *)transport;
     for (tbx_arrival due; release(self, &self->up, &due);)
         self->inner->send(self->inner, due.channel, due.bytes);
     self->inner->flush(self->inner);
 }
 
 static void prefetch(const tbx_transport *transport, int level) {
-    tbx_transport_prefetch(((const is_simulated *)transport)->inner, level);
+    tbx_transport_prefetch(((const simulator *)transport)->inner, level);
 }
 
 static void free_transport(tbx_transport *transport) {
-    is_simulated *self = (is_simulated *)transport;
+    simulator *self = (simulator *)transport;
     empty(&self->up);
     empty(&self->down);
     self->inner->free(self->inner);
@@ -144,14 +144,13 @@ static void free_transport(tbx_transport *transport) {
 
 tbx_transport *tbx_network_simulator_wrap(tbx_transport *inner, tbx_network_conditions conditions,
                                           uint64_t seed) {
-    is_simulated fresh = {
-        {now, open_link, close_link, send_message, receive, flush, free_transport, prefetch},
-        inner,
-        conditions,
-        {seed}};
+    simulator fresh = {{now, open_link, close_link, send_message, receive, flush, free_transport, prefetch},
+                       inner,
+                       conditions,
+                       {seed}};
     return tbx_clone(&fresh, sizeof fresh);
 }
 
 tbx_network_conditions *tbx_network_conditions_of(tbx_transport *transport) {
-    return &((is_simulated *)transport)->faults;
+    return &((simulator *)transport)->faults;
 }
