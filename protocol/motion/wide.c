@@ -103,5 +103,5 @@ tbx_vec tbx_direction(tbx_vec vector) {
     int64_t longer = tbx_max(tbx_abs(vector.x), tbx_abs(vector.y)), times = 1;
     while (longer * times < 1 << 27) times *= 16;
     vector = tbx_xy(vector.x * times, vector.y * times);
-    return tbx_scale(vector, TBX_FINE_ONE, tbx_length(vector));
+    return tbx_scale(vector, TBX_FINE_ONE, tbx_max(tbx_length(vector), 1));
 }

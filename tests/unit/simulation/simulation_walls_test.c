@@ -216,8 +216,10 @@ TEST(a_mover_with_no_gravity_slides_along_a_wall_of_many_pieces_at_any_angle) {
         playground *self = playground_open(roll_rate());
         double angle = (roll(0, 3) ? roll_px(0, 360) : 45 * (double)roll(0, 7)) * M_PI / 180, x = cos(angle),
                y = sin(angle);
-        for (double from = -100, to; from < 2000; from = to) {
-            to = from + roll_px(3, 90);
+        double to = -100;
+        while (to < 2000) {
+            double from = to;
+            to += roll_px(3, 90);
             tbx_vec a = px_at(from * x, from * y), b = px_at(to * x, to * y), back = px_at(-30 * y, 30 * x);
             bool closed = roll(0, 3);
             playground_add_shape(self, (tbx_vec[]){a, b, tbx_add(b, back), tbx_add(a, back)}, closed ? 4 : 2,
