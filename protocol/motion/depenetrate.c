@@ -1,5 +1,6 @@
 // Solids are grown by the box's size, which leaves a point to place. The best place is then straight above or
-// below the start, in line with a grown solid's side, or square to a slanted face.
+// below the start, in line with a grown solid's side, square to a slanted face, or where such a face leaves
+// the allowed area.
 #include "motion/depenetrate.h"
 
 #include "motion/polygon.h"
@@ -117,6 +118,10 @@ static void list_obstacles(search *self, const tbx_convex *from) {
 static void search_obstacles(search *self) {
     self->found = false;
     try_column(self, self->start.x);
+    if (self->has_slopes) {
+        try_column(self, self->allowed.min.x);
+        try_column(self, self->allowed.max.x);
+    }
     TBX_EACH (tbx_convex, obstacle, &self->scene->obstacles) {
         try_column(self, obstacle->box.min.x);
         try_column(self, obstacle->box.max.x);

@@ -78,16 +78,73 @@ static bool is_on_floor(const tbx_fields *fields, tbx_scene *scene, tbx_box box)
     return fields->gravity > 0 && tbx_mover_has_ground(&probe, false);
 }
 
+// The way out of the solid, or the edge, that a circle is deepest in. It is zero where the circle is free. A
+// one-way platform counts if it is below `standing`, the circle's earlier shape, which may be NULL.
+static tbx_vec deepest_push(tbx_mover *self, const tbx_convex *standing) {
+    tbx_convex shape = tbx_mover_shape(self);
+    tbx_vec push = tbx_xy(0, 0), centre = tbx_box_centre(shape.box);
+    const tbx_box *bounds = &self->scene->bounds;
+    for (tbx_axis axis = TBX_X; axis <= TBX_Y && is_past_edge(self); axis++)
+        push.on[axis] = tbx_max(bounds->min.on[axis] - shape.box.min.on[axis], 0) -
+                        tbx_max(shape.box.max.on[axis] - bounds->max.on[axis], 0);
+    tbx_fixed deepest = tbx_length(push);
+    tbx_mover_gather(self, shape.box);
+    TBX_EACH (const tbx_solid *, solid, &self->scene->nearby) {
+        tbx_convex other = tbx_convex_of(self->scene, *solid, true);
+        if ((*solid)->after_exit || !tbx_convex_overlap(&shape, &other)) continue;
+        tbx_vec away = tbx_offset_from(&other, centre);
+        if ((*solid)->one_way && (!standing || away.y >= 0 || tbx_convex_overlap(standing, &other))) continue;
+        tbx_fixed depth = tbx_max(self->fields->radius - tbx_length(away), 0) + TBX_SKIN;
+        if (depth <= deepest) continue;
+        deepest = depth;
+        push = tbx_times(tbx_is_zero(away) ? tbx_xy(0, -TBX_FINE_ONE) : tbx_direction(away), depth);
+    }
+    return push;
+}
+
+// Finds room for a resized circle, which can fit where its box does not. A circle that fits in `before` moves
+// until the new one is free about the same centre, so it crosses no solid. The new one then moves back
+// towards the place that was asked for.
+static bool refit_circle(tbx_mover *self, tbx_box before, bool on_floor) {
+    enum { MAX_PUSHES = 32 };
+    tbx_fields small = *self->fields;
+    small.radius = tbx_min(small.w, tbx_min(before.max.x - before.min.x, before.max.y - before.min.y)) / 2;
+    small.w = small.h = 2 * small.radius;
+    small.gravity = 0;
+    tbx_body body = {.at = tbx_sub(tbx_box_centre(before), tbx_xy(small.radius, small.radius))};
+    tbx_mover scout = tbx_mover_of(&body, &small, self->scene);
+    tbx_convex old = tbx_mover_shape(&scout);
+    const tbx_convex *standing = on_floor ? &old : NULL;
+    if (tbx_is_zero(deepest_push(self, standing))) return true;
+
+    tbx_vec asked = self->body->at;
+    tbx_fixed growth = self->fields->radius - small.radius;
+    for (int count = 0; count < MAX_PUSHES; count++) {
+        self->body->at = tbx_sub(body.at, tbx_xy(growth, growth));
+        tbx_vec push = deepest_push(self, standing);
+        if (tbx_is_zero(push)) {
+            tbx_mover_nudge(self, tbx_sub(asked, self->body->at));
+            return true;
+        }
+        // Going half as far again gets it out of a narrow valley in a few pushes.
+        tbx_mover_gather(&scout, tbx_mover_box(&scout));
+        tbx_mover_nudge(&scout, tbx_scale(push, 3, 2));
+    }
+    self->body->at = asked;
+    return false;
+}
+
 bool tbx_refit(tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_box before) {
     tbx_mover self = tbx_mover_of(body, fields, scene);
     if (fields->path || !self.meets_solids) return true;
     tbx_vec asked = body->at, size = tbx_size_of(fields);
     bool resized = !tbx_same(size, tbx_sub(before.max, before.min));
-    if (resized && asked.y <= before.min.y && asked.y + size.y > before.max.y &&
-        is_on_floor(fields, scene, before))
-        body->at.y = before.max.y - size.y;
+    bool keeps_feet = resized && asked.y <= before.min.y && asked.y + size.y > before.max.y &&
+                      is_on_floor(fields, scene, before);
+    if (keeps_feet) body->at.y = before.max.y - size.y;
+    bool fits = resized && self.round && refit_circle(&self, before, keeps_feet);
     tbx_mover_gather(&self, tbx_mover_box(&self));
-    if ((is_past_edge(&self) || tbx_mover_is_in_solid(&self, true)) &&
+    if (!fits && (is_past_edge(&self) || tbx_mover_is_in_solid(&self, true)) &&
         !tbx_depenetrate(scene, &body->at, size, &(tbx_convex){before, self.round && !resized})) {
         body->at = asked;
         return false;

@@ -13,6 +13,11 @@ typedef struct {
     int kept_axis;  // along which a face takes nothing from the motion; -1 to go by the kind of mover
     bool place_only;
     bool may_step_up, turned, wedged;
+
+    // For bounces under gravity
+    int64_t time_left; // of the tick, out of TBX_FINE_ONE
+    tbx_vec external;  // the part of the tick's motion that is not its velocity
+    bool bounced;
 } slide;
 
 // Rounding a place can leave it a unit inside a second solid. It then stays where it was.
@@ -102,22 +107,76 @@ static void absorb_velocity(const slide *self, tbx_vec normal, tbx_vec velocity)
     if (tbx_sign(body->push.on[axis]) == -tbx_sign(normal.on[axis])) body->push.on[axis] = 0;
 }
 
-// Returns whether it bounced.
-static bool bounce(slide *self, const tbx_hit *hit, bool always) {
+// A tick's straight line is a chord of the mover's parabola, and its velocity is the parabola's in the middle
+// of the tick. Reflecting that velocity would add energy. This reflects the one at the moment of contact, and
+// follows the new parabola for the rest of the tick. Returns whether it bounced.
+static bool bounce_in_flight(slide *self, const tbx_hit *hit, int64_t bounciness, bool always) {
     tbx_body *body = self->mover->body;
-    const tbx_fields *fields = self->mover->fields;
-    tbx_fixed speed = -tbx_along(body->velocity, hit->normal);
-    int64_t bounciness = always ? TBX_ONE : tbx_is_body(fields) ? fields->bounciness : 0;
-    tbx_fixed rebound =
-        always ? tbx_abs(speed) : tbx_rebound(speed, bounciness, tbx_part(fields->gravity, hit->normal.y));
+    tbx_vec normal = hit->normal;
+    tbx_fixed gravity = self->mover->fields->gravity, pull = tbx_part(gravity, normal.y);
+    tbx_fixed since_middle = tbx_part(gravity, TBX_FINE_ONE / 2 - self->time_left);
+    tbx_vec velocity = tbx_add(body->velocity, tbx_xy(0, since_middle));
+    tbx_fixed speed = -tbx_along(velocity, normal);
+    tbx_fixed rebound = always ? tbx_abs(speed) : tbx_rebound(speed, bounciness, pull);
+    if (!always && rebound == 0) return false;
+    // A mover let go from rest is half a tick past the top of its parabola. With the chord's sag, this takes
+    // away that extra height.
+    rebound = tbx_other_leg(rebound, tbx_min(tbx_abs(since_middle), rebound));
+    if (tbx_is_flat(hit) && normal.y) self->time_left = 0;
+
+    velocity = tbx_add(velocity, tbx_times(normal, speed + rebound));
+    tbx_fixed fall = tbx_part(gravity, self->time_left);
+    tbx_vec mean = tbx_add(velocity, tbx_xy(0, fall / 2));
+    body->velocity = tbx_add(velocity, tbx_xy(0, fall - gravity / 2));
+    // A hop that would end within the tick is a slide.
+    if (tbx_along(mean, normal) < 0) {
+        mean = along_face(mean, normal, -1);
+        body->velocity = tbx_sub(body->velocity, tbx_times(normal, tbx_along(body->velocity, normal)));
+    }
+    self->external = along_face(self->external, normal, -1);
+    self->wish = tbx_times(tbx_add(mean, self->external), self->time_left);
+    return true;
+}
+
+// Returns whether it bounced.
+static bool reflect(slide *self, const tbx_hit *hit, int64_t bounciness, bool always) {
+    tbx_body *body = self->mover->body;
+    tbx_fixed speed = -tbx_along(body->velocity, hit->normal),
+              pull = tbx_part(self->mover->fields->gravity, hit->normal.y);
+    tbx_fixed rebound = always ? tbx_abs(speed) : tbx_rebound(speed, bounciness, pull);
     if (!always && rebound == 0) return false;
     body->velocity = tbx_add(body->velocity, tbx_times(hit->normal, speed + rebound));
-    body->push = along_face(body->push, hit->normal, -1);
     // At a flat face it stays flush for the rest of the tick.
     tbx_fixed into = tbx_max(-tbx_along(self->wish, hit->normal), 0);
     if (!tbx_is_flat(hit)) into += into * bounciness / TBX_ONE;
-    self->motion = self->wish = tbx_add(self->wish, tbx_times(hit->normal, into));
+    self->wish = tbx_add(self->wish, tbx_times(hit->normal, into));
     return true;
+}
+
+// Returns whether it bounced. A plain reflection adds no energy at an upright wall or a level floor.
+static bool bounce(slide *self, const tbx_hit *hit, bool always) {
+    tbx_body *body = self->mover->body;
+    const tbx_fields *fields = self->mover->fields;
+    int64_t bounciness = always ? TBX_ONE : tbx_is_body(fields) ? fields->bounciness : 0;
+    bool plain =
+        !fields->gravity || (tbx_is_flat(hit) && tbx_sign(hit->normal.y) != tbx_sign(fields->gravity));
+    if (!(plain ? reflect : bounce_in_flight)(self, hit, bounciness, always)) return false;
+    body->push = along_face(body->push, hit->normal, -1);
+    self->motion = self->wish;
+    return self->bounced = true;
+}
+
+// A bounce counts on falling for the rest of the tick, but a corner or a second face may cut that short. This
+// takes away any speed that the actual `fall` does not account for. The tick began with `velocity`.
+static void limit_energy(tbx_mover *mover, tbx_vec velocity, tbx_fixed fall) {
+    tbx_fixed gravity = mover->fields->gravity;
+    tbx_vec half = tbx_xy(0, gravity / 2), before = tbx_sub(velocity, half),
+            after = tbx_add(mover->body->velocity, half);
+    tbx_wide most = tbx_wide_sum(tbx_dot(before, before), tbx_wide_product(2 * gravity, fall));
+    if (tbx_wide_negative(most)) most = (tbx_wide){0, 0};
+    if (!tbx_wide_less(most, tbx_dot(after, after))) return;
+    tbx_fixed speed = tbx_length(after);
+    mover->body->velocity = tbx_sub(tbx_scale(after, tbx_square_root(most, speed), speed), half);
 }
 
 static void note_stop(const slide *self, const tbx_collision *collision) {
@@ -189,6 +248,7 @@ static void run(slide *self) {
         tbx_vec start = mover->body->at;
         if (!move_until_hit(mover, self->motion, &collision)) return;
         self->wish = tbx_sub(self->wish, tbx_times(self->wish, hit->stop));
+        self->time_left -= tbx_part(self->time_left, hit->stop);
         self->turned |= !tbx_is_flat(hit);
         restore_skin(self, hit);
         if (step_up(self, hit) || (!self->place_only && !react(self, &collision))) continue;
@@ -221,6 +281,7 @@ static void stay_on_ground(slide *self, tbx_vec moved) {
     move_to_contact(mover, down, &ground.hit);
     self->turned |= drop > 0;
     self->wish = tbx_xy(0, 0);
+    self->time_left = 0;
     react(self, &ground);
 }
 
@@ -228,9 +289,17 @@ void tbx_mover_slide(tbx_mover *self, tbx_vec motion) {
     tbx_body *body = self->body;
     bool walking = body->grounded && self->fields->gravity > 0 && motion.y >= 0 && tbx_mover_walks(self);
     bool follows_ground = walking && (self->near_slopes || self->round || self->fields->step_height);
-    slide state = {self, motion, motion, -1, .may_step_up = walking && self->fields->step_height};
+    slide state = {self,
+                   motion,
+                   motion,
+                   -1,
+                   .may_step_up = walking && self->fields->step_height,
+                   .time_left = TBX_FINE_ONE,
+                   .external = tbx_sub(motion, body->velocity)};
     tbx_vec start = body->at, velocity = body->velocity;
     run(&state);
+    if (state.bounced && self->fields->gravity)
+        limit_energy(self, velocity, body->at.y - start.y - (motion.y - velocity.y));
     if (follows_ground && !self->motion.result && body->velocity.y >= 0)
         stay_on_ground(&state, tbx_sub(body->at, start));
 

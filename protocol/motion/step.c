@@ -83,7 +83,8 @@ static bool must_slide(const tbx_mover *self) {
     const tbx_fields *fields = self->fields;
     return self->near_slopes || self->round || self->obstacle_count || fields->step_height ||
            (fields->bounciness && fields->mass) ||
-           (self->scene->version >= 2 && fields->on_wall != TBX_SLIDE && self->scene->nearby.count > 0);
+           (self->scene->version >= 2 && ((fields->on_wall != TBX_SLIDE && self->scene->nearby.count > 0) ||
+                                          (fields->gravity && self->on_edge == TBX_BOUNCE)));
 }
 
 void tbx_mover_move_among_solids(tbx_mover *self, tbx_vec motion) {

@@ -263,6 +263,25 @@ tbx_fixed tbx_separation(const tbx_convex *a, const tbx_convex *b, tbx_vec *norm
     return tbx_along(away, *normal) - a->round * radius_of(a) - b->round * radius_of(b);
 }
 
+tbx_vec tbx_offset_from(const tbx_convex *solid, tbx_vec point) {
+    if (solid->round) {
+        tbx_vec away = tbx_sub(point, centre_of(solid));
+        return tbx_is_zero(away) ? away : tbx_sub(away, tbx_times(tbx_direction(away), radius_of(solid)));
+    }
+    if (!solid->trapezoid) return tbx_sub(point, nearest_in(&solid->box, point));
+    const tbx_trapezoid *piece = solid->trapezoid;
+    tbx_vec ends[2];
+    for (int side = 0; side < 2; side++) {
+        edge face = edge_of(piece, side);
+        tbx_fixed distance = tbx_along(tbx_sub(point, face.ends[0]), face.normal);
+        tbx_vec away = tbx_times(face.normal, distance);
+        if (distance > 0 && point.x - away.x >= face.ends[0].x && point.x - away.x <= face.ends[1].x)
+            return away;
+        ends[side] = tbx_sub(point, nearest_in(&(tbx_box){piece->top[side], piece->bottom[side]}, point));
+    }
+    return ends[tbx_wide_less(tbx_dot(ends[1], ends[1]), tbx_dot(ends[0], ends[0]))];
+}
+
 bool tbx_sweep_bodies(const tbx_convex *mover, tbx_vec motion, const tbx_convex *other, tbx_hit *hit) {
     if (!tbx_convex_overlap(mover, other)) return tbx_sweep(mover, motion, other, hit);
     *hit = (tbx_hit){.face = TBX_FACE_CURVED, .gap = TBX_SKIN};

@@ -40,6 +40,9 @@ bool tbx_sweep(const tbx_convex *mover, tbx_vec motion, const tbx_convex *other,
 // For shapes with the same centre, any direction would do, and it is zero.
 tbx_fixed tbx_separation(const tbx_convex *a, const tbx_convex *b, tbx_vec *normal);
 
+// The way from a solid's nearest point to a point outside it.
+tbx_vec tbx_offset_from(const tbx_convex *solid, tbx_vec point);
+
 // As tbx_sweep, for two bodies. Where they overlap, going deeper is a hit at once.
 bool tbx_sweep_bodies(const tbx_convex *mover, tbx_vec motion, const tbx_convex *other, tbx_hit *hit);
 

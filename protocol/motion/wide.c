@@ -82,8 +82,8 @@ tbx_vec tbx_scale(tbx_vec vector, int64_t numerator, int64_t denominator) {
                   tbx_multiply_divide(vector.y, numerator, denominator));
 }
 
-// Newton's method, from a guess that is never too small.
-static tbx_fixed square_root(tbx_wide square, uint64_t guess) {
+// Newton's method.
+tbx_fixed tbx_square_root(tbx_wide square, uint64_t guess) {
     for (uint64_t next; guess && (next = (guess + divide(square, guess)) / 2) < guess;) guess = next;
     return (tbx_fixed)guess;
 }
@@ -91,11 +91,11 @@ static tbx_fixed square_root(tbx_wide square, uint64_t guess) {
 tbx_fixed tbx_length(tbx_vec vector) {
     uint64_t longer = tbx_max(tbx_abs(vector.x), tbx_abs(vector.y));
     uint64_t shorter = tbx_min(tbx_abs(vector.x), tbx_abs(vector.y));
-    return shorter ? square_root(tbx_dot(vector, vector), longer + shorter / 2 + 1) : (tbx_fixed)longer;
+    return shorter ? tbx_square_root(tbx_dot(vector, vector), longer + shorter / 2 + 1) : (tbx_fixed)longer;
 }
 
 tbx_fixed tbx_other_leg(tbx_fixed hypotenuse, tbx_fixed leg) {
-    return square_root(multiply(hypotenuse - leg, hypotenuse + leg), hypotenuse);
+    return tbx_square_root(multiply(hypotenuse - leg, hypotenuse + leg), hypotenuse);
 }
 
 tbx_vec tbx_direction(tbx_vec vector) {

@@ -46,7 +46,8 @@ int64_t tbx_product_modulo(int64_t a, int64_t b, int64_t modulus);
 int64_t tbx_multiply_divide(int64_t value, int64_t numerator, int64_t denominator);
 tbx_vec tbx_scale(tbx_vec vector, int64_t numerator, int64_t denominator);
 
-// Both are rounded down. `leg` is from 0 to `hypotenuse`.
+// These are rounded down. `guess` is at least the root, and `leg` is from 0 to `hypotenuse`.
+tbx_fixed tbx_square_root(tbx_wide square, uint64_t guess);
 tbx_fixed tbx_length(tbx_vec vector);
 tbx_fixed tbx_other_leg(tbx_fixed hypotenuse, tbx_fixed leg);
 

@@ -301,6 +301,68 @@ TEST(a_mover_that_grows_or_is_closed_on_stays_in_its_room) {
     assert_in_range(freed, trials(4000) / 20, trials(4000) * 99 / 200);
 }
 
+TEST(a_mover_grows_on_an_open_slope_and_a_circle_in_a_valley_too) {
+    FOR_EACH_SEED(trials(2000)) {
+        playground *self = playground_open(60);
+        bool is_round = roll(0, 1), valley = is_round && roll(0, 1);
+        double rise = roll_px(valley ? 10 : -990, 990), size = roll_px(4, 40), times = roll_px(1.01, 4);
+        tbx_vec ground[] = {px_at(-1000, valley ? -rise : rise), px_at(0, 0), px_at(1000, -rise)};
+        playground_add_shape(self, ground, TBX_COUNT(ground), false);
+        playground_finish(self);
+        tbx_fields fields = playground_fields(self, size, is_round ? 0 : size),
+                   grown = playground_fields(self, size * times, is_round ? 0 : size * times);
+        fields.mass = grown.mass = is_round ? TBX_ONE : 0;
+        fields.gravity = grown.gravity = TBX_PX / 2;
+        fields.control = grown.control = TBX_CONTROL_PLATFORMER;
+        tbx_actor *mover = playground_add(self, fields, px_at(roll_px(-30, 30), -150));
+        for (int tick = 0; tick < 60; tick++) playground_step(self);
+        tbx_box before = tbx_box_at(mover->body.at, tbx_size_of(mover->fields));
+        self->fields[0] = grown;
+        HOLDS(tbx_refit(&mover->body, mover->fields, &self->scene, before));
+        HOLDS(!model_overlaps_wall(self, mover, mover->body.at, TOLERANCE));
+        double x = tbx_to_px(centre_of(mover).x);
+        HOLDS(tbx_to_px(centre_of(mover).y) < -rise * (valley ? fabs(x) : x) / 1000);
+        // On ground that rises to the right, a circle keeps its left edge and stays on the ground.
+        if (is_round && !valley && rise > 0)
+            HOLDS(mover->body.grounded && tbx_abs(mover->body.at.x - before.min.x) < TBX_PX / 100);
+        playground_close(self);
+    }
+}
+
+// Its height if all of its speed were spent on climbing, less a constant. It does not change in free flight.
+static double reachable_height(const tbx_actor *ball) {
+    double gravity = tbx_to_px(ball->fields->gravity), x = tbx_to_px(ball->body.velocity.x),
+           y = tbx_to_px(ball->body.velocity.y);
+    return (x * x + y * y + y * gravity) / (2 * gravity) - tbx_to_px(ball->body.at.y);
+}
+
+TEST(a_bouncing_mover_never_climbs_above_where_it_was_dropped) {
+    FOR_EACH_SEED(trials(1200)) {
+        playground *self = playground_open(roll(0, 1) ? (int)roll(10, 30) : roll_rate());
+        tbx_vec room[25];
+        add_room(self, room, roll(0, 3));
+        add_clutter(self, true);
+        playground_finish(self);
+        bool is_round = roll(0, 2);
+        tbx_fields fields = playground_fields(self, roll_px(2, 30), is_round ? 0 : roll_px(2, 30));
+        fields.mass = is_round ? TBX_ONE : 0;
+        fields.bounciness = roll(0, 1) ? TBX_ONE : roll(TBX_ONE / 2, TBX_ONE);
+        fields.on_wall = is_round && roll(0, 1) ? TBX_SLIDE : TBX_BOUNCE;
+        fields.gravity = tbx_unit_in(TBX_UNIT_ACCELERATION, roll_px(300, 2000), self->rate);
+        tbx_actor *ball = playground_add(self, fields, px_at(roll_px(-60, 60), roll_px(-60, 60)));
+        bool thrown = roll(0, 2) == 0;
+        if (thrown)
+            ball->body.velocity = tbx_scale(px_at(roll_px(-900, 900), roll_px(-900, 900)), 1, self->rate);
+        double limit = reachable_height(ball) + (thrown ? tbx_to_px(fields.gravity) / 8 : 0) + 0.05;
+        bool starts_free = !model_overlaps_wall(self, ball, ball->body.at, -TOLERANCE);
+        for (int tick = 0; tick < 1000 && starts_free; tick++) {
+            playground_step(self);
+            HOLDS(-tbx_to_px(ball->body.at.y) <= limit && reachable_height(ball) <= limit);
+        }
+        playground_close(self);
+    }
+}
+
 TEST(a_polygons_pieces_cover_exactly_what_it_does) {
     FOR_EACH_SEED(trials(800)) {
         playground *self = playground_open(60);
@@ -348,6 +410,8 @@ int main(void) {
         cmocka_unit_test(a_mover_with_no_gravity_slides_along_a_wall_of_many_pieces_at_any_angle),
         cmocka_unit_test(a_steep_face_gives_no_height_and_is_slid_down),
         cmocka_unit_test(a_mover_that_grows_or_is_closed_on_stays_in_its_room),
+        cmocka_unit_test(a_mover_grows_on_an_open_slope_and_a_circle_in_a_valley_too),
+        cmocka_unit_test(a_bouncing_mover_never_climbs_above_where_it_was_dropped),
         cmocka_unit_test(a_polygons_pieces_cover_exactly_what_it_does),
         cmocka_unit_test(a_polygon_that_crosses_itself_or_is_too_large_adds_nothing),
     };
