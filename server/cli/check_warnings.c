@@ -4,7 +4,38 @@
 #include "game/level.h"
 #include "rules/rules.h"
 
+#include <ctype.h>
+#include <string.h>
+
 enum { TRIAL_TICKS = 3 };
+
+static const char NEEDS_MASS[] =
+    "bounciness and pushes do nothing without a mass: give it one to make it a body";
+
+// Returns where `text` next ends in the game's source, searching from `from`, or 0 if it does not occur.
+static size_t find_in_source(const tbx_game *game, size_t from, const char *text) {
+    size_t length = strlen(text);
+    for (size_t at = from; at + length <= game->source.count; at++)
+        if (memcmp(game->source.items + at, text, length) == 0) return at + length;
+    return 0;
+}
+
+// These two guess from the source, and lean towards yes, so that a sound game gets no warning.
+static bool rules_may_set_kind(const tbx_game *game) {
+    if (!game->has_rules) return false;
+    const uint8_t *source = game->source.items;
+    for (size_t at = 0; (at = find_in_source(game, at, ".kind"));) {
+        while (at < game->source.count && isspace(source[at])) at++;
+        if (at + 1 < game->source.count &&
+            (source[at] == ',' || (source[at] == '=' && source[at + 1] != '=')))
+            return true;
+    }
+    return find_in_source(game, 0, "\"kind\"") || find_in_source(game, 0, "'kind'");
+}
+
+static bool rules_may_set_mass(const tbx_game *game) {
+    return game->has_rules && find_in_source(game, find_in_source(game, 0, "function"), "mass");
+}
 
 // Returns NULL if there is none.
 static const char *mistake_in(const tbx_fields *fields) {
@@ -15,7 +46,27 @@ static const char *mistake_in(const tbx_fields *fields) {
     if (fields->solid && (fields->control || fields->gravity) && !fields->path && fields->on_wall != TBX_PASS)
         return "a solid with control or gravity passes through walls: to block and push others, give it a "
                "mass in place of solid";
+    if (!fields->mass && (fields->bounciness || !tbx_kind_set_is_full(&fields->pushes))) return NEEDS_MASS;
     return NULL;
+}
+
+static bool is_placed_with_mass(const tbx_game *game, const tbx_kind *kind) {
+    TBX_EACH (tbx_level, level, &game->levels)
+        TBX_EACH (tbx_object, object, &level->objects)
+            if (&game->kinds.items[object->kind] == kind && tbx_object_fields(game, object)->mass)
+                return true;
+    return false;
+}
+
+static void warn_of_kind(tbx_game *game, const tbx_kind *kind) {
+    const char *mistake = mistake_in(&kind->fields);
+    if (mistake == NEEDS_MASS && (rules_may_set_mass(game) || is_placed_with_mass(game, kind)))
+        mistake = NULL;
+    if (!mistake && kind->fields.control && kind != &game->kinds.items[TBX_KIND_PLAYER] &&
+        !rules_may_set_kind(game))
+        mistake = "control gets no input, since no rule gives a player this kind: set a player's kind, or "
+                  "remove control";
+    if (mistake) tbx_game_warn(game, "%s: kinds.%s: %s", game->file, kind->name, mistake);
 }
 
 static const char *file_of(const tbx_game *game, const tbx_level *level) {
@@ -23,8 +74,13 @@ static const char *file_of(const tbx_game *game, const tbx_level *level) {
 }
 
 static void warn_of_object(tbx_game *game, const tbx_level *level, const tbx_object *object) {
-    const char *mistake = mistake_in(tbx_object_fields(game, object));
-    if (!mistake || mistake == mistake_in(&game->kinds.items[object->kind].fields)) return;
+    const tbx_fields *fields = tbx_object_fields(game, object),
+                     *of_kind = &game->kinds.items[object->kind].fields;
+    const char *mistake = mistake_in(fields);
+    if (mistake == mistake_in(of_kind) || (mistake == NEEDS_MASS && rules_may_set_mass(game))) mistake = NULL;
+    if (!mistake && fields->control && !of_kind->control)
+        mistake = "control gets no input, since a placed object is never a player: remove control";
+    if (!mistake) return;
     if (object->source)
         tbx_game_warn(game, "%s: object %u: %s", file_of(game, level), object->source->id, mistake);
     else
@@ -61,10 +117,7 @@ static bool starts_overcrowded(const tbx_game *game, const tbx_level *level) {
 }
 
 void tbx_check_add_warnings(tbx_game *game) {
-    TBX_EACH (tbx_kind, kind, &game->kinds) {
-        const char *mistake = mistake_in(&kind->fields);
-        if (mistake) tbx_game_warn(game, "%s: kinds.%s: %s", game->file, kind->name, mistake);
-    }
+    TBX_EACH (tbx_kind, kind, &game->kinds) warn_of_kind(game, kind);
     TBX_EACH (tbx_level, level, &game->levels) {
         TBX_EACH (tbx_object, object, &level->objects) warn_of_object(game, level, object);
         if (may_have_bodies(game, level) && starts_overcrowded(game, level))

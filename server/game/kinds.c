@@ -40,8 +40,9 @@ static bool read_next_coordinate(tbx_table_cursor *cursor, void *context) {
 
 static bool read_named_coordinate(tbx_table_cursor *cursor, const char *key, void *context) {
     point *read = context;
-    if (strcmp(key, "x") != 0 && strcmp(key, "y") != 0)
-        return tbx_cursor_unknown(cursor, "key", &(tbx_suggestion){key, "x"});
+    tbx_suggestion suggestion = {key};
+    if (tbx_find_or_suggest(&suggestion, (const char *[]){"x", "y"}, 2) < 0)
+        return tbx_cursor_unknown(cursor, "key", &suggestion);
     read->given++;
     return tbx_read_coordinate(cursor, &read->at.on[key[0] == 'y']);
 }

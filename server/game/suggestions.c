@@ -3,7 +3,11 @@
 
 #include <ctype.h>
 #include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+
+enum { LONGEST = 40 }; // letters of a word that are compared
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
@@ -11,7 +15,6 @@ static size_t least(size_t a, size_t b) {
 
 // The edit distance, ignoring case. Swapping two adjacent letters counts as one edit.
 static size_t edit_distance(const char *a, const char *b) {
-    enum { LONGEST = 40 };
     size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST), cost[LONGEST + 1][LONGEST + 1];
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
@@ -26,14 +29,53 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
+// Words that other engines use for Tickbox's fields.
+static bool is_synonym(const char *wanted, const char *known) {
+    static const char *const pairs[][2] = {{"width", "w"},
+                                           {"height", "h"},
+                                           {"weight", "mass"},
+                                           {"bounce", "bounciness"},
+                                           {"restitution", "bounciness"}};
+    for (size_t index = 0; index < sizeof pairs / sizeof *pairs; index++)
+        if (strcmp(wanted, pairs[index][0]) == 0 && strcmp(known, pairs[index][1]) == 0) return true;
+    return false;
+}
+
+// In halves of an edit, or SIZE_MAX if the words are not near. They are near if at most a third of the
+// letters differ, or if one begins with the other, as "maximum" does with "max".
+static size_t distance_between(const char *wanted, const char *known) {
+    if (is_synonym(wanted, known)) return 1;
+    size_t shorter = least(strlen(wanted), strlen(known)), longer = strlen(wanted) + strlen(known) - shorter;
+    size_t edits = edit_distance(wanted, known);
+    size_t distance =
+        3 * edits <= least(longer, LONGEST) || (edits == 1 && shorter > 1) ? 2 * edits : SIZE_MAX;
+    return shorter >= 3 && strncmp(wanted, known, shorter) == 0 ? least(distance, 5) : distance;
+}
+
 void tbx_suggestion_consider(tbx_suggestion *suggestion, const char *known) {
-    // Prefer a known prefix: "width" should suggest "w", although "path" is fewer edits away.
-    bool extends = known[0] && strncmp(suggestion->wanted, known, strlen(known)) == 0;
-    size_t distance = 2 * edit_distance(suggestion->wanted, known);
-    if (extends) distance = least(distance, 5);
-    if (suggestion->nearest && distance >= suggestion->distance) return;
+    if (suggestion->count < TBX_FEW_CHOICES) suggestion->choices[suggestion->count] = known;
+    suggestion->count++;
+    size_t distance = distance_between(suggestion->wanted, known);
+    if (distance >= (suggestion->nearest ? suggestion->distance : SIZE_MAX)) return;
     suggestion->nearest = known;
     suggestion->distance = distance;
+}
+
+tbx_hint tbx_suggestion_hint(const tbx_suggestion *suggestion) {
+    if (suggestion->count == 0) return (tbx_hint){"; the game has none"};
+    tbx_hint hint = {""};
+    if (suggestion->nearest) {
+        snprintf(hint.text, sizeof hint.text, "; the nearest known one is \"%s\"", suggestion->nearest);
+    } else if (suggestion->count <= TBX_FEW_CHOICES) {
+        size_t length = 0;
+        for (size_t index = 0; index < suggestion->count; index++) {
+            const char *before = index == 0 ? "; expected" : index + 1 < suggestion->count ? "," : " or";
+            length += snprintf(hint.text + length, sizeof hint.text - length, "%s \"%s\"", before,
+                               suggestion->choices[index]);
+            if (length >= sizeof hint.text) return (tbx_hint){""};
+        }
+    }
+    return hint;
 }
 
 int tbx_find_or_suggest(tbx_suggestion *suggestion, const char *const *names, size_t count) {

@@ -21,10 +21,8 @@ bool tbx_cursor_refuse(tbx_table_cursor *cursor, const char *expected) {
 }
 
 bool tbx_cursor_unknown(tbx_table_cursor *cursor, const char *what, const tbx_suggestion *suggestion) {
-    if (!suggestion->nearest)
-        return TBX_CURSOR_FAIL(cursor, "unknown %s \"%.80s\"; the game has none", what, suggestion->wanted);
-    return TBX_CURSOR_FAIL(cursor, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what,
-                           suggestion->wanted, suggestion->nearest);
+    return TBX_CURSOR_FAIL(cursor, "unknown %s \"%.80s\"%s", what, suggestion->wanted,
+                           tbx_suggestion_hint(suggestion).text);
 }
 
 // Appends a name, or else an index, to the key. Returns the key's previous length.

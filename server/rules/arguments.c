@@ -17,10 +17,7 @@ void tbx_raise(lua_State *lua, const char *format, ...) {
 }
 
 void tbx_raise_unknown(lua_State *lua, const char *what, const tbx_suggestion *suggestion) {
-    if (!suggestion->nearest)
-        tbx_raise(lua, "unknown %s \"%.80s\"; the game has none", what, suggestion->wanted);
-    tbx_raise(lua, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, suggestion->wanted,
-              suggestion->nearest);
+    tbx_raise(lua, "unknown %s \"%.80s\"%s", what, suggestion->wanted, tbx_suggestion_hint(suggestion).text);
 }
 
 void tbx_consider_charged(lua_State *lua, tbx_suggestion *suggestion, const char *known) {

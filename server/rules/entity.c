@@ -159,6 +159,8 @@ static _Noreturn void refuse_field(lua_State *lua, const char *name) {
         tbx_consider_charged(lua, &suggestion, tbx_field_table[field].name);
     for (const luaL_Reg *method = methods; method->name; method++)
         tbx_consider_charged(lua, &suggestion, method->name);
+    if (!suggestion.nearest)
+        tbx_raise(lua, "an entity has no field \"%.80s\"; your own values go in its `data`", name);
     tbx_raise(lua,
               "an entity has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",
               name, suggestion.nearest);

@@ -187,6 +187,8 @@ static _Noreturn void refuse_field(lua_State *lua, const char *name) {
         tbx_consider_charged(lua, &suggestion, field_names[field]);
     for (const luaL_Reg *method = methods; method->name; method++)
         tbx_consider_charged(lua, &suggestion, method->name);
+    if (!suggestion.nearest)
+        tbx_raise(lua, "the match has no field \"%.80s\"; your own values go in its `data`", name);
     if (strcmp(name, suggestion.nearest) == 0) tbx_raise(lua, "the match's %s cannot be set", name);
     tbx_raise(lua,
               "the match has no field \"%.80s\"; the nearest is \"%s\", and your own values go in its `data`",

@@ -24,8 +24,7 @@ static int find_among(const char *what, const char *wanted, const char *const *n
     tbx_suggestion suggestion = {wanted};
     int place = tbx_find_or_suggest(&suggestion, names, count);
     if (place >= 0) return place;
-    tbx_error_set(error, "unknown %s \"%.80s\"; the nearest known one is \"%s\"", what, wanted,
-                  suggestion.nearest);
+    tbx_error_set(error, "unknown %s \"%.80s\"%s", what, wanted, tbx_suggestion_hint(&suggestion).text);
     return -1;
 }
 

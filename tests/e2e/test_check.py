@@ -180,15 +180,36 @@ def test_solid_area_is_an_upper_bound_where_thousands_of_shapes_overlap(tmp_path
     ({"solid": "top", "control": "top_down"}, "give it a mass"),
     ({"solid": True, "mass": 1}, "mass does nothing on a solid"),
     ({"mass": 1, "speed": 9, "path": [[0, 0], [9, 9]]}, "mass does nothing on what follows a path"),
+    ({"bounciness": 0.8}, "do nothing without a mass"),
+    ({"pushes": ["player"]}, "do nothing without a mass"),
+    ({"control": "top_down"}, "control gets no input"),
+    ({"mass": 1, "bounciness": 0.8, "pushes": ["player"]}, None),
     ({"solid": True, "gravity": 900, "on_wall": "pass"}, None),
     ({"solid": True, "vx": 9}, None),
     ({"mass": 1, "gravity": 900}, None),
 ])
-def test_a_solid_or_a_mass_that_will_not_work_is_warned_of_once(tmp_path, fields, complaint):
+def test_a_field_that_will_not_work_is_warned_of_once(tmp_path, fields, complaint):
     objects = [{"kind": "crate", "x": 0, "y": 0}, {"kind": "plain", "x": 50, "y": 0, **fields}]
     warnings = report(world_of(tmp_path, objects, {"crate": PLAYER | fields, "plain": PLAYER}))["warnings"]
     assert [text.split(": ")[1] for text in warnings] == (["kinds.crate", "objects[3]"] if complaint else [])
     assert all(complaint in text for text in warnings)
+
+
+@pytest.mark.parametrize("fields, rule, warned", [
+    ('control = "top_down"', 'event.player.kind = "knight"', False),
+    ('control = "top_down"', 'event.player.kind, event.player.score = "knight", 1', False),
+    ('control = "top_down"', 'event.player["kind"] = "knight"', False),
+    ('control = "top_down"', 'print(event.player.kind == "knight")', True),
+    ("bounciness = 1", 'match:spawn("knight", { x = 0, y = 0, mass = 1 })', False),
+    ("bounciness = 1", 'match:spawn("knight", { x = 0, y = 0 })', True),
+])
+def test_a_field_that_a_rule_puts_to_use_is_not_warned_of(tmp_path, fields, rule, warned):
+    (tmp_path / "game.lua").write_text(f"""return {{
+      world = {{ w = 99, h = 99 }}, objects = {{ {{ kind = "spawn", x = 0, y = 0 }} }},
+      kinds = {{ player = {{ w = 9, h = 9 }}, knight = {{ w = 9, h = 9, {fields} }} }},
+      on = {{ join = function(match, event) {rule} end }},
+    }}""")
+    assert [text.split(": ")[1] for text in report(tmp_path)["warnings"]] == ["kinds.knight"] * warned
 
 
 def test_a_mistake_in_a_map_names_the_map_and_the_object(tmp_path):

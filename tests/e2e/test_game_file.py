@@ -46,6 +46,7 @@ def numbered_kinds(count):
     (with_player(sped=1), "kinds.player.sped", "speed"),
     (with_player(Health=1), "kinds.player.Health", "health"),
     (with_player(height=1), "kinds.player.height", "h"),
+    (with_player(restitution=1), "kinds.player.restitution", "bounciness"),
     (with_player(detect=[]), "kinds.player.detect", "detects"),
     (with_player(detects=["plyer"]), "kinds.player.detects[1]", "player"),
     (with_object(kind="coins"), "objects[2].kind", "coin"),
@@ -59,6 +60,16 @@ def test_an_unknown_word_is_named_with_the_nearest_known_one(tmp_path, game, whe
     message = refusal(tmp_path, game)
     assert message.startswith(f"game.lua: {where}: unknown ")
     assert message.endswith(f'the nearest known one is "{nearest}"\n')
+
+
+@pytest.mark.parametrize("game, ending", [
+    (with_player(hitpoints=1), 'unknown key "hitpoints"'),
+    (with_player(elasticity=1), 'unknown key "elasticity"'),
+    (game_of(world={"z": 9}), 'unknown key "z"; expected "w" or "h"'),
+    (with_object(kind="dragon"), 'unknown kind "dragon"; expected "wall", "spawn", "player" or "coin"'),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_a_word_that_is_near_no_known_one_gets_the_choices_if_they_are_few(tmp_path, game, ending):
+    assert refusal(tmp_path, game).endswith(ending + "\n")
 
 
 @pytest.mark.parametrize("game, message", [

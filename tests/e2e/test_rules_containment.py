@@ -12,6 +12,8 @@ HOOKS = "join leave spawn press contact bump pickup hit death tick message bot".
     ('error("boom")', "boom"),
     ("error({})", "the error is a table value"),
     ("a.sped = 1", 'no field "sped"; the nearest is "speed"'),
+    ("a.inventory = 1", 'no field "inventory"; your own values go in its `data`'),
+    ("match.inventory = 1", 'no field "inventory"; your own values go in its `data`'),
     ("return a.exist", 'the nearest is "exists"'),
     ("a.alive = false", "alive cannot be set"),
     ("a.x = 0 / 0", "x: expected a number of pixels"),
