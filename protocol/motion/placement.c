@@ -134,6 +134,17 @@ static bool refit_circle(tbx_mover *self, tbx_box before, bool on_floor) {
     return false;
 }
 
+// A box that widens on a one-way slope gets a corner under it, and would fall through. This sets it down from
+// above.
+static void lift_onto_one_way_slope(tbx_mover *self, tbx_fixed widening) {
+    tbx_vec start = self->body->at, down = tbx_xy(0, 2 * widening);
+    tbx_collision ground;
+    self->body->at = tbx_sub(start, down);
+    bool lands =
+        tbx_mover_cast(self, down, &ground) && ground.solid && ground.solid->one_way && ground.solid->slanted;
+    self->body->at = lands ? tbx_add(self->body->at, tbx_times(down, ground.hit.stop)) : start;
+}
+
 bool tbx_refit(tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_box before) {
     tbx_mover self = tbx_mover_of(body, fields, scene);
     if (fields->path || !self.meets_solids) return true;
@@ -142,6 +153,9 @@ bool tbx_refit(tbx_body *body, const tbx_fields *fields, tbx_scene *scene, tbx_b
     bool keeps_feet = resized && asked.y <= before.min.y && asked.y + size.y > before.max.y &&
                       is_on_floor(fields, scene, before);
     if (keeps_feet) body->at.y = before.max.y - size.y;
+    tbx_fixed widening = size.x - (before.max.x - before.min.x);
+    if (!self.round && widening > 0 && is_on_floor(fields, scene, before))
+        lift_onto_one_way_slope(&self, widening);
     bool fits = resized && self.round && refit_circle(&self, before, keeps_feet);
     tbx_mover_gather(&self, tbx_mover_box(&self));
     if (!fits && (is_past_edge(&self) || tbx_mover_is_in_solid(&self, true)) &&

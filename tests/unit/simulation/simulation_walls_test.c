@@ -308,6 +308,8 @@ TEST(a_mover_grows_on_an_open_slope_and_a_circle_in_a_valley_too) {
         double rise = roll_px(valley ? 10 : -990, 990), size = roll_px(4, 40), times = roll_px(1.01, 4);
         tbx_vec ground[] = {px_at(-1000, valley ? -rise : rise), px_at(0, 0), px_at(1000, -rise)};
         playground_add_shape(self, ground, TBX_COUNT(ground), false);
+        bool one_way = roll(0, 1);
+        for (size_t index = 0; index < self->walls.count; index++) self->walls.items[index].one_way = one_way;
         playground_finish(self);
         tbx_fields fields = playground_fields(self, size, is_round ? 0 : size),
                    grown = playground_fields(self, size * times, is_round ? 0 : size * times);
