@@ -33,12 +33,15 @@ typedef enum {
     bool extrapolated;      /* it keeps its step_velocity, since a client cannot tell what moves it */    \
     bool collider;          /* it detects some kind */                                                    \
     bool fresh;             /* it came to life since the last detection, so all its contacts are new */   \
+    bool runs_controller;   /* its kind has one, and this end has all that it reads */                    \
     const tbx_fields *fields;                                                                             \
     const tbx_input *input; /* NULL for what is not a player */                                           \
     tbx_ref owner;                                                                                        \
     tbx_vec moved;          /* the straight line of its last step, which detection sweeps */              \
     tbx_body body;                                                                                        \
-    tbx_vec step_velocity;  /* how far its next step will move it, if nothing changes */
+    tbx_vec step_velocity;  /* how far its next step will move it, if nothing changes */                  \
+    int64_t health;                                                                                       \
+    double *state;          /* see state.h; NULL while its kind declares none and its angle is zero */
 // clang-format on
 
 typedef struct {
@@ -71,6 +74,19 @@ static inline const tbx_input *tbx_actor_input(const tbx_actor *actor) {
     static const tbx_input none;
     return actor->input ? actor->input : &none;
 }
+
+static inline double tbx_actor_angle(const tbx_actor *actor) {
+    return actor->state ? actor->state[0] : 0;
+}
+
+// An actor that a script has asked for. `fields` also has its starting velocity.
+typedef struct {
+    uint16_t kind;
+    bool own_fields; // they differ from the kind's in more than starting values
+    tbx_fields fields;
+    tbx_vec at;
+    double state[TBX_STATE_NUMBERS];
+} tbx_new_actor;
 
 // Prefetches what contact detection reads.
 static inline void tbx_prefetch_shape(const tbx_actor *actor) {

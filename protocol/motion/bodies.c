@@ -169,7 +169,7 @@ static tbx_motion make_motion(tbx_bodies *self, tbx_body_state *state) {
 static inline void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx_motion *motion) {
     tbx_actor *actor = state->actor;
     tbx_body *body = &actor->body;
-    bool is_steered = actor->input || actor->fields->control;
+    bool is_steered = actor->input || actor->fields->control || actor->fields->controller;
     tbx_vec drift = body->rest_ticks ? tbx_add(body->rest_drift, motion->moved) : motion->moved;
     bool has_moved =
         motion->teleported ||

@@ -48,6 +48,10 @@ typedef struct {
         int64_t numbers[TBX_BODY_NUMBERS];
     };
     bool grounded;
+
+    // These last for one step, so they are neither sent nor compared.
+    bool steered; // its velocity was set ahead of the step, for its controller
+    bool jumped;  // the owner clears it
 } tbx_body;
 
 static inline bool tbx_same_body(const tbx_body *a, const tbx_body *b) {

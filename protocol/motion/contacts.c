@@ -116,26 +116,48 @@ static inline void add_contact(tbx_contacts *contacts, tbx_actors actors, uint32
     contacts->counted += !(collider->input && other->input);
 }
 
+static bool is_compensated(const tbx_actor *a, const tbx_actor *b) {
+    return !a->input != !b->input && (a->input ? b : a)->fields->compensated;
+}
+
 static void test_pair(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors, uint32_t slot,
                       uint32_t other_slot) {
     const tbx_actor *collider = tbx_actor_at(actors, slot), *other = tbx_actor_at(actors, other_slot);
-    if (!can_detect(collider, other)) return;
+    if (!can_detect(collider, other) || (contacts->compensating && is_compensated(collider, other))) return;
     scene->work += 8;
     if (overlap(collider, other)) add_contact(contacts, actors, slot, other_slot);
 }
 
+// Adds the contacts of two actors that are known to have met.
+static void add_met(tbx_contacts *contacts, tbx_actors actors, const uint32_t *slots, bool rewound) {
+    for (int side = 0; side < 2; side++) {
+        const tbx_actor *collider = tbx_actor_at(actors, slots[side]),
+                        *other = tbx_actor_at(actors, slots[!side]);
+        if (collider->life != TBX_LIFE_ALIVE || other->life != TBX_LIFE_ALIVE || !collider->collider ||
+            !can_detect(collider, other) || !is_target(contacts, other))
+            continue;
+        add_contact(contacts, actors, slots[side], slots[!side]);
+        contacts->list.items[contacts->list.count - 1].rewound = rewound;
+    }
+}
+
+static int by_slots(const void *first, const void *second) {
+    const uint32_t *a = ((const tbx_rewound_pair *)first)->slots,
+                   *b = ((const tbx_rewound_pair *)second)->slots;
+    return a[0] != b[0] ? TBX_ORDER(a[0], b[0]) : TBX_ORDER(a[1], b[1]);
+}
+
 // Bodies stop each other short of overlapping, so between them a touch is a contact.
-static void add_touching(tbx_contacts *contacts, const tbx_scene *scene, tbx_actors actors) {
+static void add_touching_and_rewound(tbx_contacts *contacts, const tbx_scene *scene, tbx_actors actors) {
     size_t before = contacts->list.count;
     TBX_EACH (const tbx_touch, touch, &scene->touching) {
-        for (int side = 0; side < 2; side++) {
-            const tbx_actor *collider = tbx_actor_at(actors, touch->slots[side]),
-                            *other = tbx_actor_at(actors, touch->slots[!side]);
-            if (collider->life == TBX_LIFE_ALIVE && other->life == TBX_LIFE_ALIVE && collider->collider &&
-                can_detect(collider, other) && is_target(contacts, other) && !overlap(collider, other))
-                add_contact(contacts, actors, touch->slots[side], touch->slots[!side]);
-        }
+        const tbx_actor *a = tbx_actor_at(actors, touch->slots[0]),
+                        *b = tbx_actor_at(actors, touch->slots[1]);
+        if (!overlap(a, b) && !(contacts->compensating && is_compensated(a, b)))
+            add_met(contacts, actors, touch->slots, false);
     }
+    TBX_SORT(&contacts->rewound, by_slots);
+    TBX_EACH (const tbx_rewound_pair, pair, &contacts->rewound) add_met(contacts, actors, pair->slots, true);
     if (contacts->list.count > before) TBX_SORT(&contacts->list, by_rank);
 }
 
@@ -180,7 +202,7 @@ static bool find_all(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors
         if (contacts->counted > TBX_MAX_CONTACTS || tbx_scene_is_overworked(scene)) return false;
     }
     sort_by_rank(contacts);
-    add_touching(contacts, scene, actors);
+    add_touching_and_rewound(contacts, scene, actors);
     return true;
 }
 
@@ -189,15 +211,25 @@ static int by_time(const void *first, const void *second) {
     return a->time != b->time ? TBX_ORDER(a->time, b->time) : TBX_ORDER(a->contact, b->contact);
 }
 
+static int64_t time_of(const tbx_contacts *contacts, tbx_actors actors, const tbx_contact *contact) {
+    const tbx_actor *a = tbx_actor_at(actors, contact->collider), *b = tbx_actor_at(actors, contact->other);
+    if (!contact->rewound) {
+        tbx_shape first = shape_of(a), second = shape_of(b);
+        return tbx_meeting_time(&first, &second);
+    }
+    tbx_rewound_pair key = {{contact->collider, contact->other}};
+    if (a->input) key = (tbx_rewound_pair){{contact->other, contact->collider}};
+    const tbx_rewound_pair *pair =
+        bsearch(&key, contacts->rewound.items, contacts->rewound.count, sizeof key, by_slots);
+    return pair->time;
+}
+
 // Drops the contacts that lie beyond the impact that ends an entity, since it never reaches them.
 static bool drop_unreached(tbx_contacts *contacts, tbx_scene *scene, tbx_actors actors) {
     contacts->impacts.count = 0;
     TBX_EACH (tbx_contact, contact, &contacts->list) {
-        const tbx_actor *a = tbx_actor_at(actors, contact->collider),
-                        *b = tbx_actor_at(actors, contact->other);
         if (!contact->ends) continue;
-        tbx_shape first = shape_of(a), second = shape_of(b);
-        tbx_impact impact = {tbx_meeting_time(&first, &second), (uint32_t)(contact - contacts->list.items)};
+        tbx_impact impact = {time_of(contacts, actors, contact), (uint32_t)(contact - contacts->list.items)};
         TBX_PUSH(&contacts->impacts, impact);
         if (impact.time > 0 && (scene->work += 500) > scene->max_work) return false;
     }
@@ -270,6 +302,7 @@ void tbx_contacts_free(tbx_contacts *contacts) {
     free(contacts->found.items);
     free(contacts->ended_by.items);
     free(contacts->impacts.items);
+    free(contacts->rewound.items);
     free(contacts->now.items);
     free(contacts->before.items);
 }

@@ -19,12 +19,21 @@ typedef struct {
     bool acts;       // either one does something to what it meets
     bool ends;       // either one ends on impact
     bool first_only; // the collider keeps only its first contact
+    bool rewound;    // it is among the owner's `rewound`
 } tbx_contact;
 
 typedef struct {
     int64_t time;
     uint32_t contact;
 } tbx_impact;
+
+// A compensated actor and a player that met as the former's owner saw them.
+typedef struct {
+    uint32_t slots[2]; // in that order
+    int64_t time;      // see tbx_meeting_time
+} tbx_rewound_pair;
+
+typedef TBX_ARRAY(tbx_rewound_pair) tbx_rewound_pairs;
 
 typedef struct {
     TBX_ARRAY(tbx_contact) list; // colliders by rank, highest first; each one's contacts likewise
@@ -35,6 +44,10 @@ typedef struct {
 
     // The owner sets these as it changes its actors, and detection clears them.
     bool colliders_changed, any_fresh;
+
+    // While the owner is `compensating`, it alone decides which compensated actors meet which players.
+    bool compensating;
+    tbx_rewound_pairs rewound;
 
     size_t counted;                         // against the limit
     tbx_kind_set wanted, wanted_even_inert; // by any collider

@@ -28,6 +28,7 @@ static ratio ratio_of(tbx_unit unit, double tick_rate) {
     case TBX_UNIT_ACCELERATION: return (ratio){TBX_PX, tick_rate * tick_rate};
     case TBX_UNIT_TIME: return (ratio){tick_rate, 1};
     case TBX_UNIT_NUMBER: return (ratio){TBX_ONE, 1};
+    case TBX_UNIT_ANGLE: return (ratio){(double)TBX_FINE_ONE, 1};
     default: return (ratio){1, 1};
     }
 }

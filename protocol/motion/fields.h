@@ -3,6 +3,7 @@
 #define TBX_MOTION_FIELDS_H
 
 #include "motion/fixed.h"
+#include "motion/state.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -14,6 +15,7 @@ typedef enum {
     TBX_UNIT_TIME,         // s, kept in ticks
     TBX_UNIT_NUMBER,       // kept out of TBX_ONE
     TBX_UNIT_DECAY,        // a share lost in a second, kept as the share of TBX_FINE_ONE lost in a tick
+    TBX_UNIT_ANGLE,        // radians, kept out of TBX_FINE_ONE
     TBX_UNIT_WHOLE,
     TBX_UNIT_FLAG,
     TBX_UNIT_CHOICE, // kept as its place among the words
@@ -75,7 +77,9 @@ typedef enum {
     ROW(step_height,   LENGTH,       0,        0,       4096,     true,  NULL)                            \
     ROW(mass,          NUMBER,       0,        0.001,   1e6,      true,  NULL)                            \
     ROW(bounciness,    NUMBER,       0,        0,       1,        true,  NULL)                            \
-    ROW(drag,          DECAY,        0,        0,       1,        true,  NULL)
+    ROW(drag,          DECAY,        0,        0,       1,        true,  NULL)                            \
+    ROW(angle,         ANGLE,        0,        -1e6,    1e6,      false, NULL)                            \
+    ROW(compensated,   FLAG,         0,        0,       1,        false, NULL)
 // clang-format on
 
 #define TBX_NO_PICKUP INT32_MIN // a pickup may be worth nothing, or less
@@ -108,6 +112,11 @@ typedef struct {
     };
     tbx_kind_set detects, pushes;
     tbx_fixed path_phase; // added to the distance along its path, so that a change of speed does not move it
+
+    // These come with the kind, and never differ from it.
+    const tbx_state_layout *state; // or NULL
+    uint8_t controller;            // a place among the game's controllers, from 1
+    bool fully_sent; // the game has controllers, so clients get every field, and invisible predicted entities
 } tbx_fields;
 
 typedef struct {
@@ -152,6 +161,16 @@ static inline bool tbx_same_fields(const tbx_fields *a, const tbx_fields *b) {
 // stops them.
 static inline bool tbx_is_body(const tbx_fields *fields) {
     return fields->mass && !fields->solid && !fields->path;
+}
+
+// Clients are told of what is drawn, what stops them, and what their controllers may look for.
+static inline bool tbx_is_sent(const tbx_fields *fields) {
+    return fields->visible || fields->solid || (fields->predict && fields->fully_sent);
+}
+
+static inline void tbx_start_state(const tbx_fields *fields, double *state) {
+    state[0] = (double)fields->angle / (double)TBX_FINE_ONE;
+    tbx_state_restart(fields->state, state);
 }
 
 static inline tbx_vec tbx_size_of(const tbx_fields *fields) {

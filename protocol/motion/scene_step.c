@@ -130,6 +130,9 @@ bool tbx_scene_step(tbx_scene *scene, tbx_actors actors, tbx_contacts *contacts,
     step_movers(&self);
     scene->touching.count = 0;
     if (scene->any_body) tbx_step_bodies(scene, actors, take_motion, &self);
+    contacts->rewound.count = 0;
+    contacts->compensating = listener->compensate != NULL;
+    if (listener->compensate) listener->compensate(listener->context);
     if (tbx_scene_is_overworked(scene) || !tbx_contacts_detect(contacts, scene, actors)) return false;
     board_carriers(&self, contacts);
     return true;

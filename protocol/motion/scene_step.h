@@ -14,6 +14,7 @@ typedef struct {
     void (*end)(void *context, tbx_actor *actor, tbx_step_result result); // it despawned or was crushed
     void (*contact)(void *context, const tbx_contact *contact);           // one that begins or has an effect
     void *context;
+    void (*compensate)(void *context); // once all has moved, to fill the contacts' `rewound`; or NULL
 } tbx_step_listener;
 
 // Returns false past the scene's `max_work`, or TBX_MAX_CONTACTS. The step is then unfinished.

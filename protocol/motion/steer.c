@@ -63,6 +63,7 @@ static void jump(tbx_body *body, const tbx_fields *fields, bool pressed) {
 
     if (from_ground || from_air) {
         body->velocity.y = -fields->jump;
+        body->jumped = true;
         body->air_jumps_used += from_air;
         body->coyote_ticks = body->jump_buffer_ticks = body->dash_ticks = 0;
         body->jumping = fields->jump_cut > 0;
@@ -91,7 +92,8 @@ static bool dash(tbx_body *body, const tbx_fields *fields, bool pressed) {
 
 void tbx_note_held(tbx_body *body, const tbx_fields *fields, const tbx_input *input) {
     uint32_t used = (fields->jump ? TBX_BUTTON_JUMP : 0) | (fields->dash ? TBX_BUTTON_DASH : 0);
-    body->held = fields->control == TBX_CONTROL_NONE ? 0 : input->buttons & used;
+    if (fields->control == TBX_CONTROL_NONE) used = 0;
+    body->held = fields->controller ? input->buttons : input->buttons & used;
 }
 
 static bool obey(tbx_body *body, const tbx_fields *fields, const tbx_input *input) {

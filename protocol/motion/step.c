@@ -22,7 +22,10 @@ static bool keeps_velocity(const tbx_body *body, const tbx_fields *fields, tbx_f
 
 static inline tbx_vec drive(tbx_body *body, const tbx_fields *fields, const tbx_input *input,
                             const tbx_scene *scene) {
-    if (!keeps_velocity(body, fields, scene->max_speed)) tbx_steer(body, fields, input, scene->max_speed);
+    if (body->steered)
+        body->steered = false;
+    else if (!keeps_velocity(body, fields, scene->max_speed))
+        tbx_steer(body, fields, input, scene->max_speed);
     return take_external_motion(body);
 }
 

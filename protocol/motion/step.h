@@ -25,7 +25,7 @@ tbx_motion tbx_step(tbx_body *body, const tbx_fields *fields, const tbx_input *i
 
 // Whether an entity's fields alone will move it. Any other entity rests until it is given a velocity.
 static inline bool tbx_is_driven(const tbx_fields *fields) {
-    return fields->control || fields->gravity || fields->path || fields->mass;
+    return fields->control || fields->gravity || fields->path || fields->mass || fields->controller;
 }
 
 static inline tbx_shape tbx_shape_of(const tbx_body *body, const tbx_fields *fields, tbx_vec moved) {

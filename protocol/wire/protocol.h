@@ -20,6 +20,8 @@ enum {
     TBX_MAX_ENTITIES = 65536,
     TBX_MAX_PLAYERS = 1024,
     TBX_MAX_TEAMS = 8,
+    TBX_MAX_CONTROLLERS = 32,
+    TBX_MAX_CONTROLLER_BYTES = 64 << 10,
     TBX_MAX_WALLS_SENT = (1 << 20) + TBX_MAX_ENTITIES, // a level's, and those among the game's objects
     TBX_MAX_WAYPOINTS = 1 << 20,                       // over all of a game's paths
     TBX_CODE_LENGTH = 6,

@@ -39,6 +39,8 @@ int64_t tbx_round_clock(const tbx_round_state *round, int64_t tick);
 typedef enum { TBX_EVENT_TYPES(TBX_EVENT_TYPE) TBX_EVENT_TYPE_COUNT } tbx_event_type;
 extern const char *const tbx_event_names[TBX_EVENT_TYPE_COUNT];
 
+enum { TBX_FROM_CONTROLLER = 1 }; // as a custom event's value: its own client may have predicted it
+
 typedef struct {
     int64_t tick, type, entity, other, value;
     int64_t x, y; // whole pixels

@@ -3,8 +3,8 @@
 
 #include "game/files/files.h"
 #include "game/level.h"
-#include "game/sandbox/sandbox.h"
 #include "game/sections.h"
+#include "sandbox/sandbox.h"
 
 #include <string.h>
 
@@ -118,6 +118,14 @@ static bool build_levels(game_loader *load) {
     return true;
 }
 
+static bool check_controllers(const tbx_game *game, tbx_error *error) {
+    if (game->controllers.count == 0) return true;
+    tbx_controllers *controllers = tbx_game_load_controllers(game, NULL, NULL, error);
+    bool sound = controllers != NULL;
+    tbx_controllers_free(controllers);
+    return sound;
+}
+
 static bool load_source(tbx_game *game, const char *only_level, tbx_error *error) {
     game_loader load = {game, error};
     tbx_sandbox *sandbox = tbx_sandbox_new(&(tbx_sandbox_options){.memory_bytes = TBX_LOAD_MEMORY});
@@ -126,7 +134,7 @@ static bool load_source(tbx_game *game, const char *only_level, tbx_error *error
     tbx_sandbox_free(sandbox);
     if (only_level) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text(only_level)});
     if (!game->name) game->name = tbx_clone_text("game");
-    sound = sound && build_levels(&load);
+    sound = sound && check_controllers(game, error) && build_levels(&load);
 
     tbx_objects_free(&load.listed);
     TBX_EACH (tbx_map_alias, alias, &load.aliases) free((char *)alias->word);
@@ -152,7 +160,7 @@ bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error) {
 }
 
 void tbx_game_free(tbx_game *game) {
-    TBX_EACH (tbx_kind, kind, &game->kinds) free(kind->name);
+    TBX_EACH (tbx_kind, kind, &game->kinds) free((tbx_state_layout *)kind->fields.state);
     TBX_EACH (tbx_level, level, &game->levels) tbx_level_free(level);
     free(game->name);
     free(game->file);
@@ -160,9 +168,11 @@ void tbx_game_free(tbx_game *game) {
     free(game->source.items);
     free(game->kinds.items);
     free(game->levels.items);
+    tbx_controller_files_free(&game->controllers);
     tbx_paths_free(&game->paths);
     tbx_texts_free(&game->buttons);
     tbx_texts_free(&game->teams);
+    tbx_texts_free(&game->kind_names);
     tbx_texts_free(&game->warnings);
     tbx_texts_free(&game->files);
     *game = (tbx_game){0};

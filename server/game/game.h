@@ -2,19 +2,19 @@
 #ifndef TBX_GAME_GAME_H
 #define TBX_GAME_GAME_H
 
+#include "controller/controllers.h"
 #include "game/tiled/map.h"
 #include "motion/fields.h"
 #include "motion/scene.h"
 #include "wire/protocol.h"
 
-enum { TBX_KIND_WALL, TBX_KIND_SPAWN, TBX_KIND_PLAYER };
 enum { TBX_SCORING_PLAYER, TBX_SCORING_TEAM, TBX_SCORING_SHARED };
 
 // The limits that apply while game.lua loads.
 enum { TBX_LOAD_INSTRUCTIONS = 200 * 1000 * 1000, TBX_LOAD_MEMORY = 256 << 20, TBX_MAX_LEVELS = 64 };
 
 typedef struct {
-    char *name;
+    const char *name; // in the game's `kind_names`
     tbx_fields fields;
     tbx_fields as_player; // a player detects every kind unless told otherwise
     // Of the fields added since the first release, those that it sets. Tiled's properties set only these.
@@ -68,9 +68,10 @@ typedef struct {
     bool has_rules;
     uint32_t hooks; // a bit for each tbx_hook in `on`
     tbx_settings settings;
-    tbx_texts buttons, teams;
+    tbx_texts buttons, teams, kind_names;
     TBX_ARRAY(tbx_kind) kinds;
     TBX_ARRAY(tbx_level) levels;
+    tbx_controller_files controllers; // named by their paths
     tbx_paths paths;
     size_t waypoints; // over all paths
     tbx_texts warnings;
@@ -87,6 +88,11 @@ bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error);
 
 void tbx_game_free(tbx_game *game);
 
+// Loads its controllers for one match. `print` may be NULL.
+tbx_controllers *tbx_game_load_controllers(const tbx_game *game,
+                                           void (*print)(void *context, const char *line), void *context,
+                                           tbx_error *error);
+
 // These return an index from 0, or -1 if the name is unknown.
 int tbx_find_kind(const tbx_game *game, const char *name);
 int tbx_find_text(const tbx_texts *texts, const char *text);
@@ -97,6 +103,10 @@ static inline bool tbx_is_bare_map(const tbx_game *game) {
 
 static inline int tbx_tick_rate(const tbx_game *game) {
     return (int)game->settings.tick_rate;
+}
+
+static inline tbx_vocabulary tbx_game_vocabulary(const tbx_game *game) {
+    return (tbx_vocabulary){tbx_tick_rate(game), &game->kind_names, &game->teams, &game->buttons};
 }
 
 // Ticks from one snapshot to the next.

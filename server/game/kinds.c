@@ -2,8 +2,8 @@
 #include "game/sections.h"
 
 #include "game/level.h"
-#include "game/sandbox/sandbox.h"
 #include "motion/polygon.h"
+#include "sandbox/sandbox.h"
 
 #include <string.h>
 
@@ -116,7 +116,9 @@ static bool read_fields(tbx_table_cursor *cursor, tbx_fields *fields, const char
 }
 
 static void add_kind(tbx_game *game, const char *name) {
-    TBX_PUSH(&game->kinds, (tbx_kind){tbx_clone_text(name), tbx_default_fields(tbx_tick_rate(game))});
+    char *kept = tbx_clone_text(name);
+    TBX_PUSH(&game->kind_names, kept);
+    TBX_PUSH(&game->kinds, (tbx_kind){kept, tbx_default_fields(tbx_tick_rate(game))});
 }
 
 static bool declare_kind(tbx_table_cursor *cursor, const char *name, void *game) {
@@ -130,11 +132,14 @@ static bool declare_kind(tbx_table_cursor *cursor, const char *name, void *game)
 }
 
 static bool define_kind(tbx_table_cursor *cursor, const char *name, void *context) {
-    static const char *const other_keys[] = {"detects", "pushes", "data", NULL};
+    static const char *const other_keys[] = {"detects", "pushes", "data", "controller", "state", NULL};
     tbx_game *game = context;
     int index = tbx_find_kind(game, name);
     tbx_kind *kind = &game->kinds.items[index];
-    if (!read_fields(cursor, &kind->fields, other_keys)) return false;
+    if (!read_fields(cursor, &kind->fields, other_keys) ||
+        !tbx_read_key(cursor, "controller", tbx_read_controller, &kind->fields) ||
+        !tbx_read_key(cursor, "state", tbx_read_state, &kind->fields))
+        return false;
     kind->as_player = kind->fields;
     for (int field = TBX_FIRST_RELEASE_FIELDS; field < TBX_FIELD_COUNT; field++)
         kind->declares[field] = tbx_cursor_has(cursor, tbx_field_table[field].name);
@@ -158,6 +163,8 @@ bool tbx_read_kinds(tbx_table_cursor *cursor) {
     add_kind(game, "player");
     game->kinds.items[TBX_KIND_WALL].fields.solid = TBX_SOLID_YES;
     if (!tbx_read_key(cursor, "kinds", read_all_kinds, game)) return false;
+    TBX_EACH (tbx_kind, kind, &game->kinds)
+        kind->fields.fully_sent = kind->as_player.fully_sent = game->controllers.count > 0;
     const tbx_fields *player = &game->kinds.items[TBX_KIND_PLAYER].fields;
     return (player->w && player->h) ||
            TBX_CURSOR_FAIL(cursor, "kinds.player: expected a kind with w and h, or a radius");

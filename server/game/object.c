@@ -1,6 +1,6 @@
 // Works out a level object's fields from its kind, its shape in Tiled and its properties.
+#include "binding/value.h"
 #include "game/level.h"
-#include "game/value.h"
 #include "text/printable.h"
 #include "wire/control.h"
 

@@ -1,7 +1,7 @@
 // Walks the table that game.lua returned, and tracks the current key for error messages.
 #include "game/table_cursor.h"
 
-#include "game/sandbox/sandbox.h"
+#include "sandbox/sandbox.h"
 
 #include <lauxlib.h>
 #include <stdio.h>

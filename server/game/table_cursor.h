@@ -3,10 +3,10 @@
 #ifndef TBX_GAME_TABLE_CURSOR_H
 #define TBX_GAME_TABLE_CURSOR_H
 
+#include "binding/value.h"
 #include "game/game.h"
-#include "game/suggestions.h"
-#include "game/value.h"
 #include "text/printable.h"
+#include "text/suggestions.h"
 
 typedef struct {
     lua_State *lua;

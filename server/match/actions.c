@@ -31,6 +31,22 @@ void tbx_spawn(tbx_match *match, tbx_entity *entity) {
         tbx_emit(match, TBX_ON_SPAWN, entity, NULL, 0);
 }
 
+tbx_entity *tbx_spawn_new(tbx_match *match, const tbx_new_actor *spawned, tbx_ref owner, uint8_t team) {
+    tbx_world *world = &match->world;
+    tbx_entity *entity = tbx_world_add(world, spawned->kind, &match->game->kinds.items[spawned->kind].fields);
+    if (!entity) return NULL;
+    if (spawned->own_fields) tbx_world_copy_fields(world, entity, &spawned->fields);
+    entity->home = spawned->at;
+    entity->home_velocity = tbx_xy(spawned->fields.vx, spawned->fields.vy);
+    entity->owner = owner;
+    entity->team = team;
+    tbx_spawn(match, entity);
+    tbx_entity_set_angle(entity, spawned->state[0]);
+    for (size_t place = 1; place <= tbx_state_count(entity->fields->state); place++)
+        entity->state[place] = spawned->state[place];
+    return entity;
+}
+
 static void retire(tbx_match *match, tbx_entity *entity) {
     int64_t respawn = entity->fields->respawn;
     tbx_world_set_life(&match->world, entity,

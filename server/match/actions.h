@@ -11,6 +11,9 @@ tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *ent
 // Brings it to life at its home, or the nearest free place.
 void tbx_spawn(tbx_match *match, tbx_entity *entity);
 
+// Adds an entity and spawns it. Returns NULL at the limit of entities.
+tbx_entity *tbx_spawn_new(tbx_match *match, const tbx_new_actor *spawned, tbx_ref owner, uint8_t team);
+
 // Takes it out of play quietly, until it respawns. For a player this is a death.
 void tbx_despawn(tbx_match *match, tbx_entity *entity);
 

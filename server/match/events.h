@@ -35,9 +35,8 @@ tbx_span tbx_event_data(const tbx_events *events, const tbx_event *event);
 void tbx_events_clear(tbx_events *events);
 void tbx_events_free(tbx_events *events);
 
-// Clients are told of what is drawn, and of what stops them.
 static inline bool tbx_is_seen(const tbx_entity *entity) {
-    return entity->fields->visible || entity->fields->solid;
+    return tbx_is_sent(entity->fields);
 }
 
 #endif

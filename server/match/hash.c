@@ -4,7 +4,7 @@
 #include "match/hash.h"
 
 // Where each list's weights start. The gaps leave the lists room to grow.
-enum { ENTITY_WEIGHTS = 0, BODY_WEIGHTS = 1000, FIELD_WEIGHTS = 2000 };
+enum { ENTITY_WEIGHTS = 0, BODY_WEIGHTS = 1000, FIELD_WEIGHTS = 2000, STATE_WEIGHTS = 3000 };
 
 // Odd, so that no change to one number can leave the sum as it was.
 static inline uint64_t weight(size_t place) {
@@ -41,6 +41,18 @@ static uint64_t own_fields_sum(const tbx_fields *fields, const tbx_fields *kind)
     return fields == kind ? 0 : fields_sum(fields) - fields_sum(kind);
 }
 
+static uint64_t state_sum(const tbx_entity *entity) {
+    if (!entity->state) return 0;
+    int64_t bits[TBX_STATE_NUMBERS];
+    size_t count = 1 + tbx_state_count(entity->fields->state);
+    memcpy(bits, entity->state, count * sizeof *bits);
+    uint64_t sum = 0;
+    // A double's low bits are often all zero, so the high ones are folded in.
+    for (size_t place = 0; place < count; place++)
+        sum += ((uint64_t)bits[place] ^ (uint64_t)bits[place] >> 32) * weight(STATE_WEIGHTS + place);
+    return sum;
+}
+
 static uint64_t add_entity(uint64_t hash, const tbx_game *game, const tbx_entity *entity) {
     // clang-format off
     const int64_t numbers[] = {
@@ -50,6 +62,7 @@ static uint64_t add_entity(uint64_t hash, const tbx_game *game, const tbx_entity
     // clang-format on
     hash = tbx_hash(hash, weighted_sum(numbers, TBX_COUNT(numbers), ENTITY_WEIGHTS) +
                               weighted_sum(entity->body.numbers, TBX_BODY_NUMBERS, BODY_WEIGHTS) +
+                              state_sum(entity) +
                               own_fields_sum(entity->fields, &game->kinds.items[entity->kind].fields));
     return add_bytes(hash, entity->values.items, entity->values.count);
 }

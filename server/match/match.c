@@ -27,6 +27,8 @@ void tbx_match_free(tbx_match *match) {
     tbx_world_free(&match->world);
     tbx_bot_map_free(&match->bot_map);
     tbx_history_free(&match->history);
+    tbx_compensation_free(&match->compensation);
+    tbx_controllers_free(match->controllers);
     tbx_events_free(&match->events);
     free(match->values.items);
     free(match->failure);
@@ -35,7 +37,10 @@ void tbx_match_free(tbx_match *match) {
 
 static void play(tbx_match *match) {
     tbx_respawn_due(match);
+    const tbx_controller_effects *effects = tbx_run_controllers(match);
+    if (match->failure) return;
     tbx_step_world(match);
+    if (effects) tbx_spawn_for_controllers(match, effects);
     tbx_despawn_expired(match);
     TBX_CALL_RULES(match, tick);
     tbx_check_round_end(match);
@@ -53,7 +58,7 @@ void tbx_match_tick(tbx_match *match) {
     tbx_world_sweep(&match->world);
     tbx_watch_state_timers(match);
 
-    tbx_history_record(&match->history, &match->world);
+    if (match->rules || match->world.any_compensated) tbx_history_record(&match->history, &match->world);
     match->tick++;
 }
 

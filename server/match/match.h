@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "match/events.h"
-#include "world/query.h"
+#include "world/compensation.h"
 
 typedef struct {
     tbx_random random;
@@ -54,7 +54,8 @@ struct tbx_match {
     const tbx_game *game;
     const tbx_level *level, *next_level;
     tbx_rules *rules;
-    int64_t tick; // the one running, or else the next
+    tbx_controllers *controllers; // or NULL
+    int64_t tick;                 // the one running, or else the next
     tbx_round_state round;
     tbx_state entering; // while the old state's exit hooks run, the new one; else the current one
     bool has_request;
@@ -63,11 +64,12 @@ struct tbx_match {
     tbx_world world;
     tbx_bot_map bot_map;
     tbx_history history;
+    tbx_compensation compensation;
     tbx_events events;
     tbx_bytes values; // packed, for clients
     tbx_random random;
-    tbx_error *failure; // set once the match cannot go on
-    int64_t script_ns;  // all the time spent in its rules, for the host to report; no part of its state
+    tbx_error *failure;               // set once the match cannot go on
+    int64_t rules_ns, controllers_ns; // all the time spent in each, for the host to report; not match state
 };
 
 typedef struct {

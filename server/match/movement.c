@@ -1,6 +1,8 @@
 // Moving a match's entities: respawns, and the scene step with what follows from it.
 #include "match/steps.h"
 
+#include "world/near_bodies.h"
+
 static void respawn(tbx_match *match, int64_t clock, bool solids) {
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
         if (entity->life != TBX_LIFE_DEAD || !entity->fields->solid == solids) continue;
@@ -58,10 +60,16 @@ void tbx_push_with_solids(tbx_match *match, const tbx_solid_move *moves, size_t 
     world->scene.solids_stale = true;
 }
 
+static void compensate(void *context) {
+    tbx_match *match = context;
+    tbx_compensate(&match->compensation, &match->world, &match->history, tbx_near_body_limit(match->game));
+}
+
 void tbx_step_world(tbx_match *match) {
     tbx_world *world = &match->world;
     tbx_world_forget_rule_moves(world);
-    const tbx_step_listener listener = {emit_bump, end_entity, tbx_react_to_contact, match};
+    const tbx_step_listener listener = {emit_bump, end_entity, tbx_react_to_contact, match,
+                                        world->any_compensated ? compensate : NULL};
     if (!tbx_scene_step(&world->scene, TBX_ACTORS(&world->entities), &world->contacts, &listener) &&
         tbx_within_work_limit(match))
         tbx_match_fail(match, "too many things in one place: past the limit of a million contacts a tick");

@@ -7,7 +7,8 @@ static void clear_world(tbx_match *match) {
         if (entity->id && !entity->player) tbx_world_set_life(world, entity, TBX_LIFE_REMOVED);
     tbx_world_sweep(world);
     tbx_contacts_forget(&match->world.contacts);
-    tbx_history_reset(&match->history, match->rules ? (size_t)match->game->settings.rewind : 0);
+    bool may_rewind = match->rules || match->controllers;
+    tbx_history_reset(&match->history, may_rewind ? (size_t)match->game->settings.rewind : 0);
 }
 
 static void load_next_level(tbx_match *match) {

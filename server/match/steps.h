@@ -28,6 +28,10 @@ void tbx_bot_map_free(tbx_bot_map *map);
 void tbx_respawn_due(tbx_match *match);
 void tbx_step_world(tbx_match *match);
 
+// controllers.c
+const tbx_controller_effects *tbx_run_controllers(tbx_match *match); // NULL if it has none, or they fail
+void tbx_spawn_for_controllers(tbx_match *match, const tbx_controller_effects *effects);
+
 // reactions.c
 void tbx_react_to_contact(void *context, const tbx_contact *contact);
 void tbx_despawn_expired(tbx_match *match);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char CLASS[] = "entity";
+static const char CLASS[] = TBX_ENTITY_CLASS;
 
 void tbx_push_entity(lua_State *lua, const tbx_entity *entity) {
     if (!entity) {
@@ -27,10 +27,10 @@ void tbx_push_entity(lua_State *lua, const tbx_entity *entity) {
     lua_remove(lua, -2);
 }
 
-bool tbx_is_entity(lua_State *lua, int index, uint32_t *id) {
-    const tbx_ref *handle = luaL_testudata(lua, index, CLASS);
-    if (handle) *id = handle->id;
-    return handle != NULL;
+int64_t tbx_check_score(lua_State *lua, int index) {
+    static const tbx_field_def row = {"score", TBX_UNIT_WHOLE, 0, -(double)TBX_MAX_SCORE,
+                                      (double)TBX_MAX_SCORE};
+    return tbx_check_number(lua, index, row.name, &row);
 }
 
 // As luaL_checkudata, but without its slow look-up by name: every read of a field calls this twice.
@@ -240,7 +240,7 @@ void tbx_open_entities(lua_State *lua) {
         lua_pushinteger(lua, field);
         lua_setfield(lua, -2, tbx_field_table[field].name);
     }
-    // These properties hide the kind's `health`, `vx` and `vy`, which are only starting values.
+    // These properties hide the kind's `health`, `vx`, `vy` and `angle`, which are only starting values.
     for (const tbx_property *property = tbx_entity_properties; property->name; property++) {
         lua_pushlightuserdata(lua, (void *)property);
         lua_setfield(lua, -2, property->name);

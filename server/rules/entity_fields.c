@@ -1,23 +1,10 @@
 // An entity's fields, as a script reads and sets them.
-#include "motion/steer.h"
 #include "rules/binding.h"
 
 #include <string.h>
 
-static int rate_of(lua_State *lua) {
-    return tbx_tick_rate(tbx_match_of(lua)->game);
-}
-
 void tbx_get_field(lua_State *lua, const tbx_entity *entity, int field) {
-    tbx_value_push(lua, &tbx_field_table[field], entity->fields->values[field], rate_of(lua));
-}
-
-void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value) {
-    tbx_error error;
-    tbx_value given =
-        lua_isnil(lua, value) ? (tbx_value){TBX_VALUE_BOOLEAN, 0, NULL} : tbx_value_at(lua, value);
-    if (!tbx_field_set(fields, field, given, rate_of(lua), &error))
-        tbx_raise(lua, "%s: %.400s", tbx_field_table[field].name, error.text);
+    tbx_value_push(lua, &tbx_field_table[field], entity->fields->values[field], tbx_rate_of(lua));
 }
 
 // A new size must fit where the entity is, and a new speed must not move it along its path.
@@ -58,20 +45,6 @@ void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field) 
         __VA_ARGS__;                                                        \
     }
 
-static void push_speed(lua_State *lua, tbx_fixed step_velocity) {
-    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_SPEED, step_velocity, rate_of(lua)));
-}
-
-static void push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
-    lua_pushnumber(lua, (double)tbx_stick(tbx_xy(x, y), TBX_PX).on[axis] / (double)TBX_PX);
-}
-
-static void push_facing(lua_State *lua, const tbx_entity *entity, tbx_axis axis) {
-    lua_pushnumber(
-        lua, (double)tbx_facing(&entity->body, entity->fields, tbx_actor_input(&entity->actor)).on[axis] /
-                 (double)TBX_ONE);
-}
-
 static void set_position(lua_State *lua, tbx_entity *entity, tbx_axis axis, tbx_fixed place) {
     tbx_note_placing(lua, entity);
     entity->body.at.on[axis] = place;
@@ -103,7 +76,7 @@ static void set_max_health(lua_State *lua, tbx_entity *entity, int value) {
 
 static void get_safe_for(lua_State *lua, tbx_entity *entity) {
     int64_t ticks = tbx_max(entity->safe_until - tbx_match_clock(tbx_match_of(lua)), 0);
-    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_TIME, ticks, rate_of(lua)));
+    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_TIME, ticks, tbx_rate_of(lua)));
 }
 
 static void set_safe_for(lua_State *lua, tbx_entity *entity, int value) {
@@ -186,8 +159,9 @@ GETTER(cx,         tbx_push_px(lua, tbx_box_centre(tbx_entity_box(entity)).x))
 GETTER(cy,         tbx_push_px(lua, tbx_box_centre(tbx_entity_box(entity)).y))
 GETTER(home_x,     tbx_push_px(lua, entity->home.x))
 GETTER(home_y,     tbx_push_px(lua, entity->home.y))
-GETTER(vx,         push_speed(lua, entity->body.velocity.x))
-GETTER(vy,         push_speed(lua, entity->body.velocity.y))
+GETTER(vx,         tbx_push_speed(lua, entity->body.velocity.x))
+GETTER(vy,         tbx_push_speed(lua, entity->body.velocity.y))
+GETTER(angle,      lua_pushnumber(lua, tbx_actor_angle(&entity->actor)))
 GETTER(kind,       lua_pushstring(lua, tbx_match_of(lua)->game->kinds.items[entity->kind].name))
 GETTER(name,       lua_pushstring(lua, entity->name))
 GETTER(team,       lua_pushstring(lua, entity->team ? tbx_match_of(lua)->game->teams.items[entity->team - 1] : NULL))
@@ -200,14 +174,14 @@ GETTER(grounded,   lua_pushboolean(lua, entity->body.grounded))
 GETTER(is_player,  lua_pushboolean(lua, entity->player != NULL))
 GETTER(is_bot,     lua_pushboolean(lua, entity->player && entity->player->is_bot))
 GETTER(away,       lua_pushboolean(lua, entity->player && entity->player->away))
-GETTER(move_x,     push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_X))
-GETTER(move_y,     push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_Y))
-GETTER(aim_x,      push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_X))
-GETTER(aim_y,      push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_Y))
+GETTER(move_x,     tbx_push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_X))
+GETTER(move_y,     tbx_push_stick(lua, tbx_actor_input(&entity->actor)->move_x, tbx_actor_input(&entity->actor)->move_y, TBX_Y))
+GETTER(aim_x,      tbx_push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_X))
+GETTER(aim_y,      tbx_push_stick(lua, tbx_actor_input(&entity->actor)->aim_x, tbx_actor_input(&entity->actor)->aim_y, TBX_Y))
 GETTER(detects,    push_kinds(lua, &entity->fields->detects))
 GETTER(pushes,     push_kinds(lua, &entity->fields->pushes))
-GETTER(facing_x,   push_facing(lua, entity, TBX_X))
-GETTER(facing_y,   push_facing(lua, entity, TBX_Y))
+GETTER(facing_x,   tbx_push_facing(lua, &entity->actor, TBX_X))
+GETTER(facing_y,   tbx_push_facing(lua, &entity->actor, TBX_Y))
 
 SETTER(x,      set_position(lua, entity, TBX_X, tbx_check_coordinate(lua, value, "x")))
 SETTER(y,      set_position(lua, entity, TBX_Y, tbx_check_coordinate(lua, value, "y")))
@@ -217,6 +191,7 @@ SETTER(home_x, entity->home.x = tbx_check_coordinate(lua, value, "home_x"))
 SETTER(home_y, entity->home.y = tbx_check_coordinate(lua, value, "home_y"))
 SETTER(vx,     set_velocity(entity, TBX_X, tbx_check_speed(lua, value, "vx")))
 SETTER(vy,     set_velocity(entity, TBX_Y, tbx_check_speed(lua, value, "vy")))
+SETTER(angle,  tbx_entity_set_angle(entity, tbx_check_angle(lua, value)))
 SETTER(team,   tbx_set_team(tbx_match_of(lua), entity, tbx_check_team(lua, value)))
 SETTER(owner,  entity->owner = tbx_world_ref(&tbx_match_of(lua)->world, tbx_optional_entity(lua, value)))
 SETTER(score,  entity->score = tbx_check_score(lua, value))
@@ -226,10 +201,11 @@ SETTER(score,  entity->score = tbx_check_score(lua, value))
 const tbx_property tbx_entity_properties[] = {
     WRITE(x), WRITE(y), WRITE(cx), WRITE(cy), WRITE(home_x), WRITE(home_y), WRITE(vx), WRITE(vy),
     WRITE(kind), WRITE(name), WRITE(team), WRITE(owner), WRITE(score), WRITE(health), WRITE(max_health),
-    WRITE(safe_for), WRITE(detects), WRITE(pushes),
+    WRITE(safe_for), WRITE(detects), WRITE(pushes), WRITE(angle),
     READ(alive), READ(grounded), READ(tiled_id), READ(facing_x), READ(facing_y),
     READ(is_player), READ(is_bot), READ(away), READ(options), READ(move_x), READ(move_y), READ(aim_x), READ(aim_y),
     {"data", tbx_push_entity_data, tbx_set_entity_data}, {"shared", tbx_push_shared, tbx_set_shared},
+    {"state", tbx_push_entity_state, tbx_set_entity_state},
     {NULL, NULL, NULL},
 };
 // clang-format on

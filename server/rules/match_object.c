@@ -52,14 +52,9 @@ static int set_team_score(lua_State *lua) {
 
 static int send_event(lua_State *lua, const tbx_entity *about, uint32_t audience, int name_at) {
     tbx_match *match = tbx_match_of(lua);
-    const char *name = tbx_check_name(lua, name_at, "an event's name", TBX_MAX_NAME);
     uint8_t buffer[TBX_MAX_DATA];
     tbx_writer data = TBX_WRITER(buffer);
-    if (!lua_isnoneornil(lua, name_at + 1)) tbx_pack_value(lua, name_at + 1, &data);
-    if (data.overflowed)
-        tbx_raise(lua, "%s: past the limit of %d bytes of data for an event", name, TBX_MAX_DATA);
-    // The event is queued for every client, so it is charged for far more than the work done here.
-    tbx_sandbox_charge(lua, 200 + 4 * (int64_t)data.size);
+    const char *name = tbx_read_event_arguments(lua, name_at, &data);
     tbx_emit(match, TBX_ON_CUSTOM, about, NULL, 0)->audience = audience;
     tbx_events_attach(&match->events, tbx_span_of(name), tbx_written(&data));
     return 0;

@@ -1,48 +1,23 @@
 // The match's queries: `area`, `blocked`, `ray`, `all`, `find`, `entity` and `spawn_points`.
-#include "motion/wide.h"
 #include "rules/binding.h"
 #include "world/near_bodies.h"
 
 #include <string.h>
 
-static int by_value(const void *a, const void *b) {
-    return TBX_ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+static void push_referred(lua_State *lua, tbx_ref ref) {
+    tbx_push_entity(lua, tbx_world_find(&tbx_match_of(lua)->world, ref));
 }
 
-// Pushes the entities found, oldest first. Slot order would not do, because slots are reused.
 static int push_found(lua_State *lua) {
-    const tbx_binding *binding = tbx_binding_of(lua);
-    const tbx_entity *entities = binding->match->world.entities.items;
-    size_t count = binding->found.count;
-    tbx_sandbox_charge(lua, 5 * (int64_t)count);
-    uint64_t *keys = lua_newuserdatauv(lua, count * sizeof *keys, 0);
-    for (size_t index = 0; index < count; index++)
-        keys[index] = (uint64_t)entities[binding->found.items[index]].id << 32 | binding->found.items[index];
-    qsort(keys, count, sizeof *keys, by_value);
-    lua_createtable(lua, (int)count, 0);
-    for (size_t index = 0; index < count; index++) {
-        tbx_push_entity(lua, &entities[(uint32_t)keys[index]]);
-        lua_rawseti(lua, -2, (lua_Integer)index + 1);
-    }
+    tbx_binding *binding = tbx_binding_of(lua);
+    tbx_push_actors(lua, TBX_ACTORS(&binding->match->world.entities), &binding->found, push_referred);
     return 1;
-}
-
-static tbx_fixed coordinate(lua_State *lua, const char *name) {
-    tbx_push_field(lua, 2, name);
-    return tbx_check_coordinate(lua, -1, name);
-}
-
-static tbx_vec point(lua_State *lua, const char *x_name, const char *y_name) {
-    tbx_fixed x = coordinate(lua, x_name);
-    return tbx_xy(x, coordinate(lua, y_name));
 }
 
 static tbx_query read_query(lua_State *lua) {
     const tbx_match *match = tbx_match_of(lua);
-    tbx_query query = {.every_kind = !tbx_push_field(lua, 2, "kind")};
-    if (!query.every_kind) query.kinds = tbx_check_kinds(lua, -1);
-    if (tbx_push_field(lua, 2, "ignore")) query.ignored = tbx_check_entity(lua, lua_gettop(lua))->id;
-    if (tbx_push_field(lua, 2, "ignore_team")) query.ignored_team = tbx_check_team(lua, -1);
+    tbx_query query = {.filter = tbx_read_filter(lua)};
+    if (tbx_push_field(lua, 2, "ignore")) query.filter.ignored = tbx_check_entity(lua, lua_gettop(lua))->id;
     if (tbx_push_field(lua, 2, "seen_by")) {
         const tbx_player *viewer = tbx_check_player(lua, lua_gettop(lua));
         query.viewer = tbx_player_entity(match, viewer);
@@ -52,22 +27,12 @@ static tbx_query read_query(lua_State *lua) {
     return query;
 }
 
-static tbx_shape read_area(lua_State *lua) {
-    tbx_vec at = point(lua, "x", "y");
-    if (!tbx_push_field(lua, 2, "radius"))
-        return (tbx_shape){tbx_box_swept((tbx_box){at, at}, point(lua, "w", "h"))};
-    tbx_fixed radius = tbx_check_number(lua, -1, "radius", &tbx_field_table[TBX_FIELD_radius]);
-    if (tbx_push_field(lua, 2, "w") || tbx_push_field(lua, 2, "h"))
-        tbx_raise(lua, "expected w and h, or radius, but not both");
-    return (tbx_shape){tbx_box_grown((tbx_box){at, at}, tbx_xy(radius, radius)), .round = true};
-}
-
 int tbx_lua_area(lua_State *lua) {
     static const char *const keys[] = {"x",    "y",      "w",           "h",      "radius",
                                        "kind", "ignore", "ignore_team", "seen_by"};
     tbx_match *match = tbx_check_match(lua);
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
-    tbx_shape area = read_area(lua);
+    tbx_shape area = tbx_read_area(lua);
     tbx_query query = read_query(lua);
     size_t work = match->world.scene.work;
     tbx_query_area(&match->world, &query, &area, &tbx_binding_of(lua)->found);
@@ -76,39 +41,21 @@ int tbx_lua_area(lua_State *lua) {
 }
 
 int tbx_lua_blocked(lua_State *lua) {
-    static const char *const keys[] = {"x", "y", "w", "h", "radius"};
-    tbx_match *match = tbx_check_match(lua);
-    tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
-    tbx_shape area = read_area(lua);
-    size_t work = match->world.scene.work;
-    lua_pushboolean(lua, tbx_query_blocked(&match->world, &area));
-    tbx_charge_world(lua, work);
-    return 1;
-}
-
-static void set_px(lua_State *lua, const char *name, tbx_fixed length) {
-    tbx_push_px(lua, length);
-    lua_setfield(lua, -2, name);
+    const tbx_match *match = tbx_check_match(lua);
+    return tbx_answer_blocked(lua, TBX_ACTORS(&match->world.entities), 0);
 }
 
 int tbx_lua_ray(lua_State *lua) {
     static const char *const keys[] = {"x", "y", "dx", "dy", "kind", "ignore", "ignore_team", "seen_by"};
     tbx_match *match = tbx_check_match(lua);
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
-    tbx_vec from = point(lua, "x", "y"), way = point(lua, "dx", "dy");
+    tbx_vec from = tbx_read_point(lua, "x", "y"), way = tbx_read_point(lua, "dx", "dy");
     tbx_query query = read_query(lua);
     size_t work = match->world.scene.work;
     tbx_ray_hit hit = tbx_query_ray(&match->world, &query, from, tbx_add(from, way));
     tbx_charge_world(lua, work);
-    if (!hit.hit) {
-        lua_pushnil(lua);
-        return 1;
-    }
-    lua_createtable(lua, 0, 4);
-    set_px(lua, "x", hit.at.x);
-    set_px(lua, "y", hit.at.y);
-    set_px(lua, "distance", tbx_length(tbx_sub(hit.at, from)));
-    tbx_push_entity(lua, tbx_world_find(&match->world, hit.entity));
+    if (!tbx_push_ray_hit(lua, from, &hit)) return 1;
+    push_referred(lua, hit.entity);
     lua_setfield(lua, -2, "entity");
     return 1;
 }
@@ -165,8 +112,8 @@ int tbx_lua_spawn_points(lua_State *lua) {
     TBX_EACH (tbx_object, spawn, &match->level->spawns) {
         tbx_sandbox_charge(lua, 15);
         lua_createtable(lua, 0, 4);
-        set_px(lua, "x", spawn->at.x);
-        set_px(lua, "y", spawn->at.y);
+        tbx_set_px(lua, "x", spawn->at.x);
+        tbx_set_px(lua, "y", spawn->at.y);
         lua_pushstring(lua, spawn->name);
         lua_setfield(lua, -2, "name");
         lua_pushstring(lua, spawn->team ? match->game->teams.items[spawn->team - 1] : NULL);

@@ -23,7 +23,7 @@ static void run(tbx_rules *rules, void (*body)(lua_State *lua, void *argument), 
     tbx_binding *binding = binding_of(rules);
     tbx_error error;
     bool succeeded = tbx_sandbox_run(binding->sandbox, body, argument, &error);
-    binding->match->script_ns = tbx_sandbox_time_ns(binding->sandbox);
+    binding->match->rules_ns = tbx_sandbox_time_ns(binding->sandbox);
     if (succeeded) return;
     ensure_location(binding, &error);
     tbx_match_fail(binding->match, error.text);
@@ -84,7 +84,7 @@ static void free_rules(tbx_rules *rules) {
 }
 
 static void print_line(void *context, const char *line) {
-    const tbx_match_options *options = &((tbx_binding *)context)->options;
+    const tbx_match_options *options = &tbx_binding_around(context)->options;
     if (options->print) options->print(options->context, line);
 }
 
@@ -113,6 +113,7 @@ static void load_rules(lua_State *lua, void *context) {
     const tbx_game *game = binding->match->game;
     tbx_open_entities(lua);
     tbx_open_shared(lua);
+    tbx_open_state(lua);
     tbx_open_timers(lua);
     lua_getglobal(lua, "math");
     lua_getfield(lua, -1, "randomseed");
@@ -136,10 +137,12 @@ static void attach_rules(tbx_match *match, const tbx_match_options *options) {
     tbx_binding *binding = tbx_alloc(1, sizeof *binding);
     binding->rules = (tbx_rules){renew_budget, read_events, change_state, start_round,
                                  tick,         message,     steer_bot,    free_rules};
+    binding->script = (tbx_script){tbx_game_vocabulary(match->game), &match->world.scene};
     binding->match = match;
     binding->rule_line = 1;
     binding->options = *options;
-    binding->sandbox = tbx_sandbox_new(&(tbx_sandbox_options){TBX_RULES_MEMORY, 0, print_line, binding});
+    binding->sandbox =
+        tbx_sandbox_new(&(tbx_sandbox_options){TBX_RULES_MEMORY, 0, print_line, &binding->script});
     match->rules = &binding->rules;
     tbx_sandbox_allow(binding->sandbox, TBX_START_INSTRUCTIONS);
     run(match->rules, load_rules, binding);
@@ -148,6 +151,10 @@ static void attach_rules(tbx_match *match, const tbx_match_options *options) {
 tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options) {
     tbx_match *match = tbx_match_new(game, options->seed, options->first_tick,
                                      options->simulation ? options->simulation : TBX_SIMULATION_VERSION);
+    tbx_error error;
+    if (game->controllers.count > 0 &&
+        !(match->controllers = tbx_game_load_controllers(game, options->print, options->context, &error)))
+        tbx_match_fail(match, error.text);
     if (game->has_rules) attach_rules(match, options);
     tbx_match_open(match);
     return match;

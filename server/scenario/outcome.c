@@ -28,7 +28,7 @@ static void append_item(tbx_bytes *items, json_t *value) {
 }
 
 static json_t *number(double value) {
-    return value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
+    return tbx_is_whole(value) ? json_integer((json_int_t)value) : json_real(value);
 }
 
 static void set_packed(json_t *object, const char *key, tbx_span packed) {
@@ -64,6 +64,16 @@ void tbx_describe_event(tbx_bytes *items, const tbx_match *match, const tbx_even
     append_item(items, item);
 }
 
+static json_t *describe_state(const tbx_state_layout *layout, const double *state) {
+    json_t *values = json_object();
+    for (size_t place = 0; place < layout->count; place++) {
+        double value = state[1 + place];
+        json_object_set_new(values, layout->names[place],
+                            tbx_state_is_boolean(layout, place) ? json_boolean(value != 0) : number(value));
+    }
+    return values;
+}
+
 static json_t *describe_entity(const tbx_game *game, const tbx_entity *entity) {
     const tbx_body *body = &entity->body;
     int rate = tbx_tick_rate(game);
@@ -77,6 +87,9 @@ static json_t *describe_entity(const tbx_game *game, const tbx_entity *entity) {
     if (entity->player)
         json_object_update_new(item, json_pack("{sI sb sb}", "score", (json_int_t)entity->score, "alive",
                                                tbx_is_alive(entity), "grounded", body->grounded));
+    json_object_set_new(item, "angle", number(tbx_actor_angle(&entity->actor)));
+    if (entity->fields->state)
+        json_object_set_new(item, "state", describe_state(entity->fields->state, entity->state));
     if (entity->team) json_object_set_new(item, "team", json_string(game->teams.items[entity->team - 1]));
     set_id(item, "owner", entity->owner.id);
     set_id(item, "tiled_id", tbx_tiled_id(entity));

@@ -1,9 +1,9 @@
 // Reads and checks a scenario.
-#include "game/suggestions.h"
 #include "motion/steer.h"
 #include "scenario/json.h"
 #include "scenario/scenario.h"
 #include "text/printable.h"
+#include "text/suggestions.h"
 
 #include <math.h>
 #include <stdio.h>

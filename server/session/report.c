@@ -40,8 +40,9 @@ void tbx_room_report(tbx_room *room) {
         tbx_metric_add(&server->metrics->bots, status.bots - room->reported_status.bots);
         room->reported_status = status;
     }
-    tbx_metric_add(&server->metrics->script_ns, match->script_ns - room->script_ns_reported);
-    room->script_ns_reported = match->script_ns;
+    int64_t script_ns = match->rules_ns + match->controllers_ns;
+    tbx_metric_add(&server->metrics->script_ns, script_ns - room->script_ns_reported);
+    room->script_ns_reported = script_ns;
     if (match->tick % settings->tick_rate != 0) return;
     TBX_EACH (tbx_seat *, seat, &room->seats) {
         tbx_seat_report(*seat);

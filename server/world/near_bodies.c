@@ -37,7 +37,8 @@ void tbx_near_bodies_offer(tbx_near_bodies *nearest, const tbx_entity *entity) {
 // Predicting another player costs bytes, and shows a correction whenever its input changes. One that passes
 // through this player is worth predicting only while it may push something nearby.
 static bool can_affect_player(const tbx_near_bodies *nearest, const tbx_entity *entity, int64_t sixths) {
-    if (!entity->player || tbx_push_each_other(&entity->actor, &nearest->player->actor)) return true;
+    if (!entity->player || !tbx_is_body(nearest->player->fields)) return true; // its controller may push it
+    if (tbx_push_each_other(&entity->actor, &nearest->player->actor)) return true;
     for (size_t rank = 0; rank < nearest->count && nearest->items[rank].gap <= SHARED_BODY_REACH * sixths / 6;
          rank++) {
         const tbx_entity *shared = nearest->items[rank].entity;

@@ -10,13 +10,14 @@ enum { TBX_MAX_NEAR_BODIES = 24 };
 
 // Whether this player's client, which has this simulation version, predicts the bodies near it.
 static inline bool tbx_predicts_bodies(const tbx_world *world, const tbx_entity *player, int simulation) {
-    return world->scene.any_body && simulation >= 2 && tbx_is_body(player->fields);
+    return world->scene.any_body && simulation >= 2 &&
+           (tbx_is_body(player->fields) || player->fields->controller);
 }
 
 // Whether it is a body that only the clients near it predict.
 static inline bool tbx_is_predicted_nearby(const tbx_entity *entity) {
     return tbx_is_alive(entity) && tbx_is_body(entity->fields) && !tbx_is_predicted(entity->fields) &&
-           entity->fields->visible;
+           tbx_is_sent(entity->fields);
 }
 
 // How many a client may predict, so that they take no more than about half of its bandwidth.

@@ -2,6 +2,7 @@
 #ifndef TBX_WORLD_QUERY_H
 #define TBX_WORLD_QUERY_H
 
+#include "motion/query.h"
 #include "world/world.h"
 
 typedef struct {
@@ -10,6 +11,11 @@ typedef struct {
 } tbx_past_position;
 
 typedef TBX_ARRAY(tbx_past_position) tbx_frame; // by slot
+
+// Returns NULL if the entity was not alive then.
+static inline const tbx_vec *tbx_frame_place(const tbx_frame *frame, uint32_t slot, uint32_t id) {
+    return slot < frame->count && frame->items[slot].id == id ? &frame->items[slot].at : NULL;
+}
 
 // Where everything was in the last few ticks.
 typedef struct {
@@ -28,26 +34,13 @@ typedef struct {
     const tbx_frame *frame;   // NULL for the present
     const tbx_entity *viewer; // who saw that frame; what it predicts stays in the present
     size_t near_body_limit;   // see tbx_near_body_limit
-    uint32_t ignored;         // an id
-    uint8_t ignored_team;     // 0 for none
-    bool every_kind;
-    tbx_kind_set kinds;
+    tbx_filter filter;
 } tbx_query;
 
 // Fills `found` with the slots of the living, collidable entities that overlap the shape.
 void tbx_query_area(tbx_world *world, const tbx_query *query, const tbx_shape *area, tbx_indices *found);
 
-// Whether the shape overlaps a wall or a full solid, or reaches past the world's edge.
-bool tbx_query_blocked(tbx_world *world, const tbx_shape *area);
-
-typedef struct {
-    bool hit;
-    tbx_ref entity; // none for a wall
-    tbx_vec at;
-} tbx_ray_hit;
-
-// The first thing met: a solid of any kind, or an entity that the query wants. One-way platforms stop
-// only a ray that points down.
+// Returns the first thing that the ray meets: a solid of any kind, or an entity that the query wants.
 tbx_ray_hit tbx_query_ray(tbx_world *world, const tbx_query *query, tbx_vec from, tbx_vec to);
 
 #endif

@@ -18,7 +18,7 @@ static void find_near_bodies(tbx_rewind *self) {
 }
 
 static bool was_drawn_ahead(const tbx_rewind *self, const tbx_entity *entity) {
-    if (entity == self->query->viewer) return true;
+    if (entity == self->query->viewer || entity->spawner == self->query->viewer->id) return true;
     if (!tbx_is_body(entity->fields)) return !entity->player && tbx_is_predicted(entity->fields);
     for (size_t rank = 0; rank < self->near_count; rank++)
         if (self->near[rank] == entity) return true;
@@ -26,9 +26,7 @@ static bool was_drawn_ahead(const tbx_rewind *self, const tbx_entity *entity) {
 }
 
 static const tbx_vec *past_place(const tbx_rewind *self, const tbx_entity *entity) {
-    const tbx_frame *frame = self->query->frame;
-    uint32_t slot = slot_of(self, entity);
-    return slot < frame->count && frame->items[slot].id == entity->id ? &frame->items[slot].at : NULL;
+    return tbx_frame_place(self->query->frame, slot_of(self, entity), entity->id);
 }
 
 static tbx_rider rider_of(const tbx_rewind *self, const tbx_entity *entity, tbx_vec at) {

@@ -10,6 +10,7 @@ enum { HUGE_PAGE_BYTES = 2 << 20 };
 static void release(tbx_entity *entity) {
     if (entity->owns_fields) free((tbx_fields *)entity->fields);
     free(entity->name);
+    free(entity->state);
     free(entity->values.items);
     *entity = (tbx_entity){0};
 }
@@ -72,6 +73,20 @@ void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {
     tbx_world_disturb(world, entity);
 }
 
+void tbx_entity_set_angle(tbx_entity *entity, double angle) {
+    if (!entity->state && angle != 0) entity->state = tbx_alloc(1, sizeof *entity->state);
+    if (entity->state) entity->state[0] = angle;
+}
+
+// Gives it the starting state of these fields' kind, and keeps its angle.
+static void replace_state(tbx_entity *entity, const tbx_fields *fields) {
+    double angle = tbx_actor_angle(&entity->actor);
+    free(entity->state);
+    entity->state = tbx_alloc(1 + tbx_state_count(fields->state), sizeof *entity->state);
+    entity->state[0] = angle;
+    tbx_state_restart(fields->state, entity->state);
+}
+
 void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     const tbx_fields *fields = entity->fields;
     tbx_world_set_life(world, entity, TBX_LIFE_ALIVE);
@@ -80,6 +95,7 @@ void tbx_world_revive(tbx_world *world, tbx_entity *entity) {
     entity->step_velocity = entity->home_velocity;
     entity->mover = tbx_is_driven(fields) || !tbx_is_zero(entity->home_velocity) || entity->player;
     entity->health = fields->health;
+    if (entity->state) tbx_start_state(fields, entity->state);
     entity->stopped = 0;
     entity->safe_until = entity->bounced_at = 0;
     tbx_world_expire_at(world, entity,
@@ -109,7 +125,12 @@ bool tbx_world_refit(tbx_world *world, tbx_entity *entity, tbx_box before) {
 static void adopt(tbx_world *world, tbx_entity *entity, const tbx_fields *fields, bool owned) {
     world->scene.any_body |= fields->mass != 0;
     if (entity->fields) tbx_world_disturb(world, entity);
+    bool needs_state = !entity->state && (fields->controller || fields->angle != 0);
+    if (needs_state || fields->state != (entity->fields ? entity->fields->state : NULL))
+        replace_state(entity, fields);
     if (entity->owns_fields) free((tbx_fields *)entity->fields);
+    entity->runs_controller = fields->controller;
+    world->any_compensated |= fields->compensated != 0;
     entity->fields = fields;
     entity->owns_fields = owned;
     bool collider = memcmp(&fields->detects, &(tbx_kind_set){0}, sizeof fields->detects) != 0;

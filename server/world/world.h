@@ -19,8 +19,10 @@ typedef struct {
     uint32_t revision; // counts changes to its kind, name, fields and values
     tbx_player *player;
 
-    int64_t health, score;
+    int64_t score;
     int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
+    uint32_t spawner;                                       // the player whose controller spawned it, or 0
+    int64_t spawned_at;                                     // the round's clock then
     tbx_vec home, home_velocity;
     const tbx_object *origin; // NULL for players and what rules spawn
     char *name;               // or NULL
@@ -43,7 +45,7 @@ typedef struct {
     tbx_rule_moves rule_moves, earlier_rule_moves; // since the last step, and in the tick before
 
     // These let a tick skip its passes over the entities. A false positive only costs a pass.
-    bool any_removed;
+    bool any_removed, any_compensated;
     int64_t first_respawn_at, first_expiry_at; // none is due sooner
 } tbx_world;
 
@@ -61,6 +63,8 @@ bool tbx_world_refit(tbx_world *world, tbx_entity *entity, tbx_box before);
 
 // Call it before and after changing an entity's place, so that the scene sees the change.
 void tbx_world_disturb(tbx_world *world, tbx_entity *entity);
+
+void tbx_entity_set_angle(tbx_entity *entity, double angle);
 
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life);
 

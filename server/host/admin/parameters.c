@@ -1,7 +1,7 @@
 #include "host/admin/parameters.h"
 
-#include "game/suggestions.h"
 #include "text/printable.h"
+#include "text/suggestions.h"
 
 #include <string.h>
 

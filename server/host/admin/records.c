@@ -1,10 +1,10 @@
 // The admin API's operations on what --data keeps. They wait for the disk, on a thread of the pool.
 #include "host/admin/call.h"
 
-#include "game/suggestions.h"
 #include "host/http/replay_route.h"
 #include "replay/disk/folder.h"
 #include "replay/format.h"
+#include "text/suggestions.h"
 
 #include <string.h>
 

@@ -89,9 +89,9 @@ TEST(time_in_the_rules_adds_up_and_is_no_part_of_the_hash) {
     start(&with, "message = function() for _ = 1, 10000 do end end");
     uint64_t hash = tbx_match_hash(with.match);
     for (int turn = 0; turn < 10; turn++) {
-        int64_t before_ns = with.match->script_ns;
+        int64_t before_ns = with.match->rules_ns;
         after_message(&with, "work");
-        assert_true(with.match->script_ns > before_ns);
+        assert_true(with.match->rules_ns > before_ns);
     }
     assert_int_equal(tbx_match_hash(with.match), hash);
     finish(&with);

@@ -3,7 +3,7 @@
 #define TBX_TESTS_SANDBOX_SCRIPT_H
 
 #include "base/memory.h"
-#include "game/sandbox/sandbox.h"
+#include "sandbox/sandbox.h"
 #include "support/test.h"
 
 enum { SCRIPT_WORK = 1000000, SCRIPT_MEMORY = 1 << 20 };

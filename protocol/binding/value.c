@@ -1,5 +1,5 @@
 // Validates the values that a user wrote, and converts them to and from the simulation's units.
-#include "game/value.h"
+#include "binding/value.h"
 
 #include "text/printable.h"
 
@@ -95,6 +95,7 @@ static bool convert_number(tbx_value value, const tbx_field_def *row, int tick_r
         [TBX_UNIT_TIME] = "a number of seconds",
         [TBX_UNIT_NUMBER] = "a number",
         [TBX_UNIT_DECAY] = "a number",
+        [TBX_UNIT_ANGLE] = "a number of radians",
         [TBX_UNIT_WHOLE] = "a whole number",
     };
     double number = value.number;

@@ -1,5 +1,5 @@
 // Finds the known word that is nearest to a misspelt one, by edit distance.
-#include "game/suggestions.h"
+#include "text/suggestions.h"
 
 #include <ctype.h>
 #include <stdbool.h>

@@ -1,6 +1,9 @@
 // Checking what a script passes, with errors that say what was expected.
-#include "rules/binding.h"
+#include "binding/binding.h"
 
+#include "motion/steer.h"
+
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -38,10 +41,14 @@ void tbx_check_table(lua_State *lua, int index, const char *what) {
 int64_t tbx_check_number(lua_State *lua, int index, const char *what, const tbx_field_def *row) {
     tbx_error error;
     int64_t value;
-    if (tbx_value_convert(tbx_value_at(lua, index), row, tbx_tick_rate(tbx_match_of(lua)->game), &value,
-                          &error))
-        return value;
+    if (tbx_value_convert(tbx_value_at(lua, index), row, tbx_rate_of(lua), &value, &error)) return value;
     tbx_raise(lua, "%s: %.400s", what, error.text);
+}
+
+double tbx_check_finite(lua_State *lua, int index, const char *what) {
+    if (lua_type(lua, index) != LUA_TNUMBER || !isfinite(lua_tonumber(lua, index)))
+        refuse(lua, index, what, "a finite number");
+    return lua_tonumber(lua, index);
 }
 
 tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what) {
@@ -50,12 +57,6 @@ tbx_fixed tbx_check_coordinate(lua_State *lua, int index, const char *what) {
 
 tbx_fixed tbx_check_speed(lua_State *lua, int index, const char *what) {
     return tbx_check_number(lua, index, what, &tbx_field_table[TBX_FIELD_vx]);
-}
-
-int64_t tbx_check_score(lua_State *lua, int index) {
-    static const tbx_field_def row = {"score", TBX_UNIT_WHOLE, 0, -(double)TBX_MAX_SCORE,
-                                      (double)TBX_MAX_SCORE};
-    return tbx_check_number(lua, index, row.name, &row);
 }
 
 const char *tbx_check_name(lua_State *lua, int index, const char *what, size_t most) {
@@ -80,28 +81,27 @@ int tbx_check_among(lua_State *lua, int index, const char *what, const char *con
     tbx_raise_unknown(lua, what, &suggestion);
 }
 
+static int check_listed(lua_State *lua, int index, const char *what, const tbx_texts *names) {
+    return tbx_check_among(lua, index, what, (const char *const *)names->items, names->count);
+}
+
 uint16_t tbx_check_kind(lua_State *lua, int index) {
-    const tbx_game *game = tbx_match_of(lua)->game;
-    const char *names[TBX_MAX_KINDS];
-    for (size_t kind = 0; kind < game->kinds.count; kind++) names[kind] = game->kinds.items[kind].name;
-    return (uint16_t)tbx_check_among(lua, index, "kind", names, game->kinds.count);
+    return (uint16_t)check_listed(lua, index, "kind", tbx_script_of(lua)->vocabulary.kinds);
 }
 
 uint8_t tbx_check_team(lua_State *lua, int index) {
-    const tbx_texts *teams = &tbx_match_of(lua)->game->teams;
     if (!lua_toboolean(lua, index)) return 0;
-    return (uint8_t)(1 +
-                     tbx_check_among(lua, index, "team", (const char *const *)teams->items, teams->count));
+    return (uint8_t)(1 + check_listed(lua, index, "team", tbx_script_of(lua)->vocabulary.teams));
 }
 
 int tbx_check_button(lua_State *lua, int index) {
-    const tbx_texts *buttons = &tbx_match_of(lua)->game->buttons;
-    return tbx_check_among(lua, index, "button", (const char *const *)buttons->items, buttons->count);
+    return check_listed(lua, index, "button", tbx_script_of(lua)->vocabulary.buttons);
 }
 
 tbx_kind_set tbx_check_kinds(lua_State *lua, int index) {
     tbx_kind_set set = {0};
     index = lua_absindex(lua, index);
+    tbx_unwrap_constant(lua, index);
     if (!lua_istable(lua, index)) {
         tbx_kind_set_add(&set, tbx_check_kind(lua, index));
         return set;
@@ -136,6 +136,7 @@ bool tbx_has_only_keys(lua_State *lua, int index, const char *const *names, size
 
 void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t count) {
     luaL_checktype(lua, index, LUA_TTABLE);
+    tbx_unwrap_constant(lua, index);
     if (tbx_has_only_keys(lua, index, names, count)) return;
     // Check the keys in sorted order, so that the error always names the same one.
     for (lua_Integer keys = tbx_sandbox_push_keys(lua, index), place = 1; place <= keys;
@@ -144,6 +145,12 @@ void tbx_check_keys(lua_State *lua, int index, const char *const *names, size_t 
         tbx_check_among(lua, -1, "key", names, count);
     }
     lua_pop(lua, 1);
+}
+
+bool tbx_is_entity(lua_State *lua, int index, uint32_t *id) {
+    const tbx_ref *handle = luaL_testudata(lua, index, TBX_ENTITY_CLASS);
+    if (handle) *id = handle->id;
+    return handle != NULL;
 }
 
 bool tbx_push_field(lua_State *lua, int index, const char *name) {
@@ -156,8 +163,29 @@ void tbx_push_px(lua_State *lua, tbx_fixed length) {
     lua_pushnumber(lua, tbx_to_px(length));
 }
 
+void tbx_push_speed(lua_State *lua, tbx_fixed step_velocity) {
+    lua_pushnumber(lua, tbx_unit_out(TBX_UNIT_SPEED, step_velocity, tbx_rate_of(lua)));
+}
+
+void tbx_push_stick(lua_State *lua, int16_t x, int16_t y, tbx_axis axis) {
+    tbx_push_px(lua, tbx_stick(tbx_xy(x, y), TBX_PX).on[axis]);
+}
+
+void tbx_push_facing(lua_State *lua, const tbx_actor *actor, tbx_axis axis) {
+    tbx_vec facing = tbx_facing(&actor->body, actor->fields, tbx_actor_input(actor));
+    lua_pushnumber(lua, (double)facing.on[axis] / (double)TBX_ONE);
+}
+
+void tbx_set_field(lua_State *lua, tbx_fields *fields, int field, int value) {
+    tbx_error error;
+    tbx_value given =
+        lua_isnil(lua, value) ? (tbx_value){TBX_VALUE_BOOLEAN, 0, NULL} : tbx_value_at(lua, value);
+    if (!tbx_field_set(fields, field, given, tbx_rate_of(lua), &error))
+        tbx_raise(lua, "%s: %.400s", tbx_field_table[field].name, error.text);
+}
+
 void tbx_charge_world(lua_State *lua, size_t work_before) {
-    size_t *work = &tbx_match_of(lua)->world.scene.work, done = *work - work_before;
+    size_t *work = &tbx_script_of(lua)->scene->work, done = *work - work_before;
     *work = work_before;
     tbx_sandbox_charge(lua, 5 + (int64_t)done / 4);
 }

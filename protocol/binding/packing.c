@@ -1,5 +1,7 @@
 // Converts between Lua values and the msgpack that is exchanged with clients.
-#include "rules/binding.h"
+#include "binding/binding.h"
+
+#include "text/printable.h"
 
 #include <math.h>
 
@@ -13,6 +15,7 @@ static void pack_table(lua_State *lua, int table, tbx_writer *writer, int depth)
     if (depth == MAX_DEPTH_OUT)
         tbx_raise(lua, "data for clients is nested past the limit of %d tables", MAX_DEPTH_OUT);
     luaL_checkstack(lua, 8, NULL);
+    tbx_unwrap_constant(lua, table);
     lua_Integer count = tbx_sandbox_push_keys(lua, table);
     int keys = lua_gettop(lua);
     bool is_list = count > 0;
@@ -70,6 +73,16 @@ static void pack(lua_State *lua, int index, tbx_writer *writer, int depth) {
 
 void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer) {
     pack(lua, lua_absindex(lua, index), writer, 0);
+}
+
+const char *tbx_read_event_arguments(lua_State *lua, int name_at, tbx_writer *data) {
+    const char *name = tbx_check_name(lua, name_at, "an event's name", TBX_MAX_NAME);
+    if (!lua_isnoneornil(lua, name_at + 1)) tbx_pack_value(lua, name_at + 1, data);
+    if (data->overflowed)
+        tbx_raise(lua, "%s: past the limit of %d bytes of data for an event", name, TBX_MAX_DATA);
+    // The event is queued for every client, so it is charged for far more than the work done here.
+    tbx_sandbox_charge(lua, 200 + 4 * (int64_t)data->size);
+    return name;
 }
 
 static void unpack(lua_State *lua, tbx_reader *reader, int depth);
