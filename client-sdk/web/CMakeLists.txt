@@ -13,7 +13,7 @@ set(root ${PROJECT_SOURCE_DIR})
 set(served ${PROJECT_BINARY_DIR}/share/sdk)
 file(GLOB bridge CONFIGURE_DEPENDS wasm/*.c)
 file(GLOB core CONFIGURE_DEPENDS ${root}/common/base/*.c ${root}/protocol/motion/*.c ${root}/protocol/wire/*.c
-     ${root}/client-sdk/src/core/*.c)
+     ${root}/protocol/controller/no_lua/*.c ${root}/client-sdk/src/core/*.c)
 
 # msgpack's folder comes last, since it may also hold the system's own C library.
 set(flags --target=wasm32-wasi -std=gnu11 -O2 -ffp-contract=off -fvisibility=hidden -Wall -Wshorten-64-to-32
