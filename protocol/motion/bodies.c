@@ -8,6 +8,7 @@ enum { AHEAD = 6 }; // bodies to prefetch
 typedef struct {
     void (*call)(const void *context, tbx_actor *actor, const tbx_motion *motion);
     const void *context;
+    bool between_steps; // only moving solids move the bodies
 } reporter;
 
 void tbx_bodies_free(tbx_bodies *self) {
@@ -40,6 +41,10 @@ static void begin_body(tbx_bodies *self, uint32_t slot, reporter report) {
         tbx_state_follow_actor(state);
         state->adjustment = state->carried = tbx_sub(actor->body.at, state->start);
         state->shoved = !tbx_is_zero(state->adjustment);
+    }
+    if (report.between_steps) {
+        tbx_bodies_set_reach(self, state);
+        return;
     }
     tbx_vec external = tbx_drive(&actor->body, actor->fields, tbx_actor_input(actor), self->scene);
     state->speed = tbx_add(actor->body.velocity, external);
@@ -188,6 +193,10 @@ static inline void count_rest(tbx_bodies *self, const tbx_body_state *state, tbx
 
 static void move_body(tbx_bodies *self, tbx_body_state *state, reporter report) {
     tbx_actor *actor = state->actor;
+    if (state->crushed) {
+        report.call(report.context, actor, &(tbx_motion){.result = TBX_STEP_CRUSHED});
+        return;
+    }
     tbx_vec before = tbx_add(state->box.min, tbx_xy(0, state->lifted));
     if (actor->body.grounded) ride(self, state);
     if (state->asleep && tbx_same(actor->body.at, state->start) && tbx_is_zero(tbx_state_motion(state)) &&
@@ -282,15 +291,40 @@ static void list_touching(tbx_bodies *self) {
     }
 }
 
-void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
-                     void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
-                     const void *context) {
+static tbx_bodies *begin(tbx_scene *scene, tbx_actors actors, reporter report) {
     if (!scene->bodies) scene->bodies = tbx_alloc(1, sizeof *scene->bodies);
     tbx_bodies *self = scene->bodies;
     self->scene = scene;
     self->actors = actors;
-    begin_all(self, (reporter){report, context});
+    begin_all(self, report);
     tbx_bodies_pair_all(self);
+    return self;
+}
+
+void tbx_push_bodies(tbx_scene *scene, tbx_actors actors,
+                     void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
+                     const void *context) {
+    for (size_t index = 0; index < scene->solids.count; index++) {
+        const tbx_solid *solid = &scene->solids.items[index];
+        if (!tbx_is_zero(solid->moved))
+            tbx_scene_disturb(scene, tbx_box_swept(solid->box, tbx_negate(solid->moved)));
+    }
+    tbx_bodies *self = begin(scene, actors, (reporter){report, context, .between_steps = true});
+    tbx_bodies_pass_on_shoves(self);
+    TBX_EACH (tbx_body_state, state, &self->states) {
+        if (!state->shoved) continue;
+        tbx_bodies_wake(self, state);
+        report(context, state->actor,
+               &(tbx_motion){.step_velocity = state->carried,
+                             .result = state->crushed ? TBX_STEP_CRUSHED : TBX_STEP_ALIVE});
+    }
+    tbx_bodies_wake_neighbours(self);
+}
+
+void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
+                     void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
+                     const void *context) {
+    tbx_bodies *self = begin(scene, actors, (reporter){report, context});
     if (tbx_scene_is_overworked(scene)) return;
 
     if (scene->solids.moving) tbx_bodies_pass_on_shoves(self);

@@ -23,6 +23,11 @@ void tbx_step_bodies(tbx_scene *scene, tbx_actors actors,
                      void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
                      const void *context);
 
+// Has solids that were moved between steps carry, push and crush the bodies, which pass that on to others.
+void tbx_push_bodies(tbx_scene *scene, tbx_actors actors,
+                     void (*report)(const void *context, tbx_actor *actor, const tbx_motion *motion),
+                     const void *context);
+
 // A body that has rested for half a second is not stepped until something moves it, or moves next to it.
 static inline bool tbx_is_asleep(const tbx_body *body) {
     return body->rest_ticks >= TBX_ASLEEP && !(body->velocity.x | body->velocity.y | body->push_ticks |

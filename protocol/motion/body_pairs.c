@@ -107,7 +107,7 @@ tbx_body_state *tbx_bodies_add(tbx_bodies *self, uint32_t slot) {
     state->start = actor->body.at;
     state->round = fields->radius != 0;
     state->collider = actor->collider;
-    state->may_ride = actor->body.grounded && fields->gravity > 0;
+    state->may_ride = fields->gravity > 0 && (actor->body.grounded || actor->body.velocity.y == 0);
     state->picky = !tbx_kind_set_is_full(&fields->pushes);
     self->any_collider |= actor->collider;
     state->may_rest = actor->body.rest_ticks || actor->fields->gravity || tbx_is_zero(actor->body.velocity);

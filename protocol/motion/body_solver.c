@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "motion/wide.h"
 
+#define CRUSHING_DEPTH (2 * TBX_PX)
 enum {
     MAX_PASSES = 12,
     SLOWEST_IMPACT = 64, // a closing speed below this is a rounding error
@@ -25,6 +26,11 @@ static tbx_vec nudge(tbx_bodies *self, tbx_body_state *state, tbx_vec motion) {
 static tbx_vec shove_through(tbx_bodies *self, const tbx_body_state *state, uint32_t link) {
     const tbx_body_state *other = tbx_link_other(self, link);
     tbx_vec shove = state->adjustment;
+    if (other->shoved) {
+        // A solid that rises far also reaches the rider, but lifts it less than its support does.
+        bool is_lifted = shove.y < 0 && tbx_link_carries(self, link);
+        return tbx_xy(0, is_lifted ? tbx_min(shove.y - other->adjustment.y, 0) : 0);
+    }
     if (tbx_link_carries(self, link)) {
         tbx_mover rider = tbx_state_mover(self, other);
         return tbx_mover_has_ground(&rider, true) ? tbx_xy(0, tbx_min(shove.y, 0)) : shove;
@@ -36,22 +42,54 @@ static tbx_vec shove_through(tbx_bodies *self, const tbx_body_state *state, uint
     return tbx_times(hit.normal, tbx_along(tbx_times(shove, TBX_FINE_ONE - hit.stop), hit.normal));
 }
 
+static void shove_neighbours(tbx_bodies *self, uint32_t index) {
+    const tbx_body_state *state = &self->states.items[index];
+    for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
+        tbx_body_state *other = tbx_link_other(self, link);
+        tbx_vec shove = shove_through(self, state, link);
+        if (tbx_is_zero(shove)) continue;
+        tbx_vec moved = nudge(self, other, shove);
+        other->adjustment = other->carried = tbx_add(other->carried, moved);
+        other->shoved = true;
+        other->blocked = !tbx_same(moved, shove);
+        self->scene->work += TEST_WORK;
+        other->shover = index + 1;
+        TBX_PUSH(&self->stack, (uint32_t)(other - self->states.items));
+    }
+}
+
+// Moves a blocked body's shover back out of it. A shover that a moving solid keeps there has no room.
+static void push_back(tbx_bodies *self, const tbx_body_state *state) {
+    tbx_body_state *shover = &self->states.items[state->shover - 1];
+    tbx_convex behind = tbx_state_shape(shover), ahead = tbx_state_shape(state);
+    tbx_vec normal;
+    tbx_fixed depth = -tbx_separation(&behind, &ahead, &normal);
+    if (depth <= 0) return;
+    shover->blocked = true;
+    shover->carried = tbx_add(shover->carried, nudge(self, shover, tbx_times(normal, depth)));
+    behind = tbx_state_shape(shover);
+    if (-tbx_separation(&behind, &ahead, &normal) <= CRUSHING_DEPTH) return;
+    tbx_mover mover = tbx_state_mover(self, shover);
+    tbx_collision back;
+    shover->crushed |= tbx_mover_cast(&mover, tbx_times(normal, CRUSHING_DEPTH), &back) && back.solid &&
+                       !back.solid->one_way && !tbx_is_zero(back.solid->moved);
+    if (shover->crushed) tbx_bodies_hinder(self, shover);
+}
+
 void tbx_bodies_pass_on_shoves(tbx_bodies *self) {
     self->stack.count = 0;
     TBX_EACH (tbx_body_state, state, &self->states)
         if (state->shoved) TBX_PUSH(&self->stack, (uint32_t)(state - self->states.items));
-    for (size_t next = 0; next < self->stack.count; next++) {
-        const tbx_body_state *state = &self->states.items[self->stack.items[next]];
-        for (uint32_t link = state->first_link; link; link = tbx_link_next(self, link)) {
-            tbx_body_state *other = tbx_link_other(self, link);
-            tbx_vec shove = other->shoved ? tbx_xy(0, 0) : shove_through(self, state, link);
-            if (tbx_is_zero(shove)) continue;
-            other->adjustment = other->carried = nudge(self, other, shove);
-            other->shoved = true;
-            TBX_PUSH(&self->stack, (uint32_t)(other - self->states.items));
-        }
+    for (size_t next = 0; next < self->stack.count && !tbx_scene_is_overworked(self->scene);) {
+        for (size_t end = self->stack.count; next < end; next++)
+            shove_neighbours(self, self->stack.items[next]);
+        tbx_bodies_pair_changed(self); // the shoved may have reached more bodies
     }
-    TBX_EACH (uint32_t, index, &self->stack) self->states.items[*index].adjustment = tbx_xy(0, 0);
+    for (size_t place = self->stack.count; place-- > 0;) {
+        tbx_body_state *state = &self->states.items[self->stack.items[place]];
+        if (state->blocked && state->shover) push_back(self, state);
+        state->adjustment = tbx_xy(0, 0);
+    }
 }
 
 // Divides a change of `amount` in two bodies' separating speed between them. `normal` points at the first.
@@ -135,6 +173,12 @@ static inline bool circles_surely_miss(const tbx_box *a, const tbx_box *b, tbx_v
            (nearest.x * nearest.x + nearest.y * nearest.y >= (reach + 2) * (reach + 2));
 }
 
+// The solver lets gravity sink a body that the ground will hold up. It would then catch on the edge of a box
+// that is level with its feet.
+static bool passes_over(const tbx_body_state *state, const tbx_body_state *other) {
+    return state->may_ride && !other->round && tbx_abs(state->box.max.y - other->box.min.y) <= 4 * TBX_SKIN;
+}
+
 void tbx_bodies_test_pair(tbx_bodies *self, tbx_body_pair *pair) {
     tbx_body_state *a = &self->states.items[pair->bodies[0]], *b = &self->states.items[pair->bodies[1]];
     self->scene->work += TEST_WORK;
@@ -153,6 +197,11 @@ void tbx_bodies_test_pair(tbx_bodies *self, tbx_body_pair *pair) {
     }
     tbx_hit hit;
     if (tbx_longer_side(closing) < SLOWEST_IMPACT || !tbx_sweep_bodies(&first, motion, &second, &hit)) return;
+    if (hit.normal.x && (passes_over(a, b) || passes_over(b, a))) {
+        tbx_bodies_hinder(self, a);
+        tbx_bodies_hinder(self, b);
+        return;
+    }
     int64_t time = from + tbx_part(TBX_FINE_ONE - from, hit.stop);
     TBX_PUSH(&self->impacts, (tbx_body_impact){(uint32_t)(pair - self->pairs.items), time, hit.normal});
 }

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t first_link; // 0 for none
     uint32_t mark;       // the last body found to be paired with it already, plus one
     bool round : 1, collider : 1, asleep : 1;
-    bool may_ride : 1;                // it is grounded, under gravity
+    bool may_ride : 1;                // under gravity, it is grounded or has yet to fall
     bool may_rest : 1, near_rest : 1; // it, or a neighbour, may be coming to rest
     bool picky : 1;                   // it does not push every kind
     bool changed : 1;                 // it is in the list of that name
@@ -28,10 +28,15 @@ typedef struct {
     bool woken : 1;    // a neighbour has moved, or has hit it
     bool diverted : 1; // it did not end where the solver meant it to
     bool held : 1;     // as in tbx_obstacle
+    bool blocked : 1;  // a wall, perhaps behind other bodies, cut its shove short
+    bool crushed : 1;
     uint8_t stopped;
     uint32_t slot;
 
-    int64_t earliest; // of the impacts that the solver's pass has found for it
+    union {
+        uint32_t shover;  // until the solver runs: the body that passed it its shove, plus one
+        int64_t earliest; // of the impacts that the solver's pass has found for it
+    };
     uint32_t stopper[2];
     tbx_vec start;       // where its tick began
     tbx_vec adjustment;  // in turn: its shove; how far it eases; how far it moves its riders

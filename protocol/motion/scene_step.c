@@ -138,18 +138,22 @@ bool tbx_scene_step(tbx_scene *scene, tbx_actors actors, tbx_contacts *contacts,
     return true;
 }
 
+static void take_push(const void *context, tbx_actor *actor, const tbx_motion *motion) {
+    const tbx_step_listener *listener = context;
+    actor->step_velocity = tbx_add(actor->step_velocity, motion->step_velocity);
+    if (motion->result) listener->end(listener->context, actor, motion->result);
+}
+
 void tbx_scene_push_movers(tbx_scene *scene, tbx_actors actors, const tbx_step_listener *listener) {
     for (size_t slot = 0; slot < actors.count && !tbx_scene_is_overworked(scene); slot++) {
         tbx_actor *actor = tbx_actor_at(actors, slot);
-        if (!is_moving(actor) || actor->fields->path) continue;
+        if (!is_moving(actor) || actor->fields->path || tbx_is_body(actor->fields)) continue;
         tbx_mover mover = tbx_mover_of(&actor->body, actor->fields, scene);
         mover.dropping = tbx_drops_through(actor->fields, tbx_actor_input(actor));
         if (!mover.meets_solids) continue;
-        tbx_vec start = actor->body.at;
         tbx_mover_yield(&mover);
-        actor->step_velocity = tbx_add(actor->step_velocity, mover.motion.step_velocity);
-        if (!tbx_same(start, actor->body.at)) actor->body.rest_ticks = 0;
-        if (mover.motion.result) listener->end(listener->context, actor, mover.motion.result);
+        take_push(listener, actor, &mover.motion);
     }
+    if (scene->any_body) tbx_push_bodies(scene, actors, take_push, listener);
     scene->work += actors.count;
 }

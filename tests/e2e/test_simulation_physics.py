@@ -220,3 +220,30 @@ def test_outcome(tmp_path, scenario):
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_wrong_shape_or_body_is_refused_with_its_cause(tmp_path, given, said):
     assert said in tickbox("check", write_game(tmp_path, game_of(objects=[given], kinds=DISC)), status=1).stderr
+
+
+STACK = [at("crate", 100, 268, name="low"), at("crate", 100, 236, name="high")]
+RAM = {"crate": CRATE, "ram": {"w": 16, "h": 64, "solid": True}}
+ROW = [at("crate", 100 + 32 * n, 268, name=f"c{n}") for n in range(8)]
+
+
+@pytest.mark.parametrize("scenario", [
+    *(case(f"a rule's move by {x}, {y} at tick {tick} carries a whole stack", **ASIDE, kinds={"crate": CRATE},
+           objects=[wall(50, 300, 200, 16, name="p"), *STACK], on=once(tick, f'match:find("p"):move({x}, {y})'),
+           ticks=tick + 2, expect={"high.x": 100 + x, "high.y": 236 + y})
+      for x, y in ((40, 0), (0, 40), (0, -40)) for tick in (5, 100)),
+    case("a stack rides a lift from the first tick", **ASIDE, ticks=30,
+         kinds={"crate": CRATE, "lift": LIFT | {"vx": 120}}, objects=[at("lift", 90, 300), *STACK],
+         expect={"low.x": 160, "high.x": 160}),
+    *(case(f"a player walks over level crates from tick {tick}", kinds={"crate": CRATE}, objects=[FLOOR, *ROW],
+           player=PLATFORMER | {"mass": 1, "speed": 180}, spawns=[(100, 252)], steps=[hold(tick, 1, 0)],
+           ticks=tick + 60, expect={"a.x": 280, "a.y": 252, "c1.x": 132, "c7.x": 324}) for tick in (0, 20, 60)),
+    *(case(f"a row that is {lack} px short of room keeps {left} crates", **ASIDE, kinds=RAM, ticks=110,
+           objects=[FLOOR, at("ram", 84, 236, name="ram"), *ROW[:3], wall(206 - lack, 0, 16, 300)],
+           on=each_tick('if match.tick >= 60 and match.tick < 70 then match:find("ram"):move(1, 0) end'),
+           expect={"count.crate": left, "c2.x": near(174 - lack, 0.01)}) for lack, left in ((1, 3), (5, 2))),
+    case("a gate crushes a player against a crate", player=PLATFORMER | {"mass": 1}, spawns=[(108, 252)], ticks=40,
+         kinds=RAM, objects=[FLOOR, ROW[0], at("ram", 108, 160, vy=60)], expect={"a.alive": False, "c0.y": 268}),
+])
+def test_bodies_in_stacks_and_rows(tmp_path, scenario):
+    check(tmp_path, scenario)
