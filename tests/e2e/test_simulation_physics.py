@@ -247,3 +247,13 @@ ROW = [at("crate", 100 + 32 * n, 268, name=f"c{n}") for n in range(8)]
 ])
 def test_bodies_in_stacks_and_rows(tmp_path, scenario):
     check(tmp_path, scenario)
+
+
+@pytest.mark.parametrize("scenario", [
+    case(f"at {rate} Hz", tick_rate=rate, ticks=5 * rate, spawns=[(72, 102)], steps=RIGHT,
+         player=TOP_DOWN | {"w": 28, "h": 28, "speed": 200, "acceleration": 900, "mass": 2},
+         kinds={"crate": {"w": 32, "h": 32, "mass": 4, "friction": 200}}, objects=[at("crate", 100, 100, name="c")],
+         expect={"c.x": near(950, 25)}) for rate in (30, 60, 128)
+])
+def test_the_manuals_player_pushes_its_crate_about_as_far_at_any_usual_tick_rate(tmp_path, scenario):
+    check(tmp_path, scenario)
