@@ -1,6 +1,7 @@
 tbx_module(base)
 tbx_module(text)
 if(TICKBOX_SERVER)
+  tbx_module(files tbx_base)
   tbx_module(flags tbx_base)
   pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
   pkg_check_modules(uv REQUIRED IMPORTED_TARGET GLOBAL libuv)

@@ -10,7 +10,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(main|sockets)\\.c$")
 add_library(tbx_load STATIC ${sources})
 target_include_directories(tbx_load PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tbx_load PUBLIC tbx_flags tbx_native tbx_text tbx_token PRIVATE PkgConfig::load_libraries m)
+target_link_libraries(tbx_load PUBLIC tbx_flags tbx_native tbx_scenario_file tbx_text tbx_token
+                               PRIVATE PkgConfig::load_libraries m)
 
 add_executable(tickbox-load main.c sockets.c)
 target_link_libraries(tickbox-load PRIVATE tbx_load)

@@ -1,4 +1,4 @@
-// Runs one bot: it joins, plays at random, measures its connection, and leaves or drops.
+// Runs one bot: it joins, plays, measures its connection, and leaves or drops.
 #include "load/bot.h"
 
 #include "core/client.h"
@@ -70,6 +70,10 @@ static void join(tbx_load_bot *bot, const tbx_bot_group *group) {
     options.token = token;
     options.name = name;
     options.spectate = bot->is_spectator;
+    if (!bot->is_spectator && plan->script.roles.count) {
+        bot->script = tbx_script_cursor_for(&plan->script, (size_t)bot->number);
+        options.options = bot->script.role->options;
+    }
     if (bot->over_websocket) options.address = plan->websocket.url;
     bot->client = bot->over_websocket
                       ? tbx_client_over(tbx_websocket_context_transport(group->websockets), &options)
@@ -104,8 +108,8 @@ static void start_playing(tbx_load_bot *bot, tbx_bot_group *group, double now) {
     if (match->tick_rate > group->fastest_tick_rate) group->fastest_tick_rate = match->tick_rate;
 }
 
-// About twice a second, picks one of eight directions and holds each button with probability 1/2.
-static void turn(tbx_load_bot *bot, double now) {
+// Picks one of eight directions and holds each button with probability 1/2.
+static void choose_random_input(tbx_load_bot *bot) {
     static const int8_t ways[8][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
     const int8_t *way = ways[tbx_random_between(&bot->random, 0, 7)];
     tbx_client_move(bot->client, way[0], way[1]);
@@ -113,6 +117,12 @@ static void turn(tbx_load_bot *bot, double now) {
     const char *button;
     for (size_t index = 0; (button = tbx_client_button_name(bot->client, index)); index++)
         tbx_client_button(bot->client, button, tbx_random_next(&bot->random) & 1);
+}
+
+static void play(tbx_load_bot *bot, double now) {
+    if (bot->script.role) tbx_script_cursor_play(&bot->script, bot->client);
+    if (now < bot->turn_at) return;
+    if (!bot->script.role) choose_random_input(bot);
     const tbx_match_info *match = tbx_client_match(bot->client);
     if (match->state == TBX_STATE_LOBBY && match->waits_for_ready) tbx_client_ready(bot->client, true);
     bot->turn_at = now + (double)tbx_random_between(&bot->random, 250, 750) / 1000;
@@ -164,7 +174,7 @@ static bool should_watch_another(const tbx_load_bot *bot) {
 void tbx_load_bot_update(tbx_load_bot *bot, tbx_bot_group *group, double now) {
     if (!bot->client && (!bot->wanted || now < bot->join_at)) return;
     if (!bot->client) join(bot, group);
-    if (bot->state == TBX_BOT_PLAYING && !bot->is_spectator && now >= bot->turn_at) turn(bot, now);
+    if (bot->state == TBX_BOT_PLAYING && !bot->is_spectator) play(bot, now);
     tbx_status status = tbx_client_update(bot->client);
 
     if (status == TBX_CLOSED && bot->state == TBX_BOT_LEAVING) {

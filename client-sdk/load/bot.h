@@ -1,4 +1,4 @@
-// A bot of the load tester: an SDK client that plays at random or spectates, and may leave and rejoin.
+// A bot of the load tester: an SDK client that plays or spectates, and may leave and rejoin.
 #ifndef TBX_LOAD_BOT_H
 #define TBX_LOAD_BOT_H
 
@@ -24,6 +24,7 @@ typedef struct {
     int tick_rate, snapshot_rate;
     double join_at, turn_at, leave_at, drop_at, counted_at;
     tbx_random random;
+    tbx_script_cursor script; // has no role if it plays at random
     tbx_stats counted;
 } tbx_load_bot;
 

@@ -51,6 +51,8 @@ static bool prepare(tbx_load_options *options, tbx_runner *runner, tbx_error *er
     plan->run_id = (uint32_t)tbx_hash(getpid(), (uint64_t)(tbx_seconds_on(CLOCK_REALTIME) * 1e6));
     if (!allow_sockets(plan, error) || !tbx_secrets_load(options->secret_file, &plan->secrets, error))
         return false;
+    if (options->script_file && !tbx_load_script_read(options->script_file, &plan->script, error))
+        return false;
     if (options->websocket_url && !tbx_websocket_resolve(options->websocket_url, &plan->websocket, error))
         return false;
     if (plan->metrics_url &&
@@ -105,6 +107,7 @@ int main(int argc, char **argv) {
     status = prepare(&options, runner, &error) ? run(&options, runner) : fail(&error);
     tbx_scraper_free(runner->scraper);
     tbx_texts_free(&options.plan.secrets);
+    tbx_load_script_free(&options.plan.script);
     free(runner);
     return status;
 }

@@ -44,6 +44,8 @@ static char **parse(int argc, char **argv, tbx_load_options *options, int *statu
         {"loss", "PERCENT", "Lose this share in each direction, in short bursts",
          .real = &client->loss_percent, .highest = 100},
         {"seed", "N", "For the players' turns and churn", .whole = &plan->seed, .highest = 1e15},
+        {"script", "FILE", "Play the inputs in this script for `tickbox simulate`, and not random ones",
+         .text = &options->script_file},
         {"metrics", "URL", "Read the server's tick time and memory, as from http://127.0.0.1:7780/metrics",
          .text = &plan->metrics_url},
         {"admin-token-file", "FILE", "The token for that; or set TICKBOX_ADMIN_TOKEN",

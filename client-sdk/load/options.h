@@ -6,7 +6,7 @@
 
 typedef struct {
     tbx_plan plan;
-    const char *websocket_url, *secret_file, *admin_token_file, *html_file;
+    const char *websocket_url, *script_file, *secret_file, *admin_token_file, *html_file;
     bool json;
 } tbx_load_options;
 

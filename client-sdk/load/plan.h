@@ -3,6 +3,7 @@
 #define TBX_LOAD_PLAN_H
 
 #include "base/memory.h"
+#include "load/script.h"
 #include "load/thresholds.h"
 #include "load/websocket.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     int64_t players, spectators, threads, seed;
     double seconds, ramp_seconds;
     double churn_percent, reconnect_percent; // of the players, each minute
+    tbx_load_script script;                  // has no roles if the players play at random
     tbx_websocket_address websocket;
     double websocket_percent;
     tbx_texts secrets; // the first signs the tokens

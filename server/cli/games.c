@@ -1,7 +1,7 @@
 // Finding and opening the game that a command line names.
 #include "cli/commands.h"
 
-#include "game/files/files.h"
+#include "files/files.h"
 #include "rules/rules.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // `tickbox keygen`, and reading the file that it writes.
 #include "cli/commands.h"
-#include "game/files/files.h"
+#include "files/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

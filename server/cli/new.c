@@ -1,7 +1,7 @@
 // `tickbox new`: starts a game as a renamed copy of another.
 #include "cli/commands.h"
 #include "cli/new_folder.h"
-#include "game/files/files.h"
+#include "files/files.h"
 #include "text/printable.h"
 
 #include <ctype.h>

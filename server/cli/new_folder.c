@@ -1,7 +1,7 @@
 // Creates the files of `tickbox new`, and removes them again after a failure.
 #include "cli/new_folder.h"
 
-#include "game/files/files.h"
+#include "files/files.h"
 
 #include <errno.h>
 #include <stdio.h>

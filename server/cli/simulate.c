@@ -1,11 +1,8 @@
 // `tickbox simulate`.
 #include "cli/commands.h"
-#include "game/files/files.h"
 #include "scenario/scenario.h"
 
 #include <stdio.h>
-
-enum { MAX_SCRIPT_BYTES = 64 << 20 };
 
 static void print_line(void *context, const char *line) {
     (void)context;
@@ -28,16 +25,14 @@ int tbx_simulate_command(int argc, char **argv) {
 
     tbx_game game;
     tbx_scenario scenario = {0};
-    tbx_bytes text = {0}, outcome = {0};
+    tbx_bytes outcome = {0};
     tbx_error error;
     bool sound = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
-    sound = sound && tbx_stream_read(operands[1], MAX_SCRIPT_BYTES, &text, &error) &&
-            tbx_scenario_parse((tbx_span){text.items, text.count}, operands[1], &game, &scenario, &error) &&
+    sound = sound && tbx_scenario_read(operands[1], tbx_scenario_limits_of(&game), &scenario, &error) &&
             tbx_scenario_play(&scenario, &game, &(tbx_play_options){summary, print_line}, &outcome, &error);
     if (sound) fwrite(outcome.items, 1, outcome.count, stdout);
     free(outcome.items);
-    free(text.items);
     tbx_scenario_free(&scenario);
     tbx_game_free(&game);
     return sound ? TBX_EXIT_DONE : tbx_print_error(&error);

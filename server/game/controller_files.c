@@ -1,5 +1,5 @@
 // Reads a kind's `controller` and `state`, and loads the controllers for a match.
-#include "game/files/files.h"
+#include "files/files.h"
 #include "game/sections.h"
 
 #include <math.h>

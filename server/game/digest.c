@@ -1,5 +1,5 @@
 // Hashes a game's files, so that a replay can check that it is given the game that it recorded.
-#include "game/files/files.h"
+#include "files/files.h"
 #include "game/sections.h"
 
 #include <sodium.h>

@@ -1,7 +1,7 @@
 // Loading a game: run game.lua in a sandbox, read the table that it returns, then build its levels.
 #include "game/game.h"
 
-#include "game/files/files.h"
+#include "files/files.h"
 #include "game/level.h"
 #include "game/sections.h"
 #include "sandbox/sandbox.h"

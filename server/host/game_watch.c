@@ -3,7 +3,7 @@
 #include "host/game_watch.h"
 
 #include "base/random.h"
-#include "game/files/files.h"
+#include "files/files.h"
 #include "rules/rules.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "host/host.h"
 
-#include "game/files/files.h"
+#include "files/files.h"
 #include "host/admin/access.h"
 #include "host/agones/agones.h"
 #include "host/game_watch.h"

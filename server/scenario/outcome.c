@@ -1,7 +1,7 @@
 #include "scenario/outcome.h"
 
 #include "match/hash.h"
-#include "scenario/json.h"
+#include "scenario_file/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>

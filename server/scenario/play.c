@@ -76,7 +76,7 @@ bool tbx_scenario_play(const tbx_scenario *scenario, const tbx_game *game, const
                                 .simulation = options->simulation}};
     tbx_match *match = tbx_journal_start(&play.journal, game, &origin);
     for (size_t place = 0; place < scenario->players.count && !match->failure; place++)
-        if (scenario->players.items[place].joins_at == TBX_NONE) join(&play, place);
+        if (scenario->players.items[place].joins_at < 0) join(&play, place);
     tbx_journal_skip_to_playing(&play.journal);
     collect_events(&play, true);
 

@@ -1,6 +1,6 @@
 #include "store/writer.h"
 
-#include "game/files/files.h"
+#include "files/files.h"
 
 #include <stdio.h>
 #include <string.h>

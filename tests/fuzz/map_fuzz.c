@@ -1,8 +1,8 @@
 // Tiled maps, loaded as a game's level and played for a moment. An input is a map, and then its tilesets and
 // templates, each after a line "=== NAME".
 #define _GNU_SOURCE
+#include "files/files.h"
 #include "fuzz.h"
-#include "game/files/files.h"
 #include "scenario/scenario.h"
 #include "support/scratch.h"
 
@@ -83,7 +83,7 @@ static void play(const tbx_game *game) {
     tbx_scenario script = {0};
     tbx_bytes outcome = {0};
     tbx_error error;
-    REQUIRE(tbx_scenario_parse(tbx_span_of(SCRIPT), "script", game, &script, &error));
+    REQUIRE(tbx_scenario_parse(tbx_span_of(SCRIPT), "script", tbx_scenario_limits_of(game), &script, &error));
     if (!tbx_scenario_play(&script, game, &(tbx_play_options){.summary = true}, &outcome, &error))
         fuzz_fail(error.text, __FILE__, __LINE__);
     free(outcome.items);

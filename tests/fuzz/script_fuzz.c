@@ -31,7 +31,7 @@ static bool try_script(tbx_span text, const tbx_game *game) {
     tbx_scenario script = {0};
     tbx_bytes outcome = {0};
     tbx_error error = {""};
-    bool parsed = tbx_scenario_parse(text, "fuzzed.json", game, &script, &error);
+    bool parsed = tbx_scenario_parse(text, "fuzzed.json", tbx_scenario_limits_of(game), &script, &error);
     if (script.ticks > MAX_TICKS) script.ticks = MAX_TICKS;
     if (parsed &&
         tbx_scenario_play(&script, game, &(tbx_play_options){.print = check_line}, &outcome, &error))
@@ -48,6 +48,10 @@ void fuzz_set_up(void) {
 }
 
 void fuzz_one(tbx_span input) {
+    // The load tester reads it before it knows the game.
+    tbx_scenario script;
+    tbx_scenario_parse(input, "fuzzed.json", (tbx_scenario_limits){0}, &script, &(tbx_error){""});
+    tbx_scenario_free(&script);
     for (size_t index = 0; index < TBX_COUNT(games); index++)
         if (try_script(input, &games[index])) return;
 }

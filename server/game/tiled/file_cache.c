@@ -1,7 +1,7 @@
 // Finds, reads and caches the files of a map.
 #include "game/tiled/file_cache.h"
 
-#include "game/files/files.h"
+#include "files/files.h"
 #include "game/tiled/parse.h"
 
 #include <errno.h>

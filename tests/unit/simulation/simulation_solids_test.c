@@ -1,5 +1,5 @@
 // Whole matches of random walls, moving solids and movers: no mover may end a tick in a solid.
-#include "game/files/files.h"
+#include "files/files.h"
 #include "rules/rules.h"
 #include "support/scratch.h"
 #include "trial.h"

@@ -1,5 +1,5 @@
 // Wrong and oversized maps get an error that says where and what; maps at a limit load.
-#include "game/files/files.h"
+#include "files/files.h"
 #include "maps.h"
 #include "support/scratch.h"
 

@@ -1,7 +1,7 @@
 // `tickbox simulate` without the rest of the server, so that it builds quickly: play_script GAME SCRIPT.json
 // SIMULATION_VERSION.
 // After the outcome it prints one more line: a hash of the state at every tick.
-#include "game/files/files.h"
+#include "files/files.h"
 #include "match/hash.h"
 #include "scenario/scenario.h"
 
@@ -23,7 +23,8 @@ int main(int argc, char **argv) {
     const tbx_play_options options = {
         .after_tick = add_tick, .context = &hash, .simulation = (int)strtol(argv[3], NULL, 10)};
     bool sound = tbx_game_load(argv[1], &game, &error) && tbx_file_read(argv[2], 1 << 20, &text, &error) &&
-                 tbx_scenario_parse((tbx_span){text.items, text.count}, argv[2], &game, &script, &error) &&
+                 tbx_scenario_parse((tbx_span){text.items, text.count}, argv[2],
+                                    tbx_scenario_limits_of(&game), &script, &error) &&
                  tbx_scenario_play(&script, &game, &options, &outcome, &error);
     if (sound)
         printf("%.*s%016" PRIx64 "\n", (int)outcome.count, outcome.items, hash);

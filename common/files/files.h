@@ -1,6 +1,6 @@
 // Reading files within a limit, joining paths, and making folders.
-#ifndef TBX_GAME_FILES_H
-#define TBX_GAME_FILES_H
+#ifndef TBX_FILES_FILES_H
+#define TBX_FILES_FILES_H
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -1,5 +1,5 @@
 // Reads files within a size limit, joins paths and creates folders.
-#include "game/files/files.h"
+#include "files/files.h"
 
 #include <errno.h>
 #include <stdio.h>

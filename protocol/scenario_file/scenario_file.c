@@ -1,7 +1,9 @@
 // Reads and checks a scenario.
+#include "scenario_file/scenario_file.h"
+
+#include "files/files.h"
 #include "motion/steer.h"
-#include "scenario/json.h"
-#include "scenario/scenario.h"
+#include "scenario_file/json.h"
 #include "text/printable.h"
 #include "text/suggestions.h"
 
@@ -9,10 +11,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_TICKS = 100 * 1000 * 1000 };
+enum { MAX_TICKS = 100 * 1000 * 1000, MAX_FILE_BYTES = 64 << 20, BUTTON_BITS = 32 };
 
 typedef struct {
-    const tbx_game *game;
+    tbx_scenario_limits limits;
     tbx_scenario *scenario;
     tbx_error *error;
     json_t *player_places; // by name
@@ -66,8 +68,8 @@ static bool read_player(parsing *parse, json_t *item) {
     static const char *const keys[] = {"name", "options", "bot", "joins"};
     tbx_scenario *scenario = parse->scenario;
     tbx_error *error = parse->error;
-    TBX_PUSH(&scenario->players, (tbx_scenario_player){.joins_at = TBX_NONE,
-                                                       .is_bot = json_is_true(json_object_get(item, "bot"))});
+    TBX_PUSH(&scenario->players,
+             (tbx_scenario_player){.joins_at = -1, .is_bot = json_is_true(json_object_get(item, "bot"))});
     size_t place = scenario->players.count - 1;
     tbx_scenario_player *player = &scenario->players.items[place];
     if (json_is_object(item) && !check_keys(item, keys, TBX_COUNT(keys), error)) return false;
@@ -83,9 +85,8 @@ static bool read_player(parsing *parse, json_t *item) {
         TBX_PUSH(&scenario->steps,
                  (tbx_scenario_step){player->joins_at, scenario->steps.count, TBX_ACTION_JOIN, place});
     }
-    if (player->joins_at == TBX_NONE && ++parse->starters > parse->game->settings.players.max)
-        return TBX_FAIL(error, "past the game's limit, players.max, of %d",
-                        (int)parse->game->settings.players.max);
+    if (player->joins_at < 0 && parse->limits.max_players && ++parse->starters > parse->limits.max_players)
+        return TBX_FAIL(error, "past the game's limit, players.max, of %d", (int)parse->limits.max_players);
     return read_data(item, "options", &player->options, error);
 }
 
@@ -100,16 +101,26 @@ static bool read_stick(json_t *step, const char *key, int16_t *x, int16_t *y, tb
     return true;
 }
 
+// Where the game's buttons are not known, each new name takes the next bit.
+static int find_button(parsing *parse, json_t *button) {
+    tbx_texts *names = &parse->scenario->buttons;
+    int place = find_among("button", json_string_value(button), (const char *const *)names->items,
+                           names->count, parse->error);
+    if (place >= 0 || parse->limits.buttons || names->count == BUTTON_BITS) return place;
+    char *name;
+    if (!read_name(button, "buttons", &name, parse->error)) return -1;
+    TBX_PUSH(names, name);
+    return (int)names->count - 1;
+}
+
 static bool read_input(parsing *parse, json_t *step, tbx_input *input) {
-    const tbx_texts *names = &parse->game->buttons;
     json_t *buttons = json_object_get(step, "buttons"), *button;
     size_t index;
     if (buttons && !json_is_array(buttons))
         return TBX_FAIL(parse->error, "buttons: expected a list of names");
     json_array_foreach(buttons, index, button) {
         if (!json_is_string(button)) return TBX_FAIL(parse->error, "buttons: expected a list of names");
-        int place = find_among("button", json_string_value(button), (const char *const *)names->items,
-                               names->count, parse->error);
+        int place = find_button(parse, button);
         if (place < 0) return false;
         input->buttons |= 1U << place;
     }
@@ -196,7 +207,7 @@ static bool read_scenario(parsing *parse, json_t *root) {
     return true;
 }
 
-bool tbx_scenario_parse(tbx_span json, const char *file, const tbx_game *game, tbx_scenario *scenario,
+bool tbx_scenario_parse(tbx_span json, const char *file, tbx_scenario_limits limits, tbx_scenario *scenario,
                         tbx_error *error) {
     *scenario = (tbx_scenario){.file = file};
     json_error_t syntax;
@@ -205,7 +216,9 @@ bool tbx_scenario_parse(tbx_span json, const char *file, const tbx_game *game, t
         tbx_make_printable(syntax.text);
         return TBX_FAIL(error, "%s:%d: expected JSON: %s", file, syntax.line, syntax.text);
     }
-    parsing parse = {game, scenario, error, json_object()};
+    if (limits.buttons)
+        TBX_EACH (char *const, name, limits.buttons) TBX_PUSH(&scenario->buttons, tbx_clone_text(*name));
+    parsing parse = {limits, scenario, error, json_object()};
     bool sound = read_scenario(&parse, root);
     if (!sound) {
         tbx_make_printable(error->text);
@@ -216,7 +229,18 @@ bool tbx_scenario_parse(tbx_span json, const char *file, const tbx_game *game, t
     return sound;
 }
 
+bool tbx_scenario_read(const char *path, tbx_scenario_limits limits, tbx_scenario *scenario,
+                       tbx_error *error) {
+    *scenario = (tbx_scenario){0};
+    tbx_bytes text = {0};
+    bool sound = tbx_stream_read(path, MAX_FILE_BYTES, &text, error) &&
+                 tbx_scenario_parse((tbx_span){text.items, text.count}, path, limits, scenario, error);
+    free(text.items);
+    return sound;
+}
+
 void tbx_scenario_free(tbx_scenario *scenario) {
+    tbx_texts_free(&scenario->buttons);
     TBX_EACH (tbx_scenario_player, player, &scenario->players) {
         free(player->name);
         free(player->options.items);

@@ -1,6 +1,6 @@
 // Converts between a scenario's JSON and the msgpack in which a game's own data is kept.
-#ifndef TBX_SCENARIO_JSON_H
-#define TBX_SCENARIO_JSON_H
+#ifndef TBX_SCENARIO_FILE_JSON_H
+#define TBX_SCENARIO_FILE_JSON_H
 
 #include "wire/pack.h"
 #include "wire/unpack.h"

@@ -1,4 +1,4 @@
-#include "scenario/json.h"
+#include "scenario_file/json.h"
 
 void tbx_json_pack(json_t *value, tbx_writer *writer) {
     const char *key;
