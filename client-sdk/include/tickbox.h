@@ -190,6 +190,12 @@ typedef struct {
     bool alive, grounded, invulnerable, ready, away;
     bool can_jump, can_dash; // whether those buttons do anything, rules aside
     tbx_data shared;         // what the rules put in its `shared`
+    double angle;            // in radians, clockwise from +x; it turns smoothly, the short way round
+    tbx_data state;          // a map of its kind's `state`; of another player's, only the booleans
+    double dash_cooldown;    // the time until you can dash again; 0 for others
+    uint32_t
+        predicted_id; // of what your controller spawned: the id that it had before the server's came; or 0
+    bool dashing;
 } tbx_entity_info;
 
 // A wall as a box. A polygon or a polyline is several of these, with its slopes as steps.
@@ -232,7 +238,9 @@ typedef enum {
     TBX_EVENT_DEATH,  // `entity` was killed by `other`
     TBX_EVENT_JOIN,   // the player `entity`, called `name`
     TBX_EVENT_LEAVE,
-    TBX_EVENT_CUSTOM, // from the game's rules: `name` and `data`
+    TBX_EVENT_CUSTOM, // from the game's rules or a controller: `name` and `data`
+    TBX_EVENT_JUMP,   // your own player's, as it is predicted
+    TBX_EVENT_LAND,   // likewise; `value` is the speed of the fall
 } tbx_event_kind;
 
 typedef struct {
@@ -262,6 +270,8 @@ typedef struct {
     int64_t bytes_received, bytes_sent;
     int64_t resumes;
     int64_t packets_rejected; // as forged, altered or replayed
+    int64_t
+        mispredictions; // snapshots in which your player was not as predicted, whether or not that moved it
 } tbx_stats;
 
 TBX_API const tbx_match_info *tbx_client_match(tbx_client *client); // NULL until it has connected
@@ -273,6 +283,11 @@ TBX_API const tbx_team_info *tbx_client_team(tbx_client *client, size_t index); 
 TBX_API const char *tbx_client_button_name(const tbx_client *client, size_t index);
 TBX_API const tbx_listing *tbx_client_listing(const tbx_client *client, size_t index);
 TBX_API const tbx_stats *tbx_client_stats(const tbx_client *client);
+
+// The value that was last mispredicted, such as "state.fuel: predicted 3, server 5"; or "".
+TBX_API const char *tbx_client_misprediction(const tbx_client *client);
+// Why this client does not run the game's controllers, and so does not predict your player; or "".
+TBX_API const char *tbx_client_controller_error(const tbx_client *client);
 
 // A number that changes whenever the walls may have, and is 0 until the client has connected.
 TBX_API uint32_t tbx_client_level_version(const tbx_client *client);

@@ -44,8 +44,8 @@ typedef struct { const char *code, *game, *level; double x, y, w, h; double view
 typedef struct { uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w,
   h; double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
   int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful; bool is_player,
-  is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash; tbx_data shared; }
-  tbx_entity_info;
+  is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash; tbx_data shared; double
+  angle; tbx_data state; double dash_cooldown; uint32_t predicted_id; bool dashing; } tbx_entity_info;
 typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
 typedef struct { const double *xy; size_t count; } tbx_points;
 typedef enum { TBX_SHAPE_BOX, TBX_SHAPE_CIRCLE, TBX_SHAPE_POLYGON, TBX_SHAPE_POLYLINE, } tbx_shape_kind;
@@ -53,13 +53,13 @@ typedef struct { tbx_shape_kind type; double x, y, w, h; bool one_way, visible; 
   } tbx_shape_info;
 typedef struct { const char *name; double score; } tbx_team_info;
 typedef enum { TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH, TBX_EVENT_JOIN, TBX_EVENT_LEAVE,
-  TBX_EVENT_CUSTOM, } tbx_event_kind;
+  TBX_EVENT_CUSTOM, TBX_EVENT_JUMP, TBX_EVENT_LAND, } tbx_event_kind;
 typedef struct { tbx_event_kind type; int64_t tick; uint32_t entity, other; double value; double x, y; const char *name;
   tbx_data data; } tbx_event_info;
 typedef struct { const char *code; tbx_match_phase state; int32_t players, max_players, bots, spectators; } tbx_listing;
 typedef struct { double round_trip_ms; double input_latency_ms; double delay_ms; int64_t snapshots, snapshots_missed;
   int64_t corrections; int64_t inputs_confirmed, inputs_late; int64_t bytes_received, bytes_sent; int64_t resumes;
-  int64_t packets_rejected; } tbx_stats;
+  int64_t packets_rejected; int64_t mispredictions; } tbx_stats;
 const tbx_match_info *tbx_client_match(tbx_client *client);
 const tbx_entity_info *tbx_client_entity(tbx_client *client, size_t index);
 const tbx_entity_info *tbx_client_find(tbx_client *client, uint32_t id);
@@ -69,6 +69,8 @@ const tbx_team_info *tbx_client_team(tbx_client *client, size_t index);
 const char *tbx_client_button_name(const tbx_client *client, size_t index);
 const tbx_listing *tbx_client_listing(const tbx_client *client, size_t index);
 const tbx_stats *tbx_client_stats(const tbx_client *client);
+const char *tbx_client_misprediction(const tbx_client *client);
+const char *tbx_client_controller_error(const tbx_client *client);
 uint32_t tbx_client_level_version(const tbx_client *client);
 const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);
 bool tbx_client_pause(tbx_client *client, bool paused);
@@ -234,8 +236,10 @@ ENUMS.tbx_match_phase = { [0] = "lobby", "countdown", "playing", "paused", "game
 ---| "join"
 ---| "leave"
 ---| "custom"
+---| "jump"
+---| "land"
 ---| "unknown"
-ENUMS.tbx_event_kind = { [0] = "state", "pickup", "hit", "death", "join", "leave", "custom" }
+ENUMS.tbx_event_kind = { [0] = "state", "pickup", "hit", "death", "join", "leave", "custom", "jump", "land" }
 ---@alias tickbox.ShapeType
 ---| "box"
 ---| "circle"
@@ -376,6 +380,15 @@ end
 ---@field can_dash boolean
 ---What the rules put in its `shared`.
 ---@field shared table
+---In radians, clockwise from +x; it turns smoothly, the short way round.
+---@field angle number
+---A map of its kind's `state`; of another player's, only the booleans.
+---@field state tickbox.Data
+---The time until you can dash again; 0 for others.
+---@field dash_cooldown number
+---Of what your controller spawned: the id that it had before the server's came; or 0.
+---@field predicted_id integer
+---@field dashing boolean
 
 ---@return tickbox.EntityInfo
 local function to_entity(c)
@@ -418,6 +431,11 @@ local function to_entity(c)
     can_jump = c.can_jump,
     can_dash = c.can_dash,
     shared = unpack_data(c.shared) or {},
+    angle = c.angle,
+    state = unpack_data(c.state),
+    dash_cooldown = c.dash_cooldown,
+    predicted_id = c.predicted_id,
+    dashing = c.dashing,
   }
 end
 
@@ -557,6 +575,8 @@ end
 ---@field resumes integer
 ---As forged, altered or replayed.
 ---@field packets_rejected integer
+---Snapshots in which your player was not as predicted, whether or not that moved it.
+---@field mispredictions integer
 
 ---@return tickbox.Stats
 local function to_stats(c)
@@ -573,6 +593,7 @@ local function to_stats(c)
     bytes_sent = tonumber(c.bytes_sent),
     resumes = tonumber(c.resumes),
     packets_rejected = tonumber(c.packets_rejected),
+    mispredictions = tonumber(c.mispredictions),
   }
 end
 -- END GENERATED
@@ -705,6 +726,18 @@ end
 ---@param y number
 function Client:aim(x, y)
   C.tbx_client_aim(handle_of(self), checked(x, "number", "x"), checked(y, "number", "y"))
+end
+
+---The value that was last mispredicted, such as "state.fuel: predicted 3, server 5"; or "".
+---@return string
+function Client:misprediction()
+  return (ffi.string(C.tbx_client_misprediction(handle_of(self))))
+end
+
+---Why this client does not run the game's controllers, and so does not predict your player; or "".
+---@return string
+function Client:controller_error()
+  return (ffi.string(C.tbx_client_controller_error(handle_of(self))))
 end
 
 ---A number that changes whenever the walls may have, and is 0 until the client has connected.

@@ -68,6 +68,10 @@ export interface Client {
    * for any other this gives false.
    */
   button(name: string, down: boolean): boolean;
+  /** The value that was last mispredicted, such as "state.fuel: predicted 3, server 5"; or "". */
+  misprediction(): string;
+  /** Why this client does not run the game's controllers, and so does not predict your player; or "". */
+  controllerError(): string;
   /** A number that changes whenever the walls may have, and is 0 until the client has connected. */
   levelVersion(): number;
   /** Heeded from the leader alone. */
@@ -123,7 +127,7 @@ export interface Client {
 // BEGIN GENERATED types, by client-sdk/tools/generate_bindings.py
 export type Status = "connecting" | "connected" | "resuming" | "closed";
 export type MatchState = "lobby" | "countdown" | "playing" | "paused" | "game_over";
-export type GameEventType = "state" | "pickup" | "hit" | "death" | "join" | "leave" | "custom";
+export type GameEventType = "state" | "pickup" | "hit" | "death" | "join" | "leave" | "custom" | "jump" | "land";
 export type ShapeType = "box" | "circle" | "polygon" | "polyline";
 
 export interface Match {
@@ -227,6 +231,15 @@ export interface Entity {
   canDash: boolean;
   /** What the rules put in its `shared`. */
   shared: { [key: string]: Data };
+  /** In radians, clockwise from +x; it turns smoothly, the short way round. */
+  angle: number;
+  /** A map of its kind's `state`; of another player's, only the booleans. */
+  state: Data;
+  /** The time until you can dash again; 0 for others. */
+  dashCooldown: number;
+  /** Of what your controller spawned: the id that it had before the server's came; or 0. */
+  predictedId: number;
+  dashing: boolean;
 }
 
 export interface Wall {
@@ -308,6 +321,8 @@ export interface Stats {
   resumes: number;
   /** As forged, altered or replayed. */
   packetsRejected: number;
+  /** Snapshots in which your player was not as predicted, whether or not that moved it. */
+  mispredictions: number;
 }
 // END GENERATED
 

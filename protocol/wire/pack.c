@@ -31,6 +31,9 @@ void tbx_write_int(tbx_writer *writer, int64_t value) {
 void tbx_write_real(tbx_writer *writer, double value) {
     msgpack_pack_double(PACKER(writer), value);
 }
+void tbx_write_short_real(tbx_writer *writer, float value) {
+    msgpack_pack_float(PACKER(writer), value);
+}
 void tbx_write_text(tbx_writer *writer, const char *text) {
     tbx_write_string(writer, text, strlen(text));
 }

@@ -18,6 +18,7 @@ void tbx_write_nil(tbx_writer *writer);
 void tbx_write_bool(tbx_writer *writer, bool value);
 void tbx_write_int(tbx_writer *writer, int64_t value);
 void tbx_write_real(tbx_writer *writer, double value);
+void tbx_write_short_real(tbx_writer *writer, float value);
 void tbx_write_text(tbx_writer *writer, const char *text);
 void tbx_write_string(tbx_writer *writer, const char *text, size_t size);
 void tbx_write_binary(tbx_writer *writer, const void *data, size_t size);

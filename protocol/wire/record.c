@@ -28,6 +28,8 @@ static const group_layout layouts[TBX_GROUP_COUNT] = {
     [TBX_GROUP_FIELDS] = {PACKED, AT(fields)},
     [TBX_GROUP_VALUES] = {PACKED, AT(values)},
     [TBX_GROUP_INPUT] = {NUMBERS, AT(move), -(int64_t)INT16_MIN},
+    [TBX_GROUP_POSE] = {NUMBERS, AT(pose), UINT32_MAX},
+    [TBX_GROUP_STATE] = {PACKED, AT(state)},
 };
 
 static void write_course(tbx_writer *writer, const tbx_course *course, int64_t tick) {
@@ -106,22 +108,24 @@ uint32_t tbx_groups_in_use(const tbx_record *record) {
 enum { IDENTITY_ITEMS = 5 };
 
 void tbx_write_identity(tbx_writer *writer, const tbx_identity *identity) {
-    tbx_write_array(writer, IDENTITY_ITEMS);
+    tbx_write_array(writer, IDENTITY_ITEMS + (identity->spawned_at != 0));
     tbx_write_int(writer, identity->id);
     tbx_write_int(writer, identity->kind);
     tbx_write_int(writer, identity->tiled_id);
     tbx_write_int(writer, identity->role);
     tbx_write_string(writer, (const char *)identity->name.data, identity->name.size);
+    if (identity->spawned_at) tbx_write_int(writer, identity->spawned_at);
 }
 
 bool tbx_read_identity(tbx_span packed, tbx_identity *identity) {
     tbx_reader reader = tbx_reader_of(packed);
-    tbx_read_array(&reader);
+    size_t items = tbx_read_array(&reader);
     identity->id = tbx_read_int(&reader, 1, UINT32_MAX);
     identity->kind = tbx_read_int(&reader, 0, UINT16_MAX);
     identity->tiled_id = tbx_read_int(&reader, 0, UINT32_MAX);
     identity->role = tbx_read_int(&reader, 0, UINT8_MAX);
     identity->name = tbx_read_string(&reader);
+    identity->spawned_at = items > IDENTITY_ITEMS ? tbx_read_int(&reader, 0, INT64_MAX / 2) : 0;
     return !reader.failed;
 }
 

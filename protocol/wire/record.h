@@ -20,6 +20,8 @@ typedef enum {
     TBX_GROUP_FIELDS,
     TBX_GROUP_VALUES,
     TBX_GROUP_INPUT,
+    TBX_GROUP_POSE,
+    TBX_GROUP_STATE,
     TBX_GROUP_COUNT,
 } tbx_group;
 
@@ -33,7 +35,14 @@ typedef struct {
     tbx_vec at, velocity;
 } tbx_course;
 
-enum { TBX_FLAG_DEAD = 1, TBX_FLAG_GROUNDED = 2, TBX_FLAG_SAFE = 4, TBX_FLAG_READY = 8, TBX_FLAG_AWAY = 16 };
+enum {
+    TBX_FLAG_DEAD = 1,
+    TBX_FLAG_GROUNDED = 2,
+    TBX_FLAG_SAFE = 4,
+    TBX_FLAG_READY = 8,
+    TBX_FLAG_AWAY = 16,
+    TBX_FLAG_DASHING = 32
+};
 
 typedef struct {
     int64_t flags, health;
@@ -41,7 +50,13 @@ typedef struct {
     int64_t team, owner;
 } tbx_record_status;
 
-enum { TBX_FACING_UNIT = 100 };
+enum { TBX_FACING_UNIT = 100, TBX_ANGLE_UNIT = 1024 };
+
+// What a client that does not predict an entity gets of its angle and its state.
+typedef struct {
+    int64_t angle;    // in radians, out of TBX_ANGLE_UNIT
+    int64_t booleans; // a bit for each place in its state
+} tbx_pose;
 
 typedef struct {
     tbx_course motion; // in 1/16 px and 1/64 px/s: for drawing
@@ -52,6 +67,8 @@ typedef struct {
     int64_t body[TBX_BODY_NUMBERS];
     tbx_span identity, fields, values; // packed
     tbx_vec move; // the last input of a player that is a body; its buttons are the body's `held`
+    tbx_pose pose;
+    tbx_span state; // packed: see state.h
 } tbx_record;
 
 typedef enum { TBX_ROLE_THING, TBX_ROLE_PLAYER, TBX_ROLE_BOT } tbx_role;
@@ -59,6 +76,7 @@ typedef enum { TBX_ROLE_THING, TBX_ROLE_PLAYER, TBX_ROLE_BOT } tbx_role;
 typedef struct {
     int64_t id, kind, tiled_id, role;
     tbx_span name;
+    int64_t spawned_at; // the round's clock when a player's controller spawned it, or 0
 } tbx_identity;
 
 // A mask of zero removes the handle's entity.

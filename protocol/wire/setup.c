@@ -52,7 +52,7 @@ static size_t write_kinds(tbx_writer *writer, int field, const tbx_kind_set *set
 static size_t write_differences(tbx_writer *writer, const wire_fields *now, const wire_fields *base) {
     size_t items = 0;
     for (int field = 0; field < TBX_FIELD_COUNT; field++)
-        if (tbx_field_table[field].sent)
+        if (tbx_field_table[field].sent || now->fields.fully_sent)
             items += write_number(writer, field, now->fields.values[field], base->fields.values[field]);
     items += write_kinds(writer, FIELD_DETECTS, &now->fields.detects, &base->fields.detects);
     items += write_kinds(writer, FIELD_PUSHES, &now->fields.pushes, &base->fields.pushes);

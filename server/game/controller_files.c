@@ -59,7 +59,7 @@ static bool read_state_value(tbx_table_cursor *cursor, const char *key, void *co
     return true;
 }
 
-bool tbx_read_state(tbx_table_cursor *cursor, void *fields) {
+bool tbx_read_declared_state(tbx_table_cursor *cursor, void *fields) {
     tbx_state_layout *layout = tbx_alloc(1, sizeof *layout);
     ((tbx_fields *)fields)->state = layout;
     return tbx_read_keys(cursor, read_state_value, layout);

@@ -138,7 +138,7 @@ static bool define_kind(tbx_table_cursor *cursor, const char *name, void *contex
     tbx_kind *kind = &game->kinds.items[index];
     if (!read_fields(cursor, &kind->fields, other_keys) ||
         !tbx_read_key(cursor, "controller", tbx_read_controller, &kind->fields) ||
-        !tbx_read_key(cursor, "state", tbx_read_state, &kind->fields))
+        !tbx_read_key(cursor, "state", tbx_read_declared_state, &kind->fields))
         return false;
     kind->as_player = kind->fields;
     for (int field = TBX_FIRST_RELEASE_FIELDS; field < TBX_FIELD_COUNT; field++)

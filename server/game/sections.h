@@ -8,8 +8,8 @@
 bool tbx_read_settings(tbx_table_cursor *cursor);
 
 bool tbx_read_kinds(tbx_table_cursor *cursor);
-bool tbx_read_controller(tbx_table_cursor *cursor, void *fields); // a kind's `controller`
-bool tbx_read_state(tbx_table_cursor *cursor, void *fields);      // a kind's `state`
+bool tbx_read_controller(tbx_table_cursor *cursor, void *fields);     // a kind's `controller`
+bool tbx_read_declared_state(tbx_table_cursor *cursor, void *fields); // a kind's `state`
 bool tbx_read_objects(tbx_table_cursor *cursor, tbx_objects *objects);
 
 // Checks the names in `on`. The functions themselves belong to each match's own Lua state.

@@ -51,6 +51,10 @@ static bool is_repeat(const tbx_replica *replica, const tbx_entity_ack *entity) 
     return entity->sent_at >= tbx_max(replica->changed_at.items[entity->handle], entity->since);
 }
 
+static bool is_own_spawn(const tbx_replica *replica, const tbx_entity_ack *entity, const tbx_viewer *viewer) {
+    return viewer->spawner && replica->entities.items[entity->handle].spawner == viewer->spawner;
+}
+
 // Bodies are predicted together, so one that is out of date spoils the rest.
 static bool is_predicted_body(const tbx_entity_ack *entity) {
     return entity->is_exact || (entity->was_exact && entity->base == TBX_NO_TICK);
@@ -64,7 +68,8 @@ static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *enti
     tbx_box near =
         tbx_box_grown((tbx_box){viewer->centre, viewer->centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
     tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
-    int doublings = (is_repeat(replica, entity) ? 0 : 3) + (is_predicted_body(entity) ? 8 : 0) +
+    int doublings = (is_repeat(replica, entity) ? 0 : 3) +
+                    (is_predicted_body(entity) || is_own_spawn(replica, entity, viewer) ? 8 : 0) +
                     (replicated->predicted || replicated->is_player ? 2 : 0) +
                     tbx_overlap(&near, &replicated->box) + tbx_overlap(&middling, &replicated->box);
     // Four steps a doubling.
@@ -80,7 +85,8 @@ static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *enti
 static uint8_t urgency_in_view(const tbx_snapshot_sender *sender, const tbx_replica *replica,
                                const tbx_entity_ack *entity, const tbx_viewer *viewer) {
     bool on_its_way = is_repeat(replica, entity) && entity->sent_at > sender->acks.newest_acknowledged;
-    if (!on_its_way || is_predicted_body(entity) || replica->entities.items[entity->handle].predicted)
+    if (!on_its_way || is_predicted_body(entity) || is_own_spawn(replica, entity, viewer) ||
+        replica->entities.items[entity->handle].predicted)
         return urgency_of(replica, entity, viewer);
     int64_t age = replica->tick - tbx_max(replica->changed_at.items[entity->handle], entity->since);
     return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
@@ -107,9 +113,8 @@ static bool gather(tbx_entity_ack *entity, const tbx_replica *replica, const tbx
     if (entity->interest == TBX_LEFT) return false;
     if (entity->interest == TBX_WANTED) {
         if (replica->changed_at.items[entity->handle] <= entity->base) return false;
-        tbx_sent_as sent_as = is_own             ? TBX_SENT_AS_OWN
-                              : entity->is_exact ? TBX_SENT_AS_NEAR_BODY
-                                                 : TBX_SENT_AS_OTHER;
+        bool is_exact = entity->is_exact || is_own_spawn(replica, entity, viewer);
+        tbx_sent_as sent_as = is_own ? TBX_SENT_AS_OWN : is_exact ? TBX_SENT_EXACTLY : TBX_SENT_AS_OTHER;
         if (!(update.mask = tbx_replica_changes(replica, entity->handle, entity->base, sent_as)))
             return false;
     }

@@ -3,6 +3,7 @@
 #include "motion/steer.h"
 #include "wire/control.h"
 #include "wire/setup.h"
+#include "wire/state.h"
 #include "world/near_bodies.h"
 
 #include <assert.h>
@@ -10,6 +11,7 @@
 
 #define DRIFT_ALLOWED (TBX_PX / 8) // between a coarse course and the true position
 enum { LONGEST_COURSE_TICKS = 1 << 20 };
+enum { MAX_PACKED_BYTES = 950 }; // of an entry's packed groups, so that the whole of it fits a packet
 
 typedef struct {
     tbx_replica_entity *replicated;
@@ -43,7 +45,7 @@ static void describe(update *to, const tbx_game *game, const tbx_entity *entity)
                     : entity->player->is_bot ? TBX_ROLE_BOT
                                              : TBX_ROLE_PLAYER;
     tbx_write_identity(&writer, &(tbx_identity){entity->id, entity->kind, tbx_tiled_id(entity), role,
-                                                tbx_span_of(entity->name)});
+                                                tbx_span_of(entity->name), entity->spawned_at});
     set_packed(to, TBX_GROUP_IDENTITY, &replicated->identity, &replicated->record.identity,
                tbx_written(&writer));
 
@@ -59,10 +61,13 @@ static void describe(update *to, const tbx_game *game, const tbx_entity *entity)
         stamp(to, TBX_GROUP_EXACT);
         stamp(to, TBX_GROUP_BODY);
         if (!tbx_is_zero(replicated->record.move)) stamp(to, TBX_GROUP_INPUT);
+        if (entity->state) stamp(to, TBX_GROUP_POSE);
+        if (entity->state) stamp(to, TBX_GROUP_STATE);
     }
     replicated->predicted = tbx_is_predicted(entity->fields);
     replicated->is_player = entity->player != NULL;
     replicated->is_body = tbx_is_body(entity->fields);
+    replicated->spawner = entity->spawner;
     replicated->revision = entity->revision;
 }
 
@@ -102,7 +107,8 @@ static tbx_record_status status_of(const tbx_match *match, const tbx_entity *ent
     int64_t flags =
         (tbx_is_alive(entity) ? 0 : TBX_FLAG_DEAD) | (entity->body.grounded ? TBX_FLAG_GROUNDED : 0) |
         (tbx_is_alive(entity) && tbx_match_clock(match) < entity->safe_until ? TBX_FLAG_SAFE : 0) |
-        (player && player->ready ? TBX_FLAG_READY : 0) | (player && player->away ? TBX_FLAG_AWAY : 0);
+        (player && player->ready ? TBX_FLAG_READY : 0) | (player && player->away ? TBX_FLAG_AWAY : 0) |
+        (entity->body.dash_ticks > 0 ? TBX_FLAG_DASHING : 0);
     return (tbx_record_status){flags, entity->health, entity->teleports, entity->team, entity->owner.id};
 }
 
@@ -122,6 +128,28 @@ static void track_input(update *to, const tbx_entity *entity) {
     set_numbers(to, TBX_GROUP_INPUT, &to->replicated->record.move, &move, sizeof move);
 }
 
+static void track_state(update *to, const tbx_entity *entity) {
+    tbx_replica_entity *replicated = to->replicated;
+    const tbx_state_layout *layout = entity->fields->state;
+    size_t count = entity->state ? 1 + tbx_state_count(layout) : 0;
+    tbx_pose pose = {tbx_round(tbx_actor_angle(&entity->actor) * TBX_ANGLE_UNIT)};
+    for (size_t place = 1; place < count; place++)
+        pose.booleans |= (int64_t)(tbx_state_is_boolean(layout, place - 1) && entity->state[place] != 0)
+                         << (place - 1);
+    set_numbers(to, TBX_GROUP_POSE, &replicated->record.pose, &pose, sizeof pose);
+
+    // Only an entity at every limit at once lacks room for exact numbers.
+    uint8_t buffer[MAX_PACKED_BYTES];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_write_state(&writer, entity->state, count, false);
+    if (writer.size + replicated->identity.count + replicated->fields.count + replicated->values.count >
+        MAX_PACKED_BYTES) {
+        tbx_writer_rewind(&writer, 0);
+        tbx_write_state(&writer, entity->state, count, true);
+    }
+    set_packed(to, TBX_GROUP_STATE, &replicated->state, &replicated->record.state, tbx_written(&writer));
+}
+
 static void track(update *to, const tbx_match *match, const tbx_entity *entity) {
     tbx_replica_entity *replicated = to->replicated;
     tbx_record *record = &replicated->record;
@@ -138,12 +166,13 @@ static void track(update *to, const tbx_match *match, const tbx_entity *entity) 
     // Clients work out a place on a path from the round's clock. Those of simulation version 1 cannot once it
     // has a phase, and follow its course.
     bool on_path = entity->fields->path && !entity->fields->path_phase && !restart && !entity->player;
-    if ((replicated->predicted || replicated->is_body || entity->player) && !on_path)
+    if ((replicated->predicted || replicated->is_body || entity->player || entity->spawner) && !on_path)
         track_exactly(to, &entity->body, step_velocity, restart);
     set_numbers(to, TBX_GROUP_STATUS, &record->status, &status, sizeof status);
     set_numbers(to, TBX_GROUP_SCORE, &record->score, &entity->score, sizeof entity->score);
     track_facing(to, entity);
     if (replicated->is_body || was_body) track_input(to, entity);
+    if (entity->state || record->state.size) track_state(to, entity);
     replicated->id = entity->id;
     replicated->box = tbx_entity_box(entity);
 }
@@ -207,10 +236,14 @@ uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_
     else
         for (int group = 0; group < TBX_GROUP_COUNT; group++)
             mask |= (uint32_t)(replicated->changed_at[group] > base) << group;
+    const uint32_t pose = TBX_BIT(TBX_GROUP_POSE), state = TBX_BIT(TBX_GROUP_STATE);
     if (sent_as == TBX_SENT_AS_OWN)
-        return mask & ~(TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_FACING) | TBX_BIT(TBX_GROUP_INPUT));
-    if (replicated->predicted || sent_as == TBX_SENT_AS_NEAR_BODY) return mask & ~TBX_BIT(TBX_GROUP_MOTION);
-    return mask & ~(TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY) | TBX_BIT(TBX_GROUP_INPUT));
+        return mask &
+               ~(TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_FACING) | TBX_BIT(TBX_GROUP_INPUT) | pose);
+    // The numbers of a player's state are for its own client alone.
+    if (replicated->predicted || sent_as == TBX_SENT_EXACTLY)
+        return mask & ~(TBX_BIT(TBX_GROUP_MOTION) | (replicated->is_player ? state : pose));
+    return mask & ~(TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY) | TBX_BIT(TBX_GROUP_INPUT) | state);
 }
 
 tbx_span tbx_replica_entry(tbx_replica *replica, uint32_t handle, uint32_t mask) {
@@ -232,6 +265,7 @@ void tbx_replica_free(tbx_replica *replica) {
         free(replicated->identity.items);
         free(replicated->fields.items);
         free(replicated->values.items);
+        free(replicated->state.items);
     }
     free(replica->entities.items);
     free(replica->changed_at.items);

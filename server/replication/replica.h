@@ -12,10 +12,11 @@ typedef struct {
     bool seen;      // by others than its own player
     bool predicted; // every client gets it exactly
     bool is_player, is_body;
+    uint32_t spawner; // the id of the player whose client predicts it from its spawn on, or 0
     tbx_box box;
     int64_t changed_at[TBX_GROUP_COUNT];
     tbx_record record;
-    tbx_bytes identity, fields, values; // what the record's spans point into
+    tbx_bytes identity, fields, values, state; // what the record's spans point into
 } tbx_replica_entity;
 
 // An entry, as it was last packed for some client.
@@ -45,7 +46,7 @@ void tbx_replica_free(tbx_replica *replica);
 
 typedef enum {
     TBX_SENT_AS_OTHER, // exactly if every client predicts it, and otherwise coarsely
-    TBX_SENT_AS_NEAR_BODY,
+    TBX_SENT_EXACTLY,  // a near body, or what the client's own controller spawned
     TBX_SENT_AS_OWN,
 } tbx_sent_as;
 

@@ -2,8 +2,9 @@
 
 #include "wire/setup.h"
 #include "wire/shapes.h"
+#include "wire/state.h"
 
-enum { WALLS_A_MESSAGE = 512, BACKLOG_BYTES = 64 << 10 };
+enum { WALLS_A_MESSAGE = 512, SOURCE_BYTES_A_MESSAGE = 16 << 10, BACKLOG_BYTES = 64 << 10 };
 
 static tbx_span written_since(const tbx_writer *writer, size_t start) {
     return (tbx_span){writer->data + start, writer->size - start};
@@ -41,6 +42,8 @@ void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *mat
     setup.ready = game->settings.players.ready;
     tbx_send_control(link, &setup);
     *setup_sender = (tbx_setup_sender){.boxes = {match->level->step_size}, .knows_shapes = simulation >= 2};
+    if (id == 0 || simulation < 2)
+        setup_sender->controllers = game->controllers.count; // it would not run them
     tbx_setup_sender_continue(setup_sender, match, link);
 }
 
@@ -50,6 +53,31 @@ static tbx_control write_boxes(tbx_writer *writer, tbx_stairs *next, const tbx_s
     while (count < WALLS_A_MESSAGE && next->wall < end) boxes[count++] = tbx_stairs_next(next, walls);
     tbx_write_walls(writer, boxes, count);
     return (tbx_control){TBX_MSG_WALLS, .items = tbx_written(writer)};
+}
+
+static tbx_control write_kind(tbx_writer *writer, const tbx_game *game, const tbx_kind *kind) {
+    const tbx_fields defaults = tbx_default_fields(tbx_tick_rate(game)), *fields = &kind->fields;
+    tbx_write_fields(writer, fields, &defaults);
+    tbx_control message = {TBX_MSG_KIND, .controller = fields->controller, .name = tbx_span_of(kind->name),
+                           .fields = tbx_written(writer)};
+    if (fields->state) tbx_write_state_map(writer, fields->state, fields->state->initial, true);
+    message.state = written_since(writer, message.fields.size);
+    return message;
+}
+
+// Clients get a controller's name without the path to the game's folder.
+static tbx_control next_source(tbx_setup_sender *setup_sender, const tbx_game *game) {
+    const tbx_controller_file *file = &game->controllers.items[setup_sender->controllers];
+    const char *last_slash = strrchr(file->name, '/');
+    size_t left = file->source.count - setup_sender->source_bytes;
+    tbx_control message = {TBX_MSG_CONTROLLER, .controller = (int64_t)setup_sender->controllers + 1,
+                           .name = tbx_span_of(last_slash ? last_slash + 1 : file->name),
+                           .source = {file->source.items + setup_sender->source_bytes,
+                                      left < SOURCE_BYTES_A_MESSAGE ? left : SOURCE_BYTES_A_MESSAGE}};
+    bool is_last = message.source.size == left;
+    setup_sender->controllers += is_last;
+    setup_sender->source_bytes = is_last ? 0 : setup_sender->source_bytes + message.source.size;
+    return message;
 }
 
 // Paths come before the kinds that name them.
@@ -64,10 +92,9 @@ static void send_next(tbx_setup_sender *setup_sender, const tbx_match *match, tb
         tbx_write_path(&part, &game->paths.items[setup_sender->paths++]);
         message = (tbx_control){TBX_MSG_PATH, .items = tbx_written(&part)};
     } else if (setup_sender->kinds < game->kinds.count) {
-        const tbx_kind *kind = &game->kinds.items[setup_sender->kinds++];
-        tbx_fields defaults = tbx_default_fields(tbx_tick_rate(game));
-        tbx_write_fields(&part, &kind->fields, &defaults);
-        message = (tbx_control){TBX_MSG_KIND, .name = tbx_span_of(kind->name), .fields = tbx_written(&part)};
+        message = write_kind(&part, game, &game->kinds.items[setup_sender->kinds++]);
+    } else if (setup_sender->controllers < game->controllers.count) {
+        message = next_source(setup_sender, game);
     } else if (setup_sender->boxes.wall < as_boxes) {
         message = write_boxes(&part, &setup_sender->boxes, walls, as_boxes);
     } else if (setup_sender->knows_shapes && setup_sender->polygons < walls->polygons.count) {

@@ -11,6 +11,7 @@ typedef struct {
     tbx_stairs boxes;              // the next to send
     bool knows_shapes;
     bool done;
+    size_t controllers, source_bytes; // the files that have been sent, and how much of the next
 } tbx_setup_sender;
 
 // `id` is the id of the client's player, or 0. `simulation` is the client's simulation version.

@@ -39,6 +39,7 @@ typedef struct {
     int64_t lead;           // as in tbx_snapshot
     const tbx_world *world; // as the replica has it
     bool predicts_bodies;
+    uint32_t spawner; // its player's id, if it predicts what that spawns
 } tbx_viewer;
 
 // Call it when a client has just been sent a level. Queued events are kept.

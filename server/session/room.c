@@ -163,6 +163,8 @@ static void send_snapshots(tbx_room *room) {
         viewer.predicts_bodies =
             seat->player &&
             tbx_predicts_bodies(&match->world, tbx_player_entity(match, seat->player), seat->simulation);
+        if (match->controllers && seat->player && seat->simulation >= 2)
+            viewer.spawner = seat->player->entity.id;
         tbx_send_snapshot(&seat->snapshots, &room->replica, match->game, &viewer, &room->server->scratch,
                           seat->connection->link);
     }

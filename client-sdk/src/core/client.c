@@ -98,6 +98,7 @@ void tbx_client_free(tbx_client *client) {
     free(client->events.items);
     free(client->listings.items);
     free(client->view.entities.items);
+    free(client->view.states.items);
     tbx_riders_free(&client->view.riders);
     free(client);
 }
@@ -138,6 +139,13 @@ const char *tbx_client_notice(const tbx_client *client) {
 }
 const char *tbx_client_notice_code(const tbx_client *client) {
     return client->notice_code;
+}
+
+const char *tbx_client_misprediction(const tbx_client *client) {
+    return client->misprediction;
+}
+const char *tbx_client_controller_error(const tbx_client *client) {
+    return client->predictor.controller_error;
 }
 
 void tbx_client_move(tbx_client *client, double x, double y) {

@@ -8,12 +8,6 @@
 #include "motion/riders.h"
 
 typedef struct {
-    tbx_event_info info;
-    char name[TBX_MAX_LABEL + 1];
-    uint8_t data[TBX_MAX_DATA];
-} tbx_held_event;
-
-typedef struct {
     tbx_listing info;
     char code[TBX_MAX_NAME + 1];
 } tbx_held_listing;
@@ -30,6 +24,7 @@ typedef struct {
     bool entities_fresh;
     double drawn_at, drawn_input_clock_time; // when entities were last placed
     TBX_ARRAY(tbx_entity_info) entities;
+    tbx_bytes states; // what the entities' `state`s point into
     tbx_riders riders;
     tbx_team_info teams[TBX_MAX_TEAMS];
     tbx_match_info match;
@@ -70,9 +65,10 @@ struct tbx_client {
     int64_t last_frame_tick; // the newest snapshot at the last update
     tbx_input_clock input_clock;
     tbx_predictor predictor;
+    char misprediction[TBX_DIFFERENCE_BYTES];
 
     TBX_ARRAY(tbx_event_run) early_events; // received out of order; sorted by `first`, descending
-    TBX_ARRAY(tbx_held_event) events;
+    tbx_held_events events;
     TBX_ARRAY(tbx_held_listing) listings;
     tbx_view view;
 };
@@ -86,7 +82,6 @@ TBX_PRINTF(3) void tbx_connection_close(tbx_client *client, const char *code, co
 
 // stream.c
 bool tbx_stream_receive(tbx_client *client, tbx_span packet); // fails on a malformed packet
-void tbx_hold_event(tbx_client *client, const tbx_wire_event *event);
 void tbx_stream_advance(tbx_client *client, double elapsed);
 
 #endif

@@ -2,20 +2,23 @@
 
 #include "core/interpolation.h"
 #include "wire/setup.h"
+#include "wire/state.h"
 
 enum { MAX_GONE = 4096 };
 
-static void free_entity(tbx_remote_entity *entity) {
+void tbx_remote_entity_free(tbx_remote_entity *entity) {
     if (!entity) return;
     free(entity->own_fields);
     free(entity->values.items);
     free(entity->keyframes.items);
+    free(entity->angles.items);
+    free(entity->state);
     free(entity);
 }
 
 void tbx_client_world_reset(tbx_client_world *world, const tbx_level_setup *setup) {
-    TBX_EACH (tbx_remote_entity *, entity, &world->entities) free_entity(*entity);
-    TBX_EACH (tbx_remote_entity *, entity, &world->gone) free_entity(*entity);
+    TBX_EACH (tbx_remote_entity *, entity, &world->entities) tbx_remote_entity_free(*entity);
+    TBX_EACH (tbx_remote_entity *, entity, &world->gone) tbx_remote_entity_free(*entity);
     free(world->entities.items);
     free(world->gone.items);
     free(world->values.items);
@@ -39,6 +42,20 @@ tbx_vec tbx_remote_entity_velocity(const tbx_client_world *world, const tbx_remo
                          : tbx_coarse_velocity(&entity->record.motion, world->setup->tick_rate);
 }
 
+static double angle_of(const tbx_client_world *world, const tbx_remote_entity *entity) {
+    if (!tbx_has_whole_state(world, entity)) return (double)entity->record.pose.angle / TBX_ANGLE_UNIT;
+    return entity->state ? entity->state[0] : 0;
+}
+
+void tbx_remote_entity_state(const tbx_client_world *world, const tbx_remote_entity *entity, double *state) {
+    bool is_whole = tbx_has_whole_state(world, entity);
+    state[0] = angle_of(world, entity);
+    for (size_t place = 0; place < TBX_MAX_STATE; place++)
+        state[1 + place] = !is_whole       ? (double)((uint64_t)entity->record.pose.booleans >> place & 1)
+                           : entity->state ? entity->state[1 + place]
+                                           : 0;
+}
+
 // An entity at rest is removed at once, so that a coin is not still drawn after a player takes it.
 static void remove_entity(tbx_client_world *world, uint32_t handle) {
     tbx_remote_entity *entity = world->entities.items[handle];
@@ -50,7 +67,7 @@ static void remove_entity(tbx_client_world *world, uint32_t handle) {
     // drawn past the wall that it hit.
     entity->gone_at = world->previous_tick + 1;
     if (entity->exact || tbx_is_zero(entity->record.motion.velocity) || world->gone.count == MAX_GONE)
-        free_entity(entity);
+        tbx_remote_entity_free(entity);
     else
         TBX_PUSH(&world->gone, entity);
 }
@@ -63,7 +80,7 @@ static void forget_gone(tbx_client_world *world, uint32_t id) {
     }
     for (size_t index = 0; index < world->gone.count; index++) {
         if (world->gone.items[index]->id != id) continue;
-        free_entity(world->gone.items[index]);
+        tbx_remote_entity_free(world->gone.items[index]);
         TBX_ERASE(&world->gone, index, 1);
         return;
     }
@@ -82,6 +99,8 @@ static tbx_remote_entity *identify(tbx_client_world *world, uint32_t handle, tbx
         entity->id = (uint32_t)identity.id;
         entity->appeared_at = world->tick;
         entity->gone_at = INT64_MAX;
+        entity->spawned_at = identity.spawned_at;
+        entity->is_new_spawn = identity.spawned_at != 0;
         entity->fields = &world->setup->kinds.items[identity.kind].fields;
     }
     entity->kind = (uint16_t)identity.kind;
@@ -107,6 +126,14 @@ static void set_values(tbx_bytes *values, tbx_span packed) {
     tbx_bytes_assign(values, packed.data, packed.size > 1 ? packed.size : 0);
 }
 
+static bool set_state(tbx_remote_entity *entity, tbx_span packed) {
+    if (!entity->state && packed.size == 0) return true;
+    if (!entity->state) entity->state = tbx_alloc(TBX_STATE_NUMBERS, sizeof *entity->state);
+    if (tbx_read_state(packed, entity->state)) return true;
+    entity->state[0] = 0;
+    return false;
+}
+
 static bool apply_entry(tbx_client_world *world, tbx_reader *reader, uint32_t handle, uint32_t mask) {
     bool whole = mask & TBX_BIT(TBX_GROUP_IDENTITY);
     tbx_remote_entity *entity = world->entities.items[handle];
@@ -121,6 +148,9 @@ static bool apply_entry(tbx_client_world *world, tbx_reader *reader, uint32_t ha
     if (!entity) return false;
 
     bool was_exact = entity->exact, has_fields = whole || mask & TBX_BIT(TBX_GROUP_FIELDS);
+    bool teleported =
+        entity->keyframes.count == 0 || record.status.teleports != entity->record.status.teleports;
+    tbx_fixed height = entity->fields->h;
     if (mask & (TBX_BIT(TBX_GROUP_MOTION) | TBX_BIT(TBX_GROUP_EXACT)))
         tbx_interpolation_add_course(world, entity, &record, mask & TBX_BIT(TBX_GROUP_EXACT));
     if (was_exact != entity->exact) entity->smoothing.placed = false;
@@ -128,7 +158,11 @@ static bool apply_entry(tbx_client_world *world, tbx_reader *reader, uint32_t ha
     if (whole || mask & TBX_BIT(TBX_GROUP_VALUES)) set_values(&entity->values, record.values);
     world->scene_changed |=
         (was_exact || entity->exact) && (entity != world->own || has_fields || was_exact != entity->exact);
-    return !has_fields || set_fields(world->setup, entity, record.fields);
+    if ((whole || mask & TBX_BIT(TBX_GROUP_STATE)) && !set_state(entity, record.state)) return false;
+    tbx_interpolation_add_angle(world, entity, angle_of(world, entity), teleported);
+    if (has_fields && !set_fields(world->setup, entity, record.fields)) return false;
+    if (entity->fields->controller) tbx_interpolation_keep_feet(entity, entity->fields->h - height);
+    return true;
 }
 
 bool tbx_client_world_apply(tbx_client_world *world, const tbx_snapshot *snapshot, int64_t tick) {
@@ -157,6 +191,6 @@ void tbx_client_world_draw_from(tbx_client_world *world, int64_t tick) {
     world->drawn_tick = tick;
     size_t passed = 0;
     while (passed < world->gone.count && world->gone.items[passed]->gone_at <= tick)
-        free_entity(world->gone.items[passed++]);
+        tbx_remote_entity_free(world->gone.items[passed++]);
     TBX_ERASE(&world->gone, 0, passed);
 }

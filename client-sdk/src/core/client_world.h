@@ -11,6 +11,11 @@ typedef struct {
     bool teleported; // do not interpolate to this keyframe
 } tbx_keyframe;
 
+typedef struct {
+    int64_t tick;
+    double angle;
+} tbx_angle_keyframe;
+
 // Where a predicted entity is drawn: on the way to its newest predicted position, plus the error that remains
 // from corrections.
 typedef struct {
@@ -18,6 +23,8 @@ typedef struct {
     tbx_vec at, error;
     tbx_vec predicted; // the newest predicted position
     int64_t teleports; // as of the last snapshot
+    tbx_fixed height;  // that `at` is the top of
+    double angle;      // as drawn
 } tbx_error_smoothing;
 
 // An entity's time shift as of the last frame. See time_shift.h.
@@ -38,7 +45,12 @@ typedef struct {
     tbx_fields *own_fields;
     tbx_bytes values;
     TBX_ARRAY(tbx_keyframe) keyframes; // the last is the start of its course
+    TBX_ARRAY(tbx_angle_keyframe) angles;
+    double *state; // TBX_STATE_NUMBERS, or NULL for zeros; see tbx_has_whole_state
     int64_t appeared_at, gone_at;
+    int64_t spawned_at;    // as in tbx_identity
+    bool is_new_spawn;     // it has yet to be matched with a predicted one
+    uint32_t predicted_id; // of that one
     tbx_error_smoothing smoothing;
     tbx_time_shift time_shift;
 } tbx_remote_entity;
@@ -70,5 +82,15 @@ void tbx_client_world_draw_from(tbx_client_world *world, int64_t tick);
 // These follow the entity's current course, or its path.
 tbx_vec tbx_remote_entity_place(const tbx_client_world *world, const tbx_remote_entity *entity, int64_t tick);
 tbx_vec tbx_remote_entity_velocity(const tbx_client_world *world, const tbx_remote_entity *entity);
+
+// Whether the server sends its angle and all its state exactly. Of any other, it sends the pose.
+static inline bool tbx_has_whole_state(const tbx_client_world *world, const tbx_remote_entity *entity) {
+    return entity == world->own || (entity->exact && entity->role == TBX_ROLE_THING);
+}
+
+// Fills TBX_STATE_NUMBERS numbers with what the newest snapshot says.
+void tbx_remote_entity_state(const tbx_client_world *world, const tbx_remote_entity *entity, double *state);
+
+void tbx_remote_entity_free(tbx_remote_entity *entity);
 
 #endif

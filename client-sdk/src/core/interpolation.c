@@ -71,3 +71,39 @@ tbx_vec tbx_interpolate(const tbx_client_world *world, const tbx_remote_entity *
                ? from->at
                : tbx_blend(from->at, to->at, (time - (double)from->tick) / (double)(to->tick - from->tick));
 }
+
+void tbx_interpolation_keep_feet(tbx_remote_entity *entity, tbx_fixed growth) {
+    for (size_t index = 0; growth && index + 1 < entity->keyframes.count; index++)
+        entity->keyframes.items[index].at.y -= growth;
+}
+
+double tbx_blend_angle(double from, double to, double share) {
+    double turn = to - from - TBX_TURN * (double)tbx_round((to - from) / TBX_TURN);
+    return to - turn * (1 - share);
+}
+
+void tbx_interpolation_add_angle(const tbx_client_world *world, tbx_remote_entity *entity, double angle,
+                                 bool teleported) {
+    size_t count = entity->angles.count;
+    tbx_angle_keyframe last = count ? entity->angles.items[count - 1] : (tbx_angle_keyframe){INT64_MIN};
+    if (angle == last.angle) return;
+    size_t passed = count >= MAX_KEYFRAMES ? 2 : 0;
+    while (passed + 1 < count && entity->angles.items[passed + 1].tick <= world->drawn_tick) passed++;
+    TBX_ERASE(&entity->angles, 0, passed);
+    // It held its last angle until the snapshot before, and does not turn into the angle that it appears
+    // with.
+    if (last.tick < world->previous_tick && !(teleported && count == 0))
+        TBX_PUSH(&entity->angles, (tbx_angle_keyframe){world->previous_tick, last.angle});
+    TBX_PUSH(&entity->angles, (tbx_angle_keyframe){world->tick, angle});
+}
+
+double tbx_interpolate_angle(const tbx_remote_entity *entity, double time) {
+    const tbx_angle_keyframe *frames = entity->angles.items;
+    size_t count = entity->angles.count, after = count;
+    if (count == 0) return 0;
+    while (after > 0 && (double)frames[after - 1].tick > time) after--;
+    if (after == 0 || after == count) return frames[after ? count - 1 : 0].angle;
+    const tbx_angle_keyframe *from = &frames[after - 1], *to = &frames[after];
+    return tbx_blend_angle(from->angle, to->angle,
+                           (time - (double)from->tick) / (double)(to->tick - from->tick));
+}

@@ -19,4 +19,15 @@ static inline int64_t tbx_floor(double value) {
     return whole - ((double)whole > value);
 }
 
+// A controller has made it taller by `growth`. The new height is drawn at once, so its past is moved to
+// match.
+void tbx_interpolation_keep_feet(tbx_remote_entity *entity, tbx_fixed growth);
+
+void tbx_interpolation_add_angle(const tbx_client_world *world, tbx_remote_entity *entity, double angle,
+                                 bool teleported);
+double tbx_interpolate_angle(const tbx_remote_entity *entity, double time);
+
+// Turns the short way round.
+double tbx_blend_angle(double from, double to, double share);
+
 #endif

@@ -3,6 +3,7 @@
 #include "motion/body.h"
 #include "wire/setup.h"
 #include "wire/shapes.h"
+#include "wire/state.h"
 
 static char *text_of(tbx_span span) {
     char *text = tbx_alloc(span.size + 1, 1);
@@ -42,12 +43,32 @@ tbx_level_setup *tbx_level_setup_begin(const tbx_control *message) {
 }
 
 static bool add_kind(tbx_level_setup *setup, const tbx_control *part) {
-    tbx_setup_kind kind = {.fields = tbx_default_fields(setup->tick_rate)};
-    tbx_span_copy(kind.name, sizeof kind.name, part->name);
-    TBX_PUSH(&setup->kinds, kind);
-    return setup->kinds.count <= TBX_MAX_KINDS &&
-           tbx_read_fields(part->fields, &setup->kinds.items[setup->kinds.count - 1].fields, setup->tick_rate,
-                           setup->paths.count);
+    char name[TBX_MAX_NAME + 1];
+    tbx_span_copy(name, sizeof name, part->name);
+    char *kept = tbx_clone_text(name);
+    TBX_PUSH(&setup->kind_names, kept);
+    TBX_PUSH(&setup->kinds, (tbx_setup_kind){kept, tbx_default_fields(setup->tick_rate)});
+    tbx_fields *fields = &setup->kinds.items[setup->kinds.count - 1].fields;
+    tbx_state_layout *layout = part->state.size ? tbx_alloc(1, sizeof *layout) : NULL;
+    fields->state = layout;
+    fields->controller = (uint8_t)tbx_clamp(part->controller, 0, UINT8_MAX);
+    setup->has_controllers |= fields->controller != 0;
+    return setup->kinds.count <= TBX_MAX_KINDS && (!layout || tbx_read_state_layout(part->state, layout)) &&
+           tbx_read_fields(part->fields, fields, setup->tick_rate, setup->paths.count);
+}
+
+// The files come in order, each in one or more pieces.
+static bool add_source(tbx_level_setup *setup, const tbx_control *part) {
+    tbx_controller_files *files = &setup->controllers;
+    if (part->controller == (int64_t)files->count + 1 && files->count < TBX_MAX_CONTROLLERS) {
+        char name[TBX_MAX_LABEL + 1];
+        tbx_span_copy(name, sizeof name, part->name);
+        TBX_PUSH(files, (tbx_controller_file){tbx_clone_text(name)});
+    }
+    if (files->count == 0 || part->controller != (int64_t)files->count) return false;
+    tbx_bytes *source = &files->items[files->count - 1].source;
+    tbx_bytes_append(source, part->source.data, part->source.size);
+    return source->count <= TBX_MAX_CONTROLLER_BYTES;
 }
 
 static bool add_path(tbx_level_setup *setup, const tbx_control *part) {
@@ -64,6 +85,8 @@ bool tbx_level_setup_add(tbx_level_setup *setup, const tbx_control *part) {
     if (part->type == TBX_MSG_PATH) return add_path(setup, part);
     if (part->type == TBX_MSG_WALLS) return tbx_read_walls(part->items, &setup->walls);
     if (part->type == TBX_MSG_SHAPES) return tbx_read_shapes(part, &setup->walls);
+    if (part->type == TBX_MSG_CONTROLLER) return add_source(setup, part);
+    TBX_EACH (tbx_setup_kind, kind, &setup->kinds) kind->fields.fully_sent = setup->has_controllers;
     tbx_solids_finish(&setup->walls);
     tbx_solids_build_occupancy(&setup->walls, setup->bounds);
     return setup->complete = true;
@@ -75,6 +98,9 @@ void tbx_level_setup_free(tbx_level_setup *setup) {
     free(setup->level);
     tbx_texts_free(&setup->buttons);
     tbx_texts_free(&setup->teams);
+    tbx_texts_free(&setup->kind_names);
+    tbx_controller_files_free(&setup->controllers);
+    TBX_EACH (tbx_setup_kind, kind, &setup->kinds) free((tbx_state_layout *)kind->fields.state);
     free(setup->kinds.items);
     tbx_solids_free(&setup->walls);
     tbx_level_view_free(&setup->readable);

@@ -2,13 +2,14 @@
 #ifndef TBX_CORE_LEVEL_SETUP_H
 #define TBX_CORE_LEVEL_SETUP_H
 
+#include "controller/controllers.h"
 #include "core/level_view.h"
 #include "motion/fields.h"
 #include "motion/scene.h"
 #include "wire/control.h"
 
 typedef struct {
-    char name[TBX_MAX_NAME + 1];
+    const char *name; // in the setup's `kind_names`
     tbx_fields fields;
 } tbx_setup_kind;
 
@@ -22,7 +23,9 @@ typedef struct {
     char *game, *level;
     tbx_box bounds;
     tbx_vec view;
-    tbx_texts buttons, teams;
+    tbx_texts buttons, teams, kind_names;
+    bool has_controllers;
+    tbx_controller_files controllers; // a spectator gets none
     TBX_ARRAY(tbx_setup_kind) kinds;
     tbx_solids walls;
     tbx_level_view readable;

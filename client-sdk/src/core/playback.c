@@ -52,7 +52,7 @@ static bool apply(tbx_client *client, const tbx_snapshot *snapshot, int64_t tick
     for (size_t index = 0; index < snapshot->event_count && !events.failed; index++) {
         tbx_wire_event event;
         tbx_read_event(&events, &event);
-        tbx_hold_event(client, &event);
+        tbx_hold_event(&client->events, &event);
     }
     return !events.failed && tbx_client_world_apply(&client->world, snapshot, tick);
 }

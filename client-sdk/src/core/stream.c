@@ -20,7 +20,7 @@ static void change_level(tbx_client *client) {
     client->setup = client->next_setup;
     client->next_setup = NULL;
     tbx_client_world_reset(&client->world, client->setup);
-    tbx_predictor_reset(&client->predictor, client->setup);
+    tbx_predictor_reset(&client->predictor, client->setup, &client->events);
     tbx_input_clock_reset(&client->input_clock, client->setup->tick_rate);
     tbx_level_setup_free(old);
     client->delay.count = 0;
@@ -39,21 +39,9 @@ static void acknowledge(tbx_client *client, int64_t short_sequence) {
     if (ahead > -32) client->ack_bits |= 1U << tbx_max(-ahead, 0);
 }
 
-void tbx_hold_event(tbx_client *client, const tbx_wire_event *event) {
-    TBX_RESERVE(&client->events, client->events.count + 1);
-    tbx_held_event *held = &client->events.items[client->events.count++];
-    size_t size = event->data.size <= sizeof held->data ? event->data.size : 0;
-    held->info = (tbx_event_info){(tbx_event_kind)tbx_clamp(event->type, 0, INT8_MAX),
-                                  event->tick,
-                                  (uint32_t)event->entity,
-                                  (uint32_t)event->other,
-                                  (double)event->value,
-                                  (double)event->x,
-                                  (double)event->y,
-                                  NULL,
-                                  {NULL, size}};
-    tbx_span_copy(held->name, sizeof held->name, event->name);
-    if (size) memcpy(held->data, event->data.data, size);
+static bool was_predicted(tbx_client *client, const tbx_wire_event *event) {
+    return event->type == TBX_ON_CUSTOM && event->value == TBX_FROM_CONTROLLER && client->setup &&
+           event->entity == client->setup->you && tbx_confirm_event(&client->predictor.effects, event);
 }
 
 // Events are taken only in order. The server resends each until it is acknowledged.
@@ -64,7 +52,7 @@ static bool take_run(tbx_client *client, int64_t first, size_t count, tbx_span p
         tbx_read_event(&reader, &event);
         if (reader.failed) return false;
         if (number != client->next_event) continue;
-        tbx_hold_event(client, &event);
+        if (!was_predicted(client, &event)) tbx_hold_event(&client->events, &event);
         client->next_event++;
     }
     return true;
@@ -100,8 +88,12 @@ static void reconcile(tbx_client *client) {
     // mispredictions.
     bool counts =
         client->input_clock.on_time_from && client->world.previous_tick >= client->input_clock.on_time_from;
-    client->stats.corrections +=
-        tbx_predictor_reconcile(&client->predictor, &client->world, &client->input_clock) && counts;
+    tbx_reconciliation result =
+        tbx_predictor_reconcile(&client->predictor, &client->world, &client->input_clock);
+    client->stats.corrections += result.moved && counts;
+    client->stats.mispredictions += result.mispredicted && counts;
+    if (result.mispredicted && counts)
+        memcpy(client->misprediction, client->predictor.difference, sizeof client->misprediction);
 }
 
 bool tbx_stream_receive(tbx_client *client, tbx_span packet) {
@@ -183,6 +175,7 @@ void tbx_stream_advance(tbx_client *client, double elapsed) {
         advance_drawn_time(client, elapsed);
         has_input = tbx_input_clock_advance(&client->input_clock, client->now, elapsed, seen);
         tbx_predictor_advance(&client->predictor, &client->world, &client->input_clock);
+        if (client->predictor.controllers) tbx_controllers_renew_budget(client->predictor.controllers);
     }
     bool seated = client->linked && client->resume_key.count > 0;
     bool due = seated && (has_input || client->ack_pending ||

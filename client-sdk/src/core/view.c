@@ -4,6 +4,7 @@
 #include "core/interpolation.h"
 #include "core/time_shift.h"
 #include "motion/steer.h"
+#include "wire/state.h"
 
 static const double CORRECTION_FADES_IN = 0.08; // seconds for the error to fade to about a third
 
@@ -52,7 +53,38 @@ static tbx_entity_info describe(const tbx_client *client, const tbx_remote_entit
         .can_jump = fields->control && fields->jump,
         .can_dash = fields->control && fields->dash,
         .shared = {entity->values.items, entity->values.count},
+        .angle = tbx_interpolate_angle(entity, client->drawn_time),
+        .dash_cooldown = entity == client->world.own
+                             ? (double)tbx_unpack_body(record, 0).dash_wait_ticks / client->setup->tick_rate
+                             : 0,
+        .predicted_id = entity->predicted_id,
+        .dashing = flags & TBX_FLAG_DASHING,
     };
+}
+
+// `state` is the predicted one, or NULL. The data's address is set once all entities have been added.
+static void add_entity(tbx_client *client, const tbx_remote_entity *entity, tbx_entity_info *info,
+                       const double *state) {
+    const tbx_state_layout *layout = entity->fields->state;
+    if (layout) {
+        double newest[TBX_STATE_NUMBERS];
+        if (!state) tbx_remote_entity_state(&client->world, entity, newest);
+        uint8_t buffer[TBX_MAX_STATE * (TBX_MAX_STATE_NAME + 12)];
+        tbx_writer writer = TBX_WRITER(buffer);
+        tbx_write_state_map(&writer, layout, (state ? state : newest) + 1,
+                            tbx_has_whole_state(&client->world, entity));
+        tbx_bytes_append(&client->view.states, buffer, writer.size);
+        info->state.size = writer.size;
+    }
+    TBX_PUSH(&client->view.entities, *info);
+}
+
+static void point_at_states(tbx_view *view) {
+    size_t offset = 0;
+    TBX_EACH (tbx_entity_info, info, &view->entities) {
+        if (info->state.size) info->state.bytes = view->states.items + offset;
+        offset += info->state.size;
+    }
 }
 
 // Another player is drawn predicted only if it is a body. Otherwise the client lacks its input, even if it is
@@ -79,6 +111,28 @@ static tbx_vec shift_ahead(tbx_client *client, tbx_remote_entity *entity, double
     return tbx_add(support.at, support.shift);
 }
 
+static void advance_smoothing(tbx_error_smoothing *smoothing, double angle, double share, double elapsed) {
+    if (smoothing->placed) {
+        smoothing->at = tbx_blend(smoothing->at, smoothing->predicted, share);
+        smoothing->error =
+            tbx_blend(smoothing->error, tbx_xy(0, 0), elapsed / (elapsed + CORRECTION_FADES_IN));
+        smoothing->angle = tbx_blend_angle(smoothing->angle, angle, share);
+    } else {
+        smoothing->placed = true;
+        smoothing->at = smoothing->predicted;
+        smoothing->error = tbx_xy(0, 0);
+        smoothing->angle = angle;
+    }
+}
+
+static void describe_own(const tbx_client *client, const tbx_predicted_body *own, tbx_entity_info *info) {
+    tbx_vec facing = tbx_facing(&own->body, own->fields, &client->input_clock.held);
+    info->facing_x = (double)facing.x / (double)TBX_ONE;
+    info->facing_y = (double)facing.y / (double)TBX_ONE;
+    info->dashing = own->body.dash_ticks > 0;
+    info->dash_cooldown = (double)own->body.dash_wait_ticks / client->setup->tick_rate;
+}
+
 // Each predicted entity moves toward its newest predicted position, and arrives a tick after that was
 // predicted. A rider and its platform cover the same fraction of the way, so they stay together.
 static void add_predicted(tbx_client *client, double elapsed) {
@@ -87,28 +141,20 @@ static void add_predicted(tbx_client *client, double elapsed) {
            left = (double)client->predictor.tick + 1 - view->drawn_input_clock_time;
     double share = passed <= 0 ? 0 : passed < left ? passed / left : 1;
     TBX_EACH (tbx_predicted_body, predicted, &client->predictor.bodies) {
-        if (!is_drawn_ahead(client, predicted->entity)) continue;
-        tbx_error_smoothing *smoothing = &predicted->entity->smoothing;
-        if (smoothing->placed) {
-            smoothing->at = tbx_blend(smoothing->at, smoothing->predicted, share);
-            smoothing->error =
-                tbx_blend(smoothing->error, tbx_xy(0, 0), elapsed / (elapsed + CORRECTION_FADES_IN));
-        } else {
-            *smoothing = (tbx_error_smoothing){true, smoothing->predicted, .predicted = smoothing->predicted,
-                                               .teleports = smoothing->teleports};
-        }
+        tbx_remote_entity *entity = predicted->entity;
+        if (!is_drawn_ahead(client, entity)) continue;
+        advance_smoothing(&entity->smoothing, tbx_actor_angle(&predicted->actor), share, elapsed);
+        if (entity->spawned_at && predicted->life != TBX_LIFE_ALIVE) continue;
         tbx_vec step_velocity =
             client->world.round.state == TBX_PLAYING ? predicted->step_velocity : tbx_xy(0, 0);
-        tbx_entity_info info = describe(client, predicted->entity,
-                                        shift_ahead(client, predicted->entity, elapsed), step_velocity);
+        tbx_entity_info info = describe(client, entity, shift_ahead(client, entity, elapsed), step_velocity);
         info.grounded = predicted->body.grounded;
-        if (info.is_you) {
-            tbx_vec facing =
-                tbx_facing(&predicted->body, predicted->entity->fields, &client->input_clock.held);
-            info.facing_x = (double)facing.x / (double)TBX_ONE;
-            info.facing_y = (double)facing.y / (double)TBX_ONE;
-        }
-        TBX_PUSH(&view->entities, info);
+        info.h = tbx_to_px(predicted->fields->h);
+        if (info.is_you) describe_own(client, predicted, &info);
+        // What only rules turn or set is not predicted, and follows the snapshots.
+        bool is_controlled = predicted->runs_controller || entity->id == entity->predicted_id;
+        if (is_controlled || entity->predicted_id) info.angle = entity->smoothing.angle;
+        add_entity(client, entity, &info, is_controlled ? predicted->state : NULL);
     }
     view->drawn_input_clock_time = client->input_clock.time;
 }
@@ -144,7 +190,8 @@ static void add_interpolated(tbx_client *client, tbx_remote_entity *entity, cons
         at = tbx_add(at,
                      tbx_time_shift_follow(entity, rider ? rider->base : 0,
                                            rider ? rider->shift : tbx_xy(0, 0), client->drawn_time, elapsed));
-    TBX_PUSH(&client->view.entities, describe(client, entity, at, step_velocity));
+    tbx_entity_info info = describe(client, entity, at, step_velocity);
+    add_entity(client, entity, &info, NULL);
 }
 
 static int by_id(const void *a, const void *b) {
@@ -155,7 +202,7 @@ static void place_entities(tbx_client *client) {
     tbx_view *view = &client->view;
     if (view->entities_fresh) return;
     view->entities_fresh = true;
-    view->entities.count = 0;
+    view->entities.count = view->states.count = 0;
     double elapsed = client->now - view->drawn_at;
     view->drawn_at = client->now;
     tbx_riders_clear(&view->riders);
@@ -168,6 +215,7 @@ static void place_entities(tbx_client *client) {
     }
     TBX_EACH (tbx_remote_entity *, entity, &client->world.gone)
         add_interpolated(client, *entity, NULL, elapsed);
+    point_at_states(view);
     TBX_SORT(&view->entities, by_id);
 }
 

@@ -37,6 +37,16 @@ export class WebClient {
     return this.#core.c.tbx_client_button(this.#client, texts[0].at, Boolean(down)) !== 0;
   }
 
+  /** @type {Client["misprediction"]} */
+  misprediction() {
+    return this.#core.textAt(this.#core.c.tbx_client_misprediction(this.#client));
+  }
+
+  /** @type {Client["controllerError"]} */
+  controllerError() {
+    return this.#core.textAt(this.#core.c.tbx_client_controller_error(this.#client));
+  }
+
   /** @type {Client["levelVersion"]} */
   levelVersion() {
     return this.#core.c.tbx_client_level_version(this.#client) >>> 0;

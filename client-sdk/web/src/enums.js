@@ -7,6 +7,6 @@ export const ENUMS = {
   tbx_status: ["connecting", "connected", "resuming", "closed"],
   tbx_match_phase: ["lobby", "countdown", "playing", "paused", "game_over"],
   tbx_shape_kind: ["box", "circle", "polygon", "polyline"],
-  tbx_event_kind: ["state", "pickup", "hit", "death", "join", "leave", "custom"],
+  tbx_event_kind: ["state", "pickup", "hit", "death", "join", "leave", "custom", "jump", "land"],
   // END GENERATED
 };

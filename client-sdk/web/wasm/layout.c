@@ -94,6 +94,11 @@ static const struct {
     FIELD(tbx_entity_info, can_jump, "bool"),
     FIELD(tbx_entity_info, can_dash, "bool"),
     FIELD(tbx_entity_info, shared, "tbx_data"),
+    FIELD(tbx_entity_info, angle, "double"),
+    FIELD(tbx_entity_info, state, "tbx_data"),
+    FIELD(tbx_entity_info, dash_cooldown, "double"),
+    FIELD(tbx_entity_info, predicted_id, "uint32_t"),
+    FIELD(tbx_entity_info, dashing, "bool"),
     FIELD(tbx_wall_info, x, "double"),
     FIELD(tbx_wall_info, y, "double"),
     FIELD(tbx_wall_info, w, "double"),
@@ -138,6 +143,7 @@ static const struct {
     FIELD(tbx_stats, bytes_sent, "int64_t"),
     FIELD(tbx_stats, resumes, "int64_t"),
     FIELD(tbx_stats, packets_rejected, "int64_t"),
+    FIELD(tbx_stats, mispredictions, "int64_t"),
     // END GENERATED
 };
 

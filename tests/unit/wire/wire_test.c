@@ -56,7 +56,7 @@ static void write_snapshot(tbx_writer *writer) {
     WRITER(identity);
     WRITER(entries);
     WRITER(events);
-    tbx_write_identity(&identity, &(tbx_identity){900, 2, 17, TBX_ROLE_BOT, BYTES("Bot 1")});
+    tbx_write_identity(&identity, &(tbx_identity){900, 2, 17, TBX_ROLE_BOT, BYTES("Bot 1"), 12});
     tbx_record record = {.motion = {TICK - 300, tbx_xy(-5, 4000), tbx_xy(64, 0)},
                          .exact = {TICK, tbx_xy(TBX_PX * 262144, -1), tbx_xy(0, TBX_PX)},
                          .status = {TBX_FLAG_AWAY, 3, 0, 2},
@@ -66,7 +66,9 @@ static void write_snapshot(tbx_writer *writer) {
                          .identity = tbx_written(&identity),
                          .fields = BYTES("\x92\x04\x00"),
                          .values = BYTES("\x81\xa1x\x01"),
-                         .move = tbx_xy(TBX_ONE, -7071)};
+                         .move = tbx_xy(TBX_ONE, -7071),
+                         .pose = {-3217, 5},
+                         .state = BYTES("\x92\x00\x07")};
     uint32_t all = TBX_BIT(TBX_GROUP_COUNT) - 1;
     assert_int_equal(tbx_groups_in_use(&record), all);
     tbx_write_entry(&entries, TBX_MAX_ENTITIES, all, &record, TICK);
