@@ -19,6 +19,7 @@ foreach(library enet sodium)
     message(FATAL_ERROR "Tickbox needs lib${library}: install it, or set ${setting}_INCLUDE_DIR and ${setting}_LIBRARY.")
   endif()
 endforeach()
+include(cmake/lua.cmake)
 
 add_subdirectory(common)
 add_subdirectory(protocol)

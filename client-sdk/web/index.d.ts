@@ -29,6 +29,8 @@ export interface ServerOptions {
   WebSocket?: new (url: string) => unknown;
   /** Where tickbox.wasm is, or its contents, for a bundler that does not copy the file. */
   wasm?: string | URL | BufferSource | WebAssembly.Module;
+  /** The same for tickbox-lua.wasm, which only a game with a controller loads. By default, it is beside `wasm`. */
+  luaWasm?: string | URL | BufferSource | WebAssembly.Module;
 }
 
 /** Simulated network faults, for testing a game. */

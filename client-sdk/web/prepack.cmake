@@ -1,4 +1,4 @@
-# Puts the built core and the licence in this folder, for `npm pack`. TICKBOX_BUILD names a build folder to reuse.
+# Puts the built modules and the licences in this folder, for `npm pack`. TICKBOX_BUILD names a build folder to reuse.
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
 set(build $ENV{TICKBOX_BUILD})
 if(NOT build)
@@ -12,4 +12,5 @@ execute_process(COMMAND ${CMAKE_COMMAND} --build ${build} --target tickbox_web
 if(failed)
   message(FATAL_ERROR "${output}")
 endif()
-file(COPY ${build}/share/sdk/tickbox.wasm ${root}/LICENSE DESTINATION ${CMAKE_CURRENT_LIST_DIR})
+file(GLOB built ${build}/share/sdk/*.wasm ${build}/share/sdk/LICENSE*)
+file(COPY ${built} ${root}/LICENSE DESTINATION ${CMAKE_CURRENT_LIST_DIR})

@@ -14,8 +14,7 @@ tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options) {
     sandbox->random.state = options->seed;
     sandbox->work.weight = 1;
     sandbox->heap.collect_above_bytes = options->memory_bytes;
-    sandbox->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!sandbox->locale) abort(); // out of memory
+    sandbox->locale = tbx_c_locale_new();
 
     // Outside a run the allocator refuses nothing, so none of this can raise.
     sandbox->main = lua_newstate(tbx_heap_allocate, sandbox);
@@ -29,7 +28,7 @@ tbx_sandbox *tbx_sandbox_new(const tbx_sandbox_options *options) {
 void tbx_sandbox_free(tbx_sandbox *sandbox) {
     if (!sandbox) return;
     lua_close(sandbox->main);
-    freelocale(sandbox->locale);
+    tbx_c_locale_free(sandbox->locale);
     tbx_texts_free(&sandbox->files);
     free(sandbox);
 }
@@ -80,7 +79,7 @@ bool tbx_sandbox_run(tbx_sandbox *sandbox, void (*body)(lua_State *lua, void *ar
     lua_State *lua = sandbox->main;
     call wanted = {body, argument};
     tbx_error report;
-    locale_t outer_locale = uselocale(sandbox->locale);
+    tbx_c_locale_enter(sandbox->locale);
     begin_run(sandbox, &report);
 
     lua_pushcfunction(lua, tbx_report_error);
@@ -92,6 +91,6 @@ bool tbx_sandbox_run(tbx_sandbox *sandbox, void (*body)(lua_State *lua, void *ar
     bool succeeded = status == LUA_OK && !sandbox->stopped;
 
     end_run(sandbox);
-    uselocale(outer_locale);
+    tbx_c_locale_leave(sandbox->locale);
     return succeeded || TBX_FAIL(error, "%s", report.text);
 }

@@ -4,11 +4,11 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "c_locale.h"
 #include "sandbox.h"
 #include "stopwatch.h"
 
 #include <lauxlib.h>
-#include <locale.h>
 
 typedef struct {
     int64_t allowed;
@@ -29,7 +29,7 @@ typedef struct {
 struct tbx_sandbox {
     tbx_sandbox_options options;
     lua_State *main;
-    locale_t locale;
+    tbx_c_locale *locale;
     tbx_work_budget work;
     tbx_memory_budget heap;
     tbx_random random;

@@ -55,6 +55,12 @@ def test_nothing_installed_points_back_at_the_checkout_or_the_first_prefix(prefi
     assert texts and [path for path, text in texts.items() if any(place in text for place in places)] == []
 
 
+def test_luas_licence_is_installed_with_the_libraries_and_with_the_web_sdk(prefix):
+    for folder in "doc/tickbox", "tickbox/sdk":
+        notice = (prefix / "share" / folder / "LICENSE-lua").read_text()
+        assert "Lua.org, PUC-Rio" in notice and notice.endswith("DEALINGS IN THE SOFTWARE.\n")
+
+
 def test_the_installed_server_hosts_a_bundled_game_for_the_installed_lua_module(prefix):
     environment = {**os.environ, "LUA_PATH": f"{prefix}/share/tickbox/love/?.lua",
                    "TICKBOX_LIBRARY": str(next(prefix.rglob("libtickbox.so.0")))}
@@ -65,6 +71,7 @@ def test_the_installed_server_hosts_a_bundled_game_for_the_installed_lua_module(
 def test_the_installed_server_serves_the_page_and_all_of_the_web_sdk(prefix):
     page, web = ROOT / "server" / "page", ROOT / "client-sdk" / "web"
     files = {"": page / "index.html", "sdk/tickbox.wasm": OPTIMISED / "share" / "sdk" / "tickbox.wasm"}
+    files["sdk/tickbox-lua.wasm"] = OPTIMISED / "share" / "sdk" / "tickbox-lua.wasm"
     files |= {str(path.relative_to(page)): path for path in page.rglob("*.js")}
     files |= {f"sdk/{path.relative_to(web)}": path for path in [web / "index.js", *web.glob("src/*.js")]}
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

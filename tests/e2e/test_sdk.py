@@ -55,7 +55,7 @@ def test_the_static_library_defines_only_prefixed_symbols():
 def test_the_shared_library_has_a_soname_and_needs_only_enet_and_libsodium():
     section = output_of("readelf", "--dynamic", OPTIMISED / "libtickbox.so")
     assert "[libtickbox.so.0]" in section
-    assert set(re.findall(r"NEEDED.*\[lib(\w+)", section)) - {"c", "pthread"} == {"enet", "sodium"}
+    assert set(re.findall(r"NEEDED.*\[lib(\w+)", section)) - {"c", "m", "pthread"} == {"enet", "sodium"}
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

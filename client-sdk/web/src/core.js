@@ -1,6 +1,7 @@
 // One instance of the C core, and the ways that text and structs cross between it and JavaScript.
 import { readData, writeData } from "./data.js";
 import { ENUMS } from "./enums.js";
+import { LuaModule } from "./lua.js";
 
 /**
  * The clock and the connection that the core uses.
@@ -68,10 +69,11 @@ export class Core {
    * Nothing needs freeing: the instance and its memory go when the last reference does.
    * @param {WebAssembly.Module} module
    * @param {Transport} transport
+   * @param {() => Promise<WebAssembly.Module>} [loadLua] Called if the game turns out to have a controller.
    */
-  static async start(module, transport) {
+  static async start(module, transport, loadLua = () => Promise.reject()) {
     const core = new Core();
-    const { exports } = await WebAssembly.instantiate(module, core.#imports(transport));
+    const { exports } = await WebAssembly.instantiate(module, core.#imports(transport, new LuaModule(core, loadLua)));
     core.c = /** @type {any} */ (exports);
     core.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     core.c._initialize();
@@ -81,13 +83,15 @@ export class Core {
 
   /**
    * @param {Transport} transport
+   * @param {LuaModule} lua
    * @returns {Record<string, Record<string, (...values: number[]) => unknown>>}
    */
-  #imports(transport) {
+  #imports(transport, lua) {
     const unsupported = () => 52; // ENOSYS: snprintf links these, and never calls them
     return {
       wasi_snapshot_preview1: { fd_close: unsupported, fd_seek: unsupported, fd_write: unsupported },
       host: {
+        ...lua.importsOfCore(),
         now: () => transport.now(),
         open: () => transport.open(),
         close: (tellServer) => transport.close(tellServer !== 0),

@@ -2,7 +2,7 @@
 import { Core } from "./core.js";
 import { ENUMS } from "./enums.js";
 import { SocketTransport } from "./socket.js";
-import { loadModule } from "./wasm.js";
+import { loadModule, luaSource } from "./wasm.js";
 /** @import { ConnectOptions, GameEvent, Impairment, Status } from "../index.js" */
 
 const IDLE_AFTER_MS = 100;
@@ -56,7 +56,7 @@ export class Session {
     if (!WebSocket) throw new TypeError('there is no global WebSocket: pass one, such as the "ws" package\'s');
     const url = String(options.url ?? defaultUrl());
     const transport = new SocketTransport(url, WebSocket);
-    const core = await Core.start(await loadModule(options.wasm), transport);
+    const core = await Core.start(await loadModule(options.wasm), transport, () => loadModule(luaSource(options)));
     options.signal?.throwIfAborted();
 
     // A WebSocket is encrypted by TLS, so the options for the protocol's own encryption do not apply.

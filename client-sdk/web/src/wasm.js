@@ -1,4 +1,4 @@
-// Finding and compiling the core, in a page, a bundle or Node.
+// Finding and compiling the core and Lua, in a page, a bundle or Node.
 /** @import { ServerOptions } from "../index.js" */
 
 /** @type {Map<unknown, Promise<WebAssembly.Module>>} */
@@ -23,6 +23,17 @@ async function fetchBytes(place) {
 async function compile(source = new URL("../tickbox.wasm", import.meta.url)) {
   if (source instanceof WebAssembly.Module) return source;
   return WebAssembly.compile(typeof source === "string" || source instanceof URL ? await fetchBytes(source) : source);
+}
+
+/**
+ * Where the Lua module is: by default, beside the core.
+ * @param {ServerOptions} options
+ */
+export function luaSource({ wasm, luaWasm }) {
+  if (luaWasm) return luaWasm;
+  const hasFolder = (typeof wasm === "string" || wasm instanceof URL) && !/^(data|blob):/.test(String(wasm));
+  if (!hasFolder) return new URL("../tickbox-lua.wasm", import.meta.url);
+  return String(wasm).replace(/[^/\\?]*(\?.*)?$/, "tickbox-lua.wasm$1");
 }
 
 /**

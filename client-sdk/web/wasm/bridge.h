@@ -3,6 +3,7 @@
 #ifndef TBX_WEB_BRIDGE_H
 #define TBX_WEB_BRIDGE_H
 
+#include "controller/controllers.h"
 #include "tickbox.h"
 
 #ifdef __wasm__
@@ -23,6 +24,19 @@ TBX_IMPORT("receive") int tbx_js_receive(uint8_t *buffer, size_t capacity, size_
 // JavaScript fills in the options, and then connects.
 TBX_API tbx_client_options *tbx_web_options(void);
 TBX_API tbx_client *tbx_web_connect(void);
+
+// ---- controllers.c: the functions of controllers.h, which JavaScript passes on to the Lua module
+
+// Each gives this if the module trapped, now or before.
+enum { TBX_JS_TRAPPED = 1 };
+
+TBX_IMPORT("request_lua") tbx_lua_status tbx_js_request_lua(const char *version);
+TBX_IMPORT("controllers_new") void *tbx_js_controllers_new(const tbx_controller_game *game, tbx_error *error);
+TBX_IMPORT("controllers_free") void tbx_js_controllers_free(tbx_controllers *controllers);
+TBX_IMPORT("controllers_renew_budget") void tbx_js_controllers_renew_budget(tbx_controllers *controllers);
+TBX_IMPORT("controllers_run")
+void *tbx_js_controllers_run(tbx_controllers *controllers, tbx_scene *scene, tbx_actors actors,
+                             tbx_error *error);
 
 // ---- layout.c
 
