@@ -79,16 +79,30 @@ static bool sight(view *seen, tbx_world *world, uint32_t slot, tbx_shape *shape)
     return true;
 }
 
+// The owner's lag is known only to the nearest tick, so half a tick either way counts too. Returns -1 for a
+// miss.
+static int64_t time_of_hit(const tbx_shape *projectile, const tbx_shape *target, bool is_rewound) {
+    tbx_vec half = is_rewound ? tbx_xy(target->motion.x / 2, target->motion.y / 2) : tbx_xy(0, 0);
+    const tbx_vec shifts[] = {tbx_xy(0, 0), half, tbx_negate(half)};
+    for (size_t index = 0; index < TBX_COUNT(shifts); index++) {
+        tbx_shape shifted = {tbx_box_moved(target->box, shifts[index]), target->motion, target->round};
+        if (tbx_shapes_meet(projectile, &shifted)) return tbx_meeting_time(projectile, &shifted);
+    }
+    return -1;
+}
+
 static void find_hits(tbx_compensation *self, tbx_world *world, view *seen, uint32_t slot) {
     const tbx_entity *projectile = &world->entities.items[slot];
     tbx_shape shape = tbx_shape_of(&projectile->body, projectile->fields, projectile->moved), target;
     world->scene.work += tbx_grid_query(&self->players, tbx_shape_reach(&shape), &self->found);
     TBX_EACH (uint32_t, player, &self->found) {
         world->scene.work += TBX_SHAPE_WORK;
-        if (!sight(seen, world, *player, &target) || !tbx_shapes_meet(&shape, &target)) continue;
+        int64_t time = sight(seen, world, *player, &target)
+                           ? time_of_hit(&shape, &target, seen->query.frame != NULL)
+                           : -1;
+        if (time < 0) continue;
         world->scene.work += MEETING_WORK;
-        TBX_PUSH(&world->contacts.rewound,
-                 (tbx_rewound_pair){{slot, *player}, tbx_meeting_time(&shape, &target)});
+        TBX_PUSH(&world->contacts.rewound, (tbx_rewound_pair){{slot, *player}, time});
     }
 }
 

@@ -274,7 +274,7 @@ static double share_that_hit(const char *game, double frame_rate) {
     TBX_EACH (uint32_t, seen, &log.seen)
         TBX_EACH (uint32_t, hit, &log.hit) both += *seen == *hit;
     print_message("%zu seen to hit, %zu hit, %zu both\n", log.seen.count, log.hit.count, both);
-    check(sim, log.seen.count > 200 && log.hit.count < log.seen.count * 5 / 4);
+    check(sim, log.seen.count > 200 && log.hit.count < log.seen.count * 4 / 3);
     double share = (double)both / (double)log.seen.count;
     free(log.seen.items);
     free(log.hit.items);
