@@ -1,7 +1,8 @@
 ---@meta
 -- luacheck: ignore 241 (the classes are only declared)
 -- Type annotations for the Lua language server. Put `---@type tickbox.Game` above your game file's
--- `return`. Units are pixels and seconds; x, y is the top-left corner of a bounding box, and y points down.
+-- `return`, and `---@type tickbox.Controller` above a controller's function. Units are pixels and seconds;
+-- x, y is the top-left corner of a bounding box, and y points down.
 
 ---@class tickbox.Game
 ---@field name? string
@@ -19,7 +20,7 @@
 ---@field snapshot_rate? integer Snapshots per second. Must divide the tick rate. Default: the tick rate.
 ---@field bandwidth? integer The maximum bytes per second to each client. Default 256000.
 ---@field view? tickbox.Size A client receives only the entities in an area of this size around its player.
----@field rewind? number How many seconds `seen_by` can rewind, up to 1. Default 0.4.
+---@field rewind? number How many seconds `seen_by` and `compensated` can rewind, up to 1. Default 0.4.
 ---@field data? table The initial value of `match.data`.
 ---@field on? tickbox.Rules
 
@@ -41,7 +42,7 @@
 ---@field score_to_win? integer|false For a player, a team or the shared score. Default none.
 ---@field scoring? "player"|"team"|"shared" Which score also gets a player's points.
 
----@class tickbox.Kind
+---@class tickbox.Fields
 ---@field w? number
 ---@field h? number
 ---@field radius? number Makes it a circle, in place of `w` and `h`.
@@ -56,7 +57,6 @@
 ---@field loop? boolean If true, the path is a closed loop. Otherwise the entity goes back and forth.
 ---@field on_wall? "slide"|"bounce"|"despawn"|"pass"
 ---@field on_edge? "slide"|"bounce"|"despawn"|"wall"|"wrap" At the world's edge. The default, "wall", uses `on_wall`.
----@field detects? string[] The kinds that it is tested against. Default: all for a player, else none.
 ---@field collidable? boolean If false, nothing detects this entity.
 ---@field priority? integer Contacts with a higher priority are processed first.
 ---@field contacts? "all"|"first"
@@ -91,10 +91,22 @@
 ---@field step_height? number The highest ledge that it walks up while grounded.
 ---@field mass? number|false Makes it a body. Bodies block and push each other.
 ---@field bounciness? number The fraction of the closing speed, 0 to 1, that a body's collision gives back.
+---@field angle? number Radians, clockwise from +x. For steering and drawing: the shape does not turn.
+---@field compensated? boolean If true, it hits players where its owner saw them.
+
+---@class tickbox.KindLists
+---@field detects? string[] The kinds that it is tested against. Default: all for a player, else none.
 ---@field pushes? string[] The kinds of body that it collides with. Default: all.
+
+---@alias tickbox.EntityState table<string, number|boolean>
+
+---@class tickbox.Kind: tickbox.Fields, tickbox.KindLists
+---@field controller? string A Lua file in the game's folder, which the server and every client run.
+---@field state? tickbox.EntityState Up to 32 starting values. With `angle`, a controller's only memory.
 ---@field data? table Your own values. Each entity gets a copy.
 
----@class tickbox.Object: tickbox.Kind
+---@class tickbox.Object: tickbox.Fields, tickbox.KindLists
+---@field data? table Your own values, merged over its kind's.
 ---@field polygon? number[][] For a wall, in place of x, y and a size: its corners, in world coordinates.
 ---@field polyline? number[][] For a wall, likewise: a line through these points.
 ---@field kind string
@@ -167,11 +179,15 @@
 ---@field aim? number[] { x, y }
 ---@field buttons? string[]
 
----@class tickbox.Spawn: tickbox.Kind
+---@class tickbox.WorldSpawn: tickbox.Fields, tickbox.KindLists
 ---@field x? number
 ---@field y? number
 ---@field cx? number The centre, in place of `x`.
 ---@field cy? number
+---@field state? tickbox.EntityState In place of some of its kind's starting values.
+
+---@class tickbox.Spawn: tickbox.WorldSpawn
+---@field data? table Your own values, merged over its kind's.
 ---@field name? string
 ---@field owner? tickbox.Entity An entity with `damage` or `on_hit` passes through its owner and its team.
 ---@field team? string|false Default: the owner's.
@@ -192,11 +208,13 @@
 
 ---@class tickbox.Area: tickbox.Shape, tickbox.Filter
 
----@class tickbox.Ray: tickbox.Filter
+---@class tickbox.Segment
 ---@field x number
 ---@field y number
 ---@field dx number The offset from the ray's start to its end.
 ---@field dy number
+
+---@class tickbox.Ray: tickbox.Segment, tickbox.Filter
 
 ---@class tickbox.RayHit
 ---@field x number
@@ -315,7 +333,7 @@ function Match:send_to(player, name, data) end
 function Match:send_near(entity, name, data) end
 
 ---Every field of a kind can also be read and set.
----@class tickbox.Entity: tickbox.Kind
+---@class tickbox.Entity: tickbox.Fields, tickbox.KindLists
 ---@field id integer Never reused. Can be read after the entity has gone.
 ---@field exists boolean False once it is removed.
 ---@field alive boolean
@@ -330,6 +348,8 @@ function Match:send_near(entity, name, data) end
 ---@field h number
 ---@field vx number
 ---@field vy number
+---@field angle number Radians, clockwise from +x.
+---@field state tickbox.EntityState The values that its kind declares.
 ---@field home_x number The respawn position.
 ---@field home_y number
 ---@field grounded boolean
@@ -406,3 +426,101 @@ function Entity:every(seconds, call) end
 local Timer = {}
 
 function Timer:cancel() end
+
+---What a controller's file returns. It runs on the server and in clients, and can remember only `self.state`.
+---@alias tickbox.Controller fun(self: tickbox.Self, input: tickbox.Input, world: tickbox.World)
+
+---An entity as a controller sees it. Every field of its kind can also be read.
+---@class tickbox.Actor: tickbox.Fields
+---@field kind string
+---@field team? string
+---@field x number
+---@field y number
+---@field cx number The centre.
+---@field cy number
+---@field w number
+---@field h number
+---@field vx number
+---@field vy number
+---@field angle number Radians, clockwise from +x.
+---@field grounded boolean Whether it ended the last tick standing on something.
+---@field dashing boolean
+---@field air_jumps_left integer
+---@field facing_x number Zero unless it has a `facing`.
+---@field facing_y number
+---@field health integer The current health.
+---@field max_health integer
+local Actor = {}
+
+---Adds a velocity, in px/s. A controller can push only itself and bodies.
+---@param x number
+---@param y number
+function Actor:impulse(x, y) end
+
+---The entity that a controller steers.
+---@class tickbox.Self: tickbox.Actor
+---@field vx number Can be set.
+---@field vy number Can be set.
+---@field angle number Can be set. Radians, clockwise from +x.
+---@field h number Can be set. The feet stay in place, and a height that does not fit is ignored.
+---@field air_jumps_left integer Can be set.
+---@field state tickbox.EntityState Can be set. The values that its kind declares.
+
+---All zeros for an entity with no player.
+---@class tickbox.Input
+---@field move_x number
+---@field move_y number
+---@field aim_x number
+---@field aim_y number
+local Input = {}
+
+---@param button string
+---@return boolean
+function Input:holding(button) end
+
+---Whether the button went down in this tick.
+---@param button string
+---@return boolean
+function Input:pressed(button) end
+
+---@class tickbox.WorldFilter
+---@field kind? string|string[] Default: all.
+---@field ignore? tickbox.Actor `self` is always skipped.
+---@field ignore_team? string
+
+---@class tickbox.WorldArea: tickbox.Shape, tickbox.WorldFilter
+
+---@class tickbox.WorldRay: tickbox.Segment, tickbox.WorldFilter
+
+---@class tickbox.WorldRayHit: tickbox.RayHit
+---@field entity? tickbox.Actor nil for a static wall.
+
+---Its queries see only walls, solids, bodies and predicted kinds.
+---@class tickbox.World
+---@field dt number Seconds in a tick.
+local World = {}
+
+---The living, collidable entities that overlap a box or a circle, oldest first.
+---@param area tickbox.WorldArea
+---@return tickbox.Actor[]
+function World:area(area) end
+
+---Whether a box or a circle overlaps a wall or a solid, or reaches past the world's edge.
+---@param shape tickbox.Shape
+---@return boolean
+function World:blocked(shape) end
+
+---The first wall, solid or matching entity that a ray hits.
+---@param ray tickbox.WorldRay
+---@return tickbox.WorldRayHit?
+function World:ray(ray) end
+
+---Creates an entity that `self` owns. It first moves in the next tick.
+---@param kind string
+---@param fields? tickbox.WorldSpawn
+function World:spawn(kind, fields) end
+
+---Sends an event to the clients that can see `self`. Its own client gets it at once.
+---@param name string
+---@param data? any
+function World:emit(name, data) end

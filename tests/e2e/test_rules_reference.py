@@ -1,4 +1,4 @@
-"""The annotations and docs/rules.md name just what the server has."""
+"""The annotations and the references to rules and controllers name just what the server has."""
 
 import re
 
@@ -9,6 +9,7 @@ from ruled import place, play, step
 
 ANNOTATIONS = (ROOT / "server/tickbox.lua").read_text(encoding="utf-8")
 REFERENCE = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+CONTROLLERS = (ROOT / "docs/controllers.md").read_text(encoding="utf-8")
 
 
 def source(path):
@@ -39,6 +40,11 @@ MATCH = names("server/rules/match_object.c", r"ROW\((\w+),")
 HOOKS = names("server/game/hooks.h", r"ROW\((\w+)\)")
 STATES = names("protocol/wire/protocol.h", r"TBX_(\w+),", "{ TBX_LOBBY")
 SECTIONS = names("server/game/settings.c", r'\{"(\w+)", +AT')
+SPAWN = TRAITS | words("protocol/binding/spawn_fields.c", "shared_keys[]")
+SHAPE = words("protocol/binding/queries.c", "int tbx_answer_blocked")
+SELF = names("protocol/controller/actor_object.c", r"ROW\((\w+)\)")
+INPUT = words("protocol/controller/input_object.c", "names[]")
+WORLD = words("protocol/controller/world_object.c", "names[]")
 
 FIELDS = {
     "Game": settings("") | SECTIONS | words("server/game/settings.c", "other_keys[]"),
@@ -50,9 +56,9 @@ FIELDS = {
     "Rules": HOOKS,
     "StateRules": {state.lower() for state in STATES},
     "BotInput": words("server/rules/calls.c", "void tbx_call_for_bot"),
-    "Spawn": TRAITS | words("server/rules/spawning.c", "other_keys[]"),
+    "Spawn": SPAWN | words("server/rules/spawning.c", "own_keys[]"),
     "Area": words("server/rules/queries.c", "int tbx_lua_area"),
-    "Shape": words("server/rules/queries.c", "int tbx_lua_blocked"),
+    "Shape": SHAPE,
     "Ray": words("server/rules/queries.c", "int tbx_lua_ray"),
     "Match": MATCH,
     "Entity": TRAITS | ENTITY,
@@ -61,6 +67,19 @@ METHODS = {
     "Match": words("server/rules/match_object.c", "methods[]"),
     "Entity": words("server/rules/entity.c", "methods[]"),
     "Timer": words("server/rules/timers.c", " methods[]"),
+}
+CONTROLLER_METHODS = {
+    "Actor": {"impulse"},
+    "Input": words("protocol/controller/input_object.c", "methods[]"),
+    "World": words("protocol/controller/world_object.c", "methods[]"),
+}
+CONTROLLER_FIELDS = {
+    "Self": TRAITS | SELF - CONTROLLER_METHODS["Actor"],
+    "Input": INPUT - CONTROLLER_METHODS["Input"],
+    "World": WORLD - CONTROLLER_METHODS["World"],
+    "WorldSpawn": SPAWN,
+    "WorldArea": words("protocol/controller/world_object.c", "int area("),
+    "WorldRay": words("protocol/controller/world_object.c", "int ray("),
 }
 IN_THE_GAME_FILE = {"Game", "Size", "Players", "Round", "Kind", "Object"}
 
@@ -83,6 +102,18 @@ def test_the_annotations_have_the_servers_fields(name):
 def test_the_annotations_and_the_reference_have_the_servers_methods(name):
     assert set(re.findall(rf"^function {name}:(\w+)", ANNOTATIONS, re.M)) == METHODS[name]
     assert set(re.findall(rf"`{name.lower()}:(\w+)\(", REFERENCE)) == METHODS[name]
+
+
+@pytest.mark.parametrize("name", CONTROLLER_FIELDS)
+def test_the_annotations_and_the_reference_have_a_controllers_fields(name):
+    assert set(annotated(name)) == CONTROLLER_FIELDS[name]
+    assert CONTROLLER_FIELDS[name] - TRAITS - set(re.findall(r"`(?:\w+\.)?(\w+)`", CONTROLLERS)) == set()
+
+
+@pytest.mark.parametrize("name, receiver", [("Actor", "self"), ("Input", "input"), ("World", "world")])
+def test_the_annotations_and_the_reference_have_a_controllers_methods(name, receiver):
+    assert set(re.findall(rf"^function {name}:(\w+)", ANNOTATIONS, re.M)) == CONTROLLER_METHODS[name]
+    assert set(re.findall(rf"`{receiver}:(\w+)\(", CONTROLLERS)) == CONTROLLER_METHODS[name]
 
 
 def test_the_annotations_offer_each_fields_choices():

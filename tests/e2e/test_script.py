@@ -78,9 +78,10 @@ def test_help_goes_to_standard_output():
 def test_the_outcome_lists_entities_by_id_and_events_in_order(tmp_path):
     outcome = play(tmp_path, GAME, {"players": ["a"], "ticks": 9, "steps": [*RIGHT, request(5, "paused")]})
     assert outcome["entities"] == [
-        {"id": 2, "kind": "coin", "name": None, "x": 500, "y": 100, "vx": 0, "vy": 0, "w": 16, "h": 16, "health": 1},
+        {"id": 2, "kind": "coin", "name": None, "x": 500, "y": 100, "vx": 0, "vy": 0, "w": 16, "h": 16, "health": 1,
+         "angle": 0},
         {"id": 3, "kind": "player", "name": "a", "x": 120, "y": 100, "vx": 240, "vy": 0, "w": 24, "h": 24, "health": 1,
-         "score": 10, "alive": True, "grounded": False},
+         "angle": 0, "score": 10, "alive": True, "grounded": False},
     ]
     assert outcome["events"] == [
         {"tick": 1, "type": "contact", "entity": 3, "other": 1},
