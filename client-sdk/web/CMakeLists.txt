@@ -68,7 +68,8 @@ if(lua_unit)
   list(TRANSFORM lua_folders PREPEND -isystem OUTPUT_VARIABLE lua_flags)
   tbx_wasm_objects(lua SOURCES ${root}/protocol/sandbox/*.c ${root}/protocol/binding/*.c
                                ${root}/protocol/controller/*.c ${lua_bridge} FLAGS ${lua_flags})
-  tbx_wasm_objects(lua SOURCES ${lua_unit} FLAGS ${lua_flags} -w -Dl_signalT=int -I${CMAKE_CURRENT_SOURCE_DIR}/wasm/lua)
+  tbx_wasm_objects(lua SOURCES ${lua_unit} FLAGS ${lua_flags} -Os -w -Dl_signalT=int
+                   -I${CMAKE_CURRENT_SOURCE_DIR}/wasm/lua)
   set(exports controllers_new controllers_free controllers_renew_budget controllers_run lua_license)
   list(TRANSFORM exports PREPEND --export=tbx_)
   tbx_wasm_module(tickbox-lua.wasm OBJECTS ${shared} ${lua}
