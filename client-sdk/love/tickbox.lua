@@ -383,11 +383,11 @@ end
 ---In radians, clockwise from +x; it turns smoothly, the short way round.
 ---@field angle number
 ---A map of its kind's `state`; of another player's, only the booleans.
----@field state tickbox.Data
+---@field state table
 ---The time until you can dash again; 0 for others.
 ---@field dash_cooldown number
----Of what your controller spawned: the id that it had before the server's came; or 0.
----@field predicted_id integer
+---Of what your controller spawned: the id that it had before the server's came; or nil.
+---@field predicted_id integer?
 ---@field dashing boolean
 
 ---@return tickbox.EntityInfo
@@ -432,9 +432,9 @@ local function to_entity(c)
     can_dash = c.can_dash,
     shared = unpack_data(c.shared) or {},
     angle = c.angle,
-    state = unpack_data(c.state),
+    state = unpack_data(c.state) or {},
     dash_cooldown = c.dash_cooldown,
-    predicted_id = c.predicted_id,
+    predicted_id = unless_zero(c.predicted_id),
     dashing = c.dashing,
   }
 end

@@ -67,7 +67,8 @@ def types(header: Header) -> list[str]:
     for struct in header.results:
         lines += ["", f"export interface {INTERFACES.get(struct, camel_case('_' + short_name(struct)))} {{"]
         for c_type, name, comment in header.structs[struct]:
-            declared = "{ [key: string]: Data }" if name == "shared" else FIELD_TYPES[c_type]
+            is_map = c_type == "tbx_data" and name in ("shared", "state")
+            declared = "{ [key: string]: Data }" if is_map else FIELD_TYPES[c_type]
             lines += [*doc_comment(comment), f"  {camel_case(name)}: {declared};"]
         lines.append("}")
     return lines

@@ -236,7 +236,7 @@ export interface Entity {
   /** In radians, clockwise from +x; it turns smoothly, the short way round. */
   angle: number;
   /** A map of its kind's `state`; of another player's, only the booleans. */
-  state: Data;
+  state: { [key: string]: Data };
   /** The time until you can dash again; 0 for others. */
   dashCooldown: number;
   /** Of what your controller spawned: the id that it had before the server's came; or 0. */

@@ -3,12 +3,13 @@
 import os
 import shlex
 import shutil
+import subprocess
 import urllib.request
 
 import pytest
 
 from programs import ROOT, write_game
-from sdk import OPTIMISED, WALK, guide_code, luajit, output_of, write_guide_client
+from sdk import OPTIMISED, WALK, guide_code, luajit, luajit_environment, output_of, write_guide_client
 from serving import PATIENCE, Server
 
 PROJECT = "cmake_minimum_required(VERSION 3.21)\nproject(game C)\nadd_executable(game main.c)\n"
@@ -108,6 +109,23 @@ def repository_of_the_sdk(folder):
     output_of(*git, "add", ".")
     output_of(*git, "commit", "--message=Everything")
     return folder
+
+
+@pytest.mark.slow
+def test_without_luas_source_the_build_warns_and_its_clients_play_unpredicted(tmp_path):
+    source, built = repository_of_the_sdk(tmp_path / "tickbox"), tmp_path / "build"
+    environment = {name: value for name, value in os.environ.items() if name != "TICKBOX_LUA_SOURCE"}
+    configured = subprocess.run(["cmake", "-GNinja", "-S", source, "-B", built, "-DTICKBOX_SERVER=OFF",
+                                 "-DTICKBOX_WEB=ON"], capture_output=True, text=True, env=environment)
+    assert configured.returncode == 0 and "The SDK is built without Lua" in configured.stderr
+    output_of("cmake", "--build", built, "--target", "tickbox_client", "tickbox_web", env=environment)
+    assert [path.name for path in built.glob("share/sdk/*.wasm")] == ["tickbox.wasm"]
+    with_library = {**luajit_environment(), "TICKBOX_LIBRARY": str(built / "libtickbox.so")}
+    with Server(ROOT / "tests/web/ship") as server:
+        assert "no Lua" in luajit(f"""client = join {{ address = "{server.address}" }}
+            client:move(0, -1)
+            wait_until(function() return client:you() and client:you().state.thrusting end, client)
+            print(client:controller_error())""", env=with_library)
 
 
 @pytest.mark.slow

@@ -48,6 +48,12 @@ def test_the_sdk_alone_takes_any_enet(tmp_path):
     assert f"TICKBOX_ENET_INCLUDE_DIR:PATH={tmp_path}\n" in (tmp_path / "build" / "CMakeCache.txt").read_text()
 
 
+def test_the_build_refuses_a_named_folder_without_luas_source(tmp_path):
+    done = configure(tmp_path, "unused", "lua.h", lua_header(4), f"-DTICKBOX_LUA_SOURCE={tmp_path}")
+    assert done.returncode == 1
+    assert "does not hold the source of Lua 5.4" in " ".join(done.stderr.split())
+
+
 @pytest.mark.parametrize("source, message", [
     ("double lua_version(void *state) { return 505; }", r"built for Lua 5\.4, but loaded Lua 5\.5"),
     ("unsigned enet_linked_version(void) { return 0x010313; }",

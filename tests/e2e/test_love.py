@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from programs import Lua, write_game
+from programs import ROOT, Lua, write_game
 from sdk import LOVE, OPTIMISED, WALK, guide_code, luajit, luajit_environment, output_of
 from serving import Server
 
@@ -153,6 +153,30 @@ def test_added_latency_shows_in_the_stats(play):
     play("""
         client:impair { latency_ms = 200 }
         wait_until(function() return client:stats().round_trip_ms > 150 end, client)""")
+
+
+def test_a_controller_is_predicted_by_the_librarys_own_lua_beside_luajit():
+    """The input never changes, so that one which is late on a busy machine causes no correction."""
+    with Server(ROOT / "tests/web/ship") as server:
+        assert luajit(f"""client = join {{ address = "{server.address}", latency_ms = 100 }}
+            local function play(snapshots)
+              local last = client:stats().snapshots + snapshots
+              wait_until(function() return client:stats().snapshots >= last end, client)
+              return {{ client:stats().corrections, client:stats().mispredictions }}
+            end
+            client:move(0.6, -0.8)
+            client:button("fire", true)
+            wait_until(function()
+              same(client:controller_error(), "")
+              for entity in client:entities() do
+                if entity.predicted_id then return true end
+              end
+            end, client)
+            local before, angle = play(10), client:you().angle
+            same(play(40), before, client:misprediction())
+            local state = client:you().state
+            same({{ state.thrusting, state.survived, state.caught }}, {{ true, 5, state.ticks }})
+            print(client:you().angle ~= angle)""") == "true\n"
 
 
 def test_the_guides_data_is_sent(play):

@@ -52,6 +52,12 @@ def test_the_static_library_defines_only_prefixed_symbols():
     assert [name for name in defined if not name.startswith("tbx_")] == []
 
 
+def test_the_libraries_contain_lua_and_take_none_from_the_program():
+    assert "tbx_own_lua_newstate" in symbols(OPTIMISED / "libtickbox.a")
+    for library in "libtickbox.a", "libtickbox.so":
+        assert not re.findall(r" lua\w+", output_of("nm", "--undefined-only", OPTIMISED / library))
+
+
 def test_the_shared_library_has_a_soname_and_needs_only_enet_and_libsodium():
     section = output_of("readelf", "--dynamic", OPTIMISED / "libtickbox.so")
     assert "[libtickbox.so.0]" in section

@@ -40,9 +40,28 @@ def server():
         yield running
 
 
-@pytest.mark.parametrize("name", re.findall(r"^  async (\w+)\(\)", (SCRIPTS / "scenarios.mjs").read_text(), re.M))
+@pytest.fixture(scope="module")
+def ship_server():
+    with Server(SCRIPTS / "ship") as running:
+        yield running
+
+
+def scenarios_in(script):
+    return re.findall(r"^  async (\w+)\(\)", (SCRIPTS / script).read_text(), re.M)
+
+
+@pytest.mark.parametrize("name", scenarios_in("scenarios.mjs"))
 def test_in_node(project, server, name):
     assert run("node", "scenarios.mjs", server.url, name, cwd=project) == ""
+
+
+@pytest.mark.parametrize("name", scenarios_in("controllers.mjs"))
+def test_controllers_in_node(project, ship_server, server, name):
+    assert run("node", "controllers.mjs", ship_server.url, name, server.url, cwd=project) == ""
+
+
+def test_the_package_has_luas_licence(project):
+    assert "Lua.org, PUC-Rio" in (project / "node_modules/tickbox/LICENSE-lua").read_text()
 
 
 def test_it_bundles_for_a_browser_and_the_bundle_joins_its_pages_host(project, server):

@@ -124,7 +124,10 @@ export class WebClient {
   get entities() {
     return this.#cached("entities", () => {
       const entities = this.#readAll("tbx_client_entity", "tbx_entity_info");
-      for (const entity of entities) entity.shared ??= {};
+      for (const entity of entities) {
+        entity.shared ??= {};
+        entity.state ??= {};
+      }
       return entities;
     });
   }

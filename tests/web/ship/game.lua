@@ -1,0 +1,13 @@
+-- For the tests of controllers in the bindings: a ship in open space.
+return {
+  name = "ship",
+  world = { w = 4000, h = 4000 },
+  round = { countdown = 0 },
+  buttons = { "fire" },
+  objects = { { kind = "spawn", x = 2000, y = 2000 } },
+  kinds = {
+    player = { radius = 12, controller = "ship.lua",
+               state = { ticks = 0, digest = 0, caught = 0, survived = 0, thrusting = false } },
+    shot = { radius = 2, lifetime = 0.5 },
+  },
+}
