@@ -95,6 +95,13 @@ void tbx_bodies_reset(tbx_bodies *self) {
     if (self->state_of.count < self->actors.count) TBX_RESIZE(&self->state_of, self->actors.count);
 }
 
+static tbx_fixed spare_friction(const tbx_actor *actor) {
+    const tbx_fields *fields = actor->fields;
+    if (fields->control || (fields->gravity && !actor->body.grounded)) return 0;
+    tbx_vec velocity = actor->body.velocity;
+    return tbx_max(fields->friction - (fields->gravity ? tbx_abs(velocity.x) : tbx_length(velocity)), 0);
+}
+
 tbx_body_state *tbx_bodies_add(tbx_bodies *self, uint32_t slot) {
     tbx_actor *actor = tbx_actor_at(self->actors, slot);
     tbx_body_state *state = &self->states.items[self->states.count++];
@@ -109,6 +116,7 @@ tbx_body_state *tbx_bodies_add(tbx_bodies *self, uint32_t slot) {
     state->collider = actor->collider;
     state->may_ride = fields->gravity > 0 && (actor->body.grounded || actor->body.velocity.y == 0);
     state->picky = !tbx_kind_set_is_full(&fields->pushes);
+    if (fields->friction) state->grip = spare_friction(actor);
     self->any_collider |= actor->collider;
     state->may_rest = actor->body.rest_ticks || actor->fields->gravity || tbx_is_zero(actor->body.velocity);
     return state;

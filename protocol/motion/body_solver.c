@@ -94,13 +94,13 @@ void tbx_bodies_pass_on_shoves(tbx_bodies *self) {
 
 // Divides a change of `amount` in two bodies' separating speed between them. `normal` points at the first.
 // The ground absorbs what would press a body into it, so a stack is as firm as its floor.
-static void share_by_mass(tbx_body_state *const pair[2], tbx_vec normal, tbx_fixed amount,
-                          tbx_vec shares[2]) {
+static void share_by_mass(tbx_body_state *const pair[2], const int64_t masses[2], tbx_vec normal,
+                          tbx_fixed amount, tbx_vec shares[2]) {
     int lower = normal.y < 0;
     const tbx_actor *low = pair[lower]->actor;
     bool is_held_up = normal.y && low->body.grounded &&
                       tbx_abs(pair[lower]->speed.y) <= low->fields->gravity && low->fields->gravity > 0;
-    int64_t low_mass = low->fields->mass, high_mass = pair[!lower]->actor->fields->mass;
+    int64_t low_mass = masses[lower], high_mass = masses[!lower];
     int64_t total = low_mass + (is_held_up ? tbx_part(tbx_part(high_mass, normal.x), normal.x) : high_mass);
     tbx_vec change = tbx_times(normal, lower ? amount : -amount);
     shares[!lower] = tbx_scale(change, low_mass, total);
@@ -131,7 +131,7 @@ static void ease_pair(tbx_bodies *self, const tbx_body_pair *pair) {
         normal = tbx_is_zero(apart) ? any_direction(both[0]->actor, both[1]->actor) : tbx_direction(apart);
     // Separating slightly too far opens gaps, which let the middle of a crowd spread quickly. In a pile,
     // gravity would close the gaps again and keep it shaking.
-    share_by_mass(both, normal,
+    share_by_mass(both, (int64_t[]){fields->mass, both[1]->actor->fields->mass}, normal,
                   TBX_SKIN + (fields->gravity ? tbx_max(depth / 2, tbx_min(depth, TBX_SKIN))
                                               : depth + tbx_min(4 * depth, TBX_PX / 8)),
                   shares);
@@ -219,6 +219,33 @@ static void change_velocity(tbx_bodies *self, tbx_body_state *state, tbx_vec cha
     tbx_bodies_mark_changed(self, state);
 }
 
+// A player with no `acceleration` regains all its speed in each tick, so it would push harder at a higher
+// tick rate. Its mass is scaled so that it pushes as it does at 60 Hz.
+static int64_t pushing_mass(const tbx_fields *fields, tbx_vec normal, int tick_rate) {
+    bool regains_speed = fields->control == TBX_CONTROL_TOP_DOWN || (fields->control && normal.y == 0);
+    return regains_speed && !fields->acceleration ? tbx_max(fields->mass * 60 / tick_rate, 1) : fields->mass;
+}
+
+// For an impact with no rebound. The friction of a body at rest takes the first part of the push, so a weak
+// push does not make it creep.
+static void share_push(tbx_body_state *const pair[2], tbx_vec normal, const tbx_fixed approach[2],
+                       int tick_rate, tbx_vec shares[2]) {
+    const int64_t masses[] = {pushing_mass(pair[0]->actor->fields, normal, tick_rate),
+                              pushing_mass(pair[1]->actor->fields, normal, tick_rate)};
+    int pusher = approach[1] > approach[0];
+    tbx_body_state *pushed = pair[!pusher];
+    tbx_fixed closing = approach[0] + approach[1], resisted = 0;
+    if (pushed->grip > 0 && !(pushed->actor->fields->gravity && normal.y)) {
+        tbx_fixed to_stop_it =
+            tbx_multiply_divide(closing, tbx_min(masses[pusher], masses[!pusher] << 20), masses[!pusher]);
+        resisted =
+            to_stop_it <= pushed->grip ? closing : tbx_multiply_divide(closing, pushed->grip, to_stop_it);
+        pushed->grip = tbx_max(pushed->grip - to_stop_it, 0);
+    }
+    share_by_mass(pair, masses, normal, closing - resisted, shares);
+    shares[pusher] = tbx_add(shares[pusher], tbx_times(normal, pusher ? -resisted : resisted));
+}
+
 static void collide(tbx_bodies *self, const tbx_body_impact *impact) {
     tbx_body_pair *pair = &self->pairs.items[impact->pair];
     tbx_body_state *const both[] = {&self->states.items[pair->bodies[0]],
@@ -230,7 +257,10 @@ static void collide(tbx_bodies *self, const tbx_body_impact *impact) {
     if (closing < SLOWEST_IMPACT) return;
     tbx_fixed rebound = tbx_rebound(closing, tbx_max(a->bounciness, b->bounciness),
                                     tbx_max(tbx_abs(a->gravity), tbx_abs(b->gravity)));
-    share_by_mass(both, normal, closing + rebound, shares);
+    if (rebound)
+        share_by_mass(both, (int64_t[]){a->mass, b->mass}, normal, closing + rebound, shares);
+    else
+        share_push(both, normal, approach, self->scene->tick_rate, shares);
     pair->met = true;
     for (int side = 0; side < 2; side++) {
         change_velocity(self, both[side], shares[side], impact->time);

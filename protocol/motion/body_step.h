@@ -43,6 +43,7 @@ typedef struct {
     tbx_vec carried;     // by solids and the bodies under it
     tbx_fixed ride_span; // how far the bodies under it may carry it
     tbx_fixed lifted;    // out of the way of the body under it
+    tbx_fixed grip;      // the part of this tick's friction that is left to resist a push
 } tbx_body_state;
 
 // Two bodies whose reaches meet. Each body has its pairs in a linked list, in which a link is twice a pair's

@@ -4,8 +4,8 @@
 // The pinned hashes in the determinism tests show when that has happened. A scene steps by any version up to
 // this one, so that old replays verify and a client can predict for an older server.
 //
-//   2: Shapes and bodies. Fast movers follow their straight line at walls, and leaving a solid keeps its
-//   side.
+//   2: Shapes, bodies and controllers. Fast movers follow their straight line at walls, and a mover leaves
+//      a solid on its own side.
 #ifndef TBX_MOTION_VERSION_H
 #define TBX_MOTION_VERSION_H
 

@@ -17,7 +17,7 @@ GAME = Path(__file__).parent / "determinism"
 # The state at every tick, by simulation version. None of these may change: a change needs a new version.
 PINNED_HASHES = {1: "7879a082537f43ed", 2: "4f93ef0a2f1b0430"}
 PINNED_HASH = PINNED_HASHES[max(PINNED_HASHES)]
-PINNED_SCENE_HASH = "02264574613df3e0"  # of slopes and bodies, in the newest version
+PINNED_SCENE_HASH = "f9eb6b87c7221023"  # of slopes and bodies, in the newest version
 
 
 def script_of(seed):

@@ -257,3 +257,23 @@ def test_bodies_in_stacks_and_rows(tmp_path, scenario):
 ])
 def test_the_manuals_player_pushes_its_crate_about_as_far_at_any_usual_tick_rate(tmp_path, scenario):
     check(tmp_path, scenario)
+
+
+@pytest.mark.parametrize("scenario", [
+    case(f"at {rate} Hz", tick_rate=rate, ticks=5 * rate, spawns=[(72, 102)], steps=RIGHT,
+         player=TOP_DOWN | {"w": 28, "h": 28, "speed": 200, "acceleration": 900, "mass": 2},
+         kinds={"crate": {"w": 32, "h": 32, "mass": 4, "friction": 500}}, objects=[at("crate", 100, 100, name="c")],
+         expect={"c.x": 100}) for rate in (10, 30, 60, 128)
+])
+def test_friction_holds_a_crate_against_a_weaker_push(tmp_path, scenario):
+    check(tmp_path, scenario)
+
+
+@pytest.mark.parametrize("scenario", [
+    case(f"at {rate} Hz", tick_rate=rate, ticks=5 * rate, spawns=[(72, 102)], steps=RIGHT,
+         player=TOP_DOWN | {"w": 28, "h": 28, "speed": 200, "mass": 2},
+         kinds={"crate": {"w": 32, "h": 32, "mass": 4, "friction": 2000}}, objects=[at("crate", 100, 100, name="c")],
+         expect={"c.x": near(760, 20)}) for rate in (10, 30, 60, 128)
+])
+def test_a_player_with_no_acceleration_pushes_as_hard_at_any_tick_rate(tmp_path, scenario):
+    check(tmp_path, scenario)
