@@ -74,7 +74,7 @@ if(lua_unit)
   list(TRANSFORM exports PREPEND --export=tbx_)
   tbx_wasm_module(tickbox-lua.wasm OBJECTS ${shared} ${lua}
                   OPTIONS -z stack-size=${lua_stack_bytes} --import-memory --initial-memory=${lua_bytes} ${exports})
-  configure_file(${lua_license} ${served} COPYONLY)
+  configure_file(${lua_license} ${served}/LICENSE-lua COPYONLY)
   list(APPEND modules ${served}/LICENSE-lua)
 endif()
 add_custom_target(tickbox_web ALL DEPENDS ${modules})
