@@ -1,5 +1,6 @@
 """The page, in a real browser against a real server."""
 
+import math
 import re
 import signal
 import subprocess
@@ -264,6 +265,70 @@ def test_the_overlay_adds_lag_and_draws_the_servers_position(site):
     wait_until(lambda: re.match(r"Round trip ([4-9]\d\d|\d{4,}) ms", page.text("#figures")))
     page.tap("n")
     page.wait_for("#network")
+
+
+def host_with_controller(site, body, player, **settings):
+    (site.folder / "own.lua").write_text(f"return function(self, input, world) {body} end")
+    kinds = {"player": player | {"controller": "own.lua"}}
+    site.host(FIELD | {"buttons": ["fire"], "kinds": kinds} | settings)
+
+
+def way_of_ship(page, color):
+    """A ship is heaviest at the back, so it points from its pixels' mean to the middle of their box."""
+    script = """const canvas = document.getElementById("canvas");
+                const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                const places = [];
+                new Uint32Array(data.buffer).forEach((pixel, place) => pixel === arguments[0] && places.push(place));
+                return [(place) => place % canvas.width, (place) => Math.floor(place / canvas.width)].map((axis) => {
+                    const values = places.map(axis).sort((a, b) => a - b);
+                    const lead = (values[0] + values.at(-1)) / 2 - values.reduce((a, b) => a + b, 0) / values.length;
+                    return Math.abs(lead) > 4 ? Math.sign(lead) : 0;
+                })"""
+    return tuple(page.run(script, int.from_bytes(bytes.fromhex(color[1:] + "ff"), "little")))
+
+
+@pytest.mark.slow
+def test_a_ship_points_along_its_angle_even_when_that_is_zero(site):
+    turn = "if input.move_x ~= 0 or input.move_y ~= 0 then self.angle = math.atan(input.move_y, input.move_x) end"
+    host_with_controller(site, turn, {"radius": 30, "color": "#12ab34", "angle": -math.pi / 2})
+    page = site.open()
+    page.join("Ada")
+    wait_until(lambda: way_of_ship(page, "#12ab34") == (0, -1))
+    for key, way in [("a", (-1, 0)), ("d", (1, 0))]:
+        page.hold(key)
+        wait_until(lambda: way_of_ship(page, "#12ab34") == way)
+        page.release(key)
+
+
+def test_the_overlay_names_a_mispredicted_value_as_text(site):
+    refuel = Lua("function(match, event) event.player.state['<b>fuel</b>'] = 5 end")
+    host_with_controller(site, "", PLAYER | {"state": Lua("{ ['<b>fuel</b>'] = 3 }")}, on={"press": refuel})
+    page = site.open("?lag=100")
+    page.join("Ada")
+    wait_until(lambda: page.tap("j") or page.texts("#prediction"))
+    page.wait_for("#prediction", "Last mispredicted: state.<b>fuel</b>: predicted 3, server 5")
+
+
+@pytest.mark.slow
+def test_the_overlay_says_why_the_controller_has_stopped_and_the_game_goes_on(site):
+    host_with_controller(site, "self.vx = 60", PLAYER)
+    page = site.open("?lag=100")
+    page.command("Network.setBlockedURLs", urls=["*/tickbox-lua.wasm"])
+    page.join("Ada")
+    assert re.fullmatch("The controller has stopped: .*Lua.*", page.text("#prediction"))
+    assert page.texts("#menu") == [] and page.texts("#scores li")
+    assert all("tickbox-lua.wasm" in error for error in take_console_errors(site.driver))
+
+
+def test_a_predicted_beam_flashes_once(site):
+    site.host(FIELD)
+    script = """const { BeamFinder } = await import("./draw/beams.js");
+                const row = (id, predictedId) => [0, 1, 2].map((place) => ({
+                    id: id + place, predictedId: predictedId && predictedId + place, kind: "spark", visible: true,
+                    x: 50 * place, y: 0, w: 6, h: 6, priority: 0 }));
+                const finder = new BeamFinder(), own = 2 ** 31;
+                return [[], row(own, own), row(7, own), row(10, 0)].map((entities) => finder.find(entities).length)"""
+    assert site.open().run(script) == [0, 1, 0, 1]
 
 
 @pytest.mark.slow

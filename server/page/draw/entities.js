@@ -1,9 +1,11 @@
-// Draws entities other than players. The style depends on an entity's fields, never on its kind's name.
+// Draws entities other than players. The style depends on an entity's fields. Only a ladder, which no field marks,
+// is known by its kind's name.
 /** @import { Entity } from "../sdk/index.js" */
 /** @import { Context } from "./shapes.js" */
+import { drawArrowhead, drawBoulder } from "./angles.js";
 import { drawLedge } from "./level.js";
 import { COLORS } from "./palette.js";
-import { TAU, centreOf, disc, glow, outline, star } from "./shapes.js";
+import { TAU, centreOf, disc, glow, identityOf, outline, star } from "./shapes.js";
 
 /** @typedef {(ctx: Context, entity: Entity, color: string, time: number) => void} DrawStyle */
 
@@ -12,6 +14,8 @@ const LARGE_PICKUP_SIZE = 20;
 const TRAIL_SECONDS = 0.05;
 const STRIPE_GAP = 11;
 const MAX_STRIPES = 100;
+const RUNG_GAP = 14;
+const MAX_RUNGS = 200;
 const SHADE = "#00000047";
 const WARNING = "#0b0e1799";
 const SHINE = "#ffffff38";
@@ -19,6 +23,11 @@ const SHINE = "#ffffff38";
 /** @param {Entity} entity */
 export function isProjectile(entity) {
   return Math.max(entity.w, entity.h) <= PROJECTILE_SIZE && !entity.isPickup && !entity.solid && entity.priority >= 0;
+}
+
+/** @param {Entity} entity */
+export function isLadder(entity) {
+  return entity.kind === "ladder";
 }
 
 /** @param {Entity} entity */
@@ -31,6 +40,16 @@ function scenery(ctx, entity, color) {
   ctx.fillStyle = color;
   if (entity.round) disc(ctx, entity.x + entity.w / 2, entity.y + entity.h / 2, entity.w / 2, color);
   else ctx.fillRect(entity.x, entity.y, entity.w, entity.h);
+}
+
+/** @type {DrawStyle} */
+function ladder(ctx, { x, y, w, h }, color) {
+  const rail = Math.min(3, w / 4);
+  const gap = Math.max(RUNG_GAP, h / MAX_RUNGS);
+  ctx.fillStyle = color;
+  ctx.fillRect(x, y, rail, h);
+  ctx.fillRect(x + w - rail, y, rail, h);
+  for (let down = gap / 2; down + rail < h; down += gap) ctx.fillRect(x, y + down, w, rail);
 }
 
 /** @type {DrawStyle} */
@@ -52,7 +71,7 @@ function projectile(ctx, entity, color) {
 function pickup(ctx, entity, color, time) {
   const centre = centreOf(entity);
   const radius = Math.min(entity.w, entity.h) / 2;
-  const pulse = Math.sin(time * 3 + entity.id);
+  const pulse = Math.sin(time * 3 + identityOf(entity));
   glow(ctx, centre, radius * (2.6 + 0.25 * pulse), color);
   outline(ctx, entity);
   ctx.fillStyle = color;
@@ -143,6 +162,7 @@ function movingHazard(ctx, entity, color, time) {
  * @returns {DrawStyle}
  */
 function styleOf(entity) {
+  if (isLadder(entity)) return ladder;
   if (isScenery(entity)) return scenery;
   if (entity.isPickup) return pickup;
   if (isProjectile(entity)) return projectile;
@@ -152,7 +172,21 @@ function styleOf(entity) {
   return entity.vx || entity.vy ? movingHazard : striped;
 }
 
-/** @type {DrawStyle} */
-export function drawEntity(ctx, entity, color, time) {
-  styleOf(entity)(ctx, entity, color, time);
+/**
+ * @param {Context} ctx
+ * @param {Entity} entity
+ * @param {string} color
+ * @param {{ hasAngle: boolean, time: number }} moment
+ */
+export function drawEntity(ctx, entity, color, { hasAngle, time }) {
+  const style = styleOf(entity);
+  if (!hasAngle) {
+    style(ctx, entity, color, time);
+  } else if (style === saw) {
+    drawBoulder(ctx, entity, color);
+  } else {
+    // Chevrons that point along the velocity would contradict the arrowhead.
+    (style === movingHazard ? block : style)(ctx, entity, color, time);
+    drawArrowhead(ctx, entity);
+  }
 }

@@ -1,7 +1,8 @@
-// Players: a body with eyes that show where it faces, and a name and health above it.
+// Players: a body with eyes that show where it faces, or a ship, and a name and health above it.
 /** @import { Entity } from "../sdk/index.js" */
 /** @import { Context } from "./shapes.js" */
 import { nameOf } from "../format.js";
+import { drawShip } from "./angles.js";
 import { COLORS } from "./palette.js";
 import { centreOf, disc, glow, outline } from "./shapes.js";
 
@@ -54,12 +55,28 @@ function drawPointer(ctx, player, color) {
 }
 
 /**
+ * Outlines the body in the current stroke style.
  * @param {Context} ctx
  * @param {Entity} player
  * @param {string} color
- * @param {{ isFocus: boolean, time: number }} moment
+ * @param {string} pointerColor
  */
-export function drawPlayer(ctx, player, color, { isFocus, time }) {
+function drawBody(ctx, player, color, pointerColor) {
+  outline(ctx, player);
+  ctx.fillStyle = color;
+  ctx.fill();
+  ctx.stroke();
+  drawEyes(ctx, player);
+  if (player.facingX || player.facingY) drawPointer(ctx, player, pointerColor);
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Entity} player
+ * @param {string} color
+ * @param {{ isFocus: boolean, hasAngle: boolean, time: number }} moment
+ */
+export function drawPlayer(ctx, player, color, { isFocus, hasAngle, time }) {
   if (!player.alive) {
     outline(ctx, player);
     ctx.strokeStyle = `${color}66`;
@@ -69,14 +86,15 @@ export function drawPlayer(ctx, player, color, { isFocus, time }) {
   }
   if (isFocus) glow(ctx, centreOf(player), Math.max(player.w, player.h) * 1.7, color);
   ctx.globalAlpha = player.away ? 0.45 : 1;
-  outline(ctx, player);
-  ctx.fillStyle = color;
-  ctx.fill();
   ctx.strokeStyle = isFocus ? "#ffffff" : "#0b0e1780";
   ctx.lineWidth = isFocus ? 2.5 : 1.5;
-  ctx.stroke();
-  drawEyes(ctx, player);
-  if (player.facingX || player.facingY) drawPointer(ctx, player, isFocus ? "#ffffff" : color);
+  if (hasAngle && player.round && !player.canJump) {
+    ctx.lineWidth = 1.5;
+    drawShip(ctx, player, color, time);
+  } else {
+    const facing = hasAngle ? { facingX: Math.cos(player.angle), facingY: Math.sin(player.angle) } : {};
+    drawBody(ctx, { ...player, ...facing }, color, isFocus ? "#ffffff" : color);
+  }
   if (player.invulnerable) {
     ctx.globalAlpha = 0.55 + 0.3 * Math.sin(time * 14);
     outline(ctx, player, 5);

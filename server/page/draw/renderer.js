@@ -2,6 +2,7 @@
 /** @import { Client, Entity } from "../sdk/index.js" */
 /** @import { Context } from "./shapes.js" */
 import { byId } from "../dom.js";
+import { AngledKinds } from "./angles.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
 import { drawFloor } from "./level.js";
@@ -22,6 +23,7 @@ export class Renderer {
   #canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
   #ctx = /** @type {Context} */ (this.#canvas.getContext("2d", { alpha: false }));
   #effects = new Effects();
+  #angled = new AngledKinds();
   #walls = new WallLayer();
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** The animation clock, in seconds. */
@@ -44,6 +46,7 @@ export class Renderer {
     if (match.state !== "paused" && !this.#reducedMotion.matches) this.#time += elapsed * this.playbackRate;
     this.camera.follow(match, size, centreOf(focus ?? match), elapsed);
     this.#effects.update(this.#client, elapsed * this.playbackRate);
+    this.#angled.update(entities);
 
     const { x, y, w, h } = this.camera.box;
     const near = { x: x - CULL_MARGIN, y: y - CULL_MARGIN, w: w + 2 * CULL_MARGIN, h: h + 2 * CULL_MARGIN };
@@ -92,7 +95,7 @@ export class Renderer {
     ctx.clip();
     drawFloor(ctx, match, this.camera.box);
     for (const entity of entities.sort((a, b) => a.priority - b.priority)) {
-      drawEntity(ctx, entity, colorOf(entity, teams), this.#time);
+      drawEntity(ctx, entity, colorOf(entity, teams), { hasAngle: this.#angled.includes(entity), time: this.#time });
     }
     // Walls are drawn over entities, so that an entity passing through a wall is hidden.
     this.#walls.draw(ctx, shapes, this.camera.box);
@@ -108,7 +111,8 @@ export class Renderer {
     const ctx = this.#ctx;
     for (const player of players) {
       const color = colorOf(player, this.#client.teams);
-      drawPlayer(ctx, player, color, { isFocus: player.id === focus?.id, time: this.#time });
+      const hasAngle = this.#angled.includes(player);
+      drawPlayer(ctx, player, color, { isFocus: player.id === focus?.id, hasAngle, time: this.#time });
     }
     for (const player of players) {
       drawHealth(ctx, player);

@@ -17,6 +17,14 @@ export function centreOf({ x, y, w, h }) {
 }
 
 /**
+ * A number that stays the same when a predicted spawn becomes the server's entity, which changes its id.
+ * @param {{ id: number, predictedId: number }} entity
+ */
+export function identityOf({ id, predictedId }) {
+  return predictedId || id;
+}
+
+/**
  * @param {Box} a
  * @param {Box} b
  */

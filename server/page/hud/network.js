@@ -32,6 +32,13 @@ function figuresBetween(first, last) {
   ];
 }
 
+/** @param {Client} client */
+function predictionNote(client) {
+  const [controllerError, misprediction] = [client.controllerError(), client.misprediction()];
+  if (controllerError) return `The controller has stopped: ${controllerError}`;
+  return misprediction ? `Last mispredicted: ${misprediction}` : "";
+}
+
 /** @param {Sample[]} samples */
 function chartPoints(samples) {
   const times = samples.map(({ stats }) => stats.roundTripMs);
@@ -74,6 +81,7 @@ export class NetworkOverlay {
     if (!this.isOpen) return;
     const figures = figuresBetween(this.#samples.slice(-SAMPLES_AVERAGED)[0], sample);
     setRows(byId("figures"), figures, ([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value)));
+    setText(byId("prediction"), predictionNote(this.#client));
     byId("round-trips").setAttribute("points", chartPoints(this.#samples).join(" "));
   }
 

@@ -3,6 +3,7 @@
 /** @import { Camera } from "../draw/camera.js" */
 /** @import { Binding, Vector } from "./bindings.js" */
 import { byId } from "../dom.js";
+import { isLadder } from "../draw/entities.js";
 import { bind } from "./bindings.js";
 import { findGamepad, readGamepad } from "./gamepad.js";
 import { showHints } from "./hints.js";
@@ -47,7 +48,7 @@ export class Controls {
     const idle = [!isSideView && "jump", !client.you?.canDash && "dash"];
     this.#bindings = bind(client.buttons, isSideView);
     const offered = this.#bindings.filter(({ name }) => !idle.includes(name));
-    showHints(offered, { isSideView, hasGamepad: Boolean(findGamepad()) });
+    showHints(offered, { usesUp: !isSideView || client.entities.some(isLadder), hasGamepad: Boolean(findGamepad()) });
     this.#touch.offer(offered);
     byId("canvas").classList.toggle("aiming", offered.some(({ mouse }) => mouse));
     this.#send();

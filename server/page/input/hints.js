@@ -6,10 +6,10 @@ import { keyLabels, padLabels } from "./bindings.js";
 
 /**
  * @param {Binding[]} bindings
- * @param {{ isSideView: boolean, hasGamepad: boolean }} situation
+ * @param {{ usesUp: boolean, hasGamepad: boolean }} situation
  */
-export function showHints(bindings, { isSideView, hasGamepad }) {
-  const moveKeys = isSideView ? ["A", "S", "D"] : ["W", "A", "S", "D"];
+export function showHints(bindings, { usesUp, hasGamepad }) {
+  const moveKeys = usesUp ? ["W", "A", "S", "D"] : ["A", "S", "D"];
   const hints = [
     { name: "move", labels: hasGamepad ? ["Left stick"] : moveKeys },
     ...bindings.map((binding) => ({ name: binding.name, labels: (hasGamepad ? padLabels : keyLabels)(binding) })),
