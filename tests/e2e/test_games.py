@@ -1,14 +1,16 @@
 """The bundled games: each can be won, and its own mechanic works."""
 
 import json
+import math
 import random
+import shutil
 
 import pytest
 
-from programs import ROOT, simulate, tickbox, write_game
+from programs import ROOT, simulate, tickbox
 
-GAMES = ["coins", "platformer", "crossing", "shooter", "football"]
-SCORE_TO_WIN = {"coins": 500, "platformer": 400, "crossing": 5, "shooter": 50, "football": 3}
+GAMES = ["coins", "platformer", "crossing", "shooter", "football", "asteroids"]
+SCORE_TO_WIN = {"coins": 500, "platformer": 400, "crossing": 5, "shooter": 50, "football": 3, "asteroids": 150}
 SECOND = 60
 FOLDER = ROOT / "server" / "games"
 
@@ -29,7 +31,7 @@ def staged(tmp_path):
     """A bundled game on a level of only these objects, each (kind, x, y, w, h, properties)."""
 
     def staged(game, *objects):
-        folder = write_game(tmp_path / game, (FOLDER / game / "game.lua").read_text())
+        folder = shutil.copytree(FOLDER / game, tmp_path / game)
         placed = [{"id": number, "type": kind, "x": x, "y": y, "width": w, "height": h,
                    "properties": [{"name": name, "value": str(value)} for name, value in properties.items()]}
                   for number, (kind, x, y, w, h, properties) in enumerate(objects, 1)]
@@ -89,7 +91,8 @@ def test_four_bots_play_to_the_winning_score(play, game, seed):
 def flail(game, names, ticks):
     """Steps of players who move, aim and press every button at random."""
     dice = random.Random(7)
-    buttons = ["jump", "dash"] + ["fire", "laser"] * (game == "shooter") + ["kick"] * (game == "football")
+    buttons = ["jump", "dash"]
+    buttons += {"shooter": ["fire", "laser"], "football": ["kick"], "asteroids": ["fire"]}.get(game, [])
     for name in names:
         tick = 0
         while (tick := tick + dice.randint(1, SECOND // 2)) < ticks:
@@ -141,6 +144,39 @@ def test_platformer_slopes_are_walked_up_without_a_jump(play):
 def test_platformer_crates_are_pushed_along(play):
     before, after = (of_kind(play("platformer", ticks, (0, move(1, 0))), "crate") for ticks in (1, 3 * SECOND))
     assert after[0]["x"] > before[0]["x"] + 50
+
+
+@pytest.fixture
+def tower(play, staged):
+    """The player starts on the floor at the foot of a ladder, which leads up to a platform. A wall is to the right."""
+    game = staged("platformer", ("wall", 0, 800, 1024, 32, {}), ("ladder", 100, 600, 24, 200, {}),
+                  ("platform", 64, 600, 96, 12, {}), ("wall", 300, 0, 32, 800, {}), ("spawn", 101, 772, 22, 28, {}))
+    return lambda ticks, *steps: named(play(game, ticks, *steps), "a")
+
+
+@pytest.mark.parametrize("buttons", [[], ["jump"]], ids=["stick", "key that also jumps"])
+def test_platformer_ladders_are_climbed_held_and_left_at_either_end(tower, buttons):
+    up = (5, move(0, -1, *buttons))
+    held = tower(2 * SECOND, up, (35, move(0, 0)))
+    assert held["state"] == {"climbing": True} and held["y"] == pytest.approx(772 - 170 / 2, abs=0.01)
+    top = tower(2 * SECOND, up)
+    assert (top["y"], top["grounded"], top["state"]) == (600 - 28, True, {"climbing": False})
+    assert tower(150, up, (2 * SECOND, move(0, 1)))["vy"] == pytest.approx(170)
+    bottom = tower(4 * SECOND, up, (2 * SECOND, move(0, 1)))
+    assert (bottom["y"], bottom["state"]) == (772, {"climbing": False})
+
+
+def test_platformer_a_jump_lets_go_of_a_ladder(tower):
+    player = tower(41, (5, move(0, -1)), (35, move(0, 0)), (40, move(0, 0, "jump")))
+    assert player["vy"] < -600 and player["state"] == {"climbing": False}
+
+
+def test_platformer_wall_jumps_climb_higher_than_two_jumps_and_push_away_from_the_wall(tower):
+    hops = [(tick, move(1, 0, *["jump"] * (tick % 30 == 0))) for start in range(60, 240, 30)
+            for tick in (start, start + 25)]
+    assert tower(240, (0, move(1, 0)), *hops)["y"] < 772 - 400
+    assert tower(96, (0, move(1, 0)), *hops)["x"] < 300 - 22 - 10
+    assert tower(100, (0, move(1, 0)), hops[0])["vy"] == pytest.approx(160)
 
 
 def afloat_on(kind, speed):
@@ -204,6 +240,19 @@ def test_shooter_laser_hits_where_the_shooter_saw_its_target(duel, lag, health):
     assert named(outcome, "b")["health"] == health and of_kind(outcome, "spark")
 
 
+@pytest.mark.parametrize("lag, health", [(0, 4), (20, 3)])
+def test_shooter_bullets_hit_where_the_shooter_saw_its_target(duel, lag, health):
+    aim = {"aim": [1, 0], "lag": lag}
+    outcome = duel(SECOND, (10, aim | {"buttons": ["fire"]}), (11, aim), (25, move(0, -1), "b"))
+    assert named(outcome, "b")["health"] == health
+
+
+def test_shooter_laser_passes_a_friend_and_recharges_in_two_seconds(duel):
+    outcome = duel(3 * SECOND, (0, {"aim": [1, 0], "buttons": ["laser"]}), players="abc")
+    first, second = events(outcome, "hit")
+    assert first["entity"] == named(outcome, "b")["id"] and second["tick"] - first["tick"] == 2 * SECOND
+
+
 def test_shooter_medkits_heal(duel):
     outcome = duel(SECOND, (0, {"aim": [1, 0], "buttons": ["laser"]}), (10, move(0, 1), "b"))
     assert len(events(outcome, "hit")) == 1 and named(outcome, "b")["health"] == 4
@@ -212,6 +261,13 @@ def test_shooter_medkits_heal(duel):
 def test_football_a_kick_reaches_only_a_near_ball(play):
     assert named(play("football", 20, (0, move(0, 0, "kick"))), "ball")["vx"] == 0
     assert named(play("football", 49, (0, move(1, 0)), (47, move(1, 0, "kick"))), "ball")["vx"] > 350
+
+
+def test_football_a_kick_makes_the_scorer_without_a_touch(play, staged):
+    game = staged("football", ("spawn", 100, 100, 28, 28, {}), ("goal", 300, 50, 26, 160, {"team": "blue"}),
+                  ("ball", 134, 104, 20, 20, {}))
+    (game / "level.tmx").write_text((game / "level.tmx").read_text().replace('"type": "ball"', '"name": "ball"'))
+    assert named(play(game, SECOND, (5, move(0, 0, "kick"))), "a")["score"] == 1
 
 
 def test_football_a_goal_counts_once_and_is_followed_by_a_kick_off(play):
@@ -239,3 +295,33 @@ def test_football_bots_score_and_spread_out(play, count):
         ball = named(outcome, "ball")
         gaps = [abs(player["x"] - ball["x"]) + abs(player["y"] - ball["y"]) for player in of_kind(outcome, "player")]
         assert sum(gap < 60 for gap in gaps) <= 4
+
+
+def test_asteroids_a_ship_turns_thrusts_along_its_angle_and_coasts(play):
+    steps = (0, move(1, 0)), (15, move(0, -1)), (45, move(0, 0))
+    turned, pushed, coasting = (named(play("asteroids", ticks, *steps), "a") for ticks in (15, 45, 60))
+    assert math.sin(turned["angle"]) == pytest.approx(math.sin(-math.pi / 2 + 4.2 / 4), abs=0.001)
+    assert (turned["vx"], turned["vy"]) == (0, 0)
+    assert pushed["state"]["thrusting"]
+    assert pushed["vy"] / pushed["vx"] == pytest.approx(math.tan(turned["angle"]), 0.01)
+    assert not coasting["state"]["thrusting"] and 0 < coasting["vx"] < pushed["vx"]
+
+
+def test_asteroids_a_ship_wraps_at_the_edge(play):
+    ship = named(play("asteroids", 2 * SECOND, (0, move(0, -1))), "a")
+    assert ship["vy"] < 0 and ship["y"] > 500
+
+
+def test_asteroids_a_shot_splits_a_rock_in_two_and_scores(play):
+    spin = (0, move(0.2, 0, "fire"))
+    first = events(play("asteroids", 20 * SECOND, spin), "death")[0]
+    outcome = play("asteroids", first["tick"] + 1, spin)
+    assert len(of_kind(outcome, "medium_rock")) == 2 and named(outcome, "a")["score"] == 1
+    assert events(outcome, "hit") == []
+
+
+def test_asteroids_a_rock_kills_a_ship_which_comes_back_shielded(play):
+    thrust = (0, move(0.05, -1))
+    death = events(play("asteroids", 60 * SECOND, thrust), "death")[0]
+    outcome = play("asteroids", death["tick"] + 4 * SECOND, thrust)
+    assert causes(outcome, "death") == ["large_rock"] and named(outcome, "a")["alive"]

@@ -19,7 +19,7 @@ KEYS = {"players", "connected", "disconnects", "refused", "resumes", "joins", "l
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["coins", "crossing", "platformer", "shooter", "football"])
+@pytest.mark.parametrize("game", ["coins", "crossing", "platformer", "shooter", "football", "asteroids"])
 def test_it_plays_each_bundled_game(game):
     with Server(game) as server, loading(server.address, "--players", 6, "--json") as tester:
         wait_for_progress(tester, all_playing(6))

@@ -21,7 +21,7 @@ from replay_file import (AWAY, INPUT, JOIN, LEAVE, MESSAGE, READY, REQUEST, SAMP
                          finished_in, read_blocks, records_of, replays_in, summarise, write_blocks)
 from serving import PATIENCE, Server
 
-GAMES = ["coins", "crossing", "platformer", "shooter", "football"]
+GAMES = ["coins", "crossing", "platformer", "shooter", "football", "asteroids"]
 
 # All that a client can say changes its state, and what it remembers from round to round changes the next.
 ATTENTIVE = field_with({"kind": "coin", "x": 250, "y": 100}) | {

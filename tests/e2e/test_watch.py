@@ -58,6 +58,21 @@ def test_a_save_also_reaches_a_game_that_skips_the_lobby(tmp_path):
         assert client.setup["name"] == "second"
 
 
+def test_a_saved_controller_applies_at_the_next_round(tmp_path):
+    def save_controller(height):
+        (tmp_path / "shrink.lua").write_text(f"return function(self) self.h = {height} end")
+
+    save_controller(10)
+    with hosted(tmp_path, GAME | {"kinds": {"player": PLAYER | {"controller": "shrink.lua"}}}, "--watch") as crowd:
+        client = crowd.join()
+        crowd.until(lambda: client.me.place[1] == 110)
+        save_controller(5)
+        crowd.until_logged(RELOADED)
+        assert client.me.place[1] == 110
+        end_round(crowd, client)
+        crowd.until(lambda: client.me.place[1] == 115)
+
+
 def test_a_saved_level_applies_at_the_next_round(tmp_path):
     save_level(tmp_path, 100)
     game = {"level": "level.json", "round": FIELD["round"], "kinds": FIELD["kinds"], "on": ENDS_WHEN_TOLD}

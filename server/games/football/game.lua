@@ -1,9 +1,10 @@
 -- Football: red against blue. Run into the ball to dribble it, and press `kick` to shoot.
 -- The players and the ball are bodies, so their fields do all of the physics, and clients predict it.
+-- The kick is in kick.lua, which clients predict too.
 
 local COLORS = { red = "#ff6b6b", blue = "#5aa9ff" }
 local ATTACKS = { red = 1, blue = -1 } -- along x
-local KICK_SPEED, KICK_REACH = 400, 34 -- the reach is from centre to centre
+local KICK_REACH = 34                  -- from centre to centre, for bots
 local CELEBRATION = 1.5                -- seconds from a goal to the kick-off
 
 local function direction(dx, dy)
@@ -12,14 +13,6 @@ local function direction(dx, dy)
 end
 
 local function toward(from, to) return direction(to.cx - from.cx, to.cy - from.cy) end
-
-local function kick(match, player)
-  local ball = match:find("ball")
-  local x, y, distance = toward(player, ball)
-  if distance > KICK_REACH then return end
-  ball:impulse(x * KICK_SPEED, y * KICK_SPEED)
-  ball.data.last_touch = player
-end
 
 -- Everyone goes back, and the ball starts nearer to the team that conceded.
 local function kick_off(match, conceded)
@@ -117,7 +110,7 @@ return {
     -- A player is much heavier than the ball, and turns gradually. Both keep a client's corrections small.
     player = {
       radius = 14, mass = 8, control = "top_down", facing = "move", speed = 180, acceleration = 700,
-      detects = { "ball" },
+      detects = { "ball" }, controller = "kick.lua", state = { kicked = false },
     },
     ball = { radius = 10, color = "#f4f6fb", mass = 1, bounciness = 0.5, drag = 0.55, detects = { "goal" } },
 
@@ -129,7 +122,10 @@ return {
 
   on = {
     join = function(match, event) event.player.color = COLORS[event.player.team] end,
-    press = function(match, event) kick(match, event.player) end,
+
+    press = function(match, event)
+      if event.player.state.kicked then match:find("ball").data.last_touch = event.player end
+    end,
 
     contact = function(match, event)
       if event.player then

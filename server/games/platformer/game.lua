@@ -1,5 +1,6 @@
 -- Platformer: the higher the treasure, the more it is worth. Two lifts and a ferry lead up to the star.
--- Fields define all of the movement, so clients predict it, and the game needs no rules.
+-- Fields define the running and jumping, and climb.lua adds ladders and wall jumps. Clients predict all of it,
+-- and the game needs no rules.
 
 ---@type tickbox.Game
 return {
@@ -22,11 +23,14 @@ return {
       drop_through = true, -- hold down to fall through a one-way platform
       dash = 620, dash_cooldown = 0.8,
       mass = 2, pushes = { "crate" }, -- players push crates and stand on them, and pass through each other
+      controller = "climb.lua", state = { climbing = false },
     },
     wall = { color = "#46527a" },
     crate = { w = 28, h = 28, color = "#c8935a", mass = 1, gravity = 2000, max_fall = 900, friction = 1200 },
     -- In the level, each platform's `path` property names the line that it follows.
     platform = { w = 96, h = 12, color = "#6ee7a8", solid = "top", speed = 90 },
+    -- A controller finds only what clients know exactly, so a ladder needs `predict`.
+    ladder = { w = 24, h = 96, color = "#9a7b56", predict = true, priority = -1 },
 
     coin = { radius = 8, color = "#ffd166", pickup = 10, respawn = 10 },
     gem = { radius = 10, color = "#c792ff", pickup = 30, respawn = 12 },

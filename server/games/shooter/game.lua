@@ -1,51 +1,18 @@
 -- Shooter: red against blue. A kill is worth three points to the team, and an orb one.
 -- `fire` shoots bullets, which can be dodged. `laser` hits at once, and is slow to recharge.
+-- guns.lua fires both. The rules here run only on the server: they deal the laser's damage, and keep the score.
 
 local COLORS = { red = "#ff6b6b", blue = "#5aa9ff" }
-local BULLETS = { red = "red_bullet", blue = "blue_bullet" }
-local BULLET_SPEED, BULLET_RADIUS = 620, 4
-local LASER_RANGE, LASER_DAMAGE = 560, 2
+local LASER_DAMAGE = 2
 
--- With facing = "aim", a player faces where it aims, or else where it last moved. This lets keyboards aim too.
-local function shoot_bullet(match, player)
-  match:spawn(BULLETS[player.team], {
-    x = player.cx - BULLET_RADIUS, y = player.cy - BULLET_RADIUS,
-    vx = player.facing_x * BULLET_SPEED, vy = player.facing_y * BULLET_SPEED,
-    owner = player, -- the bullet passes through the player and the player's team
-  })
-end
-
-local function shoot_laser(match, player)
-  local x, y, dx, dy = player.cx, player.cy, player.facing_x, player.facing_y
+local function hit_with_laser(match, player, reach)
   local hit = match:ray {
-    x = x, y = y, dx = dx * LASER_RANGE, dy = dy * LASER_RANGE, kind = "player", ignore = player,
+    x = player.cx, y = player.cy, dx = player.facing_x * reach, dy = player.facing_y * reach,
+    kind = "player", ignore_team = player.team,
     seen_by = player, -- lag compensation: tests the targets where this player saw them
   }
   local target = hit and hit.entity
-  if target and target.is_player and target.team ~= player.team then target:hurt(LASER_DAMAGE, player) end
-  -- Each spark costs bandwidth for every player, and three in a row are enough to draw a beam.
-  local reach = hit and hit.distance or LASER_RANGE
-  local muzzle = math.min(player.w, reach)
-  for _, along in ipairs { muzzle, (muzzle + reach) / 2, reach } do
-    match:spawn("spark", { x = x + dx * along - 3, y = y + dy * along - 3 })
-  end
-end
-
-local WEAPONS = {
-  fire = { shoot = shoot_bullet, reload = 0.25 },
-  laser = { shoot = shoot_laser, reload = 2 },
-}
-
--- Fires repeatedly while the button is held. It uses a timer, so no Lua runs for players who are not firing.
-local function pull_trigger(match, player, button)
-  local weapon, reloading = WEAPONS[button], player.data.reloading
-  if not weapon or reloading[button] then return end
-  weapon.shoot(match, player)
-  reloading[button] = true
-  match:after(weapon.reload, function()
-    reloading[button] = false
-    if player.exists and player.alive and player:holding(button) then pull_trigger(match, player, button) end
-  end)
+  if target and target.is_player then target:hurt(LASER_DAMAGE, player) end
 end
 
 local function nearest_enemy(match, bot)
@@ -71,7 +38,10 @@ local function plan_shot(match, bot)
 end
 
 local function bullet(color)
-  return { radius = BULLET_RADIUS, color = color, damage = 1, on_hit = "despawn", on_wall = "despawn", lifetime = 1 }
+  return {
+    radius = 4, color = color, damage = 1, on_hit = "despawn", on_wall = "despawn", lifetime = 1,
+    compensated = true, -- it hits players where its owner saw them
+  }
 end
 
 ---@type tickbox.Game
@@ -88,13 +58,13 @@ return {
       radius = 12, control = "top_down", facing = "aim", speed = 190, dash = 520, dash_cooldown = 1.5,
       health = 4, invulnerable = 0, respawn = 2,
       detects = { "red_bullet", "blue_bullet", "orb", "medkit" },
-      data = { reloading = {} },
+      controller = "guns.lua", state = { gun_reload = 0, laser_reload = 0 },
     },
     wall = { color = "#46527a" },
 
     red_bullet = bullet("#ffb3a7"),
     blue_bullet = bullet("#a8d4ff"),
-    spark = { radius = 3, color = "#fff3b0", collidable = false, lifetime = 0.15 },
+    spark = { radius = 3, color = "#fff3b0", collidable = false, lifetime = 0.15, state = { reach = 0 } },
 
     orb = { radius = 9, color = "#ffd166", pickup = 1, respawn = 15 },
     medkit = { radius = 10, color = "#6ee7a8", pickup = 0, respawn = 12 },
@@ -102,7 +72,11 @@ return {
 
   on = {
     join = function(match, event) event.player.color = COLORS[event.player.team] end,
-    press = function(match, event) pull_trigger(match, event.player, event.button) end,
+
+    spawn = function(match, event)
+      local spark = event.entity
+      if spark.kind == "spark" and spark.state.reach > 0 then hit_with_laser(match, spark.owner, spark.state.reach) end
+    end,
 
     pickup = function(match, event)
       if event.other.kind == "medkit" then event.player.health = event.player.max_health end
