@@ -39,7 +39,8 @@ add_subdirectory(unit/simulation)
 
 add_library(tbx_network_tests INTERFACE)
 target_link_libraries(tbx_network_tests INTERFACE tbx_native tbx_session m)
-target_compile_definitions(tbx_network_tests INTERFACE TBX_BUNDLED_GAMES="${PROJECT_SOURCE_DIR}/server/games")
+target_compile_definitions(tbx_network_tests INTERFACE TBX_BUNDLED_GAMES="${PROJECT_SOURCE_DIR}/server/games"
+                                                       TBX_DOCS="${PROJECT_SOURCE_DIR}/docs")
 tbx_tests(network tbx_network_tests)
 add_subdirectory(e2e/puppet)
 add_subdirectory(fuzz)
