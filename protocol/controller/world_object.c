@@ -48,8 +48,8 @@ static tbx_shape shape_at(const tbx_controllers *self, uint32_t slot) {
 static tbx_filter read_filter(lua_State *lua, const tbx_controllers *self) {
     tbx_filter filter = tbx_read_filter(lua);
     filter.asker = self->actor->id;
-    if (tbx_push_field(lua, 2, "ignore"))
-        filter.ignored = ((const tbx_ref *)luaL_checkudata(lua, -1, TBX_ENTITY_CLASS))->id;
+    if (tbx_push_field(lua, 2, "ignore") && !tbx_is_entity(lua, lua_gettop(lua), &filter.ignored))
+        tbx_raise(lua, "ignore: expected an entity");
     return filter;
 }
 

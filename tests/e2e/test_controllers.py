@@ -192,6 +192,7 @@ def test_a_number_that_is_not_finite_is_an_error(tmp_path, use, number):
     ("world:spawn('player', { x = 0, y = 0 })", "cannot be spawned"),
     ("world:spawn('shot', { x = 0, y = 0, owner = self })", "owner"),
     ("world:area { x = 0, y = 0, radius = 9, seen_by = self }", "seen_by"),
+    ("world:area { x = 0, y = 0, radius = 9, ignore = 'zone' }", "ignore: expected an entity"),
     ("world:area({ x = 0, y = 0, radius = 9 })[1].vx = 1", "only by `impulse`"),
     ("world:area({ x = 0, y = 0, radius = 9 })[1]:impulse(1, 1)", "a zone has no mass"),
     ("print(world:area({ x = 0, y = 0, radius = 9 })[1].state)", "only its own `state`"),
@@ -354,6 +355,13 @@ def test_queries_skip_self_and_what_clients_do_not_predict(tmp_path):
         print(world:ray({ x = self.cx, y = self.cy, dx = 500, dy = 0 }).entity.kind)"""
     objects = [place("thing", 120, 100), place("zone", 200, 100), place("ball", 300, 100)]
     assert play(tmp_path, body, objects=objects, player={"mass": 1}).log == ["zone", "ball", "zone"]
+
+
+def test_a_ray_can_ignore_an_entity(tmp_path):
+    body = """local ray = { x = self.cx, y = self.cy, dx = 500, dy = 0 }
+        ray.ignore = world:ray(ray).entity
+        print(ray.ignore.kind, world:ray(ray).entity.kind)"""
+    assert play(tmp_path, body, objects=[place("zone", 200, 100), place("ball", 300, 100)]).log == ["zone ball"]
 
 
 def test_a_spawn_is_owned_and_first_moves_in_the_next_tick(tmp_path):
