@@ -64,7 +64,7 @@ static tbx_box box_of(const tbx_controllers *self, const tbx_actor *actor) {
     return box;
 }
 
-static bool has_headroom(tbx_controllers *self, tbx_box room) {
+static bool is_clear(tbx_controllers *self, tbx_box room) {
     tbx_find_known(self, room);
     const tbx_actor *actor = self->actor;
     if (actor->fields->on_wall != TBX_PASS &&
@@ -80,6 +80,14 @@ static bool has_headroom(tbx_controllers *self, tbx_box room) {
     return true;
 }
 
+static bool has_headroom(lua_State *lua, tbx_controllers *self, tbx_box room) {
+    tbx_index_known(self);
+    size_t work = self->script.scene->work;
+    bool clear = is_clear(self, room);
+    tbx_charge_world(lua, work);
+    return clear;
+}
+
 static void set_height(lua_State *lua, tbx_controllers *self) {
     const tbx_fields *fields = self->actor->fields;
     tbx_fixed height = tbx_check_number(lua, 3, "h", &tbx_field_table[TBX_FIELD_h]);
@@ -89,7 +97,7 @@ static void set_height(lua_State *lua, tbx_controllers *self) {
     room.min.y = room.max.y - height;
     room.max.y = self->actor->body.at.y;
     tbx_sandbox_charge(lua, height > fields->h ? 40 : 5);
-    if (height <= fields->h || has_headroom(self, room)) self->height = height;
+    if (height <= fields->h || has_headroom(lua, self, room)) self->height = height;
 }
 
 // Returns the number of the member that the key at stack index 2 names.

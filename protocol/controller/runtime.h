@@ -55,6 +55,8 @@ void tbx_open_input(lua_State *lua);
 void tbx_open_world(lua_State *lua);
 void tbx_push_actor(lua_State *lua, tbx_ref ref); // nil for none
 
+// Call it before noting the work that a query starts from, so that the query is not charged for the index.
+void tbx_index_known(tbx_controllers *self);
 // Fills `found` with the slots of the bodies and predicted kinds near an area.
 void tbx_find_known(tbx_controllers *self, tbx_box area);
 

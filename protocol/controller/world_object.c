@@ -21,7 +21,7 @@ static bool is_known(const tbx_actor *actor) {
 
 // Nothing moves while controllers run, so one index serves them all. No call is charged for it, or the first
 // would cost more on the server, which has more actors.
-static void index_known(tbx_controllers *self) {
+void tbx_index_known(tbx_controllers *self) {
     if (self->known_is_fresh) return;
     self->known_is_fresh = true;
     tbx_scene_refresh_solids(self->script.scene, self->actors, false);
@@ -36,7 +36,7 @@ static void index_known(tbx_controllers *self) {
 }
 
 void tbx_find_known(tbx_controllers *self, tbx_box area) {
-    index_known(self);
+    tbx_index_known(self);
     self->script.scene->work += tbx_grid_query(&self->known, area, &self->found);
 }
 
@@ -59,7 +59,7 @@ static int area(lua_State *lua) {
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
     tbx_shape wanted = tbx_read_area(lua);
     tbx_filter filter = read_filter(lua, self);
-    index_known(self);
+    tbx_index_known(self);
     size_t work = self->script.scene->work, kept = 0;
     tbx_find_known(self, wanted.box);
     TBX_EACH (uint32_t, slot, &self->found) {
@@ -86,7 +86,7 @@ static int ray(lua_State *lua) {
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
     tbx_vec from = tbx_read_point(lua, "x", "y"), way = tbx_read_point(lua, "dx", "dy");
     tbx_filter filter = read_filter(lua, self);
-    index_known(self);
+    tbx_index_known(self);
     size_t work = self->script.scene->work;
     tbx_ray cast = tbx_ray_begin(self->script.scene, from, tbx_add(from, way), &filter);
     tbx_find_known(self, cast.reach);

@@ -15,9 +15,18 @@ enum {
     GROWTH_CEILING = 3,
 };
 
+static bool is_too_large(const tbx_sandbox *sandbox, size_t block_bytes) {
+    return sandbox->options.block_bytes && block_bytes > sandbox->options.block_bytes;
+}
+
 static void report_memory(tbx_sandbox *sandbox) {
-    tbx_report(sandbox, sandbox->running, "the memory budget of %zu bytes is spent",
-               sandbox->options.memory_bytes);
+    if (is_too_large(sandbox, sandbox->heap.refused_bytes))
+        tbx_report(sandbox, sandbox->running,
+                   "the memory budget of %zu bytes for one table, string or stack is spent",
+                   sandbox->options.block_bytes);
+    else
+        tbx_report(sandbox, sandbox->running, "the memory budget of %zu bytes is spent",
+                   sandbox->options.memory_bytes);
 }
 
 static void stop_for_memory(tbx_sandbox *sandbox) {
@@ -61,7 +70,7 @@ void *tbx_heap_allocate(void *context, void *block, size_t old_size, size_t new_
     }
 
     bool is_budgeted = sandbox->running && new_size > held;
-    if (is_budgeted && !has_room(sandbox, is_new, new_size - held)) {
+    if (is_budgeted && (is_too_large(sandbox, new_size) || !has_room(sandbox, is_new, new_size - held))) {
         refuse(sandbox, is_new, new_size);
         return NULL;
     }

@@ -49,6 +49,7 @@ static void begin_run(tbx_sandbox *sandbox, tbx_error *report) {
     sandbox->report = report;
     sandbox->running = sandbox->main;
     sandbox->stopped = false;
+    sandbox->stack_base = TBX_STACK_POSITION();
     sandbox->heap.refused_bytes = 0;
     tbx_budget_set_hook(sandbox, sandbox->main);
     tbx_stopwatch_start(&sandbox->work.stopwatch);

@@ -15,6 +15,11 @@ typedef struct {
     uint64_t seed;       // for math.random
     void (*print)(void *context, const char *line); // NULL discards
     void *context;
+
+    // These are for code from a stranger. Zero is no limit.
+    size_t stack_bytes; // of the C stack, beyond which library functions raise an error
+    // Of one table or string. A table whose keys collide takes quadratic time to grow, in one instruction.
+    size_t block_bytes;
 } tbx_sandbox_options;
 
 // Never NULL. For C that uses the state:

@@ -10,6 +10,13 @@
 
 #include <lauxlib.h>
 
+// A sanitizer may keep locals off the stack, so their addresses serve only where there is no better way.
+#ifdef __GNUC__
+#define TBX_STACK_POSITION() ((uintptr_t)__builtin_frame_address(0))
+#else
+#define TBX_STACK_POSITION() ((uintptr_t)(char[1]){0})
+#endif
+
 typedef struct {
     int64_t allowed;
     int64_t left;        // -1 once spent
@@ -38,6 +45,7 @@ struct tbx_sandbox {
     // These last for one run.
     lua_State *running; // the coroutine that has control; NULL between runs
     tbx_error *report;
+    uintptr_t stack_base;
     bool stopped; // a budget is spent and `report` says which: no more Lua may run
     bool has_cursors;
     int closing_depth;

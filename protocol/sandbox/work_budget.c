@@ -76,10 +76,18 @@ static void check_budgets(tbx_sandbox *sandbox, lua_State *lua) {
     sandbox->work.check_below = left >= TBX_HOOK_STRIDE ? left - TBX_HOOK_STRIDE + 1 : 0;
 }
 
+// Lua lets calls through C nest 200 deep, which can take half a megabyte: more than some threads have. The
+// functions with large frames all charge, so this is checked there. Like Lua's own error, it can be caught.
+static void check_stack(const tbx_sandbox *sandbox, lua_State *lua) {
+    size_t most = sandbox->options.stack_bytes;
+    if (most && TBX_STACK_POSITION() + most < sandbox->stack_base) luaL_error(lua, "C stack overflow");
+}
+
 void tbx_sandbox_charge(lua_State *lua, int64_t instructions) {
     tbx_sandbox *sandbox = tbx_sandbox_of(lua);
     spend(&sandbox->work, instructions);
     if (sandbox->work.left < sandbox->work.check_below || sandbox->stopped) check_budgets(sandbox, lua);
+    check_stack(sandbox, lua);
 }
 
 void tbx_budget_refund(lua_State *lua, int instructions) {
