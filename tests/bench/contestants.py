@@ -10,17 +10,25 @@ import time
 import urllib.request
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
 from processes import BenchError, Command, Program, idle_s, run_to_end, running, two_cores
 
 HERE = Path(__file__).resolve().parent
 PEERS = HERE / "peers"
-GAMES = {"arena": HERE / "arena", "shooter": HERE.parent.parent / "server/games/shooter"}
+GAMES = {"arena": HERE / "arena", "controlled": HERE / "controlled_arena",
+         "shooter": HERE.parent.parent / "server/games/shooter"}
 TICK_RATE = 60
-WARM_UP_S = {"floor": 2, "plain": 3, "colyseus": 6, "arena": 3, "shooter": 5}  # for a JIT, and for a countdown
+# For a JIT, and for a countdown.
+WARM_UP_S = {"floor": 2, "plain": 3, "colyseus": 6, "arena": 3, "controlled": 3, "shooter": 5}
 FULL_CORE = 0.9
 LEAST_DELIVERED = 0.99
+ROLLBACK_PLAYERS = 64
+JOINING_S = 0.9  # three round trips of 300 ms, before the first snapshot
+# No client can predict this rule, so every snapshot makes it roll back.
+SHOVE = """on = { tick = function(match)
+  for _, player in ipairs(match.players) do player.x = player.x + match.tick % 2 - 0.5 end
+end },"""
 
 TickCounter = Callable[[], tuple[float, float]]  # all ticks so far, and the late ones
 
@@ -139,6 +147,28 @@ class Bench:
         if report["connected"] < players:
             sample.doubts.append("some players were not connected at the end")
         return note_delivery(sample, report["delivered"], report["bytes_per_player_s"])
+
+    def client_report(self, game: Path) -> dict[str, Any]:
+        """What tickbox-load says of its players, at a round trip of 300 ms."""
+        server_core, load_core = two_cores()
+        with running([self.build / "tickbox", "serve", game, "--port", 0, "--http-port", 0], server_core) as server:
+            play = [self.build / "tickbox-load", server.wait_for(r"on (\S+) \(UDP\)")[1], "--json", "--latency", 300,
+                    "--players", ROLLBACK_PLAYERS, "--seconds", self.seconds + 2]
+            with running(play, load_core) as load:
+                return dict(json.loads(load.wait_for(r"(?s)\{.*\}\n", self.seconds)[0]))
+
+    def rollback(self, game: str) -> Sample:
+        """What clients spend when every snapshot corrects them, beyond what they spend when none does."""
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copytree(GAMES[game], folder, dirs_exist_ok=True)
+            source = Path(folder, "game.lua")
+            source.write_text(source.read_text().replace("return {", "return { " + SHOVE))
+            calm, shoved = self.client_report(GAMES[game]), self.client_report(Path(folder))
+        cores = shoved["tester"]["cpu"] - calm["tester"]["cpu"]
+        snapshots = ROLLBACK_PLAYERS * TICK_RATE * shoved["delivered"] * (1 - JOINING_S / shoved["seconds"])
+        doubts = {"tickbox-load was the bottleneck": calm["tester"]["bottleneck"] or shoved["tester"]["bottleneck"],
+                  "the rule did not decide the corrections": calm["corrections"] > 0.05 or shoved["corrections"] < 0.5}
+        return Sample({"rollback_us": cores * 1e6 / snapshots}, [doubt for doubt, holds in doubts.items() if holds])
 
     @functools.cache
     def players_for_half_a_core(self, measure: Callable[["Bench", int], Sample]) -> int:

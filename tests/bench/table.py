@@ -13,6 +13,10 @@ After a warm-up:
   memory   the server's resident set, at the end
   late     ticks that start over 1 ms late, with as many players as a trial says will take half a core
 
+Controllers. `controllers` is the arena with a small Lua controller on every player. `rollback` is what a native client
+spends to replay the 300 ms of its round trip: the CPU time of 64 clients that a rule shoves in every tick, less
+their time with no such rule, over their snapshots.
+
 Physics. `crowd` is 10,000 movers that detect each other, among 1,000 walls. Tickbox's bounce; Box2D's steer and
 slide, and it is a rigid-body solver that does more than this job needs. `discs` is 2,000 elastic bodies in a closed
 box, and `pile` is 2,000 crates at rest on each other. All are timed in CPU, after 60 ticks.
@@ -53,12 +57,15 @@ MEASURES: dict[str, Measure] = {
     "plaintext, 256": lambda bench: bench.tickbox("arena", 256, "--plaintext"),
     "floor, 256": lambda bench: floor(bench, 256),
     "encrypted, 256": lambda bench: arena(bench, 256),
+    "controllers, 256": lambda bench: bench.tickbox("controlled", 256),
     "shooter, 256": lambda bench: bench.tickbox("shooter", 256),
     "plaintext, 1,024": lambda bench: bench.tickbox("arena", 1024, "--plaintext"),
     "floor, 1,024": lambda bench: floor(bench, 1024),
     "encrypted, 1,024": lambda bench: arena(bench, 1024),
     "floor, half a core": lambda bench: bench.at_half_a_core(floor),
     "encrypted, half a core": lambda bench: bench.at_half_a_core(arena),
+    "rollback, controller": lambda bench: bench.rollback("controlled"),
+    "rollback, arena": lambda bench: bench.rollback("arena"),
     "Box2D": lambda bench: bench.box2d(),
     "crowd": lambda bench: bench.physics("crowd"),
     "crowd times six": lambda bench: bench.physics("crowd", 6),
@@ -70,7 +77,7 @@ MEASURES: dict[str, Measure] = {
 
 FIGURES = {"players": "Players", "cpu_us": "CPU µs a player a tick", "load_percent": "Core %",
            "bytes": "Bytes a player a second", "memory_mb": "Memory MB", "late_percent": "Late ticks %",
-           "delivered": "Delivered", "tick_ms": "CPU ms a tick"}
+           "delivered": "Delivered", "tick_ms": "CPU ms a tick", "rollback_us": "Client µs a rollback"}
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,8 @@ ROWS = [
     Row("discs", "tick_ms", "resting pile", "discs"),
     Row("memory", "memory_mb", "encrypted, 1,024", None, under=32),
     Row("shooter", "cpu_us", "shooter, 256", "encrypted, 256", 1.5),
+    Row("controllers", "cpu_us", "controllers, 256", "encrypted, 256", 1.2),
+    Row("rollback", "rollback_us", "rollback, controller", "rollback, arena"),
     Row("late", "late_percent", "encrypted, half a core", "floor, half a core", 1, under=1),
 ]
 

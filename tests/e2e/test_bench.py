@@ -8,7 +8,7 @@ from programs import ROOT
 
 sys.path.append(str(ROOT / "tests/bench"))
 
-from contestants import Sample  # noqa: E402
+from contestants import GAMES, Sample  # noqa: E402
 from table import MEASURES, ROWS, Row, judge  # noqa: E402
 
 
@@ -21,6 +21,11 @@ def result(row, ours, theirs, doubts=()):
 
 def test_the_rows_use_every_measurement_and_no_other():
     assert {name for row in ROWS for name in (row.subject, row.peer) if name} == set(MEASURES)
+
+
+def test_the_arenas_differ_only_in_their_players():
+    plain, controlled = ((GAMES[game] / "game.lua").read_text().splitlines()[1:] for game in ("arena", "controlled"))
+    assert {line.split()[0] for line in set(plain) ^ set(controlled)} == {"player", "buttons"}
 
 
 def test_a_ratio_is_of_the_medians():
