@@ -19,6 +19,7 @@ endfunction()
 add_library(tbx_fuzz STATIC EXCLUDE_FROM_ALL fuzz.c steps.c client_checks.c rig.c sessions.c)
 target_link_libraries(tbx_fuzz PUBLIC tbx_session tbx_core tbx_secure)
 target_compile_definitions(tbx_fuzz PUBLIC TBX_FUZZ_GAME="${CMAKE_CURRENT_SOURCE_DIR}/game"
+                                           TBX_FUZZ_CONTROLLED_GAME="${CMAKE_CURRENT_SOURCE_DIR}/controlled_game"
                                            TBX_BUNDLED_GAMES="${PROJECT_SOURCE_DIR}/server/games")
 
 tbx_fuzzer(server)
@@ -27,6 +28,7 @@ tbx_fuzzer(secure tbx_native)
 tbx_fuzzer(token tbx_token)
 tbx_fuzzer(map tbx_scenario tbx_support -Wl,--wrap=tbx_path_beside)
 tbx_fuzzer(script tbx_scenario)
+tbx_fuzzer(controller tbx_scenario)
 tbx_fuzzer(replay tbx_replay)
 
 if(TICKBOX_FUZZ)

@@ -33,6 +33,8 @@ static void read_entities(tbx_client *client, size_t teams) {
         read_text(entity->kind);
         read_text(entity->name);
         read_data(entity->shared);
+        read_data(entity->state);
+        REQUIRE(isfinite(entity->angle + entity->dash_cooldown));
         last_id = entity->id;
     }
 }
@@ -84,6 +86,8 @@ void fuzz_read_client(tbx_client *client) {
     }
     const tbx_stats *stats = tbx_client_stats(client);
     REQUIRE(isfinite(stats->round_trip_ms + stats->input_latency_ms + stats->delay_ms));
+    read_text(tbx_client_misprediction(client));
+    read_text(tbx_client_controller_error(client));
     read_text(tbx_client_reason(client));
     read_text(tbx_client_reason_code(client));
     read_text(tbx_client_notice(client));

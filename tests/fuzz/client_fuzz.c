@@ -89,9 +89,12 @@ static void save_seed(rig *self __attribute__((unused)), rig_player *player) {
 }
 
 void fuzz_set_up(void) {
-    tbx_game game = fuzz_load_game(TBX_FUZZ_GAME);
-    rig_play_sessions(&game, NULL, save_seed);
-    tbx_game_free(&game);
+    const char *const folders[] = {TBX_FUZZ_GAME, TBX_FUZZ_CONTROLLED_GAME};
+    for (size_t index = 0; index < TBX_COUNT(folders); index++) {
+        tbx_game game = fuzz_load_game(folders[index]);
+        rig_play_sessions(&game, NULL, save_seed);
+        tbx_game_free(&game);
+    }
 }
 
 void fuzz_one(tbx_span input) {
