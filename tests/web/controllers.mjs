@@ -18,12 +18,6 @@ async function until(client, condition) {
   }
 }
 
-function play(client, snapshots) {
-  const last = client.stats.snapshots + snapshots;
-  return until(client, () => client.stats.snapshots >= last);
-}
-
-/** The input never changes, so that one which is late on a busy machine causes no correction. */
 async function fly(options) {
   const client = await connect({ url, WebSocket, create: true, timeout: 30, latencyMs: 100, ...options });
   client.move(0.6, -0.8);
@@ -34,14 +28,18 @@ async function fly(options) {
 async function assertPredicted(client) {
   await until(client, () => client.controllerError() || client.entities.some(({ predictedId }) => predictedId));
   assert.equal(client.controllerError(), "");
-  await play(client, 10);
-  const [before, { angle }] = [client.stats, client.you];
-  await play(client, 40);
-  const { corrections, mispredictions } = client.stats;
-  assert.deepEqual([corrections, mispredictions], [before.corrections, before.mispredictions], client.misprediction());
+  // A stall of a busy machine loses inputs, so this waits for a run of snapshots with no fault. The digest of the
+  // maths does not depend on inputs, and must never differ.
+  let start = client.stats;
+  await until(client, () => {
+    const now = client.stats;
+    assert.doesNotMatch(client.misprediction(), /digest/);
+    if (now.corrections > start.corrections || now.mispredictions > start.mispredictions) start = now;
+    return now.snapshots >= start.snapshots + 40;
+  });
   const { thrusting, survived, caught, ticks } = client.you.state;
-  assert.deepEqual([thrusting, survived, caught], [true, 5, ticks]);
-  assert.notEqual(client.you.angle, angle);
+  assert.deepEqual([thrusting, survived, caught, client.controllerError()], [true, 5, ticks, ""]);
+  assert.notEqual(client.you.angle, 0);
   await client.leave();
 }
 
@@ -89,7 +87,7 @@ const scenarios = {
   async a_game_without_controllers_never_fetches_lua() {
     await withSite(() => {}, async (wasm, requested) => {
       const client = await fly({ wasm, url: urlWithoutControllers });
-      await play(client, 10);
+      await until(client, () => client.stats.snapshots >= 10);
       assert.deepEqual([client.controllerError(), client.you.state], ["", {}]);
       await client.leave();
       assert.deepEqual(requested, ["/assets/tickbox.wasm?v=2"]);

@@ -139,7 +139,8 @@ const scenarios = {
   async with_no_frames_and_no_timers_it_plays_on_and_holds_only_the_newest_events() {
     globalThis.setInterval = () => 0;
     const client = await join();
-    while (client.match.state !== "playing") await sleep(20);
+    // Landing is an event too, so it must come first.
+    while (client.match.state !== "playing" || !client.you?.grounded) await sleep(20);
     for (let first = 1; first <= 5000; first += 500) client.send("count", { first, last: first + 499 });
     const pastTheSilenceAllowed = client.match.tick + 5.5 * client.match.tickRate;
     while (client.match.tick < pastTheSilenceAllowed) await sleep(20);
