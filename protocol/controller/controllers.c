@@ -67,20 +67,20 @@ tbx_controllers *tbx_controllers_new(const tbx_controller_game *game, tbx_error 
     return self;
 }
 
-void tbx_controllers_free(tbx_controllers *self) {
-    if (!self) return;
-    tbx_sandbox_free(self->sandbox);
-    tbx_grid_free(&self->known);
-    free(self->effects.resizes.items);
-    free(self->effects.events.items);
-    free(self->effects.spawns.items);
-    free(self->bytecode.items);
-    free(self->found.items);
-    free(self);
+void tbx_controllers_free(tbx_controllers *controllers) {
+    if (!controllers) return;
+    tbx_sandbox_free(controllers->sandbox);
+    tbx_grid_free(&controllers->known);
+    free(controllers->effects.resizes.items);
+    free(controllers->effects.events.items);
+    free(controllers->effects.spawns.items);
+    free(controllers->bytecode.items);
+    free(controllers->found.items);
+    free(controllers);
 }
 
-void tbx_controllers_renew_budget(tbx_controllers *self) {
-    tbx_sandbox_allow(self->sandbox, TBX_CONTROLLERS_INSTRUCTIONS);
+void tbx_controllers_renew_budget(tbx_controllers *controllers) {
+    tbx_sandbox_allow(controllers->sandbox, TBX_CONTROLLERS_INSTRUCTIONS);
 }
 
 // The stack of a run.
@@ -136,14 +136,14 @@ static void call_all(lua_State *lua, void *context) {
     }
 }
 
-const tbx_controller_effects *tbx_controllers_run(tbx_controllers *self, tbx_scene *scene, tbx_actors actors,
-                                                  tbx_error *error) {
-    tbx_controller_effects *effects = &self->effects;
+const tbx_controller_effects *tbx_controllers_run(tbx_controllers *controllers, tbx_scene *scene,
+                                                  tbx_actors actors, tbx_error *error) {
+    tbx_controller_effects *effects = &controllers->effects;
     effects->resizes.count = effects->events.count = effects->spawns.count = 0;
-    self->script.scene = scene;
-    self->actors = actors;
-    self->known_is_fresh = false;
-    bool succeeded = run(self, call_all, error);
-    effects->total_ns = tbx_sandbox_time_ns(self->sandbox);
+    controllers->script.scene = scene;
+    controllers->actors = actors;
+    controllers->known_is_fresh = false;
+    bool succeeded = run(controllers, call_all, error);
+    effects->total_ns = tbx_sandbox_time_ns(controllers->sandbox);
     return succeeded ? effects : NULL;
 }

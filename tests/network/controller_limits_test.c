@@ -39,8 +39,8 @@ TEST(deep_calls_through_c_fail_within_a_small_stack) {
         "local function f() table.sort({ 1, 2 }, f) end return f",
         // These catch the error, and try to go deeper from there.
         "local function f() local _, e = pcall(string.gsub, 'a', 'a', f) error(e, 0) end return f",
-        "local function g() error(select(2, pcall(g)), 0) end\n"
-        "local function f() pcall(string.gsub, 'a', 'a', f) g() end return f",
+        ("local function g() error(select(2, pcall(g)), 0) end\n"
+         "local function f() pcall(string.gsub, 'a', 'a', f) g() end return f"),
     };
     pthread_attr_t small_stack;
     pthread_attr_init(&small_stack);
