@@ -58,7 +58,7 @@ void tbx_match_tick(tbx_match *match) {
     tbx_world_sweep(&match->world);
     tbx_watch_state_timers(match);
 
-    if (match->rules || match->world.any_compensated) tbx_history_record(&match->history, &match->world);
+    tbx_history_record(&match->history, &match->world);
     match->tick++;
 }
 

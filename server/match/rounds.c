@@ -9,9 +9,6 @@ static void clear_world(tbx_match *match) {
     tbx_contacts_forget(&match->world.contacts);
     bool may_rewind = match->rules || match->controllers;
     tbx_history_reset(&match->history, may_rewind ? (size_t)match->game->settings.rewind : 0);
-    // The first compensated shot needs the history from before it was fired.
-    TBX_EACH (const tbx_kind, kind, &match->game->kinds)
-        world->any_compensated |= kind->fields.compensated != 0;
 }
 
 static void load_next_level(tbx_match *match) {
