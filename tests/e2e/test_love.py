@@ -167,6 +167,8 @@ def test_a_controller_is_predicted_by_the_librarys_own_lua_beside_luajit():
                 if entity.predicted_id then return true end
               end
             end, client)
+            wait_until(function() return client:stats().mispredictions > 0 end, client)
+            client:send("calm")
             local start = client:stats()
             wait_until(function()
               local now = client:stats()

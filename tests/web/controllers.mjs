@@ -28,6 +28,8 @@ async function fly(options) {
 async function assertPredicted(client) {
   await until(client, () => client.controllerError() || client.entities.some(({ predictedId }) => predictedId));
   assert.equal(client.controllerError(), "");
+  await until(client, () => client.stats.mispredictions > 0);
+  client.send("calm");
   // A stall of a busy machine loses inputs, so this waits for a run of snapshots with no fault. The digest of the
   // maths does not depend on inputs, and must never differ.
   let start = client.stats;
