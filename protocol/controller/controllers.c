@@ -4,6 +4,7 @@
 #include "motion/steer.h"
 
 enum { LOAD_INSTRUCTIONS = 4 * 1000 * 1000 };
+enum { CPU_NS = 250 * 1000 * 1000 }; // several times what ordinary code takes to spend the whole budget
 enum { CALL_COST = 20 };
 enum { BLOCK_BYTES = 512 << 10 };
 enum { STACK_BYTES = 64 << 10 }; // a game may update its client on a thread with a small stack
@@ -56,8 +57,8 @@ tbx_controllers *tbx_controllers_new(const tbx_controller_game *game, tbx_error 
     self->game = *game;
     self->script.vocabulary = game->vocabulary;
     self->line = 1;
-    self->sandbox = tbx_sandbox_new(
-        &(tbx_sandbox_options){TBX_CONTROLLERS_MEMORY, 0, print_line, self, STACK_BYTES, BLOCK_BYTES});
+    self->sandbox = tbx_sandbox_new(&(tbx_sandbox_options){TBX_CONTROLLERS_MEMORY, 0, print_line, self,
+                                                           STACK_BYTES, BLOCK_BYTES, CPU_NS});
     tbx_sandbox_allow(self->sandbox, LOAD_INSTRUCTIONS);
     if (!run(self, load_all, error)) {
         tbx_controllers_free(self);

@@ -20,6 +20,7 @@ typedef struct {
     size_t stack_bytes; // of the C stack, beyond which library functions raise an error
     // Of one table or string. A table whose keys collide takes quadratic time to grow, in one instruction.
     size_t block_bytes;
+    int64_t cpu_ns; // for the runs that share one allowance of work, however large that is
 } tbx_sandbox_options;
 
 // Never NULL. For C that uses the state:

@@ -55,8 +55,10 @@ static void check_count(tbx_sandbox *sandbox) {
 }
 
 static void check_time(tbx_sandbox *sandbox) {
-    int64_t over_ns = tbx_stopwatch_lap(&sandbox->work.stopwatch) - CPU_LIMIT_GRACE_NS;
-    if (sandbox->stopped || over_ns / CPU_LIMIT_NS_PER_INSTRUCTION <= sandbox->work.allowed) return;
+    int64_t used_ns = tbx_stopwatch_lap(&sandbox->work.stopwatch), most_ns = sandbox->options.cpu_ns;
+    bool is_over = (used_ns - CPU_LIMIT_GRACE_NS) / CPU_LIMIT_NS_PER_INSTRUCTION > sandbox->work.allowed ||
+                   (most_ns && used_ns > most_ns);
+    if (sandbox->stopped || !is_over) return;
     sandbox->work.left = -1;
     stop_for_work(sandbox, " (they took far more processor time than instructions should)");
 }

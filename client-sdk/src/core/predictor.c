@@ -291,7 +291,7 @@ static void prepare_controllers(tbx_predictor *predictor, const tbx_client_world
 }
 
 static void load_bodies(tbx_predictor *predictor, const tbx_client_world *world) {
-    tbx_box around;
+    tbx_box around = {0};
     bool needs_anchors = tbx_is_body(world->own->fields) && find_bodies_with_gravity(world, &around);
     predictor->anchor_fields.count = predictor->scene.disturbed.count = 0;
     TBX_EACH (tbx_remote_entity *, entity, &world->entities) {
