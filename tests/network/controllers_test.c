@@ -174,6 +174,36 @@ static void a_shot_that_the_server_did_not_make_goes_away_and_the_cause_is_named
     net_close(sim);
 }
 
+static void a_shot_whose_lifetime_a_rule_restarts_is_shown_again(void **state) {
+    (void)state;
+    net *sim = open_with(
+        GAME(SHIPS, "",
+             "spawn = function(_, event) local shot = event.entity\n"
+             "  if shot.kind == 'shot' then shot:after(0.8, function() shot.lifetime = 1 end) end end"),
+        SHIP, 7);
+    peer *player = join_and_settle(sim, (tbx_network_conditions){0.1});
+    tbx_client_button(player->client, "fire", true);
+    net_run(sim, 0.05);
+    tbx_client_button(player->client, "fire", false);
+    net_run(sim, 1.4);
+    check(sim, tbx_client_entity(player->client, 1) != NULL);
+    net_close(sim);
+}
+
+static void too_many_controllers_to_replay_leave_the_own_player_predicted(void **state) {
+    (void)state;
+    net *sim =
+        open_with(GAME(SHIPS ", moth = { w = 4, h = 4, predict = true, controller = 'own.lua' }", "",
+                       "enter = { playing = function(match)\n"
+                       "  for x = 1, 20 do match:spawn('moth', { x = x * 9, y = 9 }) end end }"),
+                  "for _ = 1, self.kind == 'moth' and 15000 or 0 do end self.vx = input.move_x * 100", 8);
+    peer *player = join_and_settle(sim, (tbx_network_conditions){0.3});
+    net_run(sim, 0.2);
+    check(sim, player->client->predictor.runs_only_own && player->client->predictor.own->runs_controller);
+    assert_string_equal(tbx_client_controller_error(player->client), "");
+    net_close(sim);
+}
+
 typedef struct {
     uint32_t id;
     double angle, largest_turn;
@@ -360,6 +390,8 @@ int main(void) {
         cmocka_unit_test(my_shot_shows_in_the_frame_of_the_press_once_and_never_jumps),
         cmocka_unit_test(on_a_bad_network_each_shot_and_its_event_come_once),
         cmocka_unit_test(a_shot_that_the_server_did_not_make_goes_away_and_the_cause_is_named),
+        cmocka_unit_test(a_shot_whose_lifetime_a_rule_restarts_is_shown_again),
+        cmocka_unit_test(too_many_controllers_to_replay_leave_the_own_player_predicted),
         cmocka_unit_test(others_see_a_smooth_angle_and_only_the_booleans),
         cmocka_unit_test(a_compensated_shot_that_is_seen_to_hit_does_hit),
         cmocka_unit_test(jumps_landings_and_dashes_show_at_once_and_once),

@@ -38,6 +38,9 @@ bool tbx_predictor_load_controllers(tbx_predictor *predictor, const tbx_level_se
 static void resize(tbx_predictor *predictor, tbx_predicted_body *predicted, tbx_fixed height) {
     if (!predicted->own_fields)
         predicted->own_fields = tbx_clone(predicted->fields, sizeof *predicted->fields);
+    tbx_box room = tbx_box_at(predicted->body.at, tbx_size_of(predicted->fields));
+    room.min.y = tbx_min(room.min.y, room.max.y - height);
+    if (predicted->fields->solid || predicted->fields->mass) tbx_scene_disturb(&predictor->scene, room);
     predicted->body.at.y += predicted->fields->h - height;
     predicted->own_fields->h = height;
     predicted->fields = predicted->own_fields;
@@ -51,6 +54,9 @@ const tbx_controller_effects *tbx_predictor_run_controllers(tbx_predictor *predi
                                                                 TBX_ACTORS(&predictor->bodies), &error);
     if (!effects) {
         stop_controllers(predictor, error.text[0] ? error.text : "a controller failed");
+        // The next reconciliation loads them again, for the own player alone.
+        if (!predictor->runs_only_own) predictor->controller_error[0] = '\0';
+        predictor->runs_only_own = true;
         return NULL;
     }
     TBX_EACH (const tbx_controller_resize, each, &effects->resizes)

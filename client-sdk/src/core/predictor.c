@@ -25,6 +25,7 @@ void tbx_predictor_reset(tbx_predictor *predictor, const tbx_level_setup *setup,
     tbx_controllers_free(predictor->controllers);
     predictor->controllers = NULL;
     predictor->controller_error[0] = '\0';
+    predictor->runs_only_own = false;
     tbx_predicted_effects_clear(&predictor->effects);
     predictor->effects.tick_rate = setup->tick_rate;
     predictor->events = events;
@@ -194,7 +195,11 @@ static bool is_outdated(const tbx_predictor *predictor, const tbx_client_world *
     const tbx_predicted_body *own = predictor->own;
     const tbx_record_status *status = &world->own->record.status;
     if (own->life != (status->flags & TBX_FLAG_DEAD ? TBX_LIFE_DEAD : TBX_LIFE_ALIVE)) return true;
-    if (!own->runs_controller) return false;
+    if (!predictor->controllers) return false;
+    // A spawn that was predicted to end may live on, as when a rule restarts its lifetime.
+    TBX_EACH (const tbx_predicted_body, predicted, &predictor->bodies)
+        if (predicted->life != TBX_LIFE_ALIVE && predicted->entity && predicted->entity->spawned_at)
+            return true;
     TBX_EACH (const tbx_predicted_effect, spawn, &predictor->effects.spawns)
         if (spawn->time <= tbx_round_clock(&world->round, world->tick)) return true;
     return own->health != status->health || own->team != status->team;
@@ -281,7 +286,8 @@ static void prepare_controllers(tbx_predictor *predictor, const tbx_client_world
         if (predicted->fields->controller || predicted->fields->state || state[0] != 0)
             predicted->state = tbx_clone(state, sizeof state);
         if (!predicted->fields->controller || !tbx_has_whole_state(world, predicted->entity)) continue;
-        bool has_room = predicted == predictor->own || ++others <= MAX_CONTROLLED;
+        bool has_room =
+            predicted == predictor->own || (!predictor->runs_only_own && ++others <= MAX_CONTROLLED);
         predicted->runs_controller = predictor->controllers && has_room && !predicted->extrapolated;
         if (predicted->runs_controller || tbx_is_body(predicted->fields) || predicted->fields->path) continue;
         predicted->extrapolated = true;

@@ -33,6 +33,7 @@ typedef struct {
     char difference[TBX_DIFFERENCE_BYTES]; // that the last reconciliation found
 
     tbx_controllers *controllers; // NULL until they have loaded, and after they have failed
+    bool runs_only_own;           // since they failed once, perhaps because there were too many
     char controller_error[256];
     tbx_predicted_effects effects;
     tbx_held_events *events; // where predicted ones go
