@@ -5,11 +5,14 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
-from programs import BUILD, ROOT
+from programs import BUILD, ROOT, to_lua, write_game
+from scenarios import at, wall
 from serving import Server
+from test_recipes import RECIPES
 
 PACKAGE, SCRIPTS = ROOT / "client-sdk/web", ROOT / "tests/web"
 TOOLS = PACKAGE / "node_modules"
@@ -58,6 +61,24 @@ def test_in_node(project, server, name):
 @pytest.mark.parametrize("name", scenarios_in("controllers.mjs"))
 def test_controllers_in_node(project, ship_server, server, name):
     assert run("node", "controllers.mjs", ship_server.url, name, server.url, cwd=project) == ""
+
+
+def write_recipe(folder, name):
+    keys, controller = RECIPES[name]
+    objects = [at("spawn", 2, 2), wall(96, 32, 32, 32), wall(64, 100, 40, 44)]
+    objects += [at("ladder", 0, 64)] if name == "ladder" else []
+    write_game(folder, "return { world = { w = 200, h = 160 }, round = { countdown = 0 }, "
+                       f"{keys} objects = {to_lua(objects)} }}")
+    (folder / f"{name}.lua").write_text(controller, encoding="utf-8")
+    return folder
+
+
+@pytest.mark.slow
+def test_each_recipe_and_asteroids_is_predicted_exactly_in_node(project, tmp_path):
+    games = [write_recipe(tmp_path / name, name) for name in RECIPES] + ["asteroids"]
+    with ExitStack() as servers:
+        urls = [servers.enter_context(Server(game)).url for game in games]
+        assert run("node", "recipes.mjs", *urls, cwd=project) == ""
 
 
 def test_the_package_has_luas_licence(project):
