@@ -286,9 +286,9 @@ TEST(a_flood_between_two_ticks_is_split_into_blocks) {
 
 static void assert_hash_notices(const tbx_match *match, int64_t *number) {
     uint64_t before = tbx_match_hash(match);
-    ++*number;
+    *number ^= 1;
     assert_int_not_equal((uint32_t)tbx_match_hash(match), (uint32_t)before);
-    --*number;
+    *number ^= 1;
 }
 
 TEST(the_state_hash_notices_each_number_of_a_body_and_each_field) {
