@@ -301,11 +301,12 @@ def test_a_ship_points_along_its_angle_even_when_that_is_zero(site):
 
 
 def test_the_overlay_names_a_mispredicted_value_as_text(site):
-    refuel = Lua("function(match, event) event.player.state['<b>fuel</b>'] = 5 end")
-    host_with_controller(site, "", PLAYER | {"state": Lua("{ ['<b>fuel</b>'] = 3 }")}, on={"press": refuel})
+    # It differs in every tick, so that a late input on a busy machine cannot replace the text.
+    refuel = Lua("function(match) for _, each in ipairs(match.players) do each.state['<b>fuel</b>'] = 5 end end")
+    host_with_controller(site, "self.state['<b>fuel</b>'] = 3", PLAYER | {"state": Lua("{ ['<b>fuel</b>'] = 3 }")},
+                         on={"tick": refuel})
     page = site.open("?lag=100")
     page.join("Ada")
-    wait_until(lambda: page.tap("j") or page.texts("#prediction"))
     page.wait_for("#prediction", "Last mispredicted: state.<b>fuel</b>: predicted 3, server 5")
 
 

@@ -66,7 +66,8 @@ async function withSite(before, use) {
   });
   await once(site.listen(0, "127.0.0.1"), "listening");
   await use(`http://127.0.0.1:${site.address().port}/assets/tickbox.wasm?v=2`, requested);
-  site.close().closeAllConnections();
+  site.close();
+  site.closeAllConnections();
 }
 
 const scenarios = {
