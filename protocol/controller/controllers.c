@@ -4,7 +4,13 @@
 #include "motion/steer.h"
 
 enum { LOAD_INSTRUCTIONS = 4 * 1000 * 1000 };
+#ifdef __wasm__
+enum {
+    CPU_NS = 0
+}; // a browser has only a wall clock, so a short limit would end prediction on a busy machine
+#else
 enum { CPU_NS = 250 * 1000 * 1000 }; // several times what ordinary code takes to spend the whole budget
+#endif
 enum { CALL_COST = 20 };
 enum { BLOCK_BYTES = 512 << 10 };
 enum { STACK_BYTES = 64 << 10 }; // a game may update its client on a thread with a small stack
