@@ -59,7 +59,7 @@ static int impulse(lua_State *lua) {
 
 // A new height takes effect after the call, but reads back at once.
 static tbx_box box_of(const tbx_controllers *self, const tbx_actor *actor) {
-    tbx_box box = tbx_box_at(actor->body.at, tbx_size_of(actor->fields));
+    tbx_box box = tbx_actor_box(actor);
     if (actor == self->actor) box.min.y = box.max.y - self->height;
     return box;
 }
@@ -93,7 +93,7 @@ static void set_height(lua_State *lua, tbx_controllers *self) {
     tbx_fixed height = tbx_check_number(lua, 3, "h", &tbx_field_table[TBX_FIELD_h]);
     if (fields->radius || height == 0)
         tbx_raise(lua, "h: expected a height above zero, for a kind that is a box");
-    tbx_box room = tbx_box_at(self->actor->body.at, tbx_size_of(fields));
+    tbx_box room = tbx_actor_box(self->actor);
     room.min.y = room.max.y - height;
     room.max.y = self->actor->body.at.y;
     tbx_sandbox_charge(lua, height > fields->h ? 40 : 5);

@@ -5,9 +5,8 @@
 
 enum { LOAD_INSTRUCTIONS = 4 * 1000 * 1000 };
 #ifdef __wasm__
-enum {
-    CPU_NS = 0
-}; // a browser has only a wall clock, so a short limit would end prediction on a busy machine
+// A browser has only a wall clock, so a short limit would end prediction on a busy machine.
+enum { CPU_NS = 0 };
 #else
 enum { CPU_NS = 250 * 1000 * 1000 }; // several times what ordinary code takes to spend the whole budget
 #endif

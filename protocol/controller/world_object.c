@@ -28,8 +28,7 @@ void tbx_index_known(tbx_controllers *self) {
     tbx_grid_clear(&self->known);
     for (uint32_t slot = 0; slot < self->actors.count; slot++) {
         const tbx_actor *actor = tbx_actor_at(self->actors, slot);
-        if (is_known(actor))
-            tbx_grid_add(&self->known, tbx_box_at(actor->body.at, tbx_size_of(actor->fields)), slot);
+        if (is_known(actor)) tbx_grid_add(&self->known, tbx_actor_box(actor), slot);
     }
     tbx_grid_finish(&self->known);
     self->script.scene->work += INDEX_WORK * self->actors.count;

@@ -75,6 +75,10 @@ static inline const tbx_input *tbx_actor_input(const tbx_actor *actor) {
     return actor->input ? actor->input : &none;
 }
 
+static inline tbx_box tbx_actor_box(const tbx_actor *actor) {
+    return tbx_box_at(actor->body.at, tbx_size_of(actor->fields));
+}
+
 static inline double tbx_actor_angle(const tbx_actor *actor) {
     return actor->state ? actor->state[0] : 0;
 }

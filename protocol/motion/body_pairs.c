@@ -7,12 +7,8 @@
 enum { CANDIDATE_WORK = 4 };
 enum { PAIR_WORK = 50 }; // the cost of a pair, including all later work on it
 
-static tbx_box box_of(const tbx_actor *actor) {
-    return tbx_box_at(actor->body.at, tbx_size_of(actor->fields));
-}
-
 void tbx_bodies_note_sleeper(tbx_bodies *self, uint32_t slot) {
-    tbx_grid_item item = tbx_grid_item_of(box_of(tbx_actor_at(self->actors, slot)), slot);
+    tbx_grid_item item = tbx_grid_item_of(tbx_actor_box(tbx_actor_at(self->actors, slot)), slot);
     size_t place = self->sleepers++;
     self->sleeping_changed |=
         place >= self->sleeping.count || memcmp(&self->sleeping.items[place], &item, sizeof item) != 0;
@@ -32,7 +28,7 @@ static void wake_touching(tbx_bodies *self, tbx_box area) {
     self->scene->work += tbx_grid_query(&self->sleeping_grid, area, &self->found);
     TBX_EACH (uint32_t, slot, &self->found) {
         tbx_actor *actor = tbx_actor_at(self->actors, *slot);
-        tbx_box box = box_of(actor);
+        tbx_box box = tbx_actor_box(actor);
         if (actor->body.rest_ticks < TBX_ASLEEP || !tbx_overlap(&box, &area)) continue;
         actor->body.rest_ticks = 0;
         TBX_PUSH(&self->woken, *slot);
@@ -43,7 +39,7 @@ static void wake_touching(tbx_bodies *self, tbx_box area) {
 static void wake_stacks(tbx_bodies *self) {
     for (size_t place = 0; place < self->woken.count; place++) {
         const tbx_actor *actor = tbx_actor_at(self->actors, self->woken.items[place]);
-        tbx_box top = box_of(actor);
+        tbx_box top = tbx_actor_box(actor);
         top.max.y = top.min.y + actor->fields->radius;
         top.min.y -= TBX_PX;
         if (actor->fields->gravity > 0) wake_touching(self, top);
@@ -110,7 +106,7 @@ tbx_body_state *tbx_bodies_add(tbx_bodies *self, uint32_t slot) {
     *state = none;
     state->actor = actor;
     state->slot = slot;
-    state->reach = state->box = box_of(actor);
+    state->reach = state->box = tbx_actor_box(actor);
     state->start = actor->body.at;
     state->round = fields->radius != 0;
     state->collider = actor->collider;
@@ -178,7 +174,7 @@ static void find_sleepers(tbx_bodies *self, const tbx_body_state *state) {
     sort_indices(self->found.items, self->found.count);
     TBX_EACH (uint32_t, slot, &self->found) {
         const tbx_actor *actor = tbx_actor_at(self->actors, *slot);
-        tbx_box box = box_of(actor);
+        tbx_box box = tbx_actor_box(actor);
         // A body that a disturbance has woken is also in the other grid.
         if (actor->life == TBX_LIFE_ALIVE && actor->body.rest_ticks >= TBX_ASLEEP &&
             tbx_overlap(&box, &state->reach))

@@ -19,9 +19,7 @@ typedef struct {
 } game_loader;
 
 int tbx_find_kind(const tbx_game *game, const char *name) {
-    for (size_t kind = 0; kind < game->kinds.count; kind++)
-        if (strcmp(game->kinds.items[kind].name, name) == 0) return (int)kind;
-    return -1;
+    return tbx_find_text(&game->kind_names, name);
 }
 
 int tbx_find_text(const tbx_texts *texts, const char *text) {

@@ -119,7 +119,7 @@ static inline uint32_t tbx_tiled_id(const tbx_entity *entity) {
 }
 
 static inline tbx_box tbx_entity_box(const tbx_entity *entity) {
-    return tbx_box_at(entity->body.at, tbx_size_of(entity->fields));
+    return tbx_actor_box(&entity->actor);
 }
 
 static inline bool tbx_is_detectable(const tbx_entity *entity) {

@@ -7,10 +7,6 @@ tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share) {
                   from.y + tbx_round((double)(to.y - from.y) * share));
 }
 
-static tbx_fixed span_of(tbx_vec vector) {
-    return tbx_max(tbx_abs(vector.x), tbx_abs(vector.y));
-}
-
 static void forget_drawn(const tbx_client_world *world, tbx_remote_entity *entity) {
     size_t passed = entity->keyframes.count >= MAX_KEYFRAMES ? 2 : 0;
     while (passed + 1 < entity->keyframes.count &&
@@ -37,10 +33,11 @@ void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_enti
         }
         // The old course held at least until the last snapshot. If it leads to the new course, it held until
         // that began. Otherwise a turn between them was lost, and a straight line is the best guess.
-        tbx_fixed stride = tbx_max(span_of(tbx_remote_entity_velocity(world, entity)),
-                                   span_of(exact ? course->velocity : tbx_coarse_velocity(course, rate)));
+        tbx_fixed stride =
+            tbx_max(tbx_longer_side(tbx_remote_entity_velocity(world, entity)),
+                    tbx_longer_side(exact ? course->velocity : tbx_coarse_velocity(course, rate)));
         bool leads_there =
-            span_of(tbx_sub(start.at, tbx_remote_entity_place(world, entity, start.tick - 1))) <=
+            tbx_longer_side(tbx_sub(start.at, tbx_remote_entity_place(world, entity, start.tick - 1))) <=
             stride + TBX_PX / 4;
         int64_t end =
             leads_there || start.teleported ? start.tick - 1 : tbx_min(world->previous_tick, start.tick - 1);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 static void stop_controllers(tbx_predictor *predictor, const char *reason) {
+    if (!reason[0]) reason = "a controller failed";
     snprintf(predictor->controller_error, sizeof predictor->controller_error, "%.*s",
              (int)tbx_min((int64_t)strcspn(reason, "\n"), sizeof predictor->controller_error - 1), reason);
     tbx_controllers_free(predictor->controllers);
@@ -30,15 +31,14 @@ bool tbx_predictor_load_controllers(tbx_predictor *predictor, const tbx_level_se
     }
     tbx_error error;
     predictor->controllers = tbx_controllers_new(&game, &error);
-    if (!predictor->controllers)
-        stop_controllers(predictor, error.text[0] ? error.text : "a controller failed");
+    if (!predictor->controllers) stop_controllers(predictor, error.text);
     return predictor->controllers != NULL;
 }
 
 static void resize(tbx_predictor *predictor, tbx_predicted_body *predicted, tbx_fixed height) {
     if (!predicted->own_fields)
         predicted->own_fields = tbx_clone(predicted->fields, sizeof *predicted->fields);
-    tbx_box room = tbx_box_at(predicted->body.at, tbx_size_of(predicted->fields));
+    tbx_box room = tbx_actor_box(&predicted->actor);
     room.min.y = tbx_min(room.min.y, room.max.y - height);
     if (predicted->fields->solid || predicted->fields->mass) tbx_scene_disturb(&predictor->scene, room);
     predicted->body.at.y += predicted->fields->h - height;
@@ -53,7 +53,7 @@ const tbx_controller_effects *tbx_predictor_run_controllers(tbx_predictor *predi
     const tbx_controller_effects *effects = tbx_controllers_run(predictor->controllers, &predictor->scene,
                                                                 TBX_ACTORS(&predictor->bodies), &error);
     if (!effects) {
-        stop_controllers(predictor, error.text[0] ? error.text : "a controller failed");
+        stop_controllers(predictor, error.text);
         // The next reconciliation loads them again, for the own player alone.
         if (!predictor->runs_only_own) predictor->controller_error[0] = '\0';
         predictor->runs_only_own = true;

@@ -91,7 +91,7 @@ static void choose_movers(tbx_predictor *predictor) {
 
 void tbx_predictor_emit(tbx_predictor *predictor, tbx_wire_event event) {
     const tbx_predicted_body *own = predictor->own;
-    tbx_vec centre = tbx_box_centre(tbx_box_at(own->body.at, tbx_size_of(own->fields)));
+    tbx_vec centre = tbx_box_centre(tbx_actor_box(&own->actor));
     event.tick = predictor->tick;
     event.entity = own->id;
     event.x = tbx_divide(centre.x, TBX_PX);
