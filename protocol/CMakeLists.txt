@@ -9,7 +9,7 @@ if(NOT TICKBOX_MSGPACK_INCLUDE_DIR)
 endif()
 
 tbx_module(motion tbx_base)
-tbx_module(wire tbx_motion)
+tbx_module(wire tbx_motion tbx_text)
 target_include_directories(tbx_wire SYSTEM PRIVATE ${TICKBOX_MSGPACK_INCLUDE_DIR})
 tbx_module(secure tbx_wire tickbox::sodium)
 

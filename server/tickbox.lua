@@ -364,6 +364,8 @@ function Match:send_near(entity, name, data) end
 ---@field is_player boolean
 ---@field is_bot boolean
 ---@field away boolean True while the player is disconnected but can still reconnect.
+---@field account? string The `sub` of the player's join token.
+---@field saved table A player's values that are kept for its account, across rounds and matches.
 ---@field options table The options that its client joined with. Validate them.
 ---@field move_x number
 ---@field move_y number

@@ -6,6 +6,7 @@
 #include "scenario_file/json.h"
 #include "text/printable.h"
 #include "text/suggestions.h"
+#include "wire/saved_value.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -64,8 +65,23 @@ static bool read_data(json_t *object, const char *key, tbx_bytes *out, tbx_error
            TBX_FAIL(error, "%s: past the limit of %d bytes, packed", key, TBX_MAX_CLIENT_DATA);
 }
 
+static bool read_account(json_t *item, tbx_scenario_player *player, tbx_error *error) {
+    json_t *account = json_object_get(item, "account"), *saved = json_object_get(item, "saved");
+    size_t size = json_string_length(account);
+    if (account && (size == 0 || size > TBX_MAX_LABEL || !tbx_is_printable(json_string_value(account), size)))
+        return TBX_FAIL(error, "account: expected printable text of 1 to %d bytes", TBX_MAX_LABEL);
+    if (account) player->account = tbx_clone_text(json_string_value(account));
+    if (!saved) return true;
+    uint8_t buffer[TBX_MAX_SAVED];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_json_pack(saved, &writer);
+    if (writer.overflowed) return TBX_FAIL(error, "saved: past the limit of %d bytes, packed", TBX_MAX_SAVED);
+    tbx_bytes_assign(&player->saved, buffer, writer.size);
+    return tbx_check_saved((tbx_span){buffer, writer.size}, error);
+}
+
 static bool read_player(parsing *parse, json_t *item) {
-    static const char *const keys[] = {"name", "options", "bot", "joins"};
+    static const char *const keys[] = {"name", "options", "bot", "joins", "account", "saved"};
     tbx_scenario *scenario = parse->scenario;
     tbx_error *error = parse->error;
     TBX_PUSH(&scenario->players,
@@ -87,7 +103,7 @@ static bool read_player(parsing *parse, json_t *item) {
     }
     if (player->joins_at < 0 && parse->limits.max_players && ++parse->starters > parse->limits.max_players)
         return TBX_FAIL(error, "past the game's limit, players.max, of %d", (int)parse->limits.max_players);
-    return read_data(item, "options", &player->options, error);
+    return read_data(item, "options", &player->options, error) && read_account(item, player, error);
 }
 
 static bool read_stick(json_t *step, const char *key, int16_t *x, int16_t *y, tbx_error *error) {
@@ -244,6 +260,8 @@ void tbx_scenario_free(tbx_scenario *scenario) {
     TBX_EACH (tbx_scenario_player, player, &scenario->players) {
         free(player->name);
         free(player->options.items);
+        free(player->account);
+        free(player->saved.items);
     }
     TBX_EACH (tbx_scenario_step, step, &scenario->steps) {
         free(step->message);

@@ -12,6 +12,8 @@
 typedef struct {
     char *name;
     tbx_bytes options; // packed
+    char *account;     // or NULL
+    tbx_bytes saved;   // packed
     bool is_bot;
     int64_t joins_at; // negative to be there from the start
 } tbx_scenario_player;

@@ -73,6 +73,9 @@ void tbx_journal_input(tbx_journal *journal, tbx_player *player, tbx_input input
 }
 
 tbx_player *tbx_journal_join(tbx_journal *journal, const tbx_joiner *joiner) {
+    tbx_span account = tbx_span_of(joiner->account ? joiner->account : "");
+    if (account.size || joiner->saved.size)
+        write_record(journal, NUMBERS(TBX_JOURNAL_ACCOUNT), (tbx_span[]){account, joiner->saved}, 2);
     write_record(journal, NUMBERS(TBX_JOURNAL_JOIN, joiner->is_bot, joiner->team),
                  (tbx_span[]){tbx_span_of(joiner->name), joiner->options}, 2);
     return tbx_match_join(journal->match, joiner);
@@ -119,4 +122,9 @@ void tbx_journal_forget_events(tbx_journal *journal) {
 void tbx_journal_skip_to_playing(tbx_journal *journal) {
     WRITE(journal, TBX_JOURNAL_SKIP_TO_PLAYING);
     tbx_match_skip_to_playing(journal->match);
+}
+
+void tbx_journal_pack_saved(tbx_journal *journal) {
+    if (journal->match->uses_saved) WRITE(journal, TBX_JOURNAL_PACK_SAVED);
+    tbx_match_pack_saved(journal->match);
 }

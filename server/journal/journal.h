@@ -20,6 +20,8 @@ typedef enum {
     TBX_JOURNAL_END_ROUND,       // outcome, winner
     TBX_JOURNAL_FORGET_EVENTS,   //
     TBX_JOURNAL_SKIP_TO_PLAYING, //
+    TBX_JOURNAL_ACCOUNT,         // account, saved: of the player who joins next
+    TBX_JOURNAL_PACK_SAVED,      //
     TBX_JOURNAL_RECORD_COUNT,
 } tbx_journal_record;
 
@@ -61,5 +63,6 @@ void tbx_journal_request(tbx_journal *journal, tbx_state state);
 void tbx_journal_end_round(tbx_journal *journal, tbx_outcome outcome, int64_t winner);
 void tbx_journal_forget_events(tbx_journal *journal);
 void tbx_journal_skip_to_playing(tbx_journal *journal);
+void tbx_journal_pack_saved(tbx_journal *journal);
 
 #endif

@@ -82,14 +82,28 @@ static void play_input(tbx_journal_player *self, tbx_reader *record) {
     if (mask & 2) input->view_lag = (uint16_t)tbx_read_int(record, 0, UINT16_MAX);
 }
 
+static void play_account(tbx_journal_player *self, tbx_reader *record) {
+    tbx_span account = tbx_read_binary(record), saved = tbx_read_binary(record);
+    tbx_error error;
+    record->failed |= account.size > TBX_MAX_LABEL ||
+                      !tbx_is_printable((const char *)account.data, account.size) ||
+                      !tbx_check_saved(saved, &error);
+    if (record->failed) return;
+    tbx_span_copy(self->account, sizeof self->account, account);
+    tbx_bytes_assign(&self->saved, saved.data, saved.size);
+}
+
 static void play_join(tbx_journal_player *self, tbx_reader *record) {
     char name[TBX_MAX_NAME + 1];
-    tbx_joiner joiner = {name, .is_bot = tbx_read_int(record, 0, 1)};
+    tbx_joiner joiner = {name, .is_bot = tbx_read_int(record, 0, 1), .account = self->account,
+                         .saved = {self->saved.items, self->saved.count}};
     joiner.team = (int)tbx_read_int(record, 0, INT32_MAX);
     tbx_span_copy(name, sizeof name, read_name(record));
     joiner.options = read_data(record);
     record->failed |= self->journal.match->players.count == TBX_MAX_PLAYERS;
     if (!record->failed) tbx_journal_join(&self->journal, &joiner);
+    self->account[0] = '\0';
+    self->saved.count = 0;
 }
 
 static void play_leave(tbx_journal_player *self, tbx_reader *record) {
@@ -134,6 +148,11 @@ static void play_skip_to_playing(tbx_journal_player *self, tbx_reader *record) {
     tbx_journal_skip_to_playing(&self->journal);
 }
 
+static void play_pack_saved(tbx_journal_player *self, tbx_reader *record) {
+    (void)record;
+    tbx_journal_pack_saved(&self->journal);
+}
+
 static void (*const plays[TBX_JOURNAL_RECORD_COUNT])(tbx_journal_player *, tbx_reader *) = {
     [TBX_JOURNAL_START] = play_start,
     [TBX_JOURNAL_TICKS] = play_ticks,
@@ -147,6 +166,8 @@ static void (*const plays[TBX_JOURNAL_RECORD_COUNT])(tbx_journal_player *, tbx_r
     [TBX_JOURNAL_END_ROUND] = play_end_round,
     [TBX_JOURNAL_FORGET_EVENTS] = play_forget_events,
     [TBX_JOURNAL_SKIP_TO_PLAYING] = play_skip_to_playing,
+    [TBX_JOURNAL_ACCOUNT] = play_account,
+    [TBX_JOURNAL_PACK_SAVED] = play_pack_saved,
 };
 
 static bool play_record(tbx_journal_player *self, tbx_span packed) {
@@ -171,4 +192,5 @@ bool tbx_journal_play(tbx_journal_player *self, tbx_span records) {
 
 void tbx_journal_player_free(tbx_journal_player *self) {
     tbx_match_free(self->journal.match);
+    free(self->saved.items);
 }

@@ -16,7 +16,9 @@ typedef struct {
     bool diverged;       // the match is not the recorded one, so no more is played
     int64_t diverged_at; // a tick
     tbx_error reason;
-    int64_t ticks_played; // in this call
+    int64_t ticks_played;            // in this call
+    char account[TBX_MAX_LABEL + 1]; // of the player who joins next
+    tbx_bytes saved;                 // likewise
 } tbx_journal_player;
 
 // Fails on a record that no server could have written, or past 1,024 ticks in one call.

@@ -31,6 +31,7 @@ void tbx_match_free(tbx_match *match) {
     tbx_controllers_free(match->controllers);
     tbx_events_free(&match->events);
     free(match->values.items);
+    free(match->leaver.saved.items);
     free(match->failure);
     free(match);
 }
@@ -57,6 +58,7 @@ void tbx_match_tick(tbx_match *match) {
     tbx_note_held_buttons(match);
     tbx_world_sweep(&match->world);
     tbx_watch_state_timers(match);
+    tbx_pack_saved_due(match);
 
     tbx_history_record(&match->history, &match->world);
     match->tick++;

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "match/events.h"
+#include "wire/saved_value.h"
 #include "world/compensation.h"
 
 typedef struct {
@@ -32,6 +33,11 @@ struct tbx_player {
     uint16_t kind;
     uint32_t place; // among its team, which picks its spawn point
     tbx_bot bot;
+    char account[TBX_MAX_LABEL + 1]; // empty for none
+    tbx_bytes saved;                 // as it joined with, or as last packed
+    uint64_t saved_changes;          // how often packing has changed `saved`
+    bool uses_saved;                 // the rules have its table, so it may change
+    int saved_line;                  // of the last rule that used the table, for errors
 };
 
 typedef struct tbx_match tbx_match;
@@ -46,6 +52,8 @@ struct tbx_rules {
     void (*tick)(tbx_rules *rules);
     void (*message)(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data);
     void (*steer_bot)(tbx_rules *rules, tbx_player *player); // after the built-in bot has steered
+    void (*pack_saved)(tbx_rules *rules, tbx_player *player);
+    void (*pack_all_saved)(tbx_rules *rules); // with a budget of its own
     void (*free)(tbx_rules *rules);
     bool reads_presses, reads_spawns;
 };
@@ -68,6 +76,13 @@ struct tbx_match {
     tbx_events events;
     tbx_bytes values; // packed, for clients
     tbx_random random;
+    bool uses_saved; // some player's `uses_saved` has been set
+    bool
+        has_secrets; // the rules have used something that not everyone may know, so the journal is not public
+    struct {
+        tbx_bytes saved;
+        uint64_t saved_changes;
+    } leaver;                         // the final values of the last player to leave, after its `leave` rule
     tbx_error *failure;               // set once the match cannot go on
     int64_t rules_ns, controllers_ns; // all the time spent in each, for the host to report; not match state
 };
@@ -76,7 +91,9 @@ typedef struct {
     const char *name;
     tbx_span options;
     bool is_bot;
-    int team; // 0 for the smallest
+    int team;            // 0 for the smallest
+    const char *account; // NULL or empty for none
+    tbx_span saved;      // has passed tbx_check_saved
 } tbx_joiner;
 
 // Create the match, set its rules if it has any, and then open it. It is then in the lobby.
@@ -92,6 +109,11 @@ tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner);
 void tbx_match_leave(tbx_match *match, tbx_player *player);
 void tbx_match_message(tbx_match *match, tbx_player *player, tbx_span name, tbx_span data);
 void tbx_match_skip_to_playing(tbx_match *match);
+
+// Brings every player's `saved` up to date, between ticks. The match does so itself within a second of a
+// change, in the tick that enters `game_over`, and on leaving. After a rule's error, the last packed values
+// stay.
+void tbx_match_pack_saved(tbx_match *match);
 
 // Requests a state change, for the start of the next tick.
 void tbx_match_request(tbx_match *match, tbx_state state);

@@ -94,6 +94,8 @@ tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner) {
     player->is_bot = joiner->is_bot;
     player->bot.random.state = tbx_random_next(&match->random);
     tbx_bytes_append(&player->options, joiner->options.data, joiner->options.size);
+    tbx_bytes_append(&player->saved, joiner->saved.data, joiner->saved.size);
+    if (joiner->account) tbx_span_copy(player->account, sizeof player->account, tbx_span_of(joiner->account));
     entity->name = tbx_clone_text(joiner->name);
     bool has_team = joiner->team > 0 && (size_t)joiner->team <= match->game->teams.count;
     entity->team = has_team ? (uint8_t)joiner->team : smallest_team(match);
@@ -116,6 +118,7 @@ void tbx_match_leave(tbx_match *match, tbx_player *player) {
     count_players(match);
     match->world.scene.work = 0;
     announce(match, TBX_ON_LEAVE, tbx_player_entity(match, player));
+    tbx_pack_leaver(match, player);
 
     tbx_entity *entity = tbx_player_entity(match, player);
     tbx_world_set_life(&match->world, entity, TBX_LIFE_REMOVED);
@@ -125,6 +128,7 @@ void tbx_match_leave(tbx_match *match, tbx_player *player) {
 
 void tbx_player_free(tbx_player *player) {
     free(player->options.items);
+    free(player->saved.items);
     free(player);
 }
 

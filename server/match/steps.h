@@ -20,6 +20,10 @@ void tbx_note_held_buttons(tbx_match *match);
 void tbx_reset_player(tbx_match *match, tbx_player *player); // for a new round; it is then yet to spawn
 void tbx_player_free(tbx_player *player);
 
+// saved.c
+void tbx_pack_saved_due(tbx_match *match);
+void tbx_pack_leaver(tbx_match *match, tbx_player *player);
+
 // bots.c
 void tbx_steer_bot(tbx_match *match, tbx_player *player);
 void tbx_bot_map_free(tbx_bot_map *map);

@@ -70,6 +70,7 @@ void tbx_restart_timer(tbx_match *match, tbx_entity *entity, int changed_field);
 // entity_data.c
 enum {
     TBX_USER_DATA = 1,
+    TBX_USER_SAVED,
     TBX_USER_JOINED_DATA,
     TBX_USER_JOINED_VALUES,
     TBX_USER_VALUES = TBX_USER_JOINED_VALUES
@@ -105,6 +106,12 @@ void tbx_run_timers(lua_State *lua);
 void tbx_open_state(lua_State *lua);
 void tbx_push_entity_state(lua_State *lua, tbx_entity *entity);
 void tbx_set_entity_state(lua_State *lua, tbx_entity *entity, int table);
+
+// saved.c
+void tbx_push_account(lua_State *lua, tbx_entity *entity);
+void tbx_push_saved(lua_State *lua, tbx_entity *entity);
+void tbx_set_saved(lua_State *lua, tbx_entity *entity, int table);
+void tbx_pack_saved(lua_State *lua, void *context); // a body for tbx_sandbox_run, given a player
 
 // shared.c
 void tbx_open_shared(lua_State *lua);

@@ -206,6 +206,7 @@ const tbx_property tbx_entity_properties[] = {
     READ(is_player), READ(is_bot), READ(away), READ(options), READ(move_x), READ(move_y), READ(aim_x), READ(aim_y),
     {"data", tbx_push_entity_data, tbx_set_entity_data}, {"shared", tbx_push_shared, tbx_set_shared},
     {"state", tbx_push_entity_state, tbx_set_entity_state},
+    {"account", tbx_push_account, NULL}, {"saved", tbx_push_saved, tbx_set_saved},
     {NULL, NULL, NULL},
 };
 // clang-format on

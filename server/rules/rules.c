@@ -74,6 +74,16 @@ static void steer_bot(tbx_rules *rules, tbx_player *player) {
         run(rules, tbx_call_for_bot, &(tbx_player_call){player});
 }
 
+static void pack_saved(tbx_rules *rules, tbx_player *player) {
+    run(rules, tbx_pack_saved, player);
+}
+
+static void pack_all_saved(tbx_rules *rules) {
+    tbx_sandbox_allow(binding_of(rules)->sandbox, TBX_START_INSTRUCTIONS);
+    TBX_EACH (tbx_player *, player, &binding_of(rules)->match->players)
+        if ((*player)->uses_saved) pack_saved(rules, *player);
+}
+
 static void free_rules(tbx_rules *rules) {
     tbx_sandbox_free(binding_of(rules)->sandbox);
     free(binding_of(rules)->timer_owners.items);
@@ -135,8 +145,8 @@ static void load_rules(lua_State *lua, void *context) {
 
 static void attach_rules(tbx_match *match, const tbx_match_options *options) {
     tbx_binding *binding = tbx_alloc(1, sizeof *binding);
-    binding->rules = (tbx_rules){renew_budget, read_events, change_state, start_round,
-                                 tick,         message,     steer_bot,    free_rules};
+    binding->rules = (tbx_rules){renew_budget, read_events, change_state, start_round,    tick,
+                                 message,      steer_bot,   pack_saved,   pack_all_saved, free_rules};
     binding->script = (tbx_script){tbx_game_vocabulary(match->game), &match->world.scene};
     binding->match = match;
     binding->rule_line = 1;

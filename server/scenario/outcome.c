@@ -22,6 +22,18 @@ static void append_json(tbx_bytes *bytes, json_t *value, size_t flags) {
     json_decref(value);
 }
 
+// Adds `saved` to the object that ends the text. It has every digit, so that another script can bring it
+// back.
+static void append_saved(tbx_bytes *json, const tbx_bytes *saved) {
+    json_t *value =
+        saved->count ? tbx_json_unpack(&(tbx_reader){{saved->items, saved->count}}) : json_object();
+    json->count--;
+    append_text(json, ", \"saved\": ");
+    json_dump_callback(value, append, json, 0);
+    append_text(json, "}");
+    json_decref(value);
+}
+
 static void append_item(tbx_bytes *items, json_t *value) {
     append_text(items, items->count ? ",\n  " : "\n  ");
     append_json(items, value, 0);
@@ -62,6 +74,12 @@ void tbx_describe_event(tbx_bytes *items, const tbx_match *match, const tbx_even
     default: break;
     }
     append_item(items, item);
+}
+
+void tbx_describe_leaver(tbx_bytes *items, const tbx_match *match, const char *name) {
+    if (match->leaver.saved.count == 0) return;
+    append_item(items, json_pack("{ss}", "name", name));
+    append_saved(items, &match->leaver.saved);
 }
 
 static json_t *describe_state(const tbx_state_layout *layout, const double *state) {
@@ -107,8 +125,12 @@ static void append_entities(tbx_bytes *json, const tbx_match *match) {
     TBX_EACH (tbx_entity, entity, &match->world.entities)
         if (tbx_is_present(entity)) TBX_PUSH(&present, entity);
     TBX_SORT(&present, by_id);
-    TBX_EACH (const tbx_entity *, entity, &present)
+    TBX_EACH (const tbx_entity *, entity, &present) {
+        const tbx_player *player = (*entity)->player;
         append_item(&items, describe_entity(match->game, *entity));
+        if (player && (player->uses_saved || player->saved.count || player->account[0]))
+            append_saved(&items, &player->saved);
+    }
     tbx_bytes_append(json, items.items, items.count);
     free(items.items);
     free(present.items);
@@ -139,7 +161,7 @@ static json_t *describe_round(const tbx_match *match) {
 }
 
 void tbx_describe_outcome(tbx_bytes *json, const tbx_match *match, const tbx_bytes *events,
-                          size_t event_count) {
+                          size_t event_count, const tbx_bytes *leavers) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, tbx_match_hash(match));
     json_t *head = json_pack("{ss ss sI}", "state", tbx_state_names[match->round.state], "hash", hash,
@@ -150,6 +172,8 @@ void tbx_describe_outcome(tbx_bytes *json, const tbx_match *match, const tbx_byt
     if (events) {
         append_text(json, ",\n \"entities\": [");
         append_entities(json, match);
+        if (leavers->count) append_text(json, "],\n \"left\": [");
+        tbx_bytes_append(json, leavers->items, leavers->count);
         append_text(json, "],\n \"events\": [");
         tbx_bytes_append(json, events->items, events->count);
         append_text(json, "]");

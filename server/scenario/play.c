@@ -11,7 +11,7 @@ typedef struct {
     tbx_journal journal;
     tbx_player **players; // in the scenario's order; NULL while one is not in the match
     bool summary;
-    tbx_bytes events;
+    tbx_bytes events, leavers;
     size_t event_count;
 } playing;
 
@@ -25,7 +25,11 @@ static void refuse(playing *play, size_t place, const char *reason) {
 static void join(playing *play, size_t place) {
     const tbx_scenario_player *player = &play->scenario->players.items[place];
     tbx_match *match = play->journal.match;
-    tbx_joiner joiner = {player->name, {player->options.items, player->options.count}, player->is_bot};
+    tbx_joiner joiner = {player->name,
+                         {player->options.items, player->options.count},
+                         player->is_bot,
+                         .account = player->account,
+                         .saved = {player->saved.items, player->saved.count}};
     if ((int64_t)match->players.count == match->game->settings.players.max)
         refuse(play, place, "joins past the game's limit, players.max");
     else if (!(play->players[place] = tbx_journal_join(&play->journal, &joiner)))
@@ -45,6 +49,8 @@ static void take_step(playing *play, const tbx_scenario_step *step) {
     } else if (step->action == TBX_ACTION_LEAVE) {
         tbx_journal_leave(&play->journal, player);
         play->players[step->player] = NULL;
+        tbx_describe_leaver(&play->leavers, play->journal.match,
+                            play->scenario->players.items[step->player].name);
     } else if (step->action == TBX_ACTION_MESSAGE) {
         tbx_journal_message(&play->journal, player, tbx_span_of(step->message),
                             (tbx_span){step->data.items, step->data.count});
@@ -90,11 +96,15 @@ bool tbx_scenario_play(const tbx_scenario *scenario, const tbx_game *game, const
         if (options->after_tick) options->after_tick(options->context, match);
         collect_events(&play, false);
     }
+    tbx_journal_pack_saved(&play.journal);
     bool sound =
         !match->failure || TBX_FAIL(error, "at tick %lld: %s", (long long)tick, match->failure->text);
-    if (sound) tbx_describe_outcome(json, match, play.summary ? NULL : &play.events, play.event_count);
+    if (sound)
+        tbx_describe_outcome(json, match, play.summary ? NULL : &play.events, play.event_count,
+                             &play.leavers);
     tbx_match_free(match);
     free(play.events.items);
+    free(play.leavers.items);
     free(play.players);
     return sound;
 }

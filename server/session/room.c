@@ -104,21 +104,24 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come) {
 static void change_game_version(tbx_room *room) {
     tbx_match *old_match = room->match;
     tbx_game_version *old_version = room->version;
+    tbx_journal_pack_saved(&room->journal);
+    if (old_match->failure) return;
     start_match(room, old_match->tick, old_match->round.number);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         const tbx_player *old = seat->player;
         seat->followed = (tbx_ref){0};
         if (!old) continue;
-        tbx_joiner joiner = {seat->name,
-                             {old->options.items, old->options.count},
-                             false,
-                             tbx_player_entity(old_match, old)->team};
+        tbx_joiner joiner = {seat->name,   {old->options.items, old->options.count},
+                             false,        tbx_player_entity(old_match, old)->team,
+                             old->account, {old->saved.items, old->saved.count}};
         seat->player = tbx_journal_join(&room->journal, &joiner);
-        if (seat->player)
+        if (seat->player) {
+            seat->player->saved_changes = old->saved_changes;
             tbx_journal_away(&room->journal, seat->player, !seat->connection);
-        else
+        } else {
             tbx_match_fail(room->match, "the level and the players are past the limit of 65536 entities");
+        }
     }
     tbx_journal_forget_events(&room->journal); // nobody has really joined
     if (!room->match->failure) tbx_room_balance_bots(room, 0);
