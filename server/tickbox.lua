@@ -32,6 +32,7 @@
 ---@field min? integer The lobby waits for this many players. Default 1.
 ---@field max? integer Default 16.
 ---@field ready? boolean The lobby also waits for every player to be ready.
+---@field pause? boolean If false, no player may pause. Default true.
 ---@field spectators? integer Default 16.
 ---@field grace? number Seconds that a player is kept after its connection drops. Default 15.
 

@@ -5,7 +5,7 @@
 // this one, so that old replays verify and a client can predict for an older server.
 //
 //   2: Shapes, bodies and controllers. Fast movers follow their straight line at walls, and a mover leaves
-//      a solid on its own side.
+//      a solid on its own side. A pause and a resume in one tick cancel out.
 #ifndef TBX_MOTION_VERSION_H
 #define TBX_MOTION_VERSION_H
 

@@ -54,7 +54,7 @@ typedef struct {
         int64_t w, h;
     } world, view;
     struct {
-        int64_t min, max, ready, spectators, grace;
+        int64_t min, max, ready, pause, spectators, grace;
     } players;
     struct {
         int64_t countdown, restart, time_limit, score_to_win, scoring;

@@ -25,6 +25,7 @@ static const setting settings[] = {
     {"players", AT(players.min),        {"min",           TBX_UNIT_WHOLE,  1, 1, TBX_MAX_PLAYERS}},
     {"players", AT(players.max),        {"max",           TBX_UNIT_WHOLE,  16, 1, TBX_MAX_PLAYERS}},
     {"players", AT(players.ready),      {"ready",         TBX_UNIT_FLAG,   0, 0, 1}},
+    {"players", AT(players.pause),      {"pause",         TBX_UNIT_FLAG,   1, 0, 1}},
     {"players", AT(players.spectators), {"spectators",    TBX_UNIT_WHOLE,  16, 0, TBX_MAX_PLAYERS}},
     {"players", AT(players.grace),      {"grace",         TBX_UNIT_TIME,   15, 0, 120}},
     {"round",   AT(round.countdown),    {"countdown",     TBX_UNIT_TIME,   3, 0, 1e6}},

@@ -59,6 +59,7 @@ void tbx_reset_player(tbx_match *match, tbx_player *player) {
 static void count_players(tbx_match *match) {
     match->round.players = (int64_t)match->players.count;
     match->round.leader = 0;
+    if (!match->game->settings.players.pause) return;
     TBX_EACH (tbx_player *, player, &match->players)
         if (!match->round.leader && !(*player)->is_bot) match->round.leader = (*player)->entity.id;
 }

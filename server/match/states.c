@@ -9,6 +9,10 @@ void tbx_match_request(tbx_match *match, tbx_state state) {
     tbx_state current = match->entering;
     bool needs_round = state == TBX_PAUSED || state == TBX_GAME_OVER;
     bool round_is_over = match->has_request && match->request == TBX_GAME_OVER;
+    // A resume cancels a pause that has yet to take effect, and the other way round.
+    if (state == current && is_in_round(state) && is_in_round(match->request) &&
+        tbx_match_version(match) >= 2)
+        match->has_request = false;
     if (state == current || round_is_over || (needs_round && !is_in_round(current))) return;
     match->has_request = true;
     match->request = state;

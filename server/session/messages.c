@@ -47,8 +47,9 @@ static void handle_inputs(tbx_server *server, tbx_connection *connection, const 
 
 static void pause_or_resume(const tbx_seat *seat, bool pause) {
     tbx_match *match = seat->room->match;
+    tbx_state next = match->has_request ? match->request : tbx_match_state(match);
     if (seat->player->entity.id == match->round.leader && !seat->room->is_held &&
-        tbx_match_state(match) == (pause ? TBX_PLAYING : TBX_PAUSED))
+        next == (pause ? TBX_PLAYING : TBX_PAUSED))
         tbx_journal_request(&seat->room->journal, pause ? TBX_PAUSED : TBX_PLAYING);
 }
 

@@ -226,6 +226,15 @@ def test_only_the_leader_is_offered_the_pause(site):
 
 
 @pytest.mark.slow
+def test_a_game_without_pauses_offers_none(site):
+    site.host(FIELD | {"players": {"pause": False}})
+    page = site.open()
+    page.join("Ann")
+    page.wait_for("#round", "Round 1")
+    assert page.texts("#pause") == []
+
+
+@pytest.mark.slow
 def test_a_refusal_and_a_closed_match_each_say_why(site):
     crowd = site.host(FIELD)
     page = site.open("?match=NOSUCH")

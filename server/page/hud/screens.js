@@ -56,6 +56,7 @@ function paused(client, roster) {
   const { leader, you } = client.match;
   const screen = { id: "paused", title: "Paused" };
   if (you && you === leader) return { ...screen, action: { label: "Resume", act: () => client.pause(false) } };
+  if (!leader) return screen;
   const leading = roster.find(leader);
   return { ...screen, note: `${leading ? nameOf(leading) : "The match's leader"} can resume.` };
 }
