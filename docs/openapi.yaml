@@ -372,7 +372,7 @@ components:
         started_at: {type: string, format: date-time}
         ended_at: {type: string, format: date-time}
         played_ms: {type: integer, description: "The playing time, excluding pauses."}
-        outcome: {type: string, enum: [none, player, team, everyone], description: Who won.}
+        outcome: {type: string, enum: [none, player, players, team, everyone], description: Who won.}
         winner: {type: [string, "null"], description: The name of the winning player or team.}
         players:
           type: array

@@ -19,7 +19,7 @@
 ---@field tick_rate? integer Ticks per second, 10 to 240. Default 60.
 ---@field snapshot_rate? integer Snapshots per second. Must divide the tick rate. Default: the tick rate.
 ---@field bandwidth? integer The maximum bytes per second to each client. Default 256000.
----@field view? tickbox.Size A client receives only the entities in an area of this size around its player.
+---@field view? tickbox.View A client receives only the entities in an area of this size around its player.
 ---@field rewind? number How many seconds `seen_by` and `compensated` can rewind, up to 1. Default 0.4.
 ---@field data? table The initial value of `match.data`.
 ---@field on? tickbox.Rules
@@ -28,12 +28,18 @@
 ---@field w number
 ---@field h number
 
+---@class tickbox.View
+---@field w? number Default: the whole world.
+---@field h? number
+---@field line_of_sight? boolean Clients are not sent what is behind walls and solids.
+
 ---@class tickbox.Players
 ---@field min? integer The lobby waits for this many players. Default 1.
 ---@field max? integer Default 16.
 ---@field ready? boolean The lobby also waits for every player to be ready.
 ---@field pause? boolean If false, no player may pause. Default true.
----@field spectators? integer Default 16.
+---@field roster? boolean Every client gets all players' names, teams and scores, whatever its view.
+---@field spectators? integer Default 16, or 0 with `view.line_of_sight`.
 ---@field grace? number Seconds that a player is kept after its connection drops. Default 15.
 
 ---@class tickbox.Round
@@ -117,7 +123,8 @@
 ---@field team? string
 
 ---@alias tickbox.State "lobby"|"countdown"|"playing"|"paused"|"game_over"
----@alias tickbox.Shared table<string, any> Numbers, strings and booleans for clients. An entity becomes its id.
+---@alias tickbox.Shared table<string, any> Numbers, strings, booleans and tables for clients. An entity becomes its id.
+---@alias tickbox.Audience (tickbox.Entity|string)[]|tickbox.Entity|string Players and teams.
 
 ---@class tickbox.Rules
 ---@field join? fun(match: tickbox.Match, event: tickbox.Event) Changes to the player apply in every round.
@@ -193,6 +200,7 @@
 ---@field owner? tickbox.Entity An entity with `damage` or `on_hit` passes through its owner and its team.
 ---@field team? string|false Default: the owner's.
 ---@field shared? tickbox.Shared
+---@field visible_to? tickbox.Audience
 
 ---@class tickbox.Filter
 ---@field kind? string|string[] Default: all.
@@ -247,7 +255,8 @@
 ---@field height number
 ---@field players tickbox.Entity[] In the order that they joined, including dead players and bots.
 ---@field teams string[]
----@field winner tickbox.Entity|string|true|nil A player, a team, true for everyone, or nil.
+---@field winners tickbox.Entity[] The players who won, alone, as a team or as a list.
+---@field winner tickbox.Entity|tickbox.Entity[]|string|true|nil A player, several, a team, true for everyone, or nil.
 ---@field data table Your own values. They last from round to round.
 ---@field shared tickbox.Shared Lasts from round to round.
 local Match = {}
@@ -306,7 +315,7 @@ function Match:every(seconds, call) end
 function Match:request(state) end
 
 ---Ends the round.
----@param winner? tickbox.Entity|string|boolean A player, a team, or true for everyone.
+---@param winner? tickbox.Audience|boolean A player, a team, a list of those, or true for everyone.
 function Match:finish(winner) end
 
 ---@param team string
@@ -374,6 +383,9 @@ function Match:send_near(entity, name, data) end
 ---@field aim_y number
 ---@field data table Your own values.
 ---@field shared tickbox.Shared
+---@field public private tickbox.Shared Of a player: values for its own client alone.
+---@field visible_to? tickbox.Audience Who is told of it. Nil is everyone, and an empty list is nobody.
+---@field view? tickbox.Size Of a player: the size of its view. Set nil for the game's.
 local Entity = {}
 
 ---Moves the entity instantly to this position, or to the nearest free one. Clients do not interpolate the move.

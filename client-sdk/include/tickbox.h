@@ -162,12 +162,13 @@ typedef struct {
     uint32_t leader;  // the player who may pause
     bool waits_for_ready;
     double score;        // shared by all
-    uint32_t winner;     // in game over: the id of the player who won, or 0
+    uint32_t winner;     // in game over: the id of the player who won alone, or 0
     int32_t winner_team; // in game over: the team that won, from 1, or 0
     bool all_won;        // in game over: whether everyone won
     tbx_data shared;     // what the rules put in `match.shared`
     bool result_pending; // in game over: the server has yet to store the result, and names no winner until
                          // then
+    tbx_data private_values; // what the rules put in your player's `private`
 } tbx_match_info;
 
 typedef struct {
@@ -230,6 +231,15 @@ typedef struct {
     double score;
 } tbx_team_info;
 
+typedef struct {
+    uint32_t id;
+    int32_t team; // from 1; 0 for none
+    const char *name;
+    double score;
+    bool is_bot, is_you, ready, away;
+    bool won; // in game over
+} tbx_player_info;
+
 // Later servers may send other types: pass over them.
 typedef enum {
     TBX_EVENT_STATE,  // `value` is the state entered, `other` the one left
@@ -291,6 +301,10 @@ TBX_API const char *tbx_client_controller_error(const tbx_client *client);
 
 // A number that changes whenever the walls may have, and is 0 until the client has connected.
 TBX_API uint32_t tbx_client_level_version(const tbx_client *client);
+
+// Oldest first. If the game has `players.roster`, these are all the players. Otherwise they are those among
+// the entities, and the winners of a round that has several.
+TBX_API const tbx_player_info *tbx_client_player(tbx_client *client, size_t index);
 
 // Those that the last update brought. Each comes once, and in order.
 TBX_API const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);

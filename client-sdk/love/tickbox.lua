@@ -40,7 +40,7 @@ typedef enum { TBX_STATE_LOBBY, TBX_STATE_COUNTDOWN, TBX_STATE_PLAYING, TBX_STAT
 typedef struct { const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate,
   snapshot_rate; int64_t tick; tbx_match_phase state; int32_t round, players; double time; double time_left; uint32_t
   you; uint32_t leader; bool waits_for_ready; double score; uint32_t winner; int32_t winner_team; bool all_won; tbx_data
-  shared; bool result_pending; } tbx_match_info;
+  shared; bool result_pending; tbx_data private_values; } tbx_match_info;
 typedef struct { uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w,
   h; double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
   int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful; bool is_player,
@@ -52,6 +52,8 @@ typedef enum { TBX_SHAPE_BOX, TBX_SHAPE_CIRCLE, TBX_SHAPE_POLYGON, TBX_SHAPE_POL
 typedef struct { tbx_shape_kind type; double x, y, w, h; bool one_way, visible; tbx_points points; tbx_points triangles;
   } tbx_shape_info;
 typedef struct { const char *name; double score; } tbx_team_info;
+typedef struct { uint32_t id; int32_t team; const char *name; double score; bool is_bot, is_you, ready, away; bool won;
+  } tbx_player_info;
 typedef enum { TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH, TBX_EVENT_JOIN, TBX_EVENT_LEAVE,
   TBX_EVENT_CUSTOM, TBX_EVENT_JUMP, TBX_EVENT_LAND, } tbx_event_kind;
 typedef struct { tbx_event_kind type; int64_t tick; uint32_t entity, other; double value; double x, y; const char *name;
@@ -72,6 +74,7 @@ const tbx_stats *tbx_client_stats(const tbx_client *client);
 const char *tbx_client_misprediction(const tbx_client *client);
 const char *tbx_client_controller_error(const tbx_client *client);
 uint32_t tbx_client_level_version(const tbx_client *client);
+const tbx_player_info *tbx_client_player(tbx_client *client, size_t index);
 const tbx_event_info *tbx_client_event(const tbx_client *client, size_t index);
 bool tbx_client_pause(tbx_client *client, bool paused);
 bool tbx_client_ready(tbx_client *client, bool ready);
@@ -282,7 +285,7 @@ ENUMS.tbx_shape_kind = { [0] = "box", "circle", "polygon", "polyline" }
 ---@field waits_for_ready boolean
 ---Shared by all.
 ---@field score number
----In game over: the id of the player who won, or nil.
+---In game over: the id of the player who won alone, or nil.
 ---@field winner integer?
 ---In game over: the team that won, from 1, or nil.
 ---@field winner_team integer?
@@ -292,6 +295,8 @@ ENUMS.tbx_shape_kind = { [0] = "box", "circle", "polygon", "polyline" }
 ---@field shared table
 ---In game over: the server has yet to store the result, and names no winner until then.
 ---@field result_pending boolean
+---What the rules put in your player's `private`.
+---@field private_values table
 
 ---@return tickbox.MatchInfo
 local function to_match(c)
@@ -322,6 +327,7 @@ local function to_match(c)
     all_won = c.all_won,
     shared = unpack_data(c.shared) or {},
     result_pending = c.result_pending,
+    private_values = unpack_data(c.private_values) or {},
   }
 end
 
@@ -504,6 +510,34 @@ local function to_team(c)
   return {
     name = ffi.string(c.name),
     score = c.score,
+  }
+end
+
+---@class tickbox.PlayerInfo
+---@field id integer
+---From 1; nil for none.
+---@field team integer?
+---@field name string
+---@field score number
+---@field is_bot boolean
+---@field is_you boolean
+---@field ready boolean
+---@field away boolean
+---In game over.
+---@field won boolean
+
+---@return tickbox.PlayerInfo
+local function to_player(c)
+  return {
+    id = c.id,
+    team = unless_zero(c.team),
+    name = ffi.string(c.name),
+    score = c.score,
+    is_bot = c.is_bot,
+    is_you = c.is_you,
+    ready = c.ready,
+    away = c.away,
+    won = c.won,
   }
 end
 
@@ -869,6 +903,8 @@ Client.entities = iterator(C.tbx_client_entity, to_entity)
 Client.walls = iterator(C.tbx_client_wall, to_wall)
 ---@type fun(self: tickbox.Client): fun(): tickbox.ShapeInfo? The walls in their true shapes.
 Client.shapes = iterator(C.tbx_client_shape, to_shape)
+---@type fun(self: tickbox.Client): fun(): tickbox.PlayerInfo? Oldest first: all of them, if the game has a roster.
+Client.players = iterator(C.tbx_client_player, to_player)
 ---@type fun(self: tickbox.Client): fun(): tickbox.TeamInfo? From team 1.
 Client.teams = iterator(C.tbx_client_team, to_team)
 ---@type fun(self: tickbox.Client): fun(): string? "jump", "dash" and the game's own.

@@ -17,9 +17,11 @@ BY_TYPE = {**{c_type: (name, "{}") for c_type, name in PLAIN_TYPES.items()},
 OPTIONAL_ID = ("integer?", "unless_zero({})")
 BY_NAME = {
     **dict.fromkeys(["match.you", "match.leader", "match.winner", "match.winner_team", "entity.tiled_id",
-                     "entity.owner", "entity.team", "entity.predicted_id", "event.entity", "event.other"], OPTIONAL_ID),
+                     "entity.owner", "entity.team", "entity.predicted_id", "player.team", "event.entity",
+                     "event.other"], OPTIONAL_ID),
     **dict.fromkeys(["match.view_w", "match.view_h"], ("number?", "unless_zero({})")),
-    **dict.fromkeys(["match.shared", "entity.shared", "entity.state"], ("table", "unpack_data({}) or {{}}")),
+    **dict.fromkeys(["match.shared", "match.private_values", "entity.shared", "entity.state"],
+                    ("table", "unpack_data({}) or {{}}")),
     "match.time_left": ("number?", "{0} >= 0 and {0} or nil"),
     "entity.color": ("number[]?", "to_color({})"),
 }

@@ -67,7 +67,7 @@ def types(header: Header) -> list[str]:
     for struct in header.results:
         lines += ["", f"export interface {INTERFACES.get(struct, camel_case('_' + short_name(struct)))} {{"]
         for c_type, name, comment in header.structs[struct]:
-            is_map = c_type == "tbx_data" and name in ("shared", "state")
+            is_map = c_type == "tbx_data" and name in ("shared", "state", "private_values")
             declared = "{ [key: string]: Data }" if is_map else FIELD_TYPES[c_type]
             lines += [*doc_comment(comment), f"  {camel_case(name)}: {declared};"]
         lines.append("}")

@@ -107,6 +107,8 @@ export interface Client {
   readonly walls: readonly Wall[];
   /** The walls in their true shapes. The same array until the server sends a level again. */
   readonly shapes: readonly Shape[];
+  /** Oldest first: all of them if the game has `players.roster`, and otherwise those in sight and the winners. */
+  readonly players: readonly Player[];
   /** Team 1 is at 0. */
   readonly teams: readonly Team[];
   /** "jump", "dash" and the game's own. */
@@ -166,7 +168,7 @@ export interface Match {
   waitsForReady: boolean;
   /** Shared by all. */
   score: number;
-  /** In game over: the id of the player who won, or 0. */
+  /** In game over: the id of the player who won alone, or 0. */
   winner: number;
   /** In game over: the team that won, from 1, or 0. */
   winnerTeam: number;
@@ -176,6 +178,8 @@ export interface Match {
   shared: { [key: string]: Data };
   /** In game over: the server has yet to store the result, and names no winner until then. */
   resultPending: boolean;
+  /** What the rules put in your player's `private`. */
+  privateValues: { [key: string]: Data };
 }
 
 export interface Entity {
@@ -278,6 +282,20 @@ export interface Shape {
 export interface Team {
   name: string;
   score: number;
+}
+
+export interface Player {
+  id: number;
+  /** From 1; 0 for none. */
+  team: number;
+  name: string;
+  score: number;
+  isBot: boolean;
+  isYou: boolean;
+  ready: boolean;
+  away: boolean;
+  /** In game over. */
+  won: boolean;
 }
 
 export interface GameEvent {

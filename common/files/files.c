@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <uv.h>
 
-enum { CHUNK_BYTES = 1 << 16 };
+enum { CHUNK_BYTES = 1 << 16, MAX_FILES = 100000 };
 
 static bool refuse_size(const char *path, size_t max_bytes, tbx_error *error) {
     return TBX_FAIL(error, "%s: larger than the limit of %zu MiB", path, max_bytes >> 20);
@@ -74,4 +75,27 @@ bool tbx_make_folders(const char *path, tbx_error *error) {
     free(above);
     if (mkdir(path, 0777) == 0 || (errno == EEXIST && tbx_path_is_folder(path))) return true;
     return TBX_FAIL(error, "%s: cannot make the folder: %s", path, strerror(errno));
+}
+
+bool tbx_list_folder(const char *root, const char *inner, tbx_texts *names, tbx_error *error) {
+    char *folder = inner ? tbx_path_join(root, inner) : tbx_clone_text(root);
+    uv_fs_t scan;
+    uv_dirent_t entry;
+    int count = uv_fs_scandir(NULL, &scan, folder, 0, NULL);
+    while (count > 0 && uv_fs_scandir_next(&scan, &entry) == 0)
+        if (entry.name[0] != '.')
+            TBX_PUSH(names, inner ? tbx_path_join(inner, entry.name) : tbx_clone_text(entry.name));
+    uv_fs_req_cleanup(&scan);
+    bool listed = count >= 0 || count == UV_ENOTDIR || TBX_FAIL(error, "%s: %s", folder, uv_strerror(count));
+    free(folder);
+    return listed;
+}
+
+bool tbx_list_tree(const char *folder, tbx_texts *names, tbx_error *error) {
+    bool listed = tbx_list_folder(folder, NULL, names, error);
+    for (size_t index = 0; listed && index < names->count; index++)
+        listed = names->count <= MAX_FILES
+                     ? tbx_list_folder(folder, names->items[index], names, error)
+                     : TBX_FAIL(error, "%s: past the limit of %d files", folder, MAX_FILES);
+    return listed;
 }

@@ -21,6 +21,13 @@ char *tbx_path_join(const char *folder, const char *name);
 
 bool tbx_path_is_folder(const char *path);
 
+// Adds the entries of `root/inner` that are not hidden, sorted, as paths from `root`. `inner` may be NULL. A
+// file has none.
+bool tbx_list_folder(const char *root, const char *inner, tbx_texts *names, tbx_error *error);
+
+// Likewise for all that is under `folder`. A folder comes before its contents.
+bool tbx_list_tree(const char *folder, tbx_texts *names, tbx_error *error);
+
 // Creates the folder and any missing parents.
 bool tbx_make_folders(const char *path, tbx_error *error);
 

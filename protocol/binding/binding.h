@@ -66,6 +66,8 @@ void tbx_unwrap_constant(lua_State *lua, int index); // if it is constant, puts 
 
 // packing.c
 void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer);
+// For a value in `shared` or `private`. Errors name it as `holder.key`.
+void tbx_pack_member(lua_State *lua, int index, tbx_writer *writer, const char *holder, const char *key);
 const char *tbx_read_event_arguments(lua_State *lua, int name_at, tbx_writer *data); // returns the name
 void tbx_push_packed(lua_State *lua, tbx_span packed);                               // nil for none
 

@@ -9,26 +9,51 @@
 // on.
 enum { MAX_DEPTH_IN = 8, MAX_DEPTH_OUT = 16 };
 
-static void pack(lua_State *lua, int index, tbx_writer *writer, int depth);
+typedef struct {
+    tbx_writer *writer;
+    const char *holder, *key; // of a member of `shared` or `private`; otherwise NULL
+} packer;
 
-static void pack_table(lua_State *lua, int table, tbx_writer *writer, int depth) {
-    if (depth == MAX_DEPTH_OUT)
-        tbx_raise(lua, "data for clients is nested past the limit of %d tables", MAX_DEPTH_OUT);
+static _Noreturn void refuse(lua_State *lua, const packer *to, const char *reason) {
+    if (to->key) tbx_raise(lua, "%s.%s: %s", to->holder, to->key, reason);
+    tbx_raise(lua, "%s", reason);
+}
+
+static void pack(lua_State *lua, int index, const packer *to, int depth);
+
+// The last of the sorted keys, if all are places in a list; otherwise 0.
+static lua_Integer list_length(lua_State *lua, int keys, lua_Integer count) {
+    lua_Integer last = 1;
+    for (lua_Integer place = 1; last > 0 && place <= count; place++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, keys, place);
+        last = lua_isinteger(lua, -1) ? lua_tointeger(lua, -1) : 0;
+    }
+    return count > 0 && last > 0 ? last : 0;
+}
+
+// A member's list may have holes, since rules change it in place, and is still a list when it is empty.
+static void pack_table(lua_State *lua, int table, const packer *to, int depth) {
     luaL_checkstack(lua, 8, NULL);
+    if (depth == MAX_DEPTH_OUT)
+        refuse(lua, to,
+               lua_pushfstring(lua, "data for clients is nested past the limit of %d tables", MAX_DEPTH_OUT));
     tbx_unwrap_constant(lua, table);
     lua_Integer count = tbx_sandbox_push_keys(lua, table);
     int keys = lua_gettop(lua);
-    bool is_list = count > 0;
-    for (lua_Integer place = 1; is_list && place <= count; place++, lua_pop(lua, 1))
-        is_list = lua_rawgeti(lua, keys, place) == LUA_TNUMBER && lua_tonumber(lua, -1) == (lua_Number)place;
+    lua_Integer length = list_length(lua, keys, count);
+    bool is_list = to->key ? length > 0 || count == 0 : length > 0 && length == count;
+    if (is_list) count = tbx_min(length, UINT16_MAX);
 
-    (is_list ? tbx_write_array : tbx_write_map)(writer, (size_t)count);
-    for (lua_Integer place = 1; place <= count && !writer->overflowed; place++, lua_pop(lua, 1)) {
-        if (lua_rawgeti(lua, keys, place) != LUA_TSTRING && !is_list)
-            tbx_raise(lua, "a table for clients is a list, or has only strings for keys");
-        if (!is_list) pack(lua, keys + 1, writer, depth + 1);
+    (is_list ? tbx_write_array : tbx_write_map)(to->writer, (size_t)count);
+    for (lua_Integer place = 1; place <= count && !to->writer->overflowed; place++, lua_pop(lua, 1)) {
+        if (is_list)
+            lua_pushinteger(lua, place);
+        else if (lua_rawgeti(lua, keys, place) == LUA_TSTRING)
+            pack(lua, keys + 1, to, depth + 1);
+        else
+            refuse(lua, to, "a table for clients is a list, or has only strings for keys");
         lua_rawget(lua, table);
-        pack(lua, keys + 1, writer, depth + 1);
+        pack(lua, keys + 1, to, depth + 1);
     }
     lua_pop(lua, 1);
 }
@@ -44,35 +69,40 @@ static void pack_string(lua_State *lua, int index, tbx_writer *writer) {
         tbx_write_binary(writer, text, size);
 }
 
-static void pack_number(lua_State *lua, int index, tbx_writer *writer) {
+static void pack_number(lua_State *lua, int index, const packer *to) {
     int is_whole;
     lua_Integer whole = lua_tointegerx(lua, index, &is_whole);
     if (is_whole)
-        tbx_write_int(writer, whole);
+        tbx_write_int(to->writer, whole);
     else if (isfinite(lua_tonumber(lua, index)))
-        tbx_write_real(writer, lua_tonumber(lua, index));
+        tbx_write_real(to->writer, lua_tonumber(lua, index));
     else
-        tbx_raise(lua, "a number for clients must be finite");
+        refuse(lua, to, "a number for clients must be finite");
 }
 
-static void pack(lua_State *lua, int index, tbx_writer *writer, int depth) {
+static void pack(lua_State *lua, int index, const packer *to, int depth) {
     uint32_t id;
     tbx_sandbox_charge(lua, 8);
     switch (lua_type(lua, index)) {
-    case LUA_TNIL: tbx_write_nil(writer); break;
-    case LUA_TBOOLEAN: tbx_write_bool(writer, lua_toboolean(lua, index)); break;
-    case LUA_TSTRING: pack_string(lua, index, writer); break;
-    case LUA_TTABLE: pack_table(lua, index, writer, depth); break;
-    case LUA_TNUMBER: pack_number(lua, index, writer); break;
+    case LUA_TNIL: tbx_write_nil(to->writer); break;
+    case LUA_TBOOLEAN: tbx_write_bool(to->writer, lua_toboolean(lua, index)); break;
+    case LUA_TSTRING: pack_string(lua, index, to->writer); break;
+    case LUA_TTABLE: pack_table(lua, index, to, depth); break;
+    case LUA_TNUMBER: pack_number(lua, index, to); break;
     default:
         if (!tbx_is_entity(lua, index, &id))
-            tbx_raise(lua, "a %s cannot be sent to clients", luaL_typename(lua, index));
-        tbx_write_int(writer, id);
+            refuse(lua, to,
+                   lua_pushfstring(lua, "a %s cannot be sent to clients", luaL_typename(lua, index)));
+        tbx_write_int(to->writer, id);
     }
 }
 
 void tbx_pack_value(lua_State *lua, int index, tbx_writer *writer) {
-    pack(lua, lua_absindex(lua, index), writer, 0);
+    pack(lua, lua_absindex(lua, index), &(packer){writer}, 0);
+}
+
+void tbx_pack_member(lua_State *lua, int index, tbx_writer *writer, const char *holder, const char *key) {
+    pack(lua, lua_absindex(lua, index), &(packer){writer, holder, key}, 1);
 }
 
 const char *tbx_read_event_arguments(lua_State *lua, int name_at, tbx_writer *data) {

@@ -52,7 +52,7 @@ static bool run(tbx_controllers *self, void (*body)(lua_State *lua, void *argume
     if (tbx_sandbox_run(self->sandbox, body, self, error)) return true;
     if (self->file >= self->game.files->count) return false;
     const char *name = self->game.files->items[self->file].name;
-    if (strncmp(error->text, name, strlen(name)) != 0)
+    if (strncmp(error->text, name, strlen(name)) != 0 && !tbx_report_has_location(self->sandbox, error->text))
         tbx_error_set(error, "%s:%d: %s", name, self->line, error->text);
     return false;
 }
@@ -83,6 +83,10 @@ void tbx_controllers_free(tbx_controllers *controllers) {
     free(controllers->bytecode.items);
     free(controllers->found.items);
     free(controllers);
+}
+
+bool tbx_controllers_required(const tbx_controllers *controllers, const tbx_source_file *module) {
+    return tbx_sandbox_has_loaded(controllers->sandbox, module->name);
 }
 
 void tbx_controllers_renew_budget(tbx_controllers *controllers) {

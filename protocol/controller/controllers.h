@@ -6,6 +6,7 @@
 #define TBX_CONTROLLER_CONTROLLERS_H
 
 #include "base/error.h"
+#include "base/source_file.h"
 #include "binding/vocabulary.h"
 #include "motion/scene_step.h"
 #include "wire/protocol.h"
@@ -17,28 +18,14 @@ enum {
     TBX_CONTROLLERS_MEMORY = 8 << 20,
 };
 
-typedef struct {
-    char *name; // for messages
-    tbx_bytes source;
-} tbx_controller_file;
-
-typedef TBX_ARRAY(tbx_controller_file) tbx_controller_files;
-
-static inline void tbx_controller_files_free(tbx_controller_files *files) {
-    TBX_EACH (tbx_controller_file, file, files) {
-        free(file->name);
-        free(file->source.items);
-    }
-    free(files->items);
-}
-
 // What it points to must outlive the controllers.
 typedef struct {
     tbx_vocabulary vocabulary;
     const tbx_fields *kinds[TBX_MAX_KINDS];
-    const tbx_controller_files *files;
+    const tbx_source_files *files;
     void (*print)(void *context, const char *line); // NULL discards
     void *context;
+    const tbx_source_files *modules; // what the files may require, or NULL
 } tbx_controller_game;
 
 // What controllers did that only the scene's owner can carry out. Each `slot` is that of the one that did it.
@@ -76,6 +63,8 @@ tbx_lua_status tbx_request_lua(void);
 // Runs each file, and checks that its function can keep nothing from call to call. Returns NULL on a failure.
 tbx_controllers *tbx_controllers_new(const tbx_controller_game *game, tbx_error *error);
 void tbx_controllers_free(tbx_controllers *controllers); // NULL is fine, even without Lua
+
+bool tbx_controllers_required(const tbx_controllers *controllers, const tbx_source_file *module);
 
 void tbx_controllers_renew_budget(tbx_controllers *controllers);
 

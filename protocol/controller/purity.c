@@ -57,6 +57,7 @@ typedef struct {
     lua_Integer queued;
     int line; // of the first assignment to what outlasts a call, or 0
     char name[TBX_MAX_LABEL + 1];
+    const char *written_in; // the file with that line
     bool has_iterator;
 } walk;
 
@@ -97,6 +98,10 @@ static void visit_function(lua_State *lua, walk *values) {
     for (int upvalue = 1; (name = lua_getupvalue(lua, function, upvalue)); upvalue++) {
         // Lua's key order varies, so the first line is reported, and not the first found.
         if (upvalue == write.upvalue && (!values->line || write.line < values->line)) {
+            lua_Debug written;
+            lua_pushvalue(lua, function);
+            lua_getinfo(lua, ">S", &written);
+            values->written_in = written.source + 1;
             values->line = write.line;
             snprintf(values->name, sizeof values->name, "%s", name);
         }
@@ -126,7 +131,7 @@ static void freeze(lua_State *lua, const char *file) {
                                ? "a global"
                                : lua_pushfstring(lua, "`%s`, which is outside its function", values.name);
         refuse_file(
-            lua, file, values.line,
+            lua, values.written_in, values.line,
             lua_pushfstring(lua, "a controller cannot change %s: its only memory is `self.state`", what));
     }
     if (values.has_iterator)
@@ -154,7 +159,7 @@ void tbx_open_pure_libraries(lua_State *lua) {
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &globals_key);
 }
 
-// Each file has its own globals, which it may add to while it runs.
+// Each file has its own globals and modules, which it may add to while it runs.
 static void push_environment(lua_State *lua) {
     lua_newtable(lua);
     int environment = lua_gettop(lua);
@@ -169,11 +174,13 @@ static void push_environment(lua_State *lua) {
     lua_setfield(lua, environment, "_G");
 }
 
-void tbx_load_pure_function(lua_State *lua, const tbx_controller_file *file) {
+void tbx_load_pure_function(lua_State *lua, const tbx_source_file *file) {
     tbx_sandbox_load(lua, file->name, (const char *)file->source.items, file->source.count);
     push_environment(lua);
+    tbx_sandbox_open_modules(lua, -1, tbx_controllers_of(lua)->game.modules);
     lua_setupvalue(lua, -2, 1);
     lua_call(lua, 0, 1);
+    tbx_sandbox_close_modules(lua); // one that ran later would not be constant
     if (!lua_isfunction(lua, -1) || lua_iscfunction(lua, -1))
         refuse_file(lua, file->name, 1,
                     "expected the file to end with `return function(self, input, world) ... end`");

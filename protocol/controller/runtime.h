@@ -34,7 +34,7 @@ static inline tbx_controllers *tbx_controllers_of(lua_State *lua) {
 
 // purity.c
 void tbx_open_pure_libraries(lua_State *lua);
-void tbx_load_pure_function(lua_State *lua, const tbx_controller_file *file); // pushes what the file returns
+void tbx_load_pure_function(lua_State *lua, const tbx_source_file *file); // pushes what the file returns
 
 // bytecode.c
 typedef struct {

@@ -11,11 +11,10 @@ typedef struct {
     int line;
 } source_reader;
 
-static void remember_file(tbx_sandbox *sandbox, const char *file) {
-    TBX_EACH (char *, known, &sandbox->files) {
-        if (strcmp(*known, file) == 0) return;
-    }
-    TBX_PUSH(&sandbox->files, tbx_clone_text(file));
+bool tbx_sandbox_has_loaded(const tbx_sandbox *sandbox, const char *file) {
+    TBX_EACH (char *, known, &sandbox->files)
+        if (strcmp(*known, file) == 0) return true;
+    return false;
 }
 
 // Skips a byte order mark and a first line of "#...", but not its newline, so that lines keep their numbers.
@@ -46,7 +45,7 @@ static const char *read_piece(lua_State *lua, void *context, size_t *size) {
 
 void tbx_sandbox_load(lua_State *lua, const char *file, const char *source, size_t size) {
     tbx_sandbox *sandbox = tbx_sandbox_of(lua);
-    remember_file(sandbox, file);
+    if (!tbx_sandbox_has_loaded(sandbox, file)) TBX_PUSH(&sandbox->files, tbx_clone_text(file));
     if (size == 0) source = "";
     source_reader reader = {source, source + size, 1};
     skip_preamble(&reader);

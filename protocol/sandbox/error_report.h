@@ -8,9 +8,6 @@
 // it. Allocates nothing and raises nothing.
 TBX_PRINTF(3) void tbx_report(tbx_sandbox *sandbox, lua_State *thread, const char *format, ...);
 
-// Whether the message begins with "FILE:LINE:" for a file that has been loaded.
-bool tbx_report_has_location(const tbx_sandbox *sandbox, const char *message);
-
 // The message handler of a run.
 int tbx_report_error(lua_State *lua);
 

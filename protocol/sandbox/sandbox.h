@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include "base/source_file.h"
 #include <lua.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -45,11 +46,32 @@ int64_t tbx_sandbox_time_ns(const tbx_sandbox *sandbox);
 bool tbx_sandbox_run(tbx_sandbox *sandbox, void (*body)(lua_State *lua, void *argument), void *argument,
                      tbx_error *error);
 
+// Whether it has compiled the file of this name, and whether an error's text opens with a place in such a
+// file.
+bool tbx_sandbox_has_loaded(const tbx_sandbox *sandbox, const char *file);
+bool tbx_report_has_location(const tbx_sandbox *sandbox, const char *message);
+
+enum { TBX_MAX_MODULE_PATH = 200 };
+
+// Turns "lib.count" into "lib/count", with room to add an ending. Fails on a name that could leave the
+// folder.
+bool tbx_module_stem(const char *name, size_t size, char stem[TBX_MAX_MODULE_PATH]);
+
+// The file that a stem names: with ".lua" or else "/init.lua", and in another letter case if none has its
+// own. `rival` gets a second file that fits equally well.
+const tbx_source_file *tbx_find_module(const tbx_source_files *files, const char *stem,
+                                       const tbx_source_file **rival);
+
 // The rest is for use inside a run, and raises Lua errors.
 
 // Compiles source text, never bytecode, and pushes the function. `file` is the name in messages. Costs
 // an instruction for every two bytes.
 void tbx_sandbox_load(lua_State *lua, const char *file, const char *source, size_t size);
+
+// Adds `require` to the globals at `environment`, in which the modules will run. It finds only `modules`,
+// which may be NULL, and never reads a disk. Those that ran before are forgotten.
+void tbx_sandbox_open_modules(lua_State *lua, int environment, const tbx_source_files *modules);
+void tbx_sandbox_close_modules(lua_State *lua); // `require` then raises an error
 
 // Counts work done in C against the budget: about one instruction for 20 ns. May collect garbage.
 void tbx_sandbox_charge(lua_State *lua, int64_t instructions);

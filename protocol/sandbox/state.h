@@ -41,6 +41,7 @@ struct tbx_sandbox {
     tbx_memory_budget heap;
     tbx_random random;
     tbx_texts files; // every name given to tbx_sandbox_load
+    const tbx_source_files *modules;
 
     // These last for one run.
     lua_State *running; // the coroutine that has control; NULL between runs

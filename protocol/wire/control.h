@@ -17,13 +17,14 @@
     /* from the server */                                                                               \
     ROW(WELCOME, "welcome") ROW(SETUP, "setup") ROW(KIND, "kind") ROW(WALLS, "walls") ROW(PATH, "path") \
     ROW(START, "start") ROW(MATCHES, "matches") ROW(BYE, "bye") ROW(REDIRECT, "redirect")               \
-    ROW(NOTICE, "notice") ROW(SHAPES, "shapes") ROW(CONTROLLER, "controller")
+    ROW(NOTICE, "notice") ROW(SHAPES, "shapes") ROW(CONTROLLER, "controller") ROW(MODULE, "module")
 
 // A key has the same type in every message. An absent key reads as zero or empty, and such a value is not
 // written.
 #define TBX_CONTROL_KEYS(ROW)                                                                           \
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
     ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port) ROW(INT, simulation) ROW(INT, controller)          \
+    ROW(INT, module)                                                                                    \
     ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
     ROW(STRING, token) ROW(BINARY, resume) ROW(BINARY, ticket)                                          \

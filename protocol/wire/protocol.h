@@ -16,11 +16,13 @@ enum {
     TBX_MAX_LABEL = 64,      // bytes in the name of an object, game or level
     TBX_MAX_DATA = 512,      // packed bytes of a game's own: an event's data, or the match's values
     TBX_MAX_ENTITY_DATA = 256,
+    TBX_MAX_PRIVATE_DATA = 768,
     TBX_MAX_CLIENT_DATA = 256, // join options, or a message's data
     TBX_MAX_ENTITIES = 65536,
     TBX_MAX_PLAYERS = 1024,
     TBX_MAX_TEAMS = 8,
     TBX_MAX_CONTROLLERS = 32,
+    TBX_MAX_CONTROLLER_MODULES = 64,
     TBX_MAX_CONTROLLER_BYTES = 64 << 10,
     TBX_MAX_WALLS_SENT = (1 << 20) + TBX_MAX_ENTITIES, // a level's, and those among the game's objects
     TBX_MAX_WAYPOINTS = 1 << 20,                       // over all of a game's paths

@@ -27,7 +27,7 @@ typedef enum {
 
 #define TBX_BIT(group) (1U << (group))
 
-enum { TBX_MATCH_HANDLE = 0 }; // its entry holds only the match's shared values
+enum { TBX_MATCH_HANDLE = 0 }; // see match_entry.h
 
 // Motion at a constant velocity, which holds until the next course is sent.
 typedef struct {

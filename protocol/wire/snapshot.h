@@ -11,6 +11,7 @@ typedef enum {
     TBX_OUTCOME_TEAM,
     TBX_OUTCOME_EVERYONE,
     TBX_OUTCOME_PENDING, // only on the wire: the server has yet to store it
+    TBX_OUTCOME_PLAYERS, // several; the roster says which
 } tbx_outcome;
 
 // All numbers, so that it packs as one array. New ones go at the end.
@@ -21,9 +22,16 @@ typedef struct {
     int64_t until;  // the next state's first tick, where a timer decides it; or 0
     int64_t leader; // the id of the player who may pause
     int64_t players, score;
-    int64_t outcome, winner; // a player's id, or a team
+    int64_t outcome, winner; // a player's id, a team, or how many players
     int64_t team_scores[TBX_MAX_TEAMS];
 } tbx_round_state;
+
+// Whether the round names this player, its team or everyone as the winner.
+static inline bool tbx_round_names_winner(const tbx_round_state *round, int64_t id, int64_t team) {
+    return round->outcome == TBX_OUTCOME_EVERYONE ||
+           (round->outcome == TBX_OUTCOME_PLAYER && round->winner == id) ||
+           (round->outcome == TBX_OUTCOME_TEAM && round->winner == team);
+}
 
 // The playing ticks by the end of `tick`, assuming that only timers change the state.
 int64_t tbx_round_clock(const tbx_round_state *round, int64_t tick);

@@ -12,29 +12,33 @@ enum { TRIAL_TICKS = 3 };
 static const char NEEDS_MASS[] =
     "bounciness and pushes do nothing without a mass: give it one to make it a body";
 
-// Returns where `text` next ends in the game's source, searching from `from`, or 0 if it does not occur.
-static size_t find_in_source(const tbx_game *game, size_t from, const char *text) {
+// Returns where `text` next ends in the source, searching from `from`, or 0 if it does not occur.
+static size_t find_in_source(const tbx_bytes *source, size_t from, const char *text) {
     size_t length = strlen(text);
-    for (size_t at = from; at + length <= game->source.count; at++)
-        if (memcmp(game->source.items + at, text, length) == 0) return at + length;
+    for (size_t at = from; at + length <= source->count; at++)
+        if (memcmp(source->items + at, text, length) == 0) return at + length;
     return 0;
 }
 
 // These two guess from the source, and lean towards yes, so that a sound game gets no warning.
-static bool rules_may_set_kind(const tbx_game *game) {
-    if (!game->has_rules) return false;
-    const uint8_t *source = game->source.items;
-    for (size_t at = 0; (at = find_in_source(game, at, ".kind"));) {
-        while (at < game->source.count && isspace(source[at])) at++;
-        if (at + 1 < game->source.count &&
-            (source[at] == ',' || (source[at] == '=' && source[at + 1] != '=')))
+static bool may_set_kind(const tbx_bytes *source) {
+    const uint8_t *text = source->items;
+    for (size_t at = 0; (at = find_in_source(source, at, ".kind"));) {
+        while (at < source->count && isspace(text[at])) at++;
+        if (at + 1 < source->count && (text[at] == ',' || (text[at] == '=' && text[at + 1] != '=')))
             return true;
     }
-    return find_in_source(game, 0, "\"kind\"") || find_in_source(game, 0, "'kind'");
+    return find_in_source(source, 0, "\"kind\"") || find_in_source(source, 0, "'kind'");
 }
 
-static bool rules_may_set_mass(const tbx_game *game) {
-    return game->has_rules && find_in_source(game, find_in_source(game, 0, "function"), "mass");
+static bool may_set_mass(const tbx_bytes *source) {
+    return find_in_source(source, find_in_source(source, 0, "function"), "mass");
+}
+
+static bool in_rules(const tbx_game *game, bool (*guess)(const tbx_bytes *source)) {
+    bool found = guess(&game->source);
+    TBX_EACH (const tbx_source_file, module, &game->modules) found |= guess(&module->source);
+    return game->has_rules && found;
 }
 
 // Returns NULL if there is none.
@@ -60,10 +64,10 @@ static bool is_placed_with_mass(const tbx_game *game, const tbx_kind *kind) {
 
 static void warn_of_kind(tbx_game *game, const tbx_kind *kind) {
     const char *mistake = mistake_in(&kind->fields);
-    if (mistake == NEEDS_MASS && (rules_may_set_mass(game) || is_placed_with_mass(game, kind)))
+    if (mistake == NEEDS_MASS && (in_rules(game, may_set_mass) || is_placed_with_mass(game, kind)))
         mistake = NULL;
     if (!mistake && kind->fields.control && kind != &game->kinds.items[TBX_KIND_PLAYER] &&
-        !rules_may_set_kind(game))
+        !in_rules(game, may_set_kind))
         mistake = "control gets no input, since no rule gives a player this kind: set a player's kind, or "
                   "remove control";
     if (mistake) tbx_game_warn(game, "%s: kinds.%s: %s", game->file, kind->name, mistake);
@@ -77,7 +81,8 @@ static void warn_of_object(tbx_game *game, const tbx_level *level, const tbx_obj
     const tbx_fields *fields = tbx_object_fields(game, object),
                      *of_kind = &game->kinds.items[object->kind].fields;
     const char *mistake = mistake_in(fields);
-    if (mistake == mistake_in(of_kind) || (mistake == NEEDS_MASS && rules_may_set_mass(game))) mistake = NULL;
+    if (mistake == mistake_in(of_kind) || (mistake == NEEDS_MASS && in_rules(game, may_set_mass)))
+        mistake = NULL;
     if (!mistake && fields->control && !of_kind->control)
         mistake = "control gets no input, since a placed object is never a player: remove control";
     if (!mistake) return;

@@ -17,6 +17,7 @@ static const char EDITOR_SETTINGS[] =
     "  \"runtime.version\": \"Lua 5.4\",\n"
     "  \"runtime.builtin\": { \"debug\": \"disable\", \"io\": \"disable\", \"os\": \"disable\", \"package\": "
     "\"disable\" },\n"
+    "  \"diagnostics.globals\": [\"require\"],\n"
     "  \"workspace.library\": [\"tickbox.lua\"]\n"
     "}\n";
 

@@ -8,35 +8,9 @@
 #include <string.h>
 #include <uv.h>
 
-enum { MAX_FILES = 100000 };
-
 static int finish(uv_fs_t *request, int result) {
     uv_fs_req_cleanup(request);
     return result;
-}
-
-// Adds the entries of `root/inner`, or of `root` where `inner` is NULL.
-static bool list_folder(const char *root, const char *inner, tbx_texts *names, tbx_error *error) {
-    char *folder = inner ? tbx_path_join(root, inner) : tbx_clone_text(root);
-    uv_fs_t scan;
-    uv_dirent_t entry;
-    int count = uv_fs_scandir(NULL, &scan, folder, 0, NULL);
-    while (count > 0 && uv_fs_scandir_next(&scan, &entry) == 0)
-        if (entry.name[0] != '.')
-            TBX_PUSH(names, inner ? tbx_path_join(inner, entry.name) : tbx_clone_text(entry.name));
-    uv_fs_req_cleanup(&scan);
-    bool listed = count >= 0 || count == UV_ENOTDIR || TBX_FAIL(error, "%s: %s", folder, uv_strerror(count));
-    free(folder);
-    return listed;
-}
-
-bool tbx_list_tree(const char *folder, tbx_texts *names, tbx_error *error) {
-    bool listed = list_folder(folder, NULL, names, error);
-    for (size_t index = 0; listed && index < names->count; index++)
-        listed = names->count <= MAX_FILES
-                     ? list_folder(folder, names->items[index], names, error)
-                     : TBX_FAIL(error, "%s: past the limit of %d files", folder, MAX_FILES);
-    return listed;
 }
 
 // Records a created path, and takes ownership of it. `result` is what libuv returned on creating it.

@@ -10,9 +10,6 @@ typedef struct {
     tbx_texts made; // the paths created so far, in order
 } tbx_new_folder;
 
-// Lists every entry under `folder` that is not hidden, as relative paths. A folder comes before its contents.
-bool tbx_list_tree(const char *folder, tbx_texts *names, tbx_error *error);
-
 // Creates the folder, or uses an existing empty one.
 bool tbx_new_folder_begin(tbx_new_folder *target, tbx_error *error);
 

@@ -33,7 +33,12 @@ static const char *explain_ending(const char *ending) {
 }
 
 static void print_winner(const json_t *winner) {
-    if (json_object_get(winner, "team"))
+    size_t index;
+    json_t *each;
+    if (json_object_get(winner, "players"))
+        json_array_foreach(json_object_get(winner, "players"), index, each)
+            printf("%-10s\"%s\"\n", index ? "" : "Winners", text_at(each, "name"));
+    else if (json_object_get(winner, "team"))
         printf("Winner    team %s\n", text_at(winner, "team"));
     else if (json_object_get(winner, "player"))
         printf("Winner    \"%s\"\n", text_at(winner, "name"));

@@ -19,7 +19,7 @@ static bool is_fit_to_send(const char *name) {
 
 static bool add_controller(tbx_table_cursor *cursor, char *path) {
     tbx_game *game = cursor->game;
-    TBX_PUSH(&game->controllers, (tbx_controller_file){path});
+    TBX_PUSH(&game->controllers, (tbx_source_file){path});
     TBX_PUSH(&game->files, tbx_clone_text(path));
     if (game->controllers.count > TBX_MAX_CONTROLLERS)
         return TBX_CURSOR_FAIL(cursor, "past the limit of %d controller files", TBX_MAX_CONTROLLERS);
@@ -33,7 +33,7 @@ bool tbx_read_controller(tbx_table_cursor *cursor, void *fields) {
     if (!name) return false;
     if (!is_fit_to_send(name))
         return tbx_cursor_refuse(cursor, "a .lua file in the game's folder, other than game.lua");
-    const tbx_controller_files *files = &cursor->game->controllers;
+    const tbx_source_files *files = &cursor->game->controllers;
     char *path = tbx_path_beside(cursor->game->file, name);
     size_t index = 0;
     while (index < files->count && strcmp(files->items[index].name, path) != 0) index++;
@@ -68,8 +68,30 @@ bool tbx_read_declared_state(tbx_table_cursor *cursor, void *fields) {
 tbx_controllers *tbx_game_load_controllers(const tbx_game *game,
                                            void (*print)(void *context, const char *line), void *context,
                                            tbx_error *error) {
-    tbx_controller_game wanted = {tbx_game_vocabulary(game), .files = &game->controllers, print, context};
+    tbx_controller_game wanted = {tbx_game_vocabulary(game), .files = &game->controllers, print, context,
+                                  &game->modules};
     for (size_t kind = 0; kind < game->kinds.count; kind++)
         wanted.kinds[kind] = &game->kinds.items[kind].fields;
     return tbx_controllers_new(&wanted, error);
+}
+
+static bool mark_for_clients(tbx_game *game, const tbx_controllers *controllers, tbx_error *error) {
+    size_t count = 0;
+    TBX_EACH (tbx_source_file, module, &game->modules) {
+        if (!(module->is_for_clients = tbx_controllers_required(controllers, module))) continue;
+        if (++count > TBX_MAX_CONTROLLER_MODULES || module->source.count > TBX_MAX_CONTROLLER_BYTES)
+            return TBX_FAIL(error, "%s: past the limit of %d modules for controllers, of 64 KiB each",
+                            module->name, TBX_MAX_CONTROLLER_MODULES);
+    }
+    return true;
+}
+
+bool tbx_check_controllers(tbx_game *game, tbx_error *error) {
+    if (game->controllers.count == 0) return true;
+    TBX_EACH (tbx_source_file, file, &game->controllers)
+        if (!tbx_read_modules(game, *file, error)) return false;
+    tbx_controllers *controllers = tbx_game_load_controllers(game, NULL, NULL, error);
+    bool sound = controllers && mark_for_clients(game, controllers, error);
+    tbx_controllers_free(controllers);
+    return sound;
 }

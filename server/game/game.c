@@ -74,6 +74,8 @@ static bool read_aliases(tbx_table_cursor *cursor, void *load) {
 static void read_game_file(lua_State *lua, void *context) {
     game_loader *load = context;
     tbx_game *game = load->game;
+    lua_pushglobaltable(lua);
+    tbx_sandbox_open_modules(lua, -1, &game->modules);
     tbx_sandbox_load(lua, game->file, (const char *)game->source.items, game->source.count);
     lua_call(lua, 0, 1);
     tbx_table_cursor cursor = {lua, game, load->error};
@@ -116,14 +118,6 @@ static bool build_levels(game_loader *load) {
     return true;
 }
 
-static bool check_controllers(const tbx_game *game, tbx_error *error) {
-    if (game->controllers.count == 0) return true;
-    tbx_controllers *controllers = tbx_game_load_controllers(game, NULL, NULL, error);
-    bool sound = controllers != NULL;
-    tbx_controllers_free(controllers);
-    return sound;
-}
-
 static bool load_source(tbx_game *game, const char *only_level, tbx_error *error) {
     game_loader load = {game, error};
     tbx_sandbox *sandbox = tbx_sandbox_new(&(tbx_sandbox_options){.memory_bytes = TBX_LOAD_MEMORY});
@@ -132,7 +126,7 @@ static bool load_source(tbx_game *game, const char *only_level, tbx_error *error
     tbx_sandbox_free(sandbox);
     if (only_level) TBX_PUSH(&game->levels, (tbx_level){.name = tbx_clone_text(only_level)});
     if (!game->name) game->name = tbx_clone_text("game");
-    sound = sound && check_controllers(game, error) && build_levels(&load);
+    sound = sound && tbx_check_controllers(game, error) && build_levels(&load);
 
     tbx_objects_free(&load.listed);
     TBX_EACH (tbx_map_alias, alias, &load.aliases) free((char *)alias->word);
@@ -143,8 +137,9 @@ static bool load_source(tbx_game *game, const char *only_level, tbx_error *error
 bool tbx_game_load(const char *folder, tbx_game *game, tbx_error *error) {
     *game = (tbx_game){.file = tbx_path_join(folder, "game.lua")};
     TBX_PUSH(&game->files, tbx_clone_text(game->file));
-    bool loaded =
-        tbx_file_read(game->file, MAX_SOURCE_BYTES, &game->source, error) && load_source(game, NULL, error);
+    bool loaded = tbx_file_read(game->file, MAX_SOURCE_BYTES, &game->source, error) &&
+                  tbx_read_modules(game, (tbx_source_file){game->file, game->source}, error) &&
+                  load_source(game, NULL, error);
     if (loaded) tbx_game_identify(game, folder);
     return loaded;
 }
@@ -166,7 +161,8 @@ void tbx_game_free(tbx_game *game) {
     free(game->source.items);
     free(game->kinds.items);
     free(game->levels.items);
-    tbx_controller_files_free(&game->controllers);
+    tbx_source_files_free(&game->controllers);
+    tbx_source_files_free(&game->modules);
     tbx_paths_free(&game->paths);
     tbx_texts_free(&game->buttons);
     tbx_texts_free(&game->teams);

@@ -52,9 +52,12 @@ typedef struct {
     int64_t tick_rate, snapshot_rate, bandwidth, rewind;
     struct {
         int64_t w, h;
-    } world, view;
+    } world;
     struct {
-        int64_t min, max, ready, pause, spectators, grace;
+        int64_t w, h, line_of_sight;
+    } view;
+    struct {
+        int64_t min, max, ready, pause, spectators, grace, roster;
     } players;
     struct {
         int64_t countdown, restart, time_limit, score_to_win, scoring;
@@ -71,7 +74,8 @@ typedef struct {
     tbx_texts buttons, teams, kind_names;
     TBX_ARRAY(tbx_kind) kinds;
     TBX_ARRAY(tbx_level) levels;
-    tbx_controller_files controllers; // named by their paths
+    tbx_source_files controllers; // named by their paths
+    tbx_source_files modules;     // likewise
     tbx_paths paths;
     size_t waypoints; // over all paths
     tbx_texts warnings;

@@ -22,10 +22,12 @@ static const setting settings[] = {
     {"world",   AT(world.h),            {"h",             TBX_UNIT_LENGTH, 0, 1, TBX_MAX_WORLD_PX}},
     {"view",    AT(view.w),             {"w",             TBX_UNIT_LENGTH, 0, 1, TBX_MAX_WORLD_PX}},
     {"view",    AT(view.h),             {"h",             TBX_UNIT_LENGTH, 0, 1, TBX_MAX_WORLD_PX}},
+    {"view",    AT(view.line_of_sight), {"line_of_sight", TBX_UNIT_FLAG,   0, 0, 1}},
     {"players", AT(players.min),        {"min",           TBX_UNIT_WHOLE,  1, 1, TBX_MAX_PLAYERS}},
     {"players", AT(players.max),        {"max",           TBX_UNIT_WHOLE,  16, 1, TBX_MAX_PLAYERS}},
     {"players", AT(players.ready),      {"ready",         TBX_UNIT_FLAG,   0, 0, 1}},
     {"players", AT(players.pause),      {"pause",         TBX_UNIT_FLAG,   1, 0, 1}},
+    {"players", AT(players.roster),     {"roster",        TBX_UNIT_FLAG,   0, 0, 1}},
     {"players", AT(players.spectators), {"spectators",    TBX_UNIT_WHOLE,  16, 0, TBX_MAX_PLAYERS}},
     {"players", AT(players.grace),      {"grace",         TBX_UNIT_TIME,   15, 0, 120}},
     {"round",   AT(round.countdown),    {"countdown",     TBX_UNIT_TIME,   3, 0, 1e6}},
@@ -64,6 +66,13 @@ static bool read_setting(tbx_table_cursor *cursor, const char *key, void *sectio
 
 static bool read_tick_rate(tbx_table_cursor *cursor, void *section) {
     return read_setting(cursor, "tick_rate", section);
+}
+
+// A spectator can follow any player, so a cheat could use one to see behind walls. A game must ask for them.
+static bool read_view(tbx_table_cursor *cursor, void *section) {
+    if (!read_setting(cursor, "view", section)) return false;
+    if (cursor->game->settings.view.line_of_sight) cursor->game->settings.players.spectators = 0;
+    return true;
 }
 
 static bool read_game_name(tbx_table_cursor *cursor, void *name) {
@@ -116,7 +125,7 @@ bool tbx_read_settings(tbx_table_cursor *cursor) {
 
     TBX_PUSH(&game->buttons, tbx_clone_text("jump"));
     TBX_PUSH(&game->buttons, tbx_clone_text("dash"));
-    return tbx_read_keys(cursor, read_setting, "") &&
+    return tbx_read_key(cursor, "view", read_view, "") && tbx_read_keys(cursor, read_setting, "") &&
            tbx_read_key(cursor, "name", read_game_name, &game->name) &&
            tbx_read_key(cursor, "buttons", read_buttons, &game->buttons) &&
            tbx_read_key(cursor, "teams", read_teams, &game->teams) && settings_agree(cursor);

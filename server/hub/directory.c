@@ -117,6 +117,8 @@ static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request)
         const tbx_match_entry *entry = find(directory, request->code);
         if (!entry) return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: none has that code");
         if (has_seat(directory, entry, purpose)) return granted(entry);
+        if (entry->status.seats[purpose] == 0)
+            return refused(TBX_REFUSED_MATCH_FULL, "the game takes no spectators");
         return refused(TBX_REFUSED_MATCH_FULL,
                        purpose == TBX_TO_WATCH ? "the match is full of spectators" : "the match is full");
     }

@@ -3,6 +3,20 @@
 #include "motion/steer.h"
 #include "motion/wide.h"
 
+static void keep_subject(tbx_events *events, const tbx_entity *entity) {
+    tbx_subject subject = entity ? tbx_subject_of(entity) : (tbx_subject){0};
+    subject.audience = tbx_audience_copy(subject.audience, 0);
+    TBX_PUSH(&events->subjects, subject);
+}
+
+void tbx_note_subjects(tbx_match *match, tbx_event *event, const tbx_entity *entity,
+                       const tbx_entity *other) {
+    if (event->type >= TBX_ON_CONTACT || !entity || !tbx_match_conceals(match)) return;
+    event->subjects = (uint32_t)match->events.subjects.count + 1;
+    keep_subject(&match->events, entity);
+    keep_subject(&match->events, other);
+}
+
 tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *entity, const tbx_entity *other,
                     int64_t value) {
     TBX_PUSH(&match->events.list,
@@ -14,7 +28,9 @@ tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *ent
                          .at = entity ? tbx_box_centre(tbx_entity_box(entity)) : tbx_xy(0, 0),
                          .entity_seen = entity && tbx_is_seen(entity),
                          .other_seen = other && tbx_is_seen(other)});
-    return &match->events.list.items[match->events.list.count - 1];
+    tbx_event *event = &match->events.list.items[match->events.list.count - 1];
+    tbx_note_subjects(match, event, entity, other);
+    return event;
 }
 
 // Returns whether the entity is still alive.

@@ -8,6 +8,9 @@
 tbx_event *tbx_emit(tbx_match *match, tbx_event_type type, const tbx_entity *entity, const tbx_entity *other,
                     int64_t value);
 
+// Keeps with the event what decides who may see its entities, since they may be gone when it is sent.
+void tbx_note_subjects(tbx_match *match, tbx_event *event, const tbx_entity *entity, const tbx_entity *other);
+
 // Brings it to life at its home, or the nearest free place.
 void tbx_spawn(tbx_match *match, tbx_entity *entity);
 

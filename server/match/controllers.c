@@ -38,12 +38,14 @@ void tbx_spawn_for_controllers(tbx_match *match, const tbx_controller_effects *e
         if (!tbx_within_work_limit(match)) return;
         const tbx_entity *owner = &match->world.entities.items[spawn->slot];
         uint32_t spawner = owner->player ? owner->id : 0;
+        const tbx_audience *audience = owner->visible_to;
         tbx_entity *entity =
             tbx_spawn_new(match, &spawn->actor, tbx_world_ref(&match->world, owner), owner->team);
         if (!entity) {
             tbx_match_fail(match, "a controller's spawn is past the limit of 65536 entities");
             return;
         }
+        tbx_world_set_audience(&match->world, entity, tbx_audience_copy(audience, spawner));
         entity->spawner = spawner;
         entity->spawned_at = tbx_match_clock(match);
     }

@@ -21,10 +21,13 @@ tbx_span tbx_event_data(const tbx_events *events, const tbx_event *event) {
 }
 
 void tbx_events_clear(tbx_events *events) {
-    events->list.count = events->text.count = events->read_by_rules = 0;
+    TBX_EACH (tbx_subject, subject, &events->subjects) free(subject->audience);
+    events->list.count = events->subjects.count = events->text.count = events->read_by_rules = 0;
 }
 
 void tbx_events_free(tbx_events *events) {
+    tbx_events_clear(events);
+    free(events->subjects.items);
     free(events->list.items);
     free(events->text.items);
 }

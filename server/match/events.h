@@ -6,6 +6,21 @@
 #include "wire/snapshot.h"
 #include "world/world.h"
 
+// What decides who may see an entity.
+typedef struct {
+    uint32_t id;
+    bool is_scenery; // a wall, a door or a platform, which line of sight never hides
+    bool is_round;
+    tbx_box box;
+    tbx_audience *audience;
+} tbx_subject;
+
+static inline tbx_subject tbx_subject_of(const tbx_entity *entity) {
+    const tbx_fields *fields = entity->fields;
+    return (tbx_subject){entity->id, fields->solid && !entity->player && !fields->controller,
+                         fields->radius != 0, tbx_entity_box(entity), entity->visible_to};
+}
+
 typedef struct {
     int64_t tick;
     tbx_event_type type;
@@ -15,6 +30,7 @@ typedef struct {
     tbx_vec at;                   // the centre of `entity`
     bool entity_seen, other_seen; // whether clients may know of them
     uint32_t audience;            // the id of the only player to tell, or 0
+    uint32_t subjects;            // from 1, the place in `subjects` of `entity`, which `other` follows; or 0
     uint32_t text_at;             // its name and then its packed data, in `text`
     uint16_t name_size, data_size;
 } tbx_event;
@@ -22,6 +38,7 @@ typedef struct {
 typedef struct {
     TBX_ARRAY(tbx_event) list;
     tbx_bytes text;
+    TBX_ARRAY(tbx_subject) subjects; // which own their audiences
     size_t read_by_rules;
 } tbx_events;
 

@@ -75,13 +75,30 @@ static uint64_t hash_round(const tbx_match *match) {
         match->level - match->game->levels.items};
     // clang-format on
     uint64_t hash = tbx_hash(match->random.state, weighted_sum(numbers, TBX_COUNT(numbers), 0));
+    for (size_t index = 0; round->outcome == TBX_OUTCOME_PLAYERS && index < match->winners->count; index++)
+        hash = tbx_hash(hash, match->winners->ids[index]);
     return tbx_hash(hash, weighted_sum(round->team_scores, TBX_MAX_TEAMS, 0));
+}
+
+static uint64_t add_visibility(uint64_t hash, const tbx_match *match) {
+    TBX_EACH (tbx_entity, entity, &match->world.entities) {
+        const tbx_audience *audience = entity->visible_to;
+        const tbx_player *player = entity->player;
+        if (audience) hash = tbx_hash(hash, (uint64_t)entity->id << 32 | audience->teams);
+        for (size_t index = 0; audience && index < audience->count; index++)
+            hash = tbx_hash(hash, audience->ids[index]);
+        if (!player || !(player->view.x || player->private_values.count)) continue;
+        hash = tbx_hash(hash, entity->id + weighted_sum(player->view.on, 2, 0));
+        hash = add_bytes(hash, player->private_values.items, player->private_values.count);
+    }
+    return hash;
 }
 
 uint64_t tbx_match_hash(const tbx_match *match) {
     uint64_t hash = hash_round(match);
     TBX_EACH (tbx_entity, entity, &match->world.entities)
         if (entity->id) hash = add_entity(hash, match->game, entity);
+    if (match->has_secrets || match->any_own_view) hash = add_visibility(hash, match);
     return add_bytes(hash, match->values.items, match->values.count);
 }
 

@@ -8,6 +8,7 @@ tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick
     match->next_level = game->levels.items;
     match->tick = match->bot_map.good_until = first_tick;
     match->random.state = seed;
+    match->has_secrets = game->settings.view.line_of_sight;
     match->world.scene.version = simulation;
     match->world.scene.max_work = TBX_MAX_WORK;
     return match;
@@ -30,6 +31,7 @@ void tbx_match_free(tbx_match *match) {
     tbx_compensation_free(&match->compensation);
     tbx_controllers_free(match->controllers);
     tbx_events_free(&match->events);
+    free(match->winners);
     free(match->values.items);
     free(match->leaver.saved.items);
     free(match->failure);
@@ -60,6 +62,7 @@ void tbx_match_tick(tbx_match *match) {
     tbx_watch_state_timers(match);
     tbx_pack_saved_due(match);
 
+    if (match->rules && match->rules->has_value_tables) TBX_CALL_RULES(match, pack_value_tables);
     tbx_history_record(&match->history, &match->world);
     match->tick++;
 }

@@ -22,6 +22,12 @@ typedef struct {
     int64_t good_until; // a tick
 } tbx_bot_map;
 
+// A line of a game's Lua.
+typedef struct {
+    uint32_t module; // from 1; 0 for game.lua
+    int32_t line;
+} tbx_source_line;
+
 struct tbx_player {
     tbx_ref entity;  // the same from round to round
     tbx_input input; // set before each tick
@@ -33,11 +39,14 @@ struct tbx_player {
     uint16_t kind;
     uint32_t place; // among its team, which picks its spawn point
     tbx_bot bot;
+    tbx_bytes private_values;  // packed, for its own client
+    tbx_vec view, joined_view; // its own size of view, or zeros; and as joining left it
+    tbx_audience *joined_visible_to;
     char account[TBX_MAX_LABEL + 1]; // empty for none
     tbx_bytes saved;                 // as it joined with, or as last packed
     uint64_t saved_changes;          // how often packing has changed `saved`
     bool uses_saved;                 // the rules have its table, so it may change
-    int saved_line;                  // of the last rule that used the table, for errors
+    tbx_source_line saved_line;      // of the last rule that used the table, for errors
 };
 
 typedef struct tbx_match tbx_match;
@@ -55,7 +64,8 @@ struct tbx_rules {
     void (*pack_saved)(tbx_rules *rules, tbx_player *player);
     void (*pack_all_saved)(tbx_rules *rules); // with a budget of its own
     void (*free)(tbx_rules *rules);
-    bool reads_presses, reads_spawns;
+    void (*pack_value_tables)(tbx_rules *rules); // those in `shared` and `private`; with a budget of its own
+    bool reads_presses, reads_spawns, has_value_tables;
 };
 
 struct tbx_match {
@@ -65,7 +75,8 @@ struct tbx_match {
     tbx_controllers *controllers; // or NULL
     int64_t tick;                 // the one running, or else the next
     tbx_round_state round;
-    tbx_state entering; // while the old state's exit hooks run, the new one; else the current one
+    tbx_state entering;    // while the old state's exit hooks run, the new one; else the current one
+    tbx_audience *winners; // of the last round that had several; or NULL
     bool has_request;
     tbx_state request;
     TBX_ARRAY(tbx_player *) players; // in the order of joining
@@ -74,7 +85,8 @@ struct tbx_match {
     tbx_history history;
     tbx_compensation compensation;
     tbx_events events;
-    tbx_bytes values; // packed, for clients
+    tbx_bytes values;  // packed, for clients
+    bool any_own_view; // some player's `view` has been set
     tbx_random random;
     bool uses_saved; // some player's `uses_saved` has been set
     bool
@@ -118,6 +130,10 @@ void tbx_match_pack_saved(tbx_match *match);
 // Requests a state change, for the start of the next tick.
 void tbx_match_request(tbx_match *match, tbx_state state);
 void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner);
+void tbx_match_end_round_for(tbx_match *match, const tbx_audience *winners); // any number of players
+
+// `round` is the match's own, or the last that it finished.
+bool tbx_has_won(const tbx_match *match, const tbx_round_state *round, const tbx_entity *player);
 
 // Ends the match for good. The first line of `reason` is for its players.
 void tbx_match_fail(tbx_match *match, const char *reason);
@@ -138,6 +154,16 @@ static inline int64_t tbx_match_clock(const tbx_match *match) {
 
 static inline tbx_entity *tbx_player_entity(const tbx_match *match, const tbx_player *player) {
     return &match->world.entities.items[player->entity.slot];
+}
+
+// The size of a player's view, or for NULL a spectator's. Zeros mean the whole world.
+static inline tbx_vec tbx_view_size(const tbx_game *game, const tbx_player *player) {
+    return player && player->view.x ? player->view : tbx_xy(game->settings.view.w, game->settings.view.h);
+}
+
+// Whether an entity may be hidden from some clients and not from others, wherever their views are.
+static inline bool tbx_match_conceals(const tbx_match *match) {
+    return match->world.any_audience || match->game->settings.view.line_of_sight;
 }
 
 #endif

@@ -53,6 +53,8 @@ void tbx_reset_player(tbx_match *match, tbx_player *player) {
     entity->kind = player->kind;
     entity->score = 0;
     player->ready = false;
+    player->view = player->joined_view;
+    tbx_world_set_audience(&match->world, entity, tbx_audience_copy(player->joined_visible_to, 0));
     find_home(match, player);
 }
 
@@ -76,6 +78,8 @@ static void finish_joining(tbx_match *match, tbx_player *player, tbx_vec first_p
     tbx_entity *entity = tbx_player_entity(match, player);
     player->kind = entity->kind;
     player->fields = *entity->fields;
+    player->joined_view = player->view;
+    player->joined_visible_to = tbx_audience_copy(entity->visible_to, 0);
     player->place = free_place(match, player);
     find_home(match, player);
     if (tbx_same(entity->body.at, first_place)) tbx_teleport(match, entity, entity->home);
@@ -107,7 +111,10 @@ tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner) {
     find_home(match, player);
     tbx_world_revive(&match->world, entity);
     tbx_vec first_place = entity->body.at;
+    size_t join = match->events.list.count;
     announce(match, TBX_ON_JOIN, entity);
+    // The `join` rule may have hidden the player.
+    tbx_note_subjects(match, &match->events.list.items[join], tbx_player_entity(match, player), NULL);
     finish_joining(match, player, first_place);
     return player;
 }
@@ -129,6 +136,8 @@ void tbx_match_leave(tbx_match *match, tbx_player *player) {
 
 void tbx_player_free(tbx_player *player) {
     free(player->options.items);
+    free(player->private_values.items);
+    free(player->joined_visible_to);
     free(player->saved.items);
     free(player);
 }

@@ -19,11 +19,35 @@ void tbx_match_request(tbx_match *match, tbx_state state) {
     if (state == TBX_GAME_OVER) tbx_name_winner_by_score(match);
 }
 
+static bool can_end_round(const tbx_match *match) {
+    return is_in_round(match->entering) && !(match->has_request && match->request == TBX_GAME_OVER);
+}
+
 void tbx_match_end_round(tbx_match *match, tbx_outcome outcome, int64_t winner) {
-    if (!is_in_round(match->entering) || (match->has_request && match->request == TBX_GAME_OVER)) return;
+    if (!can_end_round(match)) return;
     tbx_match_request(match, TBX_GAME_OVER);
     match->round.outcome = outcome;
     match->round.winner = winner;
+}
+
+void tbx_match_end_round_for(tbx_match *match, const tbx_audience *winners) {
+    if (!can_end_round(match)) return;
+    uint32_t ids[TBX_MAX_PLAYERS], count = 0;
+    TBX_EACH (tbx_player *, player, &match->players)
+        if (tbx_audience_has(winners, (*player)->entity.id, tbx_player_entity(match, *player)->team))
+            ids[count++] = (*player)->entity.id;
+    if (count < 2) {
+        tbx_match_end_round(match, count ? TBX_OUTCOME_PLAYER : TBX_OUTCOME_NONE, count ? ids[0] : 0);
+        return;
+    }
+    free(match->winners);
+    match->winners = tbx_audience_new(0, ids, count);
+    tbx_match_end_round(match, TBX_OUTCOME_PLAYERS, count);
+}
+
+bool tbx_has_won(const tbx_match *match, const tbx_round_state *round, const tbx_entity *player) {
+    return round->outcome == TBX_OUTCOME_PLAYERS ? tbx_audience_has(match->winners, player->id, 0)
+                                                 : tbx_round_names_winner(round, player->id, player->team);
 }
 
 // The ticks that a state lasts, or TBX_NONE.

@@ -1,5 +1,5 @@
 // Formats numbers, match states and the server's reasons as text for the page.
-/** @import { Data, Entity, MatchState } from "./sdk/index.js" */
+/** @import { Data, MatchState } from "./sdk/index.js" */
 
 /** @type {Record<MatchState, string>} */
 export const STATE_NAMES = {
@@ -52,14 +52,22 @@ export function displayName(identifier) {
   return identifier.replaceAll("_", " ");
 }
 
-/** @param {Entity} entity */
+/** @param {{ id: number, name: string, isPlayer: boolean, kind?: string }} entity or a member of the roster */
 export function nameOf(entity) {
-  return entity.isPlayer ? entity.name || `Player ${entity.id}` : displayName(entity.kind);
+  return entity.isPlayer ? entity.name || `Player ${entity.id}` : displayName(entity.kind ?? "");
 }
 
-/** @param {Data} value */
+/**
+ * @param {Data} value
+ * @returns {string}
+ */
 export function valueText(value) {
   if (typeof value === "number") return String(Math.round(value * 100) / 100);
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return typeof value === "string" ? value : JSON.stringify(value);
+  if (typeof value === "string") return value;
+  if (value === null || value instanceof Uint8Array) return "–";
+  const items = Array.isArray(value)
+    ? value.map(valueText)
+    : Object.entries(value).map(([key, item]) => `${key} ${valueText(item)}`);
+  return items.join(", ") || "–";
 }

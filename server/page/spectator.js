@@ -46,7 +46,7 @@ export class Spectator {
     }
     const followed = this.#roster.find(this.#followed);
     setText(byId("followed"), followed ? nameOf(followed) : "the match");
-    return followed;
+    return followed?.lastSeen;
   }
 
   /** @param {number} id */

@@ -34,13 +34,22 @@ static void add_entries(filling *next, tbx_replay_snapshots *snapshots, const tb
         add_entry(next, replica, TBX_MATCH_HANDLE, TBX_BIT(TBX_GROUP_VALUES));
     TBX_RESIZE(&snapshots->shown, replica->entities.count);
     for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
-        bool seen = replica->entities.items[handle].seen, was_shown = snapshots->shown.items[handle];
+        bool seen = replica->entities.items[handle].is_public, was_shown = snapshots->shown.items[handle];
         if (seen == was_shown && replica->changed_at.items[handle] <= base) continue;
         uint32_t mask =
             seen ? tbx_replica_changes(replica, handle, was_shown ? base : TBX_NO_TICK, TBX_SENT_AS_OTHER)
                  : 0;
         if (mask || seen != was_shown) add_entry(next, replica, handle, mask);
         snapshots->shown.items[handle] = seen;
+    }
+}
+
+static void add_roster(filling *next, const tbx_roster *roster, int64_t base) {
+    TBX_EACH (const tbx_roster_place, place, &roster->places) {
+        if (place->changed_at <= base) continue;
+        if (next->entries.size > ITEM_BYTES - TBX_MAX_PACKET) write_snapshot(next);
+        tbx_write_roster_entry(&next->entries, &place->row);
+        next->snapshot.entry_items += tbx_entry_items(TBX_ROSTER_MASK);
     }
 }
 
@@ -59,6 +68,7 @@ static void write_since(tbx_replay_snapshots *snapshots, int64_t base, const tbx
     filling next = {output, {.tick = replica->tick, .round = *round}, TBX_WRITER(entries)};
     next.snapshot.has_round = base == TBX_NO_TICK || memcmp(&snapshots->round, round, sizeof *round) != 0;
     add_entries(&next, snapshots, replica, base);
+    add_roster(&next, &replica->roster, base);
     add_events(&next, events);
     write_snapshot(&next);
     snapshots->round = *round;

@@ -3,6 +3,7 @@
 #include "text/printable.h"
 #include "wire/control.h"
 
+#include "wire/match_entry.h"
 #include <string.h>
 
 enum { MAX_LISTED_PLAYERS = 8192 }; // a round with more players lists only the first ones
@@ -33,9 +34,27 @@ static void meet_player(tbx_summary *summary, const tbx_identity *identity) {
     players[place] = player;
 }
 
+// The roster also has the players that the replay does not show.
+static void take_roster_row(tbx_summary *summary, const tbx_roster_row *row) {
+    if (!row->id) return;
+    meet_player(summary,
+                &(tbx_identity){row->id, .role = row->flags & TBX_ROSTER_BOT ? TBX_ROLE_BOT : TBX_ROLE_PLAYER,
+                                tbx_span_of(row->name)});
+    tbx_summary_player *player = find_player(summary, row->id);
+    if (!player) return;
+    player->team = row->team;
+    player->score = row->score;
+    player->is_among_winners = row->flags & TBX_ROSTER_WON;
+}
+
 static bool take_entry(tbx_summary *summary, tbx_reader *entries) {
     size_t handle = (size_t)tbx_read_int(entries, 0, TBX_MAX_ENTITIES);
     uint32_t mask = (uint32_t)tbx_read_int(entries, 0, UINT32_MAX);
+    if (handle == TBX_MATCH_HANDLE) {
+        tbx_match_record match = tbx_read_match_groups(entries, mask);
+        take_roster_row(summary, &match.row);
+        return !entries->failed;
+    }
     tbx_record record = {0};
     tbx_read_groups(entries, mask, &record, 0);
     if (handle >= summary->player_of.count) TBX_RESIZE(&summary->player_of, handle + 1);
@@ -104,6 +123,15 @@ static const char *team_name(const tbx_summary *summary, int64_t team) {
     return team > 0 && team <= (int64_t)summary->teams.count ? summary->teams.items[team - 1] : NULL;
 }
 
+static json_t *winners_json(const tbx_summary *summary) {
+    json_t *list = json_array();
+    TBX_EACH (tbx_summary_player, player, &summary->players)
+        if (player->is_among_winners)
+            json_array_append_new(
+                list, json_pack("{sI ss}", "player", (json_int_t)player->id, "name", player->name));
+    return json_pack("{so}", "players", list);
+}
+
 static json_t *winner_json(const tbx_summary *summary) {
     const tbx_round_state *round = &summary->round;
     const tbx_summary_player *player = find_player(summary, round->winner);
@@ -112,6 +140,7 @@ static json_t *winner_json(const tbx_summary *summary) {
         return json_pack("{sI ss}", "player", (json_int_t)round->winner, "name", player ? player->name : "");
     case TBX_OUTCOME_TEAM: return json_pack("{ss?}", "team", team_name(summary, round->winner));
     case TBX_OUTCOME_EVERYONE: return json_pack("{sb}", "everyone", true);
+    case TBX_OUTCOME_PLAYERS: return winners_json(summary);
     default: return json_null();
     }
 }

@@ -10,6 +10,7 @@
 typedef struct {
     int64_t id, team, score;
     bool is_bot, left;
+    bool is_among_winners; // of a round that has several
     char name[TBX_MAX_NAME + 1];
 } tbx_summary_player;
 

@@ -6,12 +6,14 @@ enum { MAX_SENT_PACKETS = 2048, DROP_AT_ONCE = 8, FEW = 64 };
 
 void tbx_ack_state_reset(tbx_ack_state *acks) {
     acks->entities.count = acks->dirty.count = acks->packets.count = acks->sent_handles.count = 0;
-    acks->newest_acknowledged = TBX_NO_TICK;
+    acks->match_parts.count = 0;
+    acks->newest_acknowledged = acks->roster_base = TBX_NO_TICK;
     acks->first_sequence = acks->next_event = 0;
 }
 
 void tbx_ack_state_free(tbx_ack_state *acks) {
     free(acks->entities.items);
+    free(acks->match_parts.items);
     free(acks->dirty.items);
     free(acks->packets.items);
     free(acks->sent_handles.items);
@@ -76,7 +78,15 @@ static int by_handle(const void *handle, const void *entity) {
     return TBX_ORDER(*(const uint32_t *)handle, ((const tbx_entity_ack *)entity)->handle);
 }
 
+tbx_entity_ack *tbx_ack_state_match_parts(tbx_ack_state *acks, size_t count) {
+    while (acks->match_parts.count < count)
+        TBX_PUSH(&acks->match_parts, (tbx_entity_ack){TBX_PERSONAL_HANDLE + (uint32_t)acks->match_parts.count,
+                                                      TBX_WANTED, .base = TBX_NO_TICK, TBX_NO_TICK});
+    return acks->match_parts.items;
+}
+
 tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle) {
+    if (handle >= TBX_PERSONAL_HANDLE) return &acks->match_parts.items[handle - TBX_PERSONAL_HANDLE];
     const tbx_entity_acks *entity = &acks->entities;
     if (handle < entity->count && entity->items[handle].handle == handle) return &entity->items[handle];
     return bsearch(&handle, entity->items, entity->count, sizeof(tbx_entity_ack), by_handle);

@@ -34,7 +34,9 @@ typedef struct {
     int64_t first_sequence;             // of the first item in `packets`
     TBX_ARRAY(tbx_sent_packet) packets; // recent packets
     tbx_indices sent_handles;
-    int64_t sent, lost; // packets, until their reader resets these
+    tbx_entity_acks match_parts; // from TBX_PERSONAL_HANDLE up
+    int64_t roster_base;         // the client has every row as of this tick
+    int64_t sent, lost;          // packets, until their reader resets these
 } tbx_ack_state;
 
 // Starts again from a client that has nothing.
@@ -51,6 +53,7 @@ void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, 
 void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick);
 
 tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle); // or NULL
+tbx_entity_ack *tbx_ack_state_match_parts(tbx_ack_state *acks, size_t count);   // has at least so many
 
 // Note each entry of a packet, and then the packet, which gives its sequence number.
 void tbx_ack_state_note_entry(tbx_ack_state *acks, tbx_entity_ack *entity, int64_t tick);

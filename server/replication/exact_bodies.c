@@ -30,14 +30,14 @@ static size_t choose(const tbx_snapshot_sender *sender, const tbx_replica *repli
 }
 
 // The client lacks the course at the new precision, so the entity's next entry is a full one.
-static void set_exact(tbx_ack_state *acks, const tbx_game *game, uint32_t handle, bool exact, int64_t tick) {
+static void set_exact(tbx_ack_state *acks, const tbx_replica *replica, uint32_t handle, bool exact) {
     tbx_entity_ack *entity = tbx_ack_state_find(acks, handle);
     if (!entity || entity->is_exact == exact) return;
     entity->is_exact = exact;
     entity->was_exact = !exact;
-    entity->since = tick;
+    entity->since = replica->tick;
     entity->base = TBX_NO_TICK;
-    if (game->settings.view.w == 0) tbx_ack_state_mark_dirty(acks, handle, true, tick);
+    if (!replica->is_filtered) tbx_ack_state_mark_dirty(acks, handle, true, replica->tick);
 }
 
 void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
@@ -48,11 +48,11 @@ void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *rep
     TBX_EACH (uint32_t, handle, &sender->exact_bodies) {
         bool stays = false;
         for (size_t index = 0; index < count; index++) stays |= chosen[index] == *handle;
-        if (!stays) set_exact(&sender->acks, game, *handle, false, replica->tick);
+        if (!stays) set_exact(&sender->acks, replica, *handle, false);
     }
     sender->exact_bodies.count = 0;
     for (size_t index = 0; index < count; index++) {
-        set_exact(&sender->acks, game, chosen[index], true, replica->tick);
+        set_exact(&sender->acks, replica, chosen[index], true);
         TBX_PUSH(&sender->exact_bodies, chosen[index]);
     }
 }

@@ -1,30 +1,33 @@
 // What a client should be told of, and in which order.
 #include "replication/snapshot_sender.h"
 
-// A client's camera follows its predicted player, which is a little ahead of the server's.
-#define VIEW_MARGIN (96 * TBX_PX)
 enum { URGENCIES = 256 };
-
-tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre) {
-    tbx_vec half = tbx_xy(game->settings.view.w / 2 + VIEW_MARGIN, game->settings.view.h / 2 + VIEW_MARGIN);
-    return tbx_box_grown((tbx_box){centre, centre}, half);
-}
 
 static void mark(uint64_t *marks, uint32_t handle) {
     marks[handle / 64] |= UINT64_C(1) << handle % 64;
 }
 
+// No wall hides what the client's own controller spawned, since the client predicts it.
+static bool is_concealed(const tbx_viewer *viewer, uint32_t handle) {
+    const tbx_entity *entity = &viewer->world->entities.items[handle - 1];
+    tbx_subject subject = tbx_subject_of(entity);
+    subject.is_scenery |= viewer->spawner && entity->spawner == viewer->spawner;
+    return tbx_is_concealed(&viewer->viewpoint, &subject);
+}
+
 // Puts handles in order by marking them in a bit set, which is several times quicker than sorting a view's
 // worth.
-static void want_in_view(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
-                         const tbx_viewer *viewer, tbx_snapshot_scratch *scratch) {
+static void want_in_view(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer,
+                         tbx_snapshot_scratch *scratch) {
     tbx_indices *wanted = &scratch->wanted;
-    tbx_grid_query(&replica->grid, tbx_view_at(game, viewer->centre), wanted);
+    tbx_grid_query(&replica->grid, viewer->viewpoint.area, wanted);
 
     scratch->marks.count = 0;
     TBX_RESIZE(&scratch->marks, replica->entities.count / 64 + 1);
     uint64_t *marks = scratch->marks.items;
-    TBX_EACH (uint32_t, handle, wanted) mark(marks, *handle);
+    bool may_conceal = viewer->viewpoint.occluders || viewer->world->any_audience;
+    TBX_EACH (uint32_t, handle, wanted)
+        if (!may_conceal || !is_concealed(viewer, *handle)) mark(marks, *handle);
     mark(marks, TBX_MATCH_HANDLE);
     mark(marks, viewer->own);
     wanted->count = 0;
@@ -60,23 +63,27 @@ static bool is_predicted_body(const tbx_entity_ack *entity) {
     return entity->is_exact || (entity->was_exact && entity->base == TBX_NO_TICK);
 }
 
-// Urgency is an entity's waiting time multiplied by its importance, on a logarithmic scale. Every wait grows,
-// so no entity starves.
+// Urgency is an entry's waiting time multiplied by its importance, on a logarithmic scale. Every wait grows,
+// so nothing starves.
+static uint8_t urgency_after(int64_t waited, int doublings) {
+    // Four steps a doubling.
+    uint64_t weighed = (uint64_t)tbx_clamp(waited, 1, INT32_MAX) << (doublings + 2);
+    int steps = 0;
+    for (; weighed >= 8; weighed >>= 1) steps += 4;
+    return (uint8_t)(TBX_LEAST_NEEDED + steps + (int)weighed - 4);
+}
+
 static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *entity,
                           const tbx_viewer *viewer) {
     const tbx_replica_entity *replicated = &replica->entities.items[entity->handle];
-    tbx_box near =
-        tbx_box_grown((tbx_box){viewer->centre, viewer->centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
+    tbx_vec centre = viewer->viewpoint.centre;
+    tbx_box near = tbx_box_grown((tbx_box){centre, centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
     tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
     int doublings = (is_repeat(replica, entity) ? 0 : 3) +
                     (is_predicted_body(entity) || is_own_spawn(replica, entity, viewer) ? 8 : 0) +
                     (replicated->predicted || replicated->is_player ? 2 : 0) +
                     tbx_overlap(&near, &replicated->box) + tbx_overlap(&middling, &replicated->box);
-    // Four steps a doubling.
-    uint64_t weighed = (uint64_t)tbx_clamp(replica->tick - entity->sent_at, 1, INT32_MAX) << (doublings + 2);
-    int steps = 0;
-    for (; weighed >= 8; weighed >>= 1) steps += 4;
-    return (uint8_t)(TBX_LEAST_NEEDED + steps + (int)weighed - 4);
+    return urgency_after(replica->tick - entity->sent_at, doublings);
 }
 
 // Repeating an entry that is still in flight only guards against loss, and multiplies the bytes by the round
@@ -136,29 +143,57 @@ static void gather_dirty(tbx_ack_state *acks, const tbx_replica *replica, const 
     acks->dirty.count = kept;
 }
 
+// A part that is on its way is repeated only with spare bytes.
+static void gather_part(tbx_entity_ack *part, uint32_t mask, int64_t changed_at, const tbx_ack_state *acks,
+                        int64_t tick, tbx_snapshot_scratch *scratch) {
+    bool on_its_way = part->sent_at >= changed_at && part->sent_at > acks->newest_acknowledged;
+    uint8_t urgency = urgency_after(tick - part->sent_at, mask == TBX_PERSONAL_MASK ? 12 : 2);
+    TBX_PUSH(&scratch->updates, (tbx_update){part, mask, on_its_way ? TBX_LEAST_NEEDED - 1 : urgency});
+}
+
+static void gather_match_parts(tbx_ack_state *acks, const tbx_replica *replica, const tbx_viewer *viewer,
+                               tbx_snapshot_scratch *scratch) {
+    const tbx_replica_entity *own = &replica->entities.items[viewer->own];
+    const tbx_roster *roster = &replica->roster;
+    if (own->personal.count == 0 && roster->places.count == 0) return;
+    tbx_entity_ack *personal = tbx_ack_state_match_parts(acks, 1 + roster->places.count),
+                   *rows = personal + 1;
+    if (own->personal.count && own->personal_changed_at > personal->base)
+        gather_part(personal, TBX_PERSONAL_MASK, own->personal_changed_at, acks, replica->tick, scratch);
+    if (roster->changed_at <= acks->roster_base || roster->is_withheld) return;
+    size_t before = scratch->updates.count;
+    for (size_t place = 0; place < roster->places.count; place++) {
+        int64_t changed_at = roster->places.items[place].changed_at;
+        if (changed_at > rows[place].base)
+            gather_part(&rows[place], TBX_ROSTER_MASK, changed_at, acks, replica->tick, scratch);
+    }
+    if (scratch->updates.count == before) acks->roster_base = roster->changed_at;
+}
+
 void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own) {
     *own = (tbx_update){0};
     scratch->updates.count = 0;
-    bool has_view = game->settings.view.w > 0;
-    if (has_view)
-        want_in_view(sender, replica, game, viewer, scratch);
+    if (replica->is_filtered)
+        want_in_view(sender, replica, viewer, scratch);
     else
         want_all_seen(sender, replica, viewer);
     if (viewer->predicts_bodies || sender->exact_bodies.count > 0)
         tbx_choose_exact_bodies(sender, replica, game, viewer, scratch);
-    if (has_view) {
+    if (replica->is_filtered) {
         TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities)
             gather(entity, replica, viewer, scratch, own);
     } else {
         gather_dirty(&sender->acks, replica, viewer, scratch, own);
     }
+    gather_match_parts(&sender->acks, replica, viewer, scratch);
 }
 
-void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
-                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch) {
+void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer,
+                      tbx_snapshot_scratch *scratch) {
     TBX_EACH (tbx_update, update, &scratch->updates)
-        update->urgency = game->settings.view.w > 0 ? urgency_in_view(sender, replica, update->entity, viewer)
-                                                    : urgency_of(replica, update->entity, viewer);
+        if (update->entity->handle < TBX_PERSONAL_HANDLE)
+            update->urgency = replica->is_filtered ? urgency_in_view(sender, replica, update->entity, viewer)
+                                                   : urgency_of(replica, update->entity, viewer);
     if (scratch->updates.count > 1) rank(scratch);
 }

@@ -177,6 +177,18 @@ static void track(update *to, const tbx_match *match, const tbx_entity *entity) 
     replicated->box = tbx_entity_box(entity);
 }
 
+static void track_personal(update *to, const tbx_game *game, const tbx_player *player) {
+    tbx_bytes *held = &to->replicated->personal;
+    if (!player->private_values.count && !player->view.x && !held->count) return;
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_write_personal_entry(&writer, (tbx_span){player->private_values.items, player->private_values.count},
+                             tbx_view_size(game, player));
+    if (writer.size == held->count && memcmp(buffer, held->items, writer.size) == 0) return;
+    tbx_bytes_assign(held, buffer, writer.size);
+    to->replicated->personal_changed_at = to->tick;
+}
+
 static void update_match(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round,
                          bool first) {
     update to = {&replica->entities.items[TBX_MATCH_HANDLE], replica->tick};
@@ -202,7 +214,9 @@ static void list_bodies(tbx_replica *replica, const tbx_world *world) {
 }
 
 void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_round_state *round) {
-    bool first = replica->entities.count == 0, has_view = match->game->settings.view.w > 0;
+    bool first = replica->entities.count == 0;
+    replica->is_filtered =
+        match->game->settings.view.w > 0 || match->any_own_view || tbx_match_conceals(match);
     replica->previous_tick = first ? TBX_NO_TICK : replica->tick;
     replica->tick = match->tick - 1;
     replica->changed.count = replica->packed.count = 0;
@@ -211,20 +225,24 @@ void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_
     TBX_RESIZE(&replica->entries, replica->entities.count);
     update_match(replica, match, round, first);
 
-    if (has_view) tbx_grid_clear(&replica->grid);
+    if (replica->is_filtered) tbx_grid_clear(&replica->grid);
     for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
         const tbx_entity *entity = &match->world.entities.items[handle - 1];
         update to = {&replica->entities.items[handle], replica->tick};
         bool seen = tbx_is_present(entity) && tbx_is_seen(entity);
         bool came_or_went = seen != to.replicated->seen;
         to.replicated->seen = seen;
+        to.replicated->is_public = seen && !entity->visible_to;
+        if (entity->player) track_personal(&to, match->game, entity->player);
         if (seen || entity->player) track(&to, match, entity);
         if (to.changed) replica->changed_at.items[handle] = replica->tick;
         if (to.changed || came_or_went) TBX_PUSH(&replica->changed, handle);
-        if (seen && has_view) tbx_grid_add(&replica->grid, to.replicated->box, handle);
+        if (seen && replica->is_filtered) tbx_grid_add(&replica->grid, to.replicated->box, handle);
     }
-    if (has_view) tbx_grid_finish(&replica->grid);
+    if (replica->is_filtered) tbx_grid_finish(&replica->grid);
     if (match->world.scene.any_body) list_bodies(replica, &match->world);
+    if (match->game->settings.view.line_of_sight) tbx_occluders_update(&replica->occluders, &match->world);
+    tbx_roster_update(&replica->roster, match, round);
 }
 
 uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_t base, tbx_sent_as sent_as) {
@@ -246,12 +264,21 @@ uint32_t tbx_replica_changes(const tbx_replica *replica, uint32_t handle, int64_
     return mask & ~(TBX_BIT(TBX_GROUP_EXACT) | TBX_BIT(TBX_GROUP_BODY) | TBX_BIT(TBX_GROUP_INPUT) | state);
 }
 
+static tbx_writer make_room(tbx_bytes *packed) {
+    TBX_RESERVE(packed, packed->count + TBX_MAX_PACKET);
+    return (tbx_writer){packed->items + packed->count, TBX_MAX_PACKET};
+}
+
 tbx_span tbx_replica_entry(tbx_replica *replica, uint32_t handle, uint32_t mask) {
-    tbx_packed_entry *entry = &replica->entries.items[handle];
     tbx_bytes *packed = &replica->packed;
+    if (handle >= TBX_ROSTER_HANDLE) {
+        tbx_writer writer = make_room(packed);
+        tbx_write_roster_entry(&writer, &replica->roster.places.items[handle - TBX_ROSTER_HANDLE].row);
+        return tbx_written(&writer);
+    }
+    tbx_packed_entry *entry = &replica->entries.items[handle];
     if (entry->tick != replica->tick || entry->mask != mask || entry->size == 0) {
-        TBX_RESERVE(packed, packed->count + TBX_MAX_PACKET);
-        tbx_writer writer = {packed->items + packed->count, TBX_MAX_PACKET};
+        tbx_writer writer = make_room(packed);
         tbx_write_entry(&writer, handle, mask, &replica->entities.items[handle].record, replica->tick);
         assert(!writer.overflowed);
         *entry = (tbx_packed_entry){replica->tick, mask, (uint32_t)packed->count, (uint32_t)writer.size};
@@ -266,6 +293,7 @@ void tbx_replica_free(tbx_replica *replica) {
         free(replicated->fields.items);
         free(replicated->values.items);
         free(replicated->state.items);
+        free(replicated->personal.items);
     }
     free(replica->entities.items);
     free(replica->changed_at.items);
@@ -275,5 +303,7 @@ void tbx_replica_free(tbx_replica *replica) {
     free(replica->bodies.items);
     tbx_grid_free(&replica->grid);
     tbx_grid_free(&replica->body_grid);
+    tbx_occluders_free(&replica->occluders);
+    tbx_roster_free(&replica->roster);
     *replica = (tbx_replica){0};
 }

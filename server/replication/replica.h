@@ -4,19 +4,27 @@
 #define TBX_REPLICATION_REPLICA_H
 
 #include "match/match.h"
+#include "replication/line_of_sight.h"
+#include "replication/roster.h"
 
 enum { TBX_NO_TICK = -1 };
+
+// Entries of the wire's handle 0 that are acknowledged apart. The roster's places follow the first.
+enum { TBX_PERSONAL_HANDLE = TBX_MAX_ENTITIES + 1, TBX_ROSTER_HANDLE };
 
 typedef struct {
     uint32_t id, revision;
     bool seen;      // by others than its own player
     bool predicted; // every client gets it exactly
+    bool is_public; // a spectator may see it
     bool is_player, is_body;
     uint32_t spawner; // the id of the player whose client predicts it from its spawn on, or 0
     tbx_box box;
     int64_t changed_at[TBX_GROUP_COUNT];
     tbx_record record;
     tbx_bytes identity, fields, values, state; // what the record's spans point into
+    tbx_bytes personal; // of a player: the entry with its `private` values and its view, if it has had either
+    int64_t personal_changed_at;
 } tbx_replica_entity;
 
 // An entry, as it was last packed for some client.
@@ -30,8 +38,11 @@ typedef struct {
     TBX_ARRAY(tbx_replica_entity) entities; // by handle, which is an entity's slot plus one
     TBX_ARRAY(int64_t) changed_at; // each entity's latest change; separate, since every client scans it
     int64_t previous_tick;
-    tbx_indices changed;                 // since then: handles, rising, those that came or went included
-    tbx_grid grid;                       // of those that are seen, where the game has a view
+    tbx_indices changed; // since then: handles, rising, those that came or went included
+    bool is_filtered;    // clients may be told of different entities; once set, it stays
+    tbx_grid grid;       // of those that are seen, while it is filtered
+    tbx_occluders occluders;
+    tbx_roster roster;
     tbx_indices bodies;                  // handles of the bodies that only nearby clients predict
     tbx_grid body_grid;                  // of `bodies`
     TBX_ARRAY(tbx_packed_entry) entries; // by handle

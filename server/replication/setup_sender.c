@@ -42,8 +42,10 @@ void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *mat
     setup.ready = game->settings.players.ready;
     tbx_send_control(link, &setup);
     *setup_sender = (tbx_setup_sender){.boxes = {match->level->step_size}, .knows_shapes = simulation >= 2};
-    if (id == 0 || simulation < 2)
-        setup_sender->controllers = game->controllers.count; // it would not run them
+    if (id == 0 || simulation < 2) { // it would not run them
+        setup_sender->controllers = game->controllers.count;
+        setup_sender->next_module = game->modules.count;
+    }
     tbx_setup_sender_continue(setup_sender, match, link);
 }
 
@@ -65,18 +67,39 @@ static tbx_control write_kind(tbx_writer *writer, const tbx_game *game, const tb
     return message;
 }
 
-// Clients get a controller's name without the path to the game's folder.
-static tbx_control next_source(tbx_setup_sender *setup_sender, const tbx_game *game) {
-    const tbx_controller_file *file = &game->controllers.items[setup_sender->controllers];
-    const char *last_slash = strrchr(file->name, '/');
+// Returns the file's next piece, and counts the file in `sent` after its last.
+static tbx_span next_piece(tbx_setup_sender *setup_sender, const tbx_source_file *file, size_t *sent) {
     size_t left = file->source.count - setup_sender->source_bytes;
+    tbx_span piece = {file->source.items + setup_sender->source_bytes,
+                      left < SOURCE_BYTES_A_MESSAGE ? left : SOURCE_BYTES_A_MESSAGE};
+    *sent += piece.size == left;
+    setup_sender->source_bytes = piece.size == left ? 0 : setup_sender->source_bytes + piece.size;
+    return piece;
+}
+
+// Clients get a file's name without the path to the game's folder.
+static tbx_control next_controller(tbx_setup_sender *setup_sender, const tbx_game *game) {
+    const tbx_source_file *file = &game->controllers.items[setup_sender->controllers];
+    const char *last_slash = strrchr(file->name, '/');
     tbx_control message = {TBX_MSG_CONTROLLER, .controller = (int64_t)setup_sender->controllers + 1,
-                           .name = tbx_span_of(last_slash ? last_slash + 1 : file->name),
-                           .source = {file->source.items + setup_sender->source_bytes,
-                                      left < SOURCE_BYTES_A_MESSAGE ? left : SOURCE_BYTES_A_MESSAGE}};
-    bool is_last = message.source.size == left;
-    setup_sender->controllers += is_last;
-    setup_sender->source_bytes = is_last ? 0 : setup_sender->source_bytes + message.source.size;
+                           .name = tbx_span_of(last_slash ? last_slash + 1 : file->name)};
+    message.source = next_piece(setup_sender, file, &setup_sender->controllers);
+    return message;
+}
+
+static bool has_module_to_send(tbx_setup_sender *setup_sender, const tbx_source_files *modules) {
+    while (setup_sender->next_module < modules->count &&
+           !modules->items[setup_sender->next_module].is_for_clients)
+        setup_sender->next_module++;
+    return setup_sender->next_module < modules->count;
+}
+
+static tbx_control next_module(tbx_setup_sender *setup_sender, const tbx_game *game) {
+    const tbx_source_file *file = &game->modules.items[setup_sender->next_module];
+    setup_sender->modules += setup_sender->source_bytes == 0;
+    tbx_control message = {TBX_MSG_MODULE, .module = (int64_t)setup_sender->modules,
+                           .name = tbx_span_of(file->name + file->folder_bytes)};
+    message.source = next_piece(setup_sender, file, &setup_sender->next_module);
     return message;
 }
 
@@ -94,7 +117,9 @@ static void send_next(tbx_setup_sender *setup_sender, const tbx_match *match, tb
     } else if (setup_sender->kinds < game->kinds.count) {
         message = write_kind(&part, game, &game->kinds.items[setup_sender->kinds++]);
     } else if (setup_sender->controllers < game->controllers.count) {
-        message = next_source(setup_sender, game);
+        message = next_controller(setup_sender, game);
+    } else if (has_module_to_send(setup_sender, &game->modules)) {
+        message = next_module(setup_sender, game);
     } else if (setup_sender->boxes.wall < as_boxes) {
         message = write_boxes(&part, &setup_sender->boxes, walls, as_boxes);
     } else if (setup_sender->knows_shapes && setup_sender->polygons < walls->polygons.count) {

@@ -12,6 +12,7 @@ typedef struct {
     bool knows_shapes;
     bool done;
     size_t controllers, source_bytes; // the files that have been sent, and how much of the next
+    size_t next_module, modules;      // a place among the game's, and how many have been begun
 } tbx_setup_sender;
 
 // `id` is the id of the client's player, or 0. `simulation` is the client's simulation version.

@@ -31,14 +31,22 @@ void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch) {
 typedef struct {
     tbx_snapshot_sender *sender;
     tbx_replica *replica;
+    const tbx_viewer *viewer;
     tbx_update own;
     const tbx_update *next, *end, *spare_end; // optional updates follow `end`
     size_t spare_up_to;                       // the size of packet that it may fill
     size_t events_sent, events_waiting;
 } sending;
 
+static tbx_span entry_of(const sending *out, const tbx_update *update) {
+    if (update->entity->handle != TBX_PERSONAL_HANDLE)
+        return tbx_replica_entry(out->replica, update->entity->handle, update->mask);
+    const tbx_bytes *personal = &out->replica->entities.items[out->viewer->own].personal;
+    return (tbx_span){personal->items, personal->count};
+}
+
 static bool add_entry(sending *out, const tbx_update *update, tbx_writer *entries, tbx_snapshot *packet) {
-    tbx_span entry = tbx_replica_entry(out->replica, update->entity->handle, update->mask);
+    tbx_span entry = entry_of(out, update);
     if (entry.size > entries->capacity - entries->size) return false;
     tbx_write_packed(entries, entry.data, entry.size);
     packet->entry_items += tbx_entry_items(update->mask);
@@ -73,8 +81,7 @@ static bool has_room_for_next(const sending *out, size_t room) {
     if (out->events_sent < out->events_waiting &&
         tbx_event_queue_run(&out->sender->events, out->events_sent, 1).size > room)
         return false;
-    return out->next == out->end ||
-           tbx_replica_entry(out->replica, out->next->entity->handle, out->next->mask).size <= room;
+    return out->next == out->end || entry_of(out, out->next).size <= room;
 }
 
 // Events take up to half of what is left, while there are entries too. Returns the bytes added.
@@ -97,10 +104,10 @@ static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *pac
 // While unacknowledged, the round and the client's own player are in every packet, so that each packet
 // decodes by itself. If the player leaves no room for the next item, the player is sent alone and the rest
 // without it. Returns whether another packet could take more.
-static bool send_packet(sending *out, const tbx_viewer *viewer, int64_t allowance, tbx_link *link) {
+static bool send_packet(sending *out, int64_t allowance, tbx_link *link) {
     tbx_snapshot_sender *sender = out->sender;
     const tbx_replica *replica = out->replica;
-    tbx_snapshot packet = {.tick = replica->tick, .lead = viewer->lead};
+    tbx_snapshot packet = {.tick = replica->tick, .lead = out->viewer->lead};
     packet.has_round = replica->round_changed_at > sender->acks.newest_acknowledged;
     if (packet.has_round) packet.round = replica->round;
 
@@ -137,12 +144,11 @@ static size_t events_on_their_way(tbx_snapshot_sender *sender, size_t waiting, i
 }
 
 // If all updates fit, their order does not matter. Events may take the other half of the budget.
-static bool all_fit(const tbx_snapshot_sender *sender, tbx_replica *replica,
-                    const tbx_snapshot_scratch *scratch) {
-    int64_t room = tbx_min(sender->credit, TBX_MAX_PACKET - ROUND_BYTES - SMALL_ENTRY) / 2;
+static bool all_fit(const sending *out, const tbx_snapshot_scratch *scratch) {
+    int64_t room = tbx_min(out->sender->credit, TBX_MAX_PACKET - ROUND_BYTES - SMALL_ENTRY) / 2;
     for (size_t index = 0; room >= 0 && index < scratch->updates.count; index++) {
         const tbx_update *update = &scratch->updates.items[index];
-        room -= (int64_t)tbx_replica_entry(replica, update->entity->handle, update->mask).size;
+        room = update->urgency < TBX_LEAST_NEEDED ? -1 : room - (int64_t)entry_of(out, update).size;
     }
     return room >= 0;
 }
@@ -152,17 +158,15 @@ void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const 
     int64_t allowance = game->settings.bandwidth * tbx_snapshot_interval(game) / game->settings.tick_rate;
     sender->credit = tbx_min(sender->credit + allowance, tbx_max(allowance, TBX_MAX_PACKET));
 
-    sending out = {sender, replica, .events_waiting = tbx_event_queue_waiting(&sender->events)};
+    sending out = {sender, replica, viewer, .events_waiting = tbx_event_queue_waiting(&sender->events)};
     out.events_sent = events_on_their_way(sender, out.events_waiting, replica->tick);
     tbx_find_updates(sender, replica, game, viewer, scratch, &out.own);
-    if (game->settings.view.w > 0 || !all_fit(sender, replica, scratch))
-        tbx_rank_updates(sender, replica, game, viewer, scratch);
+    if (replica->is_filtered || !all_fit(&out, scratch)) tbx_rank_updates(sender, replica, viewer, scratch);
     TBX_RESERVE(&scratch->updates, 1);
     out.next = out.end = scratch->updates.items;
     out.spare_end = out.next + scratch->updates.count;
     while (out.end < out.spare_end && out.end->urgency >= TBX_LEAST_NEEDED) out.end++;
     out.spare_up_to = (size_t)(SPARE_UP_TO * tbx_snapshot_interval(game) / game->settings.tick_rate);
-    for (int packets = 1; send_packet(&out, viewer, allowance, link) && packets < MAX_PACKETS_A_SNAPSHOT;
-         packets++)
+    for (int packets = 1; send_packet(&out, allowance, link) && packets < MAX_PACKETS_A_SNAPSHOT; packets++)
         if (sender->credit <= 0 || (out.next == out.end && out.events_sent == out.events_waiting)) break;
 }

@@ -5,6 +5,7 @@
 #include "replication/ack_state.h"
 #include "replication/event_queue.h"
 #include "replication/link.h"
+#include "replication/viewpoint.h"
 
 typedef struct {
     tbx_ack_state acks;
@@ -34,8 +35,8 @@ typedef struct {
 } tbx_snapshot_scratch;
 
 typedef struct {
-    uint32_t own;           // the handle of its player, or TBX_MATCH_HANDLE for a spectator
-    tbx_vec centre;         // of its view
+    uint32_t own; // the handle of its player, or TBX_MATCH_HANDLE for a spectator
+    tbx_viewpoint viewpoint;
     int64_t lead;           // as in tbx_snapshot
     const tbx_world *world; // as the replica has it
     bool predicts_bodies;
@@ -50,9 +51,6 @@ void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch);
 void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const tbx_game *game,
                        const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_link *link);
 
-// The part of the world that a client is told of, in a game that has a view.
-tbx_box tbx_view_at(const tbx_game *game, tbx_vec centre);
-
 // Lists in `scratch` the updates that the client lacks. The update for its own player goes to `own`.
 void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
                       const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own);
@@ -62,7 +60,7 @@ void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *rep
                              const tbx_viewer *viewer, tbx_snapshot_scratch *scratch);
 
 // Puts the most urgent first.
-void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
-                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch);
+void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer,
+                      tbx_snapshot_scratch *scratch);
 
 #endif

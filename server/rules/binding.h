@@ -23,8 +23,9 @@ typedef struct {
     tbx_match_options options;
     int hooks[TBX_HOOK_COUNT], state_hooks[2][TBX_STATE_COUNT]; // registry references, or LUA_REFNIL
     int definition, handle, entities, timers;                   // registry references
+    int value_tables;                                           // likewise; see shared.c
     const void *entity_class;                                   // the metatable of an entity's handle
-    int rule_line; // the first line of the latest rule called, for errors that have no line
+    tbx_source_line rule_line; // the first line of the latest rule called, for errors that have no line
     lua_Integer timers_made;
     tbx_indices timer_owners; // by slot, the id of the entity that last had a timer
     size_t entities_deleted;  // when their timers were last stopped
@@ -115,9 +116,34 @@ void tbx_pack_saved(lua_State *lua, void *context); // a body for tbx_sandbox_ru
 
 // shared.c
 void tbx_open_shared(lua_State *lua);
-void tbx_pack_shared(lua_State *lua, int table, tbx_writer *writer);
 void tbx_push_shared(lua_State *lua, tbx_entity *entity);           // a NULL entity means the match
 void tbx_set_shared(lua_State *lua, tbx_entity *entity, int table); // likewise
+void tbx_push_private(lua_State *lua, tbx_entity *entity);
+void tbx_set_private(lua_State *lua, tbx_entity *entity, int table);
+void tbx_pack_value_tables(lua_State *lua, void *unused); // a body for tbx_sandbox_run
+// For an entity that is yet to be made. Packing pushes the `tables` that it then adopts.
+void tbx_pack_shared(lua_State *lua, int table, tbx_writer *writer);
+void tbx_adopt_shared(lua_State *lua, tbx_entity *entity, tbx_span packed, int tables);
+// These push and pop a player's `shared` and `private`, as one value.
+void tbx_push_player_values(lua_State *lua, tbx_entity *entity);
+void tbx_set_player_values(lua_State *lua, tbx_entity *entity);
+
+// fingerprint.c. Returns false for a value that is too large to be sent to a client.
+bool tbx_fingerprint(lua_State *lua, int index, uint64_t *fingerprint);
+
+// visibility.c
+enum { TBX_MAX_AUDIENCE = TBX_MAX_PLAYERS + TBX_MAX_TEAMS };
+typedef struct {
+    bool is_everyone;
+    uint32_t teams, count, ids[TBX_MAX_AUDIENCE];
+} tbx_listed_audience;
+void tbx_open_visibility(lua_State *lua);
+void tbx_check_audience(lua_State *lua, int index, const char *what, tbx_listed_audience *listed);
+void tbx_give_audience(tbx_match *match, tbx_entity *entity, tbx_listed_audience *listed);
+void tbx_push_visible_to(lua_State *lua, tbx_entity *entity);
+void tbx_set_visible_to(lua_State *lua, tbx_entity *entity, int value);
+void tbx_push_view(lua_State *lua, tbx_entity *entity);
+void tbx_set_view(lua_State *lua, tbx_entity *entity, int value);
 
 // placing.c. A rule sets x, y, w and h one at a time, so an entity is kept out of solids only once the rule
 // ends.

@@ -2,6 +2,7 @@
 #include "rules/calls.h"
 
 #include "motion/steer.h"
+#include <string.h>
 
 typedef struct {
     int hook;          // -1 for none
@@ -22,12 +23,23 @@ static const event_rule event_rules[TBX_EVENT_TYPE_COUNT] = {
     [TBX_ON_SPAWN] = {TBX_HOOK_spawn},
 };
 
+static uint32_t find_module(const tbx_game *game, const char *file, uint32_t likely) {
+    if (likely && strcmp(game->modules.items[likely - 1].name, file) == 0) return likely;
+    if (game->modules.count == 0 || strcmp(game->file, file) == 0) return 0;
+    uint32_t module = (uint32_t)game->modules.count;
+    while (module > 0 && strcmp(game->modules.items[module - 1].name, file) != 0) module--;
+    return module;
+}
+
 void tbx_set_error_location(lua_State *lua, int index) {
     if (!lua_isfunction(lua, index)) return;
     lua_Debug rule;
     lua_pushvalue(lua, index);
     lua_getinfo(lua, ">S", &rule);
-    if (rule.linedefined > 0) tbx_binding_of(lua)->rule_line = rule.linedefined;
+    tbx_source_line *place = &tbx_binding_of(lua)->rule_line;
+    if (rule.linedefined > 0)
+        *place = (tbx_source_line){find_module(tbx_match_of(lua)->game, rule.source + 1, place->module),
+                                   rule.linedefined};
 }
 
 void tbx_call_rule(lua_State *lua, int arguments, int results) {

@@ -124,31 +124,35 @@ void tbx_merge_kind_data(lua_State *lua, tbx_entity *entity, uint16_t kind) {
     lua_pop(lua, 1);
 }
 
-// Copies one user value of the handle on top of the stack over another. A table that was never created stays
-// absent.
-static void copy_user_value(lua_State *lua, int from, int to) {
+// Pushes the player's handle, and then the map of copies that its `data` and its values share, so that a
+// table which is in both stays one table.
+static int begin_copies(lua_State *lua, tbx_entity *entity) {
+    tbx_push_entity(lua, entity);
     lua_newtable(lua);
-    lua_getiuservalue(lua, -2, from);
-    copy_value(lua, lua_gettop(lua) - 1, 0);
-    lua_setiuservalue(lua, -3, to);
-    lua_pop(lua, 1);
+    return lua_gettop(lua);
+}
+
+// A table that was never created stays absent.
+static void push_user_value_copy(lua_State *lua, int copies, int user_value) {
+    lua_getiuservalue(lua, copies - 1, user_value);
+    copy_value(lua, copies, 0);
 }
 
 void tbx_remember_player(lua_State *lua, tbx_entity *entity) {
-    tbx_push_entity(lua, entity);
-    copy_user_value(lua, TBX_USER_DATA, TBX_USER_JOINED_DATA);
-    lua_pushlstring(lua, (const char *)entity->values.items, entity->values.count);
-    lua_setiuservalue(lua, -2, TBX_USER_JOINED_VALUES);
-    lua_pop(lua, 1);
+    int copies = begin_copies(lua, entity);
+    push_user_value_copy(lua, copies, TBX_USER_DATA);
+    lua_setiuservalue(lua, copies - 1, TBX_USER_JOINED_DATA);
+    tbx_push_player_values(lua, entity);
+    copy_value(lua, copies, 0);
+    lua_setiuservalue(lua, copies - 1, TBX_USER_JOINED_VALUES);
+    lua_pop(lua, 2);
 }
 
 void tbx_restore_player(lua_State *lua, tbx_entity *entity) {
-    size_t size;
-    tbx_push_entity(lua, entity);
-    copy_user_value(lua, TBX_USER_JOINED_DATA, TBX_USER_DATA);
-    lua_getiuservalue(lua, -1, TBX_USER_JOINED_VALUES);
-    const char *values = lua_tolstring(lua, -1, &size);
-    tbx_bytes_assign(&entity->values, values, size);
-    entity->revision++;
+    int copies = begin_copies(lua, entity);
+    push_user_value_copy(lua, copies, TBX_USER_JOINED_DATA);
+    lua_setiuservalue(lua, copies - 1, TBX_USER_DATA);
+    push_user_value_copy(lua, copies, TBX_USER_JOINED_VALUES);
+    tbx_set_player_values(lua, entity);
     lua_pop(lua, 2);
 }

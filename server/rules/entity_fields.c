@@ -207,6 +207,8 @@ const tbx_property tbx_entity_properties[] = {
     {"data", tbx_push_entity_data, tbx_set_entity_data}, {"shared", tbx_push_shared, tbx_set_shared},
     {"state", tbx_push_entity_state, tbx_set_entity_state},
     {"account", tbx_push_account, NULL}, {"saved", tbx_push_saved, tbx_set_saved},
+    {"private", tbx_push_private, tbx_set_private}, {"view", tbx_push_view, tbx_set_view},
+    {"visible_to", tbx_push_visible_to, tbx_set_visible_to},
     {NULL, NULL, NULL},
 };
 // clang-format on

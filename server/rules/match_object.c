@@ -19,6 +19,14 @@ static int request(lua_State *lua) {
     return 0;
 }
 
+static void finish_for_list(lua_State *lua) {
+    tbx_listed_audience listed;
+    tbx_check_audience(lua, 2, "the winners", &listed);
+    tbx_audience *winners = tbx_audience_new(listed.teams, listed.ids, listed.count);
+    tbx_match_end_round_for(tbx_match_of(lua), winners);
+    free(winners);
+}
+
 static int finish(lua_State *lua) {
     tbx_match *match = tbx_check_match(lua);
     tbx_sandbox_charge(lua, (int64_t)match->players.count / 4);
@@ -26,10 +34,13 @@ static int finish(lua_State *lua) {
         tbx_match_end_round(match, TBX_OUTCOME_TEAM, tbx_check_team(lua, 2));
     else if (lua_isuserdata(lua, 2))
         tbx_match_end_round(match, TBX_OUTCOME_PLAYER, tbx_check_player(lua, 2)->entity.id);
+    else if (lua_istable(lua, 2))
+        finish_for_list(lua);
     else if (lua_isnoneornil(lua, 2) || lua_isboolean(lua, 2))
         tbx_match_end_round(match, lua_toboolean(lua, 2) ? TBX_OUTCOME_EVERYONE : TBX_OUTCOME_NONE, 0);
     else
-        tbx_raise(lua, "expected a player, a team, true for everyone, or nothing for no winner");
+        tbx_raise(lua,
+                  "expected a player, a team, a list of those, true for everyone, or nothing for no winner");
     return 0;
 }
 
@@ -96,12 +107,15 @@ static const luaL_Reg methods[] = {
     {NULL, NULL},
 };
 
-static void push_players(lua_State *lua, const tbx_match *match) {
+static void push_players(lua_State *lua, const tbx_match *match, bool winners_only) {
+    lua_Integer count = 0;
     tbx_sandbox_charge(lua, 3 * (int64_t)match->players.count);
     lua_createtable(lua, (int)match->players.count, 0);
-    for (size_t index = 0; index < match->players.count; index++) {
-        tbx_push_entity(lua, tbx_player_entity(match, match->players.items[index]));
-        lua_rawseti(lua, -2, (lua_Integer)index + 1);
+    TBX_EACH (tbx_player *, player, &match->players) {
+        const tbx_entity *entity = tbx_player_entity(match, *player);
+        if (winners_only && !tbx_has_won(match, &match->round, entity)) continue;
+        tbx_push_entity(lua, entity);
+        lua_rawseti(lua, -2, ++count);
     }
 }
 
@@ -116,6 +130,8 @@ static void push_winner(lua_State *lua, const tbx_match *match) {
         lua_pushstring(lua, match->game->teams.items[round->winner - 1]);
     else if (round->outcome == TBX_OUTCOME_EVERYONE)
         lua_pushboolean(lua, true);
+    else if (round->outcome == TBX_OUTCOME_PLAYERS)
+        push_players(lua, match, true);
     else
         tbx_push_entity(lua, winner);
 }
@@ -166,9 +182,10 @@ static const tbx_level *check_level(lua_State *lua, int index) {
     ROW(y,          tbx_push_px(lua, match->level->bounds.min.y))                                     \
     ROW(width,      tbx_push_px(lua, match->level->bounds.max.x - match->level->bounds.min.x))        \
     ROW(height,     tbx_push_px(lua, match->level->bounds.max.y - match->level->bounds.min.y))        \
-    ROW(players,    push_players(lua, match))                                                         \
+    ROW(players,    push_players(lua, match, false))                                                  \
     ROW(teams,      push_teams(lua, match->game))                                                     \
     ROW(winner,     push_winner(lua, match))                                                          \
+    ROW(winners,    push_players(lua, match, true))                                                   \
     ROW(data,       lua_getiuservalue(lua, 1, 1))                                                     \
     ROW(shared,     tbx_push_shared(lua, NULL))
 // clang-format on

@@ -12,9 +12,13 @@ static tbx_binding *binding_of(tbx_rules *rules) {
 // Adds a location to an error that has none. A budget can run out, or a rule's result be refused, while no
 // Lua is running.
 static void ensure_location(const tbx_binding *binding, tbx_error *error) {
-    const char *file = binding->match->game->file;
-    int line = binding->rule_line;
-    if (strncmp(error->text, file, strlen(file)) == 0) return;
+    const tbx_game *game = binding->match->game;
+    uint32_t module = binding->rule_line.module;
+    const char *file = module ? game->modules.items[module - 1].name : game->file;
+    int line = binding->rule_line.line;
+    if (strncmp(error->text, file, strlen(file)) == 0 ||
+        tbx_report_has_location(binding->sandbox, error->text))
+        return;
     tbx_error_set(error, "%s:%d: %s\nstack traceback:\n\t%s:%d: on behalf of the function from line %d", file,
                   line, error->text, file, line, line);
 }
@@ -84,6 +88,14 @@ static void pack_all_saved(tbx_rules *rules) {
         if ((*player)->uses_saved) pack_saved(rules, *player);
 }
 
+// A tick that begins a state may have set up a whole round.
+static void pack_value_tables(tbx_rules *rules) {
+    const tbx_match *match = binding_of(rules)->match;
+    tbx_sandbox_allow(binding_of(rules)->sandbox,
+                      match->round.since >= match->tick ? TBX_START_INSTRUCTIONS : TBX_TICK_INSTRUCTIONS);
+    run(rules, tbx_pack_value_tables, NULL);
+}
+
 static void free_rules(tbx_rules *rules) {
     tbx_sandbox_free(binding_of(rules)->sandbox);
     free(binding_of(rules)->timer_owners.items);
@@ -124,7 +136,10 @@ static void load_rules(lua_State *lua, void *context) {
     tbx_open_entities(lua);
     tbx_open_shared(lua);
     tbx_open_state(lua);
+    tbx_open_visibility(lua);
     tbx_open_timers(lua);
+    lua_pushglobaltable(lua);
+    tbx_sandbox_open_modules(lua, -1, &game->modules);
     lua_getglobal(lua, "math");
     lua_getfield(lua, -1, "randomseed");
     int reseed = lua_gettop(lua);
@@ -147,9 +162,10 @@ static void attach_rules(tbx_match *match, const tbx_match_options *options) {
     tbx_binding *binding = tbx_alloc(1, sizeof *binding);
     binding->rules = (tbx_rules){renew_budget, read_events, change_state, start_round,    tick,
                                  message,      steer_bot,   pack_saved,   pack_all_saved, free_rules};
+    binding->rules.pack_value_tables = pack_value_tables;
     binding->script = (tbx_script){tbx_game_vocabulary(match->game), &match->world.scene};
     binding->match = match;
-    binding->rule_line = 1;
+    binding->rule_line.line = 1;
     binding->options = *options;
     binding->sandbox =
         tbx_sandbox_new(&(tbx_sandbox_options){TBX_RULES_MEMORY, 0, print_line, &binding->script});

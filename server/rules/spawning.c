@@ -16,7 +16,7 @@ static void take_data(lua_State *lua, tbx_entity *entity, int given) {
 }
 
 int tbx_lua_spawn(lua_State *lua) {
-    static const char *const own_keys[] = {"owner", "team", "name", "data", "shared"};
+    static const char *const own_keys[] = {"owner", "team", "name", "data", "shared", "visible_to"};
     tbx_match *match = tbx_check_match(lua);
     tbx_new_actor spawned = {tbx_check_spawned_kind(lua)};
     spawned.fields = match->game->kinds.items[spawned.kind].fields;
@@ -33,13 +33,18 @@ int tbx_lua_spawn(lua_State *lua) {
     uint8_t buffer[TBX_MAX_ENTITY_DATA];
     tbx_writer shared = TBX_WRITER(buffer);
     if (tbx_push_field(lua, TABLE, "shared")) tbx_pack_shared(lua, lua_gettop(lua), &shared);
+    int shared_tables = lua_gettop(lua);
+    tbx_listed_audience audience;
+    tbx_push_field(lua, TABLE, "visible_to");
+    tbx_check_audience(lua, lua_gettop(lua), "visible_to", &audience);
     tbx_sandbox_charge(lua, 50);
 
     size_t work = match->world.scene.work;
     tbx_entity *entity = tbx_spawn_new(match, &spawned, owner_ref, team);
     if (!entity) tbx_raise(lua, "past the limit of %d entities", TBX_MAX_ENTITIES);
     entity->name = name ? tbx_clone_text(name) : NULL;
-    if (shared.size) tbx_bytes_assign(&entity->values, buffer, shared.size);
+    tbx_give_audience(match, entity, &audience);
+    tbx_adopt_shared(lua, entity, (tbx_span){buffer, shared.size}, shared_tables);
     tbx_charge_world(lua, work);
     if (tbx_push_field(lua, TABLE, "data")) take_data(lua, entity, lua_gettop(lua));
     tbx_push_entity(lua, entity);

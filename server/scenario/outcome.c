@@ -112,6 +112,9 @@ static json_t *describe_entity(const tbx_game *game, const tbx_entity *entity) {
     set_id(item, "owner", entity->owner.id);
     set_id(item, "tiled_id", tbx_tiled_id(entity));
     set_packed(item, "shared", (tbx_span){entity->values.items, entity->values.count});
+    if (entity->player)
+        set_packed(item, "private",
+                   (tbx_span){entity->player->private_values.items, entity->player->private_values.count});
     return item;
 }
 
@@ -136,26 +139,31 @@ static void append_entities(tbx_bytes *json, const tbx_match *match) {
     free(present.items);
 }
 
-static json_t *describe_winner(const tbx_match *match) {
+static json_t *list_winners(const tbx_match *match) {
+    json_t *names = json_array();
+    TBX_EACH (tbx_player *, player, &match->players) {
+        const tbx_entity *entity = tbx_player_entity(match, *player);
+        if (tbx_has_won(match, &match->round, entity))
+            json_array_append_new(names, json_string(entity->name));
+    }
+    return names;
+}
+
+static json_t *describe_winner(const tbx_match *match, const json_t *winners) {
     const tbx_round_state *round = &match->round;
     if (round->outcome == TBX_OUTCOME_TEAM) return json_string(match->game->teams.items[round->winner - 1]);
     if (round->outcome == TBX_OUTCOME_EVERYONE) return json_true();
-    TBX_EACH (tbx_player *, player, &match->players) {
-        const tbx_entity *entity = tbx_player_entity(match, *player);
-        if (round->outcome == TBX_OUTCOME_PLAYER && entity->id == round->winner && entity->name)
-            return json_string(entity->name);
-    }
-    return json_null();
+    return round->outcome == TBX_OUTCOME_PLAYER ? json_incref(json_array_get(winners, 0)) : NULL;
 }
 
 static json_t *describe_round(const tbx_match *match) {
     const tbx_texts *teams = &match->game->teams;
-    json_t *scores = json_object();
+    json_t *scores = json_object(), *winners = list_winners(match);
     for (size_t team = 0; team < teams->count; team++)
         json_object_set_new(scores, teams->items[team], json_integer(match->round.team_scores[team]));
-    json_t *round =
-        json_pack("{sI ss so sI so}", "round", (json_int_t)match->round.number, "level", match->level->name,
-                  "winner", describe_winner(match), "score", (json_int_t)match->round.score, "teams", scores);
+    json_t *round = json_pack("{sI ss so? so sI so}", "round", (json_int_t)match->round.number, "level",
+                              match->level->name, "winner", describe_winner(match, winners), "winners",
+                              winners, "score", (json_int_t)match->round.score, "teams", scores);
     set_packed(round, "shared", (tbx_span){match->values.items, match->values.count});
     return round;
 }

@@ -16,10 +16,10 @@ tbx_room_info tbx_room_describe(const tbx_room *room) {
                            room->server->ticks};
 }
 
-static tbx_player_info describe_player(const tbx_match *match, const tbx_player *player,
+static tbx_room_player describe_player(const tbx_match *match, const tbx_player *player,
                                        const char *account) {
     const tbx_entity *entity = tbx_player_entity(match, player);
-    return (tbx_player_info){.id = entity->id,
+    return (tbx_room_player){.id = entity->id,
                              .score = entity->score,
                              .name = entity->name,
                              .account = *account ? account : NULL,
@@ -28,8 +28,8 @@ static tbx_player_info describe_player(const tbx_match *match, const tbx_player 
                              .is_bot = player->is_bot};
 }
 
-tbx_player_infos tbx_room_list_players(const tbx_room *room) {
-    tbx_player_infos players = {0};
+tbx_room_players tbx_room_list_players(const tbx_room *room) {
+    tbx_room_players players = {0};
     TBX_EACH (tbx_seat *, seat, &room->seats)
         if ((*seat)->player)
             TBX_PUSH(&players, describe_player(room->match, (*seat)->player, (*seat)->account));

@@ -21,9 +21,9 @@ typedef struct {
     const char *name;
     const char *account, *team; // NULL for none
     bool is_away, is_bot;
-} tbx_player_info;
+} tbx_room_player;
 
-typedef TBX_ARRAY(tbx_player_info) tbx_player_infos;
+typedef TBX_ARRAY(tbx_room_player) tbx_room_players;
 
 // Returns NULL if this worker runs no match with that code.
 tbx_room *tbx_find_room(const tbx_server *server, const char *code);
@@ -34,7 +34,7 @@ tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_match_entry *entry
 tbx_room_info tbx_room_describe(const tbx_room *room);
 
 // Lists people in the order that they joined, and then bots. The caller frees the items.
-tbx_player_infos tbx_room_list_players(const tbx_room *room);
+tbx_room_players tbx_room_list_players(const tbx_room *room);
 
 // Takes effect at the next tick. Returns false if no round is running.
 bool tbx_room_pause(tbx_room *room, bool paused);

@@ -6,40 +6,78 @@ static bool has_position(const tbx_event *event) {
     return event->entity.id && event->type != TBX_ON_JOIN && event->type != TBX_ON_LEAVE;
 }
 
+// Its entity and then its other, or NULL if nothing can conceal either.
+static const tbx_subject *subjects_of(const tbx_events *events, const tbx_event *event) {
+    return event->subjects ? &events->subjects.items[event->subjects - 1] : NULL;
+}
+
 static bool is_public(const tbx_event *event) {
     return event->type < TBX_ON_CONTACT && !event->audience && (!has_position(event) || event->entity_seen);
 }
 
-static bool may_see(const tbx_seat *seat, const tbx_event *event) {
-    const tbx_game *game = seat->room->match->game;
+typedef enum { TELL_NOTHING, TELL_WITHOUT_OTHER, TELL_ALL } telling;
+
+static telling what_to_tell(const tbx_seat *seat, const tbx_event *event) {
+    const tbx_match *match = seat->room->match;
     uint32_t id = seat->player ? seat->player->entity.id : 0;
-    if (event->audience) return event->audience == id;
-    if (!event->entity.id || event->entity.id == id) return true;
-    if (!is_public(event)) return false;
+    if (event->audience) return event->audience == id ? TELL_ALL : TELL_NOTHING;
+    if (!event->entity.id) return TELL_ALL;
+    bool is_own = event->entity.id == id;
+    if (!is_own && !is_public(event)) return TELL_NOTHING;
+
+    const tbx_subject *subjects = subjects_of(&match->events, event);
+    if (!subjects && !tbx_view_size(match->game, seat->player).x) return TELL_ALL;
+    tbx_viewpoint viewpoint = tbx_seat_viewpoint(seat);
     // Joins are filtered by view too: sending a thousand joins to a thousand players would swamp them as the
     // match fills.
-    if (!game->settings.view.w || (id && event->other.id == id)) return true;
-    tbx_box view = tbx_view_at(game, tbx_seat_centre(seat));
-    return tbx_overlap(&view, &(tbx_box){event->at, event->at});
+    if (!is_own && !(id && event->other.id == id) &&
+        !tbx_overlap(&viewpoint.area, &(tbx_box){event->at, event->at}))
+        return TELL_NOTHING;
+    if (!subjects) return TELL_ALL;
+    if (!has_position(event)) viewpoint.occluders = NULL;
+    if (tbx_is_concealed(&viewpoint, &subjects[0])) return TELL_NOTHING;
+    return event->other.id && tbx_is_concealed(&viewpoint, &subjects[1]) ? TELL_WITHOUT_OTHER : TELL_ALL;
 }
 
-static void write_event(tbx_writer *writer, const tbx_events *events, const tbx_event *event) {
+// A replay shows all that has no `visible_to`, wherever it is.
+static telling what_to_record(const tbx_events *events, const tbx_event *event) {
+    const tbx_subject *subjects = subjects_of(events, event);
+    if (!is_public(event) || (subjects && subjects[0].audience)) return TELL_NOTHING;
+    return subjects && subjects[1].audience ? TELL_WITHOUT_OTHER : TELL_ALL;
+}
+
+static tbx_span write_event(tbx_writer *writer, const tbx_events *events, const tbx_event *event,
+                            telling told) {
     tbx_vec at = has_position(event) ? event->at : tbx_xy(0, 0);
-    int64_t other = event->type == TBX_ON_STATE ? event->from : event->other_seen ? event->other.id : 0;
+    int64_t other = event->type == TBX_ON_STATE             ? event->from
+                    : event->other_seen && told == TELL_ALL ? event->other.id
+                                                            : 0;
     tbx_write_event(writer, &(tbx_wire_event){event->tick, event->type, event->entity.id, other, event->value,
                                               tbx_divide(at.x, TBX_PX), tbx_divide(at.y, TBX_PX),
                                               tbx_event_name(events, event), tbx_event_data(events, event)});
+    return tbx_written(writer);
 }
 
 static void record_events(tbx_room *room) {
     const tbx_events *events = &room->match->events;
     for (; room->events_recorded < events->list.count; room->events_recorded++) {
         const tbx_event *event = &events->list.items[room->events_recorded];
-        if (!is_public(event)) continue;
         uint8_t buffer[TBX_MAX_PACKET];
-        tbx_writer writer = TBX_WRITER(buffer);
-        write_event(&writer, events, event);
-        tbx_recording_event(room->recording, tbx_written(&writer));
+        telling told = what_to_record(events, event);
+        if (told) tbx_recording_event(room->recording, write_event(&TBX_WRITER(buffer), events, event, told));
+    }
+}
+
+static void queue_event(tbx_room *room, const tbx_event *event) {
+    uint8_t buffers[TELL_ALL + 1][TBX_MAX_PACKET];
+    tbx_span packed[TELL_ALL + 1] = {0};
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        telling told = what_to_tell(*seat, event);
+        if (!told) continue;
+        if (!packed[told].size)
+            packed[told] = write_event(&TBX_WRITER(buffers[told]), &room->match->events, event, told);
+        tbx_event_queue_add(&(*seat)->snapshots.events, packed[told],
+                            (size_t)room->server->limits->queued_bytes);
     }
 }
 
@@ -48,16 +86,10 @@ void tbx_room_fan_out_events(tbx_room *room) {
     if (room->recording) record_events(room);
     events->read_by_rules = events->list.count; // so that delaying events cannot change the match
     if (tbx_pending_result_is_held(&room->pending)) return;
-    TBX_EACH (tbx_event, event, &events->list) {
-        if (event->type >= TBX_ON_CONTACT) continue;
-        uint8_t buffer[TBX_MAX_PACKET];
-        tbx_writer writer = TBX_WRITER(buffer);
-        write_event(&writer, events, event);
-        TBX_EACH (tbx_seat *, seat, &room->seats)
-            if (may_see(*seat, event))
-                tbx_event_queue_add(&(*seat)->snapshots.events, tbx_written(&writer),
-                                    (size_t)room->server->limits->queued_bytes);
-    }
+    if (events->subjects.count > 0 && room->match->game->settings.view.line_of_sight)
+        tbx_occluders_update(&room->replica.occluders, &room->match->world);
+    TBX_EACH (tbx_event, event, &events->list)
+        if (event->type < TBX_ON_CONTACT) queue_event(room, event);
     tbx_events_clear(events);
     room->events_recorded = 0;
 }

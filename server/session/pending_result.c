@@ -22,12 +22,10 @@ static void assign_round_id(tbx_room *room) {
 }
 
 static tbx_player_result result_of_player(const tbx_room *room, const tbx_player *player) {
-    const tbx_round_state *round = &room->match->round;
     const tbx_entity *entity = tbx_player_entity(room->match, player);
-    tbx_player_result row = {.score = entity->score, .is_bot = player->is_bot};
-    row.won = round->outcome == TBX_OUTCOME_EVERYONE ||
-              (round->outcome == TBX_OUTCOME_PLAYER && round->winner == entity->id) ||
-              (round->outcome == TBX_OUTCOME_TEAM && round->winner == entity->team);
+    tbx_player_result row = {.score = entity->score,
+                             .is_bot = player->is_bot,
+                             .won = tbx_has_won(room->match, &room->match->round, entity)};
     COPY_TEXT(row.name, entity->name);
     if (entity->team) COPY_TEXT(row.team, room->match->game->teams.items[entity->team - 1]);
     TBX_EACH (tbx_seat *, seat, &room->seats)

@@ -51,11 +51,13 @@ tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry) {
 static tbx_error public_reason(const tbx_room *room, const char *reason) {
     tbx_error shown;
     tbx_error_set(&shown, "%.*s", (int)strcspn(reason, "\n"), reason);
-    const char *file = room->version->game.file, *slash = strrchr(file, '/');
-    for (char *at; slash && (at = strstr(shown.text, file));) {
-        const char *name = at + (slash + 1 - file);
-        memmove(at, name, strlen(name) + 1);
-    }
+    const tbx_game *game = &room->version->game;
+    const char *slash = strrchr(game->file, '/');
+    size_t folder_bytes = slash ? (size_t)(slash + 1 - game->file) : 0;
+    TBX_EACH (char *, file, &game->files)
+        for (char *at;
+             slash && strncmp(*file, game->file, folder_bytes) == 0 && (at = strstr(shown.text, *file));)
+            memmove(at, at + folder_bytes, strlen(at + folder_bytes) + 1);
     return shown;
 }
 
@@ -161,8 +163,8 @@ static void send_snapshots(tbx_room *room) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
         tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
-                             tbx_seat_centre(seat), tbx_input_buffer_lead(&seat->inputs, room->replica.tick),
-                             &match->world};
+                             tbx_seat_viewpoint(seat),
+                             tbx_input_buffer_lead(&seat->inputs, room->replica.tick), &match->world};
         viewer.predicts_bodies =
             seat->player &&
             tbx_predicts_bodies(&match->world, tbx_player_entity(match, seat->player), seat->simulation);

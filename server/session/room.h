@@ -98,7 +98,7 @@ void tbx_seat_detach(tbx_seat *seat);
 void tbx_seat_send_setup(tbx_seat *seat);
 void tbx_seat_leave(tbx_seat *seat, const char *why);
 void tbx_seat_free(tbx_seat *seat);
-tbx_vec tbx_seat_centre(const tbx_seat *seat);
+tbx_viewpoint tbx_seat_viewpoint(const tbx_seat *seat);
 
 // event_fanout.c
 void tbx_room_fan_out_events(tbx_room *room);

@@ -97,14 +97,6 @@ void tbx_seat_free(tbx_seat *seat) {
     free(seat);
 }
 
-// The centre of the seat's view. A spectator with nobody to follow follows the first person in the
-// match.
-tbx_vec tbx_seat_centre(const tbx_seat *seat) {
-    const tbx_match *match = seat->room->match;
-    const tbx_entity *entity =
-        tbx_world_find(&match->world, seat->player ? seat->player->entity : seat->followed);
-    for (size_t index = 0; !entity && index < match->players.count; index++)
-        if (!match->players.items[index]->is_bot)
-            entity = tbx_player_entity(match, match->players.items[index]);
-    return tbx_box_centre(entity ? tbx_entity_box(entity) : match->level->bounds);
+tbx_viewpoint tbx_seat_viewpoint(const tbx_seat *seat) {
+    return tbx_viewpoint_of(seat->room->match, seat->player, seat->followed, &seat->room->replica.occluders);
 }

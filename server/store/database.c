@@ -35,7 +35,8 @@ static const char *const MIGRATIONS[] = {
 static const char *const OUTCOMES[] = {[TBX_OUTCOME_NONE] = "none",
                                        [TBX_OUTCOME_PLAYER] = "player",
                                        [TBX_OUTCOME_TEAM] = "team",
-                                       [TBX_OUTCOME_EVERYONE] = "everyone"};
+                                       [TBX_OUTCOME_EVERYONE] = "everyone",
+                                       [TBX_OUTCOME_PLAYERS] = "players"};
 
 bool tbx_database_fail(sqlite3 *database, tbx_error *error) {
     return TBX_FAIL(error, "%s", sqlite3_errmsg(database));

@@ -12,6 +12,7 @@ static void release(tbx_entity *entity) {
     free(entity->name);
     free(entity->state);
     free(entity->values.items);
+    free(entity->visible_to);
     *entity = (tbx_entity){0};
 }
 
@@ -62,6 +63,12 @@ void tbx_world_disturb(tbx_world *world, tbx_entity *entity) {
     world->scene.solids_stale |= fields->solid != TBX_SOLID_NO;
     entity->body.rest_ticks = 0;
     if (fields->solid || fields->mass) tbx_scene_disturb(&world->scene, tbx_entity_box(entity));
+}
+
+void tbx_world_set_audience(tbx_world *world, tbx_entity *entity, tbx_audience *audience) {
+    free(entity->visible_to);
+    entity->visible_to = audience;
+    world->any_audience |= audience != NULL;
 }
 
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life) {

@@ -4,6 +4,7 @@
 
 #include "game/game.h"
 #include "motion/scene_step.h"
+#include "world/audience.h"
 
 enum { TBX_MAX_WORK = 50 * 1000 * 1000 }; // boxes looked at in a tick, by movement and detection together
 
@@ -27,6 +28,7 @@ typedef struct {
     const tbx_object *origin; // NULL for players and what rules spawn
     char *name;               // or NULL
     tbx_bytes values;         // packed, for clients
+    tbx_audience *visible_to; // NULL for everyone
 } tbx_entity;
 
 typedef struct {
@@ -45,7 +47,7 @@ typedef struct {
     tbx_rule_moves rule_moves, earlier_rule_moves; // since the last step, and in the tick before
 
     // These let a tick skip its passes over the entities. A false positive only costs a pass.
-    bool any_removed, any_compensated;
+    bool any_removed, any_compensated, any_audience;
     int64_t first_respawn_at, first_expiry_at; // none is due sooner
 } tbx_world;
 
@@ -65,6 +67,8 @@ bool tbx_world_refit(tbx_world *world, tbx_entity *entity, tbx_box before);
 void tbx_world_disturb(tbx_world *world, tbx_entity *entity);
 
 void tbx_entity_set_angle(tbx_entity *entity, double angle);
+
+void tbx_world_set_audience(tbx_world *world, tbx_entity *entity, tbx_audience *audience); // which it takes
 
 void tbx_world_set_life(tbx_world *world, tbx_entity *entity, tbx_life life);
 

@@ -14,6 +14,7 @@ ONLY_IN_C = {"tbx_data_number", "tbx_data_text", "tbx_data_pack"}
 # The functions and options that index.d.ts has under another name, or (None) has no use for.
 RENAMED_FOR_THE_WEB = {
     "entity": "entities", "wall": "walls", "shape": "shapes", "team": "teams", "event": "events",
+    "player": "players",
     "button_name": "buttons", "listing": "listMatches", "list": "listMatches", "connect_sized": "connect",
     "address": "url", "free": None, "server_key": None, "plaintext": None, "tbx_data_next": None,
     "tbx_data_build": None}

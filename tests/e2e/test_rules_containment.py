@@ -23,7 +23,7 @@ HOOKS = "join leave spawn press contact bump pickup hit death tick message bot".
     ('a.team = "red"', 'unknown team "red"; the game has none'),
     ("a:remove()", "a player cannot be removed"),
     ('a:holding("jmup")', 'the nearest known one is "jump"'),
-    ("a.shared.bag = {}", "shared.bag: expected a number, a string"),
+    ("a.shared.bag = { print }", "shared.bag: a function cannot be sent to clients"),
     ('match:spawn("thing", { x = 0, y = 0 }).kind = "player"', "it cannot become a player"),
     ('match:spawn("con", { x = 0, y = 0 })', 'the nearest known one is "coin"'),
     ('match:spawn("coin")', "expected either x or cx"),

@@ -48,7 +48,8 @@ WORLD = words("protocol/controller/world_object.c", "names[]")
 
 FIELDS = {
     "Game": settings("") | SECTIONS | words("server/game/settings.c", "other_keys[]"),
-    "Size": settings("world") | settings("view"),
+    "Size": settings("world"),
+    "View": settings("view"),
     "Players": settings("players"),
     "Round": settings("round"),
     "Kind": KIND,
@@ -90,7 +91,7 @@ def annotated(name):
     fields = {}
     for parent in re.findall(r"tickbox\.(\w+)", parents):
         fields.update(annotated(parent))
-    return {**fields, **dict(re.findall(r"@field (\w+)\?? (.*)", body))}
+    return {**fields, **dict(re.findall(r"@field (?:public )?(\w+)\?? (.*)", body))}
 
 
 @pytest.mark.parametrize("name", FIELDS)

@@ -40,6 +40,7 @@ static tbx_span copy_of(peer *self, tbx_span message, int garbled) {
 static void send_down(tbx_link *link, tbx_channel channel, tbx_span message) {
     net_pipe *pipe = (net_pipe *)link;
     if (channel == TBX_CHANNEL_CONTROL) pipe->backlog += message.size;
+    if (pipe->peer->on_sent) pipe->peer->on_sent(pipe->peer, channel, message);
     if (pipe->severed) return;
     if (channel == TBX_CHANNEL_STREAM && message.size > pipe->peer->largest_packet)
         pipe->peer->largest_packet = message.size;

@@ -25,6 +25,8 @@ struct peer {
     void *context;
     int garbled_down, garbled_up; // how many messages in a thousand are corrupted
     size_t largest_packet;
+    void (*on_sent)(peer *self, tbx_channel channel,
+                    tbx_span message); // by the server, even if it is then lost
 };
 
 struct net {

@@ -96,7 +96,7 @@ const char *truth_difference(const peer *self) {
         tbx_box_grown(world->setup->bounds, tbx_xy(TBX_MAX_WORLD_PX * TBX_PX, TBX_MAX_WORLD_PX * TBX_PX));
     TBX_EACH (fact, known, &then->facts)
         if (game->settings.view.w && known->id == world->setup->you)
-            view = tbx_view_at(game, tbx_box_centre(known->box));
+            view = tbx_view_area(tbx_view_size(game, NULL), tbx_box_centre(known->box));
     tbx_box fringe = tbx_box_grown(view, tbx_xy(3 * TBX_PX, 3 * TBX_PX)); // the broad phase is that coarse
 
     static char text[100];

@@ -98,6 +98,7 @@ void tbx_client_free(tbx_client *client) {
     free(client->events.items);
     free(client->listings.items);
     free(client->view.entities.items);
+    free(client->view.players.items);
     free(client->view.states.items);
     tbx_riders_free(&client->view.riders);
     free(client);
@@ -111,7 +112,7 @@ tbx_status tbx_client_update(tbx_client *client) {
     client->now += elapsed;
     // Time that the game spent without updating does not count as silence from the server.
     if (!client->streaming && elapsed > 1) client->heard_at += elapsed - 1;
-    client->view.entities_fresh = false;
+    client->view.entities_fresh = client->view.players_fresh = false;
 
     tbx_connection_receive(client);
     tbx_connection_watch(client);

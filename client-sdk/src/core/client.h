@@ -21,10 +21,11 @@ typedef struct {
 
 // What the public getters return. It is computed on first use, so a client that draws nothing pays nothing.
 typedef struct {
-    bool entities_fresh;
+    bool entities_fresh, players_fresh;
     double drawn_at, drawn_input_clock_time; // when entities were last placed
     TBX_ARRAY(tbx_entity_info) entities;
     tbx_bytes states; // what the entities' `state`s point into
+    TBX_ARRAY(tbx_player_info) players;
     tbx_riders riders;
     tbx_team_info teams[TBX_MAX_TEAMS];
     tbx_match_info match;

@@ -22,7 +22,10 @@ void tbx_client_world_reset(tbx_client_world *world, const tbx_level_setup *setu
     free(world->entities.items);
     free(world->gone.items);
     free(world->values.items);
-    *world = (tbx_client_world){.setup = setup, .scene_changed = true};
+    free(world->private_values.items);
+    free(world->roster.items);
+    *world =
+        (tbx_client_world){.setup = setup, .view = setup ? setup->view : tbx_xy(0, 0), .scene_changed = true};
 }
 
 tbx_vec tbx_remote_entity_place(const tbx_client_world *world, const tbx_remote_entity *entity,
@@ -134,16 +137,24 @@ static bool set_state(tbx_remote_entity *entity, tbx_span packed) {
     return false;
 }
 
+static void apply_match_entry(tbx_client_world *world, tbx_reader *reader, uint32_t mask) {
+    tbx_match_record record = tbx_read_match_groups(reader, mask);
+    if (reader->failed) return;
+    if (mask & TBX_BIT(TBX_GROUP_VALUES)) set_values(&world->values, record.values);
+    if (mask & TBX_BIT(TBX_MATCH_GROUP_PRIVATE)) set_values(&world->private_values, record.private_values);
+    if (mask & TBX_BIT(TBX_MATCH_GROUP_VIEW)) world->view = record.view;
+    if (!(mask & TBX_ROSTER_MASK)) return;
+    if ((size_t)record.row.place >= world->roster.count)
+        TBX_RESIZE(&world->roster, (size_t)record.row.place + 1);
+    world->roster.items[record.row.place] = record.row;
+}
+
 static bool apply_entry(tbx_client_world *world, tbx_reader *reader, uint32_t handle, uint32_t mask) {
     bool whole = mask & TBX_BIT(TBX_GROUP_IDENTITY);
     tbx_remote_entity *entity = world->entities.items[handle];
     tbx_record record = entity && !whole ? entity->record : (tbx_record){0};
     tbx_read_groups(reader, mask, &record, world->tick);
     if (reader->failed) return false;
-    if (handle == TBX_MATCH_HANDLE) {
-        if (mask & TBX_BIT(TBX_GROUP_VALUES)) set_values(&world->values, record.values);
-        return true;
-    }
     if (whole) entity = identify(world, handle, record.identity);
     if (!entity) return false;
 
@@ -179,7 +190,9 @@ bool tbx_client_world_apply(tbx_client_world *world, const tbx_snapshot *snapsho
         uint32_t handle = (uint32_t)tbx_read_int(&reader, 0, TBX_MAX_ENTITIES),
                  mask = (uint32_t)tbx_read_int(&reader, 0, UINT32_MAX);
         if (handle >= world->entities.count) TBX_RESIZE(&world->entities, (size_t)handle + 1);
-        if (mask == 0)
+        if (handle == TBX_MATCH_HANDLE)
+            apply_match_entry(world, &reader, mask);
+        else if (mask == 0)
             remove_entity(world, handle);
         else if (!apply_entry(world, &reader, handle, mask))
             return false;

@@ -3,6 +3,7 @@
 #define TBX_CORE_CLIENT_WORLD_H
 
 #include "core/level_setup.h"
+#include "wire/match_entry.h"
 #include "wire/snapshot.h"
 
 typedef struct {
@@ -61,7 +62,10 @@ typedef struct {
     int64_t first_tick;
     int64_t tick, previous_tick; // of the two newest snapshots
     tbx_round_state round;
-    tbx_bytes values;                        // the match's shared values
+    tbx_bytes values; // the match's shared values
+    tbx_bytes private_values;
+    tbx_vec view;
+    TBX_ARRAY(tbx_roster_row) roster;        // by place
     TBX_ARRAY(tbx_remote_entity *) entities; // by handle
     TBX_ARRAY(tbx_remote_entity *) gone;     // removed, but still moving at the time being drawn
     uint32_t newest_id;

@@ -145,6 +145,7 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
     case TBX_MSG_WALLS:
     case TBX_MSG_SHAPES:
     case TBX_MSG_CONTROLLER:
+    case TBX_MSG_MODULE:
     case TBX_MSG_START:
         client->ack_pending = message.type == TBX_MSG_START;
         return client->next_setup && tbx_level_setup_add(client->next_setup, &message);

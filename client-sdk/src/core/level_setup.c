@@ -58,14 +58,10 @@ static bool add_kind(tbx_level_setup *setup, const tbx_control *part) {
 }
 
 // The files come in order, each in one or more pieces.
-static bool add_source(tbx_level_setup *setup, const tbx_control *part) {
-    tbx_controller_files *files = &setup->controllers;
-    if (part->controller == (int64_t)files->count + 1 && files->count < TBX_MAX_CONTROLLERS) {
-        char name[TBX_MAX_LABEL + 1];
-        tbx_span_copy(name, sizeof name, part->name);
-        TBX_PUSH(files, (tbx_controller_file){tbx_clone_text(name)});
-    }
-    if (files->count == 0 || part->controller != (int64_t)files->count) return false;
+static bool add_source(tbx_source_files *files, size_t most, int64_t number, const tbx_control *part) {
+    if (number == (int64_t)files->count + 1 && files->count < most)
+        TBX_PUSH(files, (tbx_source_file){text_of(part->name)});
+    if (files->count == 0 || number != (int64_t)files->count) return false;
     tbx_bytes *source = &files->items[files->count - 1].source;
     tbx_bytes_append(source, part->source.data, part->source.size);
     return source->count <= TBX_MAX_CONTROLLER_BYTES;
@@ -85,7 +81,10 @@ bool tbx_level_setup_add(tbx_level_setup *setup, const tbx_control *part) {
     if (part->type == TBX_MSG_PATH) return add_path(setup, part);
     if (part->type == TBX_MSG_WALLS) return tbx_read_walls(part->items, &setup->walls);
     if (part->type == TBX_MSG_SHAPES) return tbx_read_shapes(part, &setup->walls);
-    if (part->type == TBX_MSG_CONTROLLER) return add_source(setup, part);
+    if (part->type == TBX_MSG_CONTROLLER)
+        return add_source(&setup->controllers, TBX_MAX_CONTROLLERS, part->controller, part);
+    if (part->type == TBX_MSG_MODULE)
+        return add_source(&setup->modules, TBX_MAX_CONTROLLER_MODULES, part->module, part);
     TBX_EACH (tbx_setup_kind, kind, &setup->kinds) kind->fields.fully_sent = setup->has_controllers;
     tbx_solids_finish(&setup->walls);
     tbx_solids_build_occupancy(&setup->walls, setup->bounds);
@@ -99,7 +98,8 @@ void tbx_level_setup_free(tbx_level_setup *setup) {
     tbx_texts_free(&setup->buttons);
     tbx_texts_free(&setup->teams);
     tbx_texts_free(&setup->kind_names);
-    tbx_controller_files_free(&setup->controllers);
+    tbx_source_files_free(&setup->controllers);
+    tbx_source_files_free(&setup->modules);
     TBX_EACH (tbx_setup_kind, kind, &setup->kinds) free((tbx_state_layout *)kind->fields.state);
     free(setup->kinds.items);
     tbx_solids_free(&setup->walls);

@@ -25,7 +25,7 @@ typedef struct {
     tbx_vec view;
     tbx_texts buttons, teams, kind_names;
     bool has_controllers;
-    tbx_controller_files controllers; // a spectator gets none
+    tbx_source_files controllers, modules; // a spectator gets none
     TBX_ARRAY(tbx_setup_kind) kinds;
     tbx_solids walls;
     tbx_level_view readable;

@@ -80,7 +80,7 @@ static tbx_playback_result catch_up(tbx_playback *playback) {
 tbx_playback_result tbx_playback_show(tbx_playback *playback, double time) {
     tbx_client *client = &playback->client;
     client->events.count = 0;
-    client->view.entities_fresh = false;
+    client->view.entities_fresh = client->view.players_fresh = false;
     client->drawn_time = time;
     tbx_playback_result result = catch_up(playback);
     tbx_client_world_draw_from(&client->world, tbx_min(client->world.tick, tbx_floor(time)));
@@ -97,5 +97,6 @@ void tbx_playback_free(tbx_playback *playback) {
     tbx_level_setup_free(client->setup);
     free(client->events.items);
     free(client->view.entities.items);
+    free(client->view.players.items);
     free(playback->snapshots.items);
 }

@@ -22,7 +22,8 @@ bool tbx_predictor_load_controllers(tbx_predictor *predictor, const tbx_level_se
     if (status != TBX_LUA_READY) return false;
 
     tbx_controller_game game = {{setup->tick_rate, &setup->kind_names, &setup->teams, &setup->buttons},
-                                .files = &setup->controllers};
+                                .files = &setup->controllers,
+                                .modules = &setup->modules};
     for (size_t kind = 0; kind < setup->kinds.count; kind++) {
         game.kinds[kind] = &setup->kinds.items[kind].fields;
         if (game.kinds[kind]->controller <= setup->controllers.count) continue;

@@ -244,8 +244,8 @@ const tbx_match_info *tbx_client_match(tbx_client *client) {
         .y = tbx_to_px(setup->bounds.min.y),
         .w = tbx_to_px(setup->bounds.max.x - setup->bounds.min.x),
         .h = tbx_to_px(setup->bounds.max.y - setup->bounds.min.y),
-        .view_w = tbx_to_px(setup->view.x),
-        .view_h = tbx_to_px(setup->view.y),
+        .view_w = tbx_to_px(world->view.x),
+        .view_h = tbx_to_px(world->view.y),
         .tick_rate = setup->tick_rate,
         .snapshot_rate = (int32_t)(setup->tick_rate / setup->interval),
         .tick = world->tick,
@@ -265,6 +265,7 @@ const tbx_match_info *tbx_client_match(tbx_client *client) {
         .result_pending = round->outcome == TBX_OUTCOME_PENDING,
         .all_won = round->outcome == TBX_OUTCOME_EVERYONE,
         .shared = {world->values.items, world->values.count},
+        .private_values = {world->private_values.items, world->private_values.count},
     };
     return &client->view.match;
 }

@@ -116,7 +116,7 @@ export class WebClient {
   get match() {
     return this.#cached("match", () => {
       const match = this.#core.read("tbx_match_info", this.#core.c.tbx_client_match(this.#client));
-      return { ...match, shared: match.shared ?? {} };
+      return { ...match, shared: match.shared ?? {}, privateValues: match.privateValues ?? {} };
     });
   }
 
@@ -151,6 +151,10 @@ export class WebClient {
   get shapes() {
     const read = () => this.#readAll("tbx_client_shape", "tbx_shape_info");
     return this.#cached("shapes", read, this.levelVersion());
+  }
+
+  get players() {
+    return this.#cached("players", () => this.#readAll("tbx_client_player", "tbx_player_info"));
   }
 
   get teams() {

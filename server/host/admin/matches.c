@@ -24,7 +24,7 @@ static json_t *summarise(const tbx_admin *admin, const tbx_match_entry *entry) {
     // clang-format on
 }
 
-static json_t *describe_player(const tbx_player_info *player) {
+static json_t *describe_player(const tbx_room_player *player) {
     // clang-format off
     return json_pack("{sI ss ss? ss? sI sb sb}",
         "id", (json_int_t)player->id,
@@ -40,8 +40,8 @@ static json_t *describe_player(const tbx_player_info *player) {
 static json_t *describe_players(const tbx_room *room) {
     json_t *list = json_array();
     if (!room) return list;
-    tbx_player_infos players = tbx_room_list_players(room);
-    TBX_EACH (tbx_player_info, player, &players) json_array_append_new(list, describe_player(player));
+    tbx_room_players players = tbx_room_list_players(room);
+    TBX_EACH (tbx_room_player, player, &players) json_array_append_new(list, describe_player(player));
     free(players.items);
     return list;
 }
@@ -148,7 +148,7 @@ json_t *tbx_api_end_match(tbx_call *call) {
     return match;
 }
 
-static bool has_id(const tbx_player_info *player, const char *id) {
+static bool has_id(const tbx_room_player *player, const char *id) {
     char own[24];
     snprintf(own, sizeof own, "%lld", (long long)player->id);
     return strcmp(own, id) == 0;
@@ -156,9 +156,9 @@ static bool has_id(const tbx_player_info *player, const char *id) {
 
 json_t *tbx_api_kick_player(tbx_call *call) {
     const char *id = tbx_text_argument(call, "id"), *reason = tbx_text_argument(call, "reason");
-    tbx_player_infos players = tbx_room_list_players(call->room);
-    const tbx_player_info *player = NULL;
-    TBX_EACH (tbx_player_info, each, &players)
+    tbx_room_players players = tbx_room_list_players(call->room);
+    const tbx_room_player *player = NULL;
+    TBX_EACH (tbx_room_player, each, &players)
         if (has_id(each, id)) player = each;
     json_t *answer = NULL;
     if (!player) {

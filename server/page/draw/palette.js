@@ -30,7 +30,7 @@ export function teamColor(teams, team) {
 }
 
 /**
- * @param {Entity} entity
+ * @param {Pick<Entity, "id" | "color" | "team" | "isPlayer"> & Partial<Entity>} entity or a member of the roster
  * @param {readonly { name: string }[]} teams
  */
 export function colorOf(entity, teams) {

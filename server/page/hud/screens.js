@@ -1,9 +1,11 @@
 // The card shown over the game outside of play: connecting, lobby, countdown, pause and game over.
-/** @import { Client, Entity, MatchState } from "../sdk/index.js" */
-/** @import { Roster } from "../roster.js" */
+/** @import { Client, MatchState } from "../sdk/index.js" */
+/** @import { Member, Roster } from "../roster.js" */
 import { byId, make, setRows, setText, tinted } from "../dom.js";
 import { colorOf } from "../draw/palette.js";
 import { pluralize, nameOf } from "../format.js";
+
+const MAX_NAMED_WINNERS = 3;
 
 /**
  * @typedef {object} Screen
@@ -19,20 +21,19 @@ import { pluralize, nameOf } from "../format.js";
 
 /**
  * @param {Client} client
- * @param {Entity} player
+ * @param {Member} player
  * @param {string} value
  * @returns {Row}
  */
-function rowOf({ match, teams }, player, value) {
-  const won = match.allWon || player.id === match.winner || (player.team !== 0 && player.team === match.winnerTeam);
-  const classes = `${player.isYou ? "you" : ""} ${won && match.state === "game_over" ? "winner" : ""}`;
+function rowOf({ teams }, player, value) {
+  const classes = `${player.isYou ? "you" : ""} ${player.won ? "winner" : ""}`;
   return { name: nameOf(player), color: colorOf(player, teams), value, classes };
 }
 
 /** @type {ScreenBuilder} */
 function lobby(client, roster) {
   const { match, you } = client;
-  /** @param {Entity} player */
+  /** @param {Member} player */
   const readiness = (player) => (!match.waitsForReady ? "" : player.ready || player.isBot ? "Ready" : "Not ready");
   const allReady = roster.oldestFirst().every((player) => readiness(player) !== "Not ready");
   const label = you?.ready ? "Not ready after all" : "I am ready";
@@ -69,6 +70,9 @@ function winnerText({ match, teams }, roster) {
   if (match.resultPending) return "Saving the result…";
   if (match.allWon) return "Everyone wins!";
   if (match.winnerTeam) return `Team ${teams[match.winnerTeam - 1].name} wins!`;
+  const winners = roster.oldestFirst().filter((player) => player.won);
+  if (winners.length > MAX_NAMED_WINNERS) return `${winners.length} players win!`;
+  if (winners.length > 1) return `${new Intl.ListFormat("en-GB").format(winners.map(nameOf))} win!`;
   if (!match.winner) return "No winner";
   if (match.winner === match.you) return "You win!";
   const winner = roster.find(match.winner);

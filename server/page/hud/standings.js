@@ -19,6 +19,7 @@ function showTotals({ match, teams, you }) {
     ...sharedRows(match.score && !teams.length ? { Together: match.score } : {}),
     ...sharedRows(match.shared),
     ...sharedRows(you?.shared ?? {}),
+    ...sharedRows(match.privateValues),
   ];
   setRows(byId("totals"), rows, ({ name, value, color }) =>
     tinted(make("li", color ? "chip team" : "chip", make("span", "name", name), make("b", "", value)), color),
