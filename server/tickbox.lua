@@ -11,7 +11,7 @@
 ---@field world? tickbox.Size An empty world of this size.
 ---@field kinds table<string, tickbox.Kind> `player` is required; `wall` and `spawn` are built in.
 ---@field objects? tickbox.Object[] Added after the level's own objects.
----@field tiled? table<string, string|string[]> For each kind, its aliases in a Tiled map.
+---@field tiled? table<string, string|integer|(string|integer)[]> For each kind, and for `one_way`, its aliases in a Tiled map.
 ---@field players? tickbox.Players
 ---@field round? tickbox.Round
 ---@field teams? string[]
@@ -209,8 +209,10 @@
 ---@field seen_by? tickbox.Entity Lag compensation: rewinds entities to where this player saw them.
 
 ---@class tickbox.Shape
----@field x number A box's corner, or a circle's centre.
----@field y number
+---@field x? number A box's corner, or a circle's centre.
+---@field y? number
+---@field cx? number The centre, in place of x.
+---@field cy? number
 ---@field w? number
 ---@field h? number
 ---@field radius? number
@@ -224,6 +226,14 @@
 ---@field dy number
 
 ---@class tickbox.Ray: tickbox.Segment, tickbox.Filter
+
+---@class tickbox.Route
+---@field x number The box's top-left corner now.
+---@field y number
+---@field to_x number Where that corner is to end.
+---@field to_y number
+---@field w number
+---@field h number
 
 ---@class tickbox.RayHit
 ---@field x number
@@ -280,6 +290,11 @@ function Match:blocked(shape) end
 ---@param ray tickbox.Ray
 ---@return tickbox.RayHit?
 function Match:ray(ray) end
+
+---The way for a box round walls and solids, as the points that its top-left corner passes. Nil if there is none.
+---@param route tickbox.Route
+---@return { x: number, y: number }[]?
+function Match:route(route) end
 
 ---The living entities, oldest first.
 ---@param kind? string|string[]
@@ -387,6 +402,15 @@ function Match:send_near(entity, name, data) end
 ---@field visible_to? tickbox.Audience Who is told of it. Nil is everyone, and an empty list is nobody.
 ---@field view? tickbox.Size Of a player: the size of its view. Set nil for the game's.
 local Entity = {}
+
+---Follows another entity at its own `speed`, round walls and solids. Nil stops it.
+---@param other? tickbox.Entity
+function Entity:chase(other) end
+
+---Goes at its `speed`, round walls and solids, until its centre is at this point. Nil stops it.
+---@param x? number
+---@param y? number
+function Entity:go_to(x, y) end
 
 ---Moves the entity instantly to this position, or to the nearest free one. Clients do not interpolate the move.
 ---@param x number

@@ -58,3 +58,7 @@ void tbx_texts_free(tbx_texts *texts) {
     free(texts->items);
     *texts = (tbx_texts){0};
 }
+
+int tbx_compare_indices(const void *a, const void *b) {
+    return TBX_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
+}

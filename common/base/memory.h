@@ -60,6 +60,8 @@ typedef TBX_ARRAY(uint8_t) tbx_bytes;
 typedef TBX_ARRAY(uint32_t) tbx_indices;
 typedef TBX_ARRAY(char *) tbx_texts; // owns its strings
 
+int tbx_compare_indices(const void *a, const void *b); // of uint32_t, for sorting and searching
+
 void tbx_bytes_append(tbx_bytes *bytes, const void *data, size_t size);
 void tbx_bytes_assign(tbx_bytes *bytes, const void *data, size_t size);
 void tbx_texts_free(tbx_texts *texts);

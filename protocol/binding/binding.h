@@ -73,6 +73,8 @@ void tbx_push_packed(lua_State *lua, tbx_span packed);                          
 
 // queries.c. Each reads the table at stack index 2.
 tbx_vec tbx_read_point(lua_State *lua, const char *x_name, const char *y_name);
+tbx_fixed tbx_read_place(lua_State *lua, int table, tbx_axis axis,
+                         tbx_fixed size); // of a corner, from x or cx
 tbx_shape tbx_read_area(lua_State *lua);
 tbx_filter tbx_read_filter(lua_State *lua); // all but `ignore`
 int tbx_answer_blocked(lua_State *lua, tbx_actors actors, uint32_t asker);

@@ -22,18 +22,32 @@ tbx_filter tbx_read_filter(lua_State *lua) {
     return filter;
 }
 
+tbx_fixed tbx_read_place(lua_State *lua, int table, tbx_axis axis, tbx_fixed size) {
+    const char *centre = axis == TBX_X ? "cx" : "cy", *corner = centre + 1;
+    bool by_corner = tbx_push_field(lua, table, corner), by_centre = tbx_push_field(lua, table, centre);
+    if (by_corner == by_centre) tbx_raise(lua, "expected either %s or %s", corner, centre);
+    tbx_fixed place =
+        by_corner ? tbx_check_coordinate(lua, -2, corner) : tbx_check_coordinate(lua, -1, centre) - size / 2;
+    lua_pop(lua, 2);
+    return place;
+}
+
+static tbx_box read_box(lua_State *lua, tbx_vec size) {
+    tbx_fixed x = tbx_read_place(lua, 2, TBX_X, size.x);
+    tbx_vec at = tbx_xy(x, tbx_read_place(lua, 2, TBX_Y, size.y));
+    return tbx_box_swept((tbx_box){at, at}, size);
+}
+
 tbx_shape tbx_read_area(lua_State *lua) {
-    tbx_vec at = tbx_read_point(lua, "x", "y");
-    if (!tbx_push_field(lua, 2, "radius"))
-        return (tbx_shape){tbx_box_swept((tbx_box){at, at}, tbx_read_point(lua, "w", "h"))};
+    if (!tbx_push_field(lua, 2, "radius")) return (tbx_shape){read_box(lua, tbx_read_point(lua, "w", "h"))};
     tbx_fixed radius = tbx_check_number(lua, -1, "radius", &tbx_field_table[TBX_FIELD_radius]);
     if (tbx_push_field(lua, 2, "w") || tbx_push_field(lua, 2, "h"))
         tbx_raise(lua, "expected w and h, or radius, but not both");
-    return (tbx_shape){tbx_box_grown((tbx_box){at, at}, tbx_xy(radius, radius)), .round = true};
+    return (tbx_shape){tbx_box_grown(read_box(lua, tbx_xy(0, 0)), tbx_xy(radius, radius)), .round = true};
 }
 
 int tbx_answer_blocked(lua_State *lua, tbx_actors actors, uint32_t asker) {
-    static const char *const keys[] = {"x", "y", "w", "h", "radius"};
+    static const char *const keys[] = {"x", "y", "cx", "cy", "w", "h", "radius"};
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
     tbx_shape area = tbx_read_area(lua);
     tbx_scene *scene = tbx_script_of(lua)->scene;

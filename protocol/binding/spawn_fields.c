@@ -61,12 +61,9 @@ static void read_fields(lua_State *lua, const char *const *own_keys, size_t coun
 }
 
 static tbx_fixed read_place(lua_State *lua, const tbx_fields *fields, tbx_axis axis) {
-    const char *centre = axis == TBX_X ? "cx" : "cy", *corner = centre + 1;
-    bool by_corner = tbx_push_field(lua, TABLE, corner), by_centre = tbx_push_field(lua, TABLE, centre);
-    if (by_corner && !by_centre) return tbx_check_coordinate(lua, -2, corner);
-    if (by_centre && !by_corner)
-        return tbx_check_coordinate(lua, -1, centre) - tbx_size_of(fields).on[axis] / 2;
-    if (by_corner || !fields->path) tbx_raise(lua, "expected either %s or %s", corner, centre);
+    const char *centre = axis == TBX_X ? "cx" : "cy";
+    if (!fields->path || tbx_push_field(lua, TABLE, centre) || tbx_push_field(lua, TABLE, centre + 1))
+        return tbx_read_place(lua, TABLE, axis, tbx_size_of(fields).on[axis]);
     return 0;
 }
 

@@ -53,7 +53,8 @@ static tbx_filter read_filter(lua_State *lua, const tbx_controllers *self) {
 }
 
 static int area(lua_State *lua) {
-    static const char *const keys[] = {"x", "y", "w", "h", "radius", "kind", "ignore", "ignore_team"};
+    static const char *const keys[] = {"x", "y",      "cx",   "cy",     "w",
+                                       "h", "radius", "kind", "ignore", "ignore_team"};
     tbx_controllers *self = check_world(lua);
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
     tbx_shape wanted = tbx_read_area(lua);

@@ -34,6 +34,8 @@ void tbx_sandbox_free(tbx_sandbox *sandbox);
 // Sets the work, in Lua instructions, that all runs share until the next call.
 void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions);
 
+void tbx_sandbox_allow_more(tbx_sandbox *sandbox, int64_t instructions);
+
 // What remains of that work, to the nearest hundred instructions.
 int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox);
 

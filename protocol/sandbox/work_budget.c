@@ -24,6 +24,13 @@ void tbx_sandbox_allow(tbx_sandbox *sandbox, int64_t instructions) {
     tbx_budget_check_soon(sandbox);
 }
 
+void tbx_sandbox_allow_more(tbx_sandbox *sandbox, int64_t instructions) {
+    if (sandbox->work.left < 0) return;
+    sandbox->work.allowed += instructions;
+    sandbox->work.left += instructions;
+    sandbox->work.check_below += sandbox->work.check_below < INT64_MAX - instructions ? instructions : 0;
+}
+
 int64_t tbx_sandbox_work_left(const tbx_sandbox *sandbox) {
     const tbx_work_budget *work = &sandbox->work;
     if (work->left > work->allowed)

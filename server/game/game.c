@@ -6,6 +6,7 @@
 #include "game/sections.h"
 #include "sandbox/sandbox.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_SOURCE_BYTES = 16 << 20, MAX_PATH_BYTES = 1024, MAX_ALIASES = 256 };
@@ -43,28 +44,36 @@ static bool read_level_names(tbx_table_cursor *cursor, void *game) {
 typedef struct {
     game_loader *load;
     const char *kind;
+    bool is_one_way;
 } alias_target;
 
 static bool read_alias(tbx_table_cursor *cursor, void *context) {
     const alias_target *target = context;
-    const char *word = tbx_read_name(cursor, TBX_MAX_LABEL);
+    char number[24];
+    snprintf(number, sizeof number, "%lld", (long long)lua_tointeger(cursor->lua, -1));
+    const char *word = lua_isinteger(cursor->lua, -1) ? number : tbx_read_name(cursor, TBX_MAX_LABEL);
     if (!word) return false;
     if (target->load->aliases.count == MAX_ALIASES)
         return TBX_CURSOR_FAIL(cursor, "past the limit of %d words", MAX_ALIASES);
-    TBX_PUSH(&target->load->aliases, (tbx_map_alias){tbx_clone_text(word), target->kind});
+    TBX_PUSH(&target->load->aliases, (tbx_map_alias){tbx_clone_text(word), target->kind, target->is_one_way});
     return true;
 }
 
 static bool read_aliases_of(tbx_table_cursor *cursor, const char *name, void *load) {
     tbx_suggestion suggestion = {name};
+    alias_target target = {load, "wall", strcmp(name, "one_way") == 0};
+    bool is_known = target.is_one_way;
+    tbx_suggestion_consider(&suggestion, "one_way");
     TBX_EACH (tbx_kind, kind, &cursor->game->kinds) {
         tbx_suggestion_consider(&suggestion, kind->name);
         if (strcmp(kind->name, name) != 0) continue;
-        alias_target target = {load, strcmp(name, "player") == 0 ? "spawn" : kind->name};
-        return lua_istable(cursor->lua, -1) ? tbx_read_list(cursor, MAX_ALIASES, read_alias, &target)
-                                            : read_alias(cursor, &target);
+        target = (alias_target){load, strcmp(name, "player") == 0 ? "spawn" : kind->name};
+        is_known = true;
     }
-    return tbx_cursor_unknown(cursor, "kind", &suggestion);
+    if (!is_known) return tbx_cursor_unknown(cursor, "kind", &suggestion);
+    if (!lua_istable(cursor->lua, -1)) return read_alias(cursor, &target);
+    cursor->game->needs_no_walls |= strcmp(name, "wall") == 0 && lua_rawlen(cursor->lua, -1) == 0;
+    return tbx_read_list(cursor, MAX_ALIASES, read_alias, &target);
 }
 
 static bool read_aliases(tbx_table_cursor *cursor, void *load) {

@@ -68,7 +68,7 @@ typedef struct {
     char *name;
     char *file; // the path of game.lua
     tbx_bytes source;
-    bool has_rules;
+    bool has_rules, needs_no_walls;
     uint32_t hooks; // a bit for each tbx_hook in `on`
     tbx_settings settings;
     tbx_texts buttons, teams, kind_names;

@@ -8,6 +8,7 @@
 #include "wire/shapes.h"
 #include "wire/stairs.h"
 
+#include "game/tiled/hints.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -20,7 +21,7 @@ _Static_assert(TBX_PX *TBX_MAX_MAP_PX <= TBX_MAX_PLACE, "a map's points must be 
 
 void tbx_game_warn(tbx_game *game, const char *format, ...) {
     if (game->warnings.count > MAX_WARNINGS) return;
-    char text[1024] = "further warnings are left out";
+    char text[2048] = "further warnings are left out";
     va_list arguments;
     va_start(arguments, format);
     if (game->warnings.count < MAX_WARNINGS) vsnprintf(text, sizeof text, format, arguments);
@@ -168,6 +169,35 @@ static bool place_map(tbx_game *game, tbx_level *level, const char *file, tbx_er
     return true;
 }
 
+// An infinite map has no edge in Tiled, so its world grows to hold what is placed beyond its tiles.
+static void include_objects(tbx_game *game, tbx_level *level, const char *file, const tbx_objects *objects) {
+    TBX_EACH (const tbx_object, object, objects) {
+        bool is_spawn = objects == &level->spawns;
+        const tbx_fields *fields =
+            is_spawn ? &game->kinds.items[TBX_KIND_PLAYER].fields : tbx_object_fields(game, object);
+        tbx_box box = tbx_box_at(object->at, tbx_size_of(fields)), grown = tbx_box_around(level->bounds, box);
+        bool can_grow = level->map.infinite &&
+                        tbx_longer_side(tbx_sub(grown.max, grown.min)) <= TBX_MAX_WORLD_PX * TBX_PX &&
+                        tbx_longer_side(grown.min) <= TBX_MAX_COORDINATE_PX / 2 * TBX_PX;
+        if (tbx_overlap(&box, &level->bounds)) continue;
+        if (can_grow)
+            level->bounds = grown;
+        else if (is_spawn || level->map.infinite)
+            tbx_game_warn(game, "%s: the %s at %.0f, %.0f is outside the world", file,
+                          game->kinds.items[object->kind].name, tbx_to_px(object->at.x),
+                          tbx_to_px(object->at.y));
+    }
+}
+
+static void warn_of_no_walls(tbx_game *game, const tbx_level *level, const char *file) {
+    if (level->map.cell_count == 0 || level->walls.count > 0 || game->needs_no_walls) return;
+    TBX_EACH (const tbx_object, object, &level->objects)
+        if (object->kind == TBX_KIND_WALL) return;
+    tbx_error hints;
+    tbx_hints_describe(&level->map, &hints);
+    tbx_game_warn(game, "%s: it has tiles but no walls.%s", file, hints.text);
+}
+
 // Spreads points from the centre by the R2 sequence, which keeps any first few far apart.
 static void guess_spawns(const tbx_game *game, tbx_level *level) {
     const int64_t whole = 1 << 24, step_x = 12664746, step_y = 9560334;
@@ -193,6 +223,8 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
                      tbx_error *error) {
     level->bounds.max = tbx_xy(game->settings.world.w, game->settings.world.h);
     if (level->name[0] && !place_map(game, level, file, error)) return false;
+    include_objects(game, level, file, &level->spawns);
+    include_objects(game, level, file, &level->objects);
     TBX_EACH (tbx_object, object, listed) {
         if (object->points.count > 0) {
             tbx_polygon polygon = {0, (uint32_t)object->points.count, object->closed,
@@ -207,6 +239,7 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
         if (copy.name) copy.name = tbx_clone_text(copy.name);
         place(game, level, copy);
     }
+    warn_of_no_walls(game, level, file);
     tbx_put_boxes_first(&level->walls);
     level->step_size = tbx_stairs_step_size(&level->walls);
     tbx_solids_finish(&level->walls);

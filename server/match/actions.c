@@ -121,7 +121,10 @@ void tbx_teleport(tbx_match *match, tbx_entity *entity, tbx_vec to) {
 }
 
 void tbx_push(tbx_match *match, tbx_entity *entity, tbx_vec impulse) {
-    tbx_apply_impulse(&entity->body, entity->fields, impulse, match->world.scene.max_speed);
+    // Following a way overwrites the velocity, as input does.
+    tbx_fields steered = {.control = TBX_CONTROL_TOP_DOWN, .impulse_time = entity->fields->impulse_time};
+    tbx_apply_impulse(&entity->body, entity->navigator ? &steered : entity->fields, impulse,
+                      match->world.scene.max_speed);
     entity->mover = true;
 }
 

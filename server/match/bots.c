@@ -4,9 +4,14 @@
 
 #include "motion/wide.h"
 
+#include "game/hooks.h"
 #include <string.h>
 
 enum { THOUGHTS_A_SECOND = 4, PATIENCE_THOUGHTS = 16, CANDIDATES = 4, FIRST_REACH_PX = 512 };
+
+// Heading straight for a pickup costs nothing, and in most levels it is enough. A bot that keeps getting
+// stuck on the way to one plans its ways from then on.
+enum { SETBACKS_BEFORE_PLANNING = 2 };
 
 static tbx_vec centre_of(const tbx_entity *entity) {
     return tbx_box_centre(tbx_entity_box(entity));
@@ -96,11 +101,13 @@ static void find_nearest(tbx_match *match, const tbx_grid *grid, const tbx_entit
 
 // A bot gives up on a target that it gets no closer to, until no other target is left.
 static void pursue(tbx_bot *bot, tbx_ref target, tbx_fixed distance) {
+    if (target.id != bot->target.id && bot->setbacks < SETBACKS_BEFORE_PLANNING) bot->setbacks = 0;
     if (target.id != bot->target.id || distance < bot->closest) {
         bot->patience = PATIENCE_THOUGHTS;
         bot->closest = distance;
     } else if (--bot->patience <= 0) {
         bot->shunned = target;
+        bot->setbacks += target.id ? SETBACKS_BEFORE_PLANNING : 0;
     }
     bot->target = target;
 }
@@ -117,12 +124,31 @@ static void look_around(tbx_match *match, const tbx_entity *self, tbx_bot *bot) 
     bot->hazard = tbx_world_ref(&match->world, hazards[0].entity);
 }
 
-static void think(tbx_match *match, const tbx_entity *self, tbx_bot *bot) {
+// Returns whether the bot has a way to follow. A rule's own order comes first.
+static bool plan_way(tbx_match *match, tbx_entity *self, tbx_bot *bot) {
+    const tbx_entity *target = tbx_world_find(&match->world, bot->target);
+    if (self->navigator && !self->navigator->is_bots) return false;
+    // A `bot` rule is written against the straight steering, and can call `chase` itself.
+    bool may_plan = self->fields->control == TBX_CONTROL_TOP_DOWN && !self->fields->gravity &&
+                    !(match->game->hooks >> TBX_HOOK_bot & 1) && tbx_match_version(match) >= 2;
+    if (!target || !may_plan || bot->setbacks < SETBACKS_BEFORE_PLANNING) {
+        tbx_entity_stop_navigating(self);
+        return false;
+    }
+    tbx_navigate(&match->world, self, target, tbx_xy(0, 0), true);
+    if (self->navigator->way.count > 1)
+        bot->patience = PATIENCE_THOUGHTS; // a detour brings it no closer at first
+    return self->navigator->has_way;
+}
+
+static void think(tbx_match *match, tbx_entity *self, tbx_bot *bot) {
     int64_t pause = tbx_tick_rate(match->game) / THOUGHTS_A_SECOND;
     bot->think_at = match->tick + tbx_random_between(&bot->random, pause / 2, pause * 3 / 2);
     look_around(match, self, bot);
+    if (plan_way(match, self, bot) && !tbx_is_zero(self->moved)) return;
     bool stuck = tbx_abs(self->moved.x) + tbx_abs(self->moved.y) < self->fields->speed / 2;
     if (match->tick < bot->wander_until || (bot->target.id && !(stuck && self->stopped))) return;
+    bot->setbacks += bot->target.id != 0;
     bot->wander_until = match->tick + tbx_random_between(&bot->random, 2 * pause, 4 * pause);
     bot->wander.x = tbx_random_between(&bot->random, -TBX_PX, TBX_PX);
     bot->wander.y = tbx_random_between(&bot->random, -TBX_PX, TBX_PX);
@@ -139,7 +165,7 @@ static bool is_close(const tbx_entity *self, const tbx_entity *hazard) {
 }
 
 void tbx_steer_bot(tbx_match *match, tbx_player *player) {
-    const tbx_entity *self = tbx_player_entity(match, player);
+    tbx_entity *self = tbx_player_entity(match, player);
     tbx_bot *bot = &player->bot;
     if (match->tick >= bot->think_at) think(match, self, bot);
 
@@ -148,6 +174,9 @@ void tbx_steer_bot(tbx_match *match, tbx_player *player) {
     bool chasing = target && match->tick >= bot->wander_until, threatened = hazard && is_close(self, hazard);
     tbx_vec way = chasing ? tbx_sub(centre_of(target), centre_of(self)) : bot->wander, move = unit(way);
     uint32_t buttons = 0;
+    if (chasing && self->navigator && self->navigator->is_bots && self->navigator->has_way &&
+        self->fields->speed)
+        move = tbx_scale(tbx_navigator_advance(self), TBX_ONE, self->fields->speed);
     if (self->fields->control == TBX_CONTROL_PLATFORMER) {
         bool climbs = way.y < -self->fields->h || threatened ||
                       self->stopped & (1 << TBX_SIDE_LEFT | 1 << TBX_SIDE_RIGHT);

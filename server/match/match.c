@@ -9,6 +9,7 @@ tbx_match *tbx_match_new(const tbx_game *game, uint64_t seed, int64_t first_tick
     match->tick = match->bot_map.good_until = first_tick;
     match->random.state = seed;
     match->has_secrets = game->settings.view.line_of_sight;
+    match->world.most_players = (size_t)game->settings.players.max;
     match->world.scene.version = simulation;
     match->world.scene.max_work = TBX_MAX_WORK;
     return match;
@@ -27,6 +28,7 @@ void tbx_match_free(tbx_match *match) {
     free(match->players.items);
     tbx_world_free(&match->world);
     tbx_bot_map_free(&match->bot_map);
+    tbx_navigation_free(&match->navigation);
     tbx_history_free(&match->history);
     tbx_compensation_free(&match->compensation);
     tbx_controllers_free(match->controllers);
@@ -40,6 +42,7 @@ void tbx_match_free(tbx_match *match) {
 
 static void play(tbx_match *match) {
     tbx_respawn_due(match);
+    tbx_navigation_tick(&match->navigation, &match->world);
     const tbx_controller_effects *effects = tbx_run_controllers(match);
     if (match->failure) return;
     tbx_step_world(match);

@@ -4,13 +4,14 @@
 
 #include "base/random.h"
 #include "match/events.h"
+#include "match/navigation.h"
 #include "wire/saved_value.h"
 #include "world/compensation.h"
 
 typedef struct {
     tbx_random random;
     tbx_ref target, hazard, shunned;
-    int64_t think_at, wander_until, patience;
+    int64_t think_at, wander_until, patience, setbacks;
     tbx_fixed closest; // its least distance from its target so far
     tbx_vec wander;
 } tbx_bot;
@@ -82,6 +83,7 @@ struct tbx_match {
     TBX_ARRAY(tbx_player *) players; // in the order of joining
     tbx_world world;
     tbx_bot_map bot_map;
+    tbx_navigation navigation;
     tbx_history history;
     tbx_compensation compensation;
     tbx_events events;

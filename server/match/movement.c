@@ -58,6 +58,7 @@ void tbx_push_with_solids(tbx_match *match, const tbx_solid_move *moves, size_t 
     tbx_scene_push_movers(&world->scene, TBX_ACTORS(&world->entities),
                           &(tbx_step_listener){.end = end_entity, .context = match});
     world->scene.solids_stale = true;
+    world->lookup.has_grid = false;
 }
 
 static void compensate(void *context) {
@@ -68,6 +69,7 @@ static void compensate(void *context) {
 void tbx_step_world(tbx_match *match) {
     tbx_world *world = &match->world;
     tbx_world_forget_rule_moves(world);
+    world->lookup.has_grid = false;
     const tbx_step_listener listener = {emit_bump, end_entity, tbx_react_to_contact, match,
                                         world->any_compensated ? compensate : NULL};
     if (!tbx_scene_step(&world->scene, TBX_ACTORS(&world->entities), &world->contacts, &listener) &&

@@ -50,7 +50,8 @@ void tbx_reset_player(tbx_match *match, tbx_player *player) {
     tbx_entity *entity = tbx_player_entity(match, player);
     tbx_world_set_life(&match->world, entity, TBX_LIFE_DEAD);
     tbx_world_share_fields(&match->world, entity, &player->fields);
-    entity->kind = player->kind;
+    tbx_world_set_kind(&match->world, entity, player->kind);
+    tbx_entity_stop_navigating(entity);
     entity->score = 0;
     player->ready = false;
     player->view = player->joined_view;
@@ -101,7 +102,7 @@ tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner) {
     tbx_bytes_append(&player->options, joiner->options.data, joiner->options.size);
     tbx_bytes_append(&player->saved, joiner->saved.data, joiner->saved.size);
     if (joiner->account) tbx_span_copy(player->account, sizeof player->account, tbx_span_of(joiner->account));
-    entity->name = tbx_clone_text(joiner->name);
+    tbx_world_set_name(&match->world, entity, joiner->name);
     bool has_team = joiner->team > 0 && (size_t)joiner->team <= match->game->teams.count;
     entity->team = has_team ? (uint8_t)joiner->team : smallest_team(match);
     TBX_PUSH(&match->players, player);

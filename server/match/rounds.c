@@ -25,7 +25,7 @@ static void load_next_level(tbx_match *match) {
             return;
         }
         entity->origin = object;
-        entity->name = object->name ? tbx_clone_text(object->name) : NULL;
+        tbx_world_set_name(&match->world, entity, object->name);
         entity->team = object->team;
         entity->home = object->at;
         entity->home_velocity = object->velocity;

@@ -33,7 +33,7 @@ static void add_entries(filling *next, tbx_replay_snapshots *snapshots, const tb
     if (replica->changed_at.items[TBX_MATCH_HANDLE] > base)
         add_entry(next, replica, TBX_MATCH_HANDLE, TBX_BIT(TBX_GROUP_VALUES));
     TBX_RESIZE(&snapshots->shown, replica->entities.count);
-    for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
+    for (uint32_t handle = 1; handle < replica->extent; handle++) {
         bool seen = replica->entities.items[handle].is_public, was_shown = snapshots->shown.items[handle];
         if (seen == was_shown && replica->changed_at.items[handle] <= base) continue;
         uint32_t mask =

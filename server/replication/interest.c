@@ -23,7 +23,7 @@ static void want_in_view(tbx_snapshot_sender *sender, const tbx_replica *replica
     tbx_grid_query(&replica->grid, viewer->viewpoint.area, wanted);
 
     scratch->marks.count = 0;
-    TBX_RESIZE(&scratch->marks, replica->entities.count / 64 + 1);
+    TBX_RESIZE(&scratch->marks, replica->in_use / 64 + 1);
     uint64_t *marks = scratch->marks.items;
     bool may_conceal = viewer->viewpoint.occluders || viewer->world->any_audience;
     TBX_EACH (uint32_t, handle, wanted)

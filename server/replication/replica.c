@@ -205,7 +205,7 @@ static void update_match(tbx_replica *replica, const tbx_match *match, const tbx
 static void list_bodies(tbx_replica *replica, const tbx_world *world) {
     replica->bodies.count = 0;
     tbx_grid_clear(&replica->body_grid);
-    for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
+    for (uint32_t handle = 1; handle < replica->in_use; handle++) {
         if (!tbx_is_predicted_nearby(&world->entities.items[handle - 1])) continue;
         TBX_PUSH(&replica->bodies, handle);
         tbx_grid_add(&replica->body_grid, replica->entities.items[handle].box, handle);
@@ -220,14 +220,18 @@ void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_
     replica->previous_tick = first ? TBX_NO_TICK : replica->tick;
     replica->tick = match->tick - 1;
     replica->changed.count = replica->packed.count = 0;
-    TBX_RESIZE(&replica->entities, match->world.entities.count + 1);
+    size_t in_use = match->world.entities.count + 1;
+    replica->extent = in_use > replica->in_use ? in_use : replica->in_use;
+    replica->in_use = in_use;
+    if (replica->entities.count < in_use) TBX_RESIZE(&replica->entities, in_use);
     TBX_RESIZE(&replica->changed_at, replica->entities.count);
     TBX_RESIZE(&replica->entries, replica->entities.count);
     update_match(replica, match, round, first);
 
     if (replica->is_filtered) tbx_grid_clear(&replica->grid);
-    for (uint32_t handle = 1; handle < replica->entities.count; handle++) {
-        const tbx_entity *entity = &match->world.entities.items[handle - 1];
+    for (uint32_t handle = 1; handle < replica->extent; handle++) {
+        static const tbx_entity nothing;
+        const tbx_entity *entity = handle < in_use ? &match->world.entities.items[handle - 1] : &nothing;
         update to = {&replica->entities.items[handle], replica->tick};
         bool seen = tbx_is_present(entity) && tbx_is_seen(entity);
         bool came_or_went = seen != to.replicated->seen;

@@ -38,9 +38,10 @@ typedef struct {
     TBX_ARRAY(tbx_replica_entity) entities; // by handle, which is an entity's slot plus one
     TBX_ARRAY(int64_t) changed_at; // each entity's latest change; separate, since every client scans it
     int64_t previous_tick;
-    tbx_indices changed; // since then: handles, rising, those that came or went included
-    bool is_filtered;    // clients may be told of different entities; once set, it stays
-    tbx_grid grid;       // of those that are seen, while it is filtered
+    size_t in_use, extent; // handles from these on hold nothing; and nor did they at the previous tick
+    tbx_indices changed;   // since then: handles, rising, those that came or went included
+    bool is_filtered;      // clients may be told of different entities; once set, it stays
+    tbx_grid grid;         // of those that are seen, while it is filtered
     tbx_occluders occluders;
     tbx_roster roster;
     tbx_indices bodies;                  // handles of the bodies that only nearby clients predict

@@ -103,6 +103,11 @@ void tbx_open_timers(lua_State *lua);
 void tbx_clear_timers(lua_State *lua);
 void tbx_run_timers(lua_State *lua);
 
+// navigating.c
+int tbx_lua_chase(lua_State *lua);
+int tbx_lua_go_to(lua_State *lua);
+int tbx_lua_route(lua_State *lua);
+
 // entity_state.c
 void tbx_open_state(lua_State *lua);
 void tbx_push_entity_state(lua_State *lua, tbx_entity *entity);

@@ -82,6 +82,9 @@ static void call_for_event(lua_State *lua, int hook, const tbx_event *event) {
     const tbx_match *match = tbx_match_of(lua);
     const tbx_entity *entity = tbx_world_find(&match->world, event->entity),
                      *other = tbx_world_find(&match->world, event->other);
+    // A full match may share a spawn point, which is no fault of the rules.
+    if (event->type == TBX_ON_CONTACT && entity && other && entity->player && other->player)
+        tbx_sandbox_allow_more(tbx_binding_of(lua)->sandbox, TBX_PLAYER_CONTACT_INSTRUCTIONS);
     bool swapped = event->type == TBX_ON_CONTACT && should_swap(other, entity);
     begin_call(lua, hook, swapped ? other : entity);
     set_entity(lua, "other", swapped ? entity : other);

@@ -138,6 +138,8 @@ static const luaL_Reg methods[] = {
     {"teleport", teleport},
     {"move", move},
     {"impulse", impulse},
+    {"chase", tbx_lua_chase},
+    {"go_to", tbx_lua_go_to},
     {"remove", remove_entity},
     {"kill", kill_entity},
     {"hurt", hurt},

@@ -92,7 +92,7 @@ static void set_kind(lua_State *lua, tbx_entity *entity, int value) {
     if (index == TBX_KIND_SPAWN || (index == TBX_KIND_PLAYER && !entity->player))
         tbx_raise(lua, "it cannot become a %s", kind->name);
     tbx_merge_kind_data(lua, entity, index);
-    entity->kind = index;
+    tbx_world_set_kind(&match->world, entity, index);
     const tbx_fields *shared = entity->player ? &kind->as_player : &kind->fields;
     tbx_fields changed = *shared;
     prepare_change(lua, entity, &changed);
@@ -108,10 +108,7 @@ static void set_name(lua_State *lua, tbx_entity *entity, int value) {
     const char *name = entity->player              ? tbx_check_name(lua, value, "name", TBX_MAX_NAME)
                        : lua_toboolean(lua, value) ? tbx_check_name(lua, value, "name", TBX_MAX_LABEL)
                                                    : NULL;
-    if (name && entity->name ? strcmp(name, entity->name) == 0 : name == entity->name) return;
-    free(entity->name);
-    entity->name = name ? tbx_clone_text(name) : NULL;
-    entity->revision++;
+    tbx_world_set_name(&tbx_match_of(lua)->world, entity, name);
 }
 
 static void push_kinds(lua_State *lua, const tbx_kind_set *set) {

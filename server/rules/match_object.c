@@ -91,6 +91,7 @@ static const luaL_Reg methods[] = {
     {"area", tbx_lua_area},
     {"blocked", tbx_lua_blocked},
     {"ray", tbx_lua_ray},
+    {"route", tbx_lua_route},
     {"all", tbx_lua_all},
     {"find", tbx_lua_find},
     {"entity", tbx_lua_entity},

@@ -28,8 +28,8 @@ static tbx_query read_query(lua_State *lua) {
 }
 
 int tbx_lua_area(lua_State *lua) {
-    static const char *const keys[] = {"x",    "y",      "w",           "h",      "radius",
-                                       "kind", "ignore", "ignore_team", "seen_by"};
+    static const char *const keys[] = {"x",      "y",    "cx",     "cy",          "w",      "h",
+                                       "radius", "kind", "ignore", "ignore_team", "seen_by"};
     tbx_match *match = tbx_check_match(lua);
     tbx_check_keys(lua, 2, keys, TBX_COUNT(keys));
     tbx_shape area = tbx_read_area(lua);
@@ -60,20 +60,28 @@ int tbx_lua_ray(lua_State *lua) {
     return 1;
 }
 
-static void charge_scan(lua_State *lua, const tbx_world *world) {
-    tbx_sandbox_charge(lua, 5 + (int64_t)world->entities.count / 2);
+// Leaves in `found` the slots that may have the key.
+static tbx_indices *look_up(lua_State *lua, tbx_lookup_key by, uint64_t key) {
+    tbx_indices *found = &tbx_binding_of(lua)->found;
+    found->count = 0;
+    tbx_lookup_by_key(&tbx_match_of(lua)->world, by, key, found);
+    tbx_sandbox_charge(lua, 5 + (int64_t)found->count / 2);
+    return found;
 }
 
 int tbx_lua_all(lua_State *lua) {
-    const tbx_world *world = &tbx_check_match(lua)->world;
+    tbx_match *match = tbx_check_match(lua);
     bool every_kind = lua_isnoneornil(lua, 2);
     tbx_kind_set kinds = every_kind ? (tbx_kind_set){0} : tbx_check_kinds(lua, 2);
     tbx_indices *found = &tbx_binding_of(lua)->found;
-    charge_scan(lua, world);
-    found->count = 0;
-    TBX_EACH (tbx_entity, entity, &world->entities)
-        if (tbx_is_alive(entity) && (every_kind || tbx_kind_set_has(&kinds, entity->kind)))
-            TBX_PUSH(found, tbx_world_ref(world, entity).slot);
+    size_t kept = found->count = 0;
+    for (unsigned kind = 0; kind < match->game->kinds.count; kind++)
+        if (every_kind || tbx_kind_set_has(&kinds, kind))
+            tbx_lookup_by_key(&match->world, TBX_KEY_KIND, kind, found);
+    tbx_sandbox_charge(lua, 5 + (int64_t)found->count / 2);
+    TBX_EACH (uint32_t, slot, found)
+        if (tbx_is_alive(&match->world.entities.items[*slot])) found->items[kept++] = *slot;
+    found->count = kept;
     return push_found(lua);
 }
 
@@ -82,11 +90,10 @@ int tbx_lua_find(lua_State *lua) {
     const tbx_world *world = &tbx_check_match(lua)->world;
     const char *name = luaL_checkstring(lua, 2);
     const tbx_entity *oldest = NULL;
-    charge_scan(lua, world);
-    TBX_EACH (tbx_entity, entity, &world->entities) {
-        if (!entity->name || entity->player || entity->life == TBX_LIFE_REMOVED ||
-            strcmp(entity->name, name) != 0)
-            continue;
+    const tbx_indices *found = look_up(lua, TBX_KEY_NAME, tbx_name_key(name));
+    TBX_EACH (uint32_t, slot, found) {
+        const tbx_entity *entity = &world->entities.items[*slot];
+        if (entity->player || entity->life == TBX_LIFE_REMOVED || strcmp(entity->name, name) != 0) continue;
         if (!oldest || entity->id < oldest->id) oldest = entity;
     }
     tbx_push_entity(lua, oldest);
@@ -97,11 +104,13 @@ int tbx_lua_find(lua_State *lua) {
 int tbx_lua_entity(lua_State *lua) {
     const tbx_world *world = &tbx_check_match(lua)->world;
     lua_Integer id = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointeger(lua, 2) : 0;
-    const tbx_entity *found = NULL;
-    charge_scan(lua, world);
-    TBX_EACH (tbx_entity, entity, &world->entities)
-        if (id && entity->id == id && entity->life != TBX_LIFE_REMOVED) found = entity;
-    tbx_push_entity(lua, found);
+    const tbx_entity *wanted = NULL;
+    const tbx_indices *found = look_up(lua, TBX_KEY_ID, (uint64_t)id);
+    TBX_EACH (uint32_t, slot, found) {
+        const tbx_entity *entity = &world->entities.items[*slot];
+        if (entity->id == id && entity->life != TBX_LIFE_REMOVED) wanted = entity;
+    }
+    tbx_push_entity(lua, wanted);
     return 1;
 }
 

@@ -7,7 +7,8 @@
 enum {
     TBX_TICK_INSTRUCTIONS = 1000 * 1000, // for a tick, a join, a leave or a message
     TBX_START_INSTRUCTIONS =
-        10 * 1000 * 1000, // for running game.lua again, a new round, and its start of play
+        10 * 1000 * 1000,                 // for running game.lua again, a new round, and its start of play
+    TBX_PLAYER_CONTACT_INSTRUCTIONS = 64, // added to the tick's for each contact between two players
     TBX_RULES_MEMORY = 32 << 20,
 };
 

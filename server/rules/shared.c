@@ -354,10 +354,11 @@ void tbx_pack_value_tables(lua_State *lua, void *unused) {
         lua_rawgeti(lua, PLACES, index);
         lua_Integer place = lua_tointeger(lua, -1);
         holder of = {place ? &binding->match->world.entities.items[place / 2 - 1] : NULL, place % 2};
-        if (push_tables(lua, of)) {
+        if ((size_t)place / 2 <= binding->match->world.entities.count && push_tables(lua, of)) {
             lua_rawgeti(lua, RECORDS, place);
             refresh(lua, of);
         } else { // its entity has gone
+            lua_pushnil(lua);
             lua_rawseti(lua, RECORDS, place);
         }
     }

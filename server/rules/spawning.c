@@ -42,7 +42,7 @@ int tbx_lua_spawn(lua_State *lua) {
     size_t work = match->world.scene.work;
     tbx_entity *entity = tbx_spawn_new(match, &spawned, owner_ref, team);
     if (!entity) tbx_raise(lua, "past the limit of %d entities", TBX_MAX_ENTITIES);
-    entity->name = name ? tbx_clone_text(name) : NULL;
+    tbx_world_set_name(&match->world, entity, name);
     tbx_give_audience(match, entity, &audience);
     tbx_adopt_shared(lua, entity, (tbx_span){buffer, shared.size}, shared_tables);
     tbx_charge_world(lua, work);

@@ -173,7 +173,8 @@ static void fire(lua_State *lua, int handle) {
 static void stop_orphans(lua_State *lua) {
     tbx_binding *binding = tbx_binding_of(lua);
     const tbx_world *world = &binding->match->world;
-    size_t deleted = world->last_id - (world->entities.count - world->free_slots.count);
+    size_t deleted =
+        world->last_id - (world->entities.count - world->free_slots.count - world->player_slots.count);
     if (deleted == binding->entities_deleted) return;
     binding->entities_deleted = deleted;
     for (uint32_t slot = 0; slot < binding->timer_owners.count; slot++) {

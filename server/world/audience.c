@@ -2,14 +2,10 @@
 
 #include <string.h>
 
-static int by_id(const void *a, const void *b) {
-    return TBX_ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 tbx_audience *tbx_audience_new(uint32_t teams, uint32_t *ids, size_t count) {
     tbx_audience *audience = tbx_alloc(1, sizeof *audience + count * sizeof *ids);
     audience->teams = teams;
-    qsort(ids, count, sizeof *ids, by_id);
+    qsort(ids, count, sizeof *ids, tbx_compare_indices);
     for (size_t index = 0; index < count; index++)
         if (index == 0 || ids[index] != ids[index - 1]) audience->ids[audience->count++] = ids[index];
     return audience;
@@ -28,5 +24,5 @@ tbx_audience *tbx_audience_copy(const tbx_audience *audience, uint32_t added_id)
 
 bool tbx_audience_has(const tbx_audience *audience, uint32_t id, uint8_t team) {
     return !audience || audience->teams >> team & 1 ||
-           bsearch(&id, audience->ids, audience->count, sizeof id, by_id);
+           bsearch(&id, audience->ids, audience->count, sizeof id, tbx_compare_indices);
 }

@@ -62,7 +62,7 @@ static bool sight(view *seen, tbx_world *world, uint32_t slot, tbx_shape *shape)
     if (!seen->query.frame || player == seen->query.viewer) return true;
     if (!seen->is_rewound) {
         tbx_rewind_begin(&seen->rewind, world, &seen->query);
-        world->scene.work += world->entities.count;
+        world->scene.work += seen->rewind.active.count;
         seen->is_rewound = true;
     }
     tbx_vec at;

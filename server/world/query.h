@@ -24,7 +24,7 @@ typedef struct {
 } tbx_history;
 
 void tbx_history_reset(tbx_history *history, size_t ticks);
-void tbx_history_record(tbx_history *history, const tbx_world *world);
+void tbx_history_record(tbx_history *history, tbx_world *world);
 void tbx_history_free(tbx_history *history);
 
 // The frame of `ticks` ago, or the oldest kept. NULL for the present.

@@ -7,7 +7,8 @@ static uint32_t slot_of(const tbx_rewind *self, const tbx_entity *entity) {
 static void find_near_bodies(tbx_rewind *self) {
     tbx_near_bodies nearest = {self->query->viewer, self->query->near_body_limit};
     size_t total = 0;
-    TBX_EACH (const tbx_entity, entity, &self->world->entities) {
+    TBX_EACH (uint32_t, slot, &self->active) {
+        const tbx_entity *entity = &self->world->entities.items[*slot];
         if (entity == nearest.player || !tbx_is_predicted_nearby(entity)) continue;
         tbx_near_bodies_offer(&nearest, entity);
         total++;
@@ -35,7 +36,8 @@ static tbx_rider rider_of(const tbx_rewind *self, const tbx_entity *entity, tbx_
 
 static void find_riders(tbx_rewind *self, tbx_scene *scene) {
     const tbx_vec *at;
-    TBX_EACH (const tbx_entity, entity, &self->world->entities) {
+    TBX_EACH (uint32_t, slot, &self->active) {
+        const tbx_entity *entity = &self->world->entities.items[*slot];
         if (!tbx_is_alive(entity) || !tbx_can_support(entity->fields) || !was_drawn_ahead(self, entity) ||
             !(at = past_place(self, entity)))
             continue;
@@ -44,17 +46,21 @@ static void find_riders(tbx_rewind *self, tbx_scene *scene) {
         tbx_riders_add_support(&self->riders, scene, support);
     }
     if (self->riders.supports.count == 0) return;
-    TBX_EACH (const tbx_entity, entity, &self->world->entities)
+    TBX_EACH (uint32_t, slot, &self->active) {
+        const tbx_entity *entity = &self->world->entities.items[*slot];
         if (tbx_is_alive(entity) && tbx_can_ride(entity->fields) && !was_drawn_ahead(self, entity) &&
             (at = past_place(self, entity)))
             TBX_PUSH(&self->riders.riders, rider_of(self, entity, *at));
+    }
     tbx_riders_resolve(&self->riders, scene);
 }
 
 void tbx_rewind_begin(tbx_rewind *self, tbx_world *world, const tbx_query *query) {
     self->world = world;
     self->query = query;
+    self->active = (tbx_indices){0};
     if (!query->frame) return;
+    tbx_lookup_active(world, &self->active);
     self->near_count = 0;
     self->riders = (tbx_riders){0};
     if (tbx_predicts_bodies(world, query->viewer, world->scene.version)) find_near_bodies(self);
@@ -64,6 +70,7 @@ void tbx_rewind_begin(tbx_rewind *self, tbx_world *world, const tbx_query *query
 }
 
 void tbx_rewind_end(tbx_rewind *self) {
+    free(self->active.items);
     if (self->query->frame) tbx_riders_free(&self->riders);
 }
 

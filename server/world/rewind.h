@@ -12,6 +12,7 @@ typedef struct {
     const tbx_entity *near[TBX_MAX_NEAR_BODIES]; // the bodies that the viewer predicted
     size_t near_count;
     tbx_riders riders;
+    tbx_indices active; // see tbx_lookup_active; empty for a query with no frame
 } tbx_rewind;
 
 // For a query with no frame, it does nothing.

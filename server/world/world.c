@@ -2,10 +2,8 @@
 
 #include "motion/placement.h"
 
+#include "world/slots.h"
 #include <string.h>
-#include <sys/mman.h>
-
-enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static void release(tbx_entity *entity) {
     if (entity->owns_fields) free((tbx_fields *)entity->fields);
@@ -13,49 +11,51 @@ static void release(tbx_entity *entity) {
     free(entity->state);
     free(entity->values.items);
     free(entity->visible_to);
-    *entity = (tbx_entity){0};
+    tbx_entity_stop_navigating(entity);
+    *entity = (tbx_entity){.is_displaced = entity->is_displaced};
 }
 
 void tbx_world_free(tbx_world *world) {
     TBX_EACH (tbx_entity, entity, &world->entities) release(entity);
     free(world->entities.items);
     free(world->free_slots.items);
+    free(world->player_slots.items);
+    tbx_lookup_free(&world->lookup);
     free(world->rule_moves.items);
     free(world->earlier_rule_moves.items);
     tbx_scene_free(&world->scene);
     tbx_contacts_free(&world->contacts);
 }
 
-// Contacts touch entities in random order. With small pages, a large world would miss the TLB on nearly every
-// one.
-static void grow_into_huge_pages(tbx_world *world) {
-    size_t used = world->entities.count * sizeof(tbx_entity);
-    if (world->entities.count < world->entities.capacity || used < HUGE_PAGE_BYTES) return;
-    size_t bytes = (2 * used / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
-    tbx_entity *entities = aligned_alloc(HUGE_PAGE_BYTES, bytes);
-    if (!entities) abort(); // as in base/memory.h
-#ifdef MADV_HUGEPAGE
-    madvise(entities, bytes, MADV_HUGEPAGE);
-#endif
-    memcpy(entities, world->entities.items, used);
-    free(world->entities.items);
-    world->entities.items = entities;
-    world->entities.capacity = bytes / sizeof *entities;
-}
-
 tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_fields *fields) {
-    bool reuses = world->free_slots.count > 0;
-    if (world->last_id == UINT32_MAX || (!reuses && world->entities.count == TBX_MAX_ENTITIES)) return NULL;
-    size_t slot = reuses ? world->free_slots.items[--world->free_slots.count] : world->entities.count;
-    if (!reuses) {
-        grow_into_huge_pages(world);
-        TBX_RESIZE(&world->entities, slot + 1);
-    }
-    tbx_entity *entity = &world->entities.items[slot];
-    *entity =
-        (tbx_entity){.id = ++world->last_id, .kind = kind, .life = TBX_LIFE_DEAD, .respawn_at = TBX_NEVER};
+    tbx_entity *entity = world->last_id == UINT32_MAX ? NULL : tbx_take_slot(world, kind == TBX_KIND_PLAYER);
+    if (!entity) return NULL;
+    *entity = (tbx_entity){.id = ++world->last_id,
+                           .life = TBX_LIFE_DEAD,
+                           .respawn_at = TBX_NEVER,
+                           .is_displaced = entity->is_displaced};
+    tbx_world_set_kind(world, entity, kind);
     tbx_world_share_fields(world, entity, fields);
     return entity;
+}
+
+void tbx_world_set_kind(tbx_world *world, tbx_entity *entity, uint16_t kind) {
+    entity->kind = kind;
+    tbx_lookup_update_keys(world, tbx_world_ref(world, entity).slot);
+}
+
+void tbx_world_set_name(tbx_world *world, tbx_entity *entity, const char *name) {
+    if (name && entity->name ? strcmp(name, entity->name) == 0 : name == entity->name) return;
+    free(entity->name);
+    entity->name = name ? tbx_clone_text(name) : NULL;
+    entity->revision++;
+    tbx_lookup_update_keys(world, tbx_world_ref(world, entity).slot);
+}
+
+void tbx_entity_stop_navigating(tbx_entity *entity) {
+    if (entity->navigator) free(entity->navigator->way.items);
+    free(entity->navigator);
+    entity->navigator = NULL;
 }
 
 void tbx_world_disturb(tbx_world *world, tbx_entity *entity) {
@@ -63,6 +63,12 @@ void tbx_world_disturb(tbx_world *world, tbx_entity *entity) {
     world->scene.solids_stale |= fields->solid != TBX_SOLID_NO;
     entity->body.rest_ticks = 0;
     if (fields->solid || fields->mass) tbx_scene_disturb(&world->scene, tbx_entity_box(entity));
+    // The history is at most a second long.
+    if (entity->id <= world->last_recorded_id)
+        entity->placed_until = world->scene.clock + world->scene.tick_rate + 2;
+    if (!world->lookup.has_grid || entity->is_displaced) return;
+    entity->is_displaced = true;
+    TBX_PUSH(&world->lookup.displaced, tbx_world_ref(world, entity).slot);
 }
 
 void tbx_world_set_audience(tbx_world *world, tbx_entity *entity, tbx_audience *audience) {
@@ -194,6 +200,8 @@ void tbx_world_sweep(tbx_world *world) {
         if (world->entities.items[slot].life != TBX_LIFE_REMOVED) continue;
         world->contacts.colliders_changed |= world->entities.items[slot].collider;
         release(&world->entities.items[slot]);
+        tbx_lookup_update_keys(world, (uint32_t)slot);
         TBX_PUSH(&world->free_slots, (uint32_t)slot);
     }
+    tbx_trim_slots(world);
 }

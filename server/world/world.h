@@ -5,6 +5,8 @@
 #include "game/game.h"
 #include "motion/scene_step.h"
 #include "world/audience.h"
+#include "world/lookup.h"
+#include "world/navigator.h"
 
 enum { TBX_MAX_WORK = 50 * 1000 * 1000 }; // boxes looked at in a tick, by movement and detection together
 
@@ -17,6 +19,7 @@ typedef struct {
     bool despawning; // a wall or the edge ends it, once its last motion has been swept
     bool owns_fields;
     bool being_placed; // by the rule that is running
+    bool is_displaced; // see lookup.h
     uint32_t revision; // counts changes to its kind, name, fields and values
     tbx_player *player;
 
@@ -24,11 +27,13 @@ typedef struct {
     int64_t expires_at, respawn_at, safe_until, bounced_at; // on the round's clock
     uint32_t spawner;                                       // the player whose controller spawned it, or 0
     int64_t spawned_at;                                     // the round's clock then
+    int64_t placed_until; // until this clock, the history may have it elsewhere though it is no mover
     tbx_vec home, home_velocity;
     const tbx_object *origin; // NULL for players and what rules spawn
     char *name;               // or NULL
     tbx_bytes values;         // packed, for clients
     tbx_audience *visible_to; // NULL for everyone
+    tbx_navigator *navigator; // while it chases, or goes to a place
 } tbx_entity;
 
 typedef struct {
@@ -38,23 +43,29 @@ typedef struct {
 
 typedef TBX_ARRAY(tbx_rule_move) tbx_rule_moves;
 
-typedef struct {
-    TBX_ARRAY(tbx_entity) entities; // by slot; adding one may move them all
-    tbx_indices free_slots;
-    uint32_t last_id;
+struct tbx_world {
+    TBX_ARRAY(tbx_entity) entities;       // by slot; adding one may move them all
+    tbx_indices free_slots, player_slots; // the last of each is used first; see slots.c
+    size_t most_players;
+    uint32_t last_id, last_recorded_id; // the latter, as of the history's newest frame
+    tbx_lookup lookup;
     tbx_scene scene;
     tbx_contacts contacts;
     tbx_rule_moves rule_moves, earlier_rule_moves; // since the last step, and in the tick before
 
     // These let a tick skip its passes over the entities. A false positive only costs a pass.
-    bool any_removed, any_compensated, any_audience;
+    bool any_removed, any_compensated, any_audience, any_navigator;
     int64_t first_respawn_at, first_expiry_at; // none is due sooner
-} tbx_world;
+};
 
 void tbx_world_free(tbx_world *world);
 
 // A new entity, not yet alive: see tbx_world_revive. NULL at the limit.
 tbx_entity *tbx_world_add(tbx_world *world, uint16_t kind, const tbx_fields *fields);
+
+void tbx_world_set_kind(tbx_world *world, tbx_entity *entity, uint16_t kind);    // but not its fields
+void tbx_world_set_name(tbx_world *world, tbx_entity *entity, const char *name); // copies it; may be NULL
+void tbx_entity_stop_navigating(tbx_entity *entity);
 
 // Brings it to life at its home, with full health. It may be inside a solid: see tbx_world_settle.
 void tbx_world_revive(tbx_world *world, tbx_entity *entity);

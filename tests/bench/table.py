@@ -19,7 +19,8 @@ their time with no such rule, over their snapshots.
 
 Physics. `crowd` is 10,000 movers that detect each other, among 1,000 walls. Tickbox's bounce; Box2D's steer and
 slide, and it is a rigid-body solver that does more than this job needs. `discs` is 2,000 elastic bodies in a closed
-box, and `pile` is 2,000 crates at rest on each other. All are timed in CPU, after 60 ticks.
+box, and `pile` is 2,000 crates at rest on each other. `maze` is 200 chasers of one moving player, in a maze of 256 by
+256 tiles. All are timed in CPU, after 60 ticks.
 
 A measurement is flagged when a core was over 90% busy, the load generator fell behind, a player was lost, or under
 0.99 of the snapshots arrived: inputs are then batched or skipped, and the cost a player reads low.
@@ -69,6 +70,7 @@ MEASURES: dict[str, Measure] = {
     "Box2D": lambda bench: bench.box2d(),
     "crowd": lambda bench: bench.physics("crowd"),
     "crowd times six": lambda bench: bench.physics("crowd", 6),
+    "maze": lambda bench: bench.physics("maze"),
     "Box2D's discs": lambda bench: bench.box2d_discs(),
     "discs": lambda bench: bench.physics("discs"),
     "discs times five": lambda bench: bench.physics("discs", 5),
@@ -101,6 +103,7 @@ ROWS = [
     Row("bytes", "bytes", "plaintext, 256", "Colyseus, 256", 1 / 3),
     Row("crowd", "tick_ms", "crowd", "Box2D", 1 / 28),
     Row("scale", "tick_ms", "crowd times six", "crowd", 8),
+    Row("maze", "tick_ms", "maze", "crowd", 1 / 4),
     Row("discs", "tick_ms", "discs", "Box2D's discs", 1 / 6),
     Row("discs", "tick_ms", "discs times five", "discs", 6.5),
     Row("discs", "tick_ms", "resting pile", "discs"),

@@ -47,12 +47,13 @@ class Played:
 
 
 def run_rules(folder, rules, status, ticks=1, players=("a",), steps=(), seed=0, kinds=(), objects=(), flags=(),
-              preamble="", **game):
+              preamble="", settings=(), **game):
     """Players start at x = 100, 200 and 300, and walk a pixel a tick."""
     if "levels" not in game:
         game = {"world": {"w": 1000, "h": 1000}, **game}
     objects = objects if isinstance(objects, Lua) else [*SPAWNS, *objects]
-    game = {"kinds": {**KINDS, **dict(kinds)}, "objects": objects, **game, "on": Lua("{\n" + rules + "\n}")}
+    game = {"kinds": {**KINDS, **dict(kinds)}, "objects": objects, **game, **dict(settings),
+            "on": Lua("{\n" + rules + "\n}")}
     write_game(folder, f"{preamble} return {to_lua(game)}")
     (folder / "script.json").write_text(json.dumps({"players": players, "ticks": ticks, "steps": steps, "seed": seed}))
     return tickbox("simulate", ".", "script.json", *flags, status=status, cwd=folder)

@@ -61,6 +61,7 @@ FIELDS = {
     "Area": words("server/rules/queries.c", "int tbx_lua_area"),
     "Shape": SHAPE,
     "Ray": words("server/rules/queries.c", "int tbx_lua_ray"),
+    "Route": words("server/rules/navigating.c", "int tbx_lua_route"),
     "Match": MATCH,
     "Entity": TRAITS | ENTITY,
 }

@@ -202,8 +202,8 @@ TEST(nothing_behind_a_wall_is_sent) {
     const char *games[] = {ROOMS("{ kind = 'wall', x = 290, y = 0, w = 20, h = 150 }, { kind = 'wall', x = "
                                  "290, y = 150, w = 20, h = 150 }"),
                            ROOMS("{ kind = 'wall', x = 300, y = 0, w = 0, h = 300, visible = false }"),
-                           ROOMS("{ kind = 'wall', x = 0, y = 0, polyline = { { 200, 0 }, { 400, 300 } } }"),
-                           ROOMS("{ kind = 'wall', x = 0, y = 0, polygon = { { 200, 0 }, { 260, 0 }, { 400, "
+                           ROOMS("{ kind = 'wall', polyline = { { 200, 0 }, { 400, 300 } } }"),
+                           ROOMS("{ kind = 'wall', polygon = { { 200, 0 }, { 260, 0 }, { 400, "
                                  "300 }, { 330, 300 } } }"),
                            ROOMS("{ kind = 'wall', name = 'door', x = 290, y = 0, w = 20, h = 300 }")};
     for (size_t game = 0; game < TBX_COUNT(games); game++) {

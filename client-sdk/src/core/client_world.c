@@ -197,6 +197,8 @@ bool tbx_client_world_apply(tbx_client_world *world, const tbx_snapshot *snapsho
         else if (!apply_entry(world, &reader, handle, mask))
             return false;
     }
+    while (world->entities.count > 0 && !world->entities.items[world->entities.count - 1])
+        world->entities.count--;
     return !reader.failed;
 }
 

@@ -50,7 +50,13 @@ static void fit_stamp(const cell_placer *placer, cell_stamp *stamp) {
 static cell_stamp make_stamp(const cell_placer *placer, uint32_t gid) {
     tbx_file_cache *cache = &placer->loader->cache;
     cell_stamp stamp = {.gid = gid, .tile = tbx_tilesets_find(&placer->loader->tilesets, gid)};
-    stamp.tags = tbx_tags_merge(placer->layer->tags, tbx_tile_tags(cache, stamp.tile));
+    stamp.tags = placer->layer->tags;
+    size_t ranges = cache->dictionary.ranges.count;
+    if (ranges && stamp.tags.solid != TBX_NO &&
+        tbx_report_spend(&placer->layer->node, TBX_BUDGET_SHAPE_STEPS, ranges / 8))
+        stamp.tags = tbx_tags_merge(
+            stamp.tags, tbx_tilesets_tags_of_number(&placer->loader->tilesets, &cache->dictionary, gid));
+    stamp.tags = tbx_tags_merge(stamp.tags, tbx_tile_tags(cache, stamp.tile));
     if (tbx_tags_have_kind(&cache->dictionary, &stamp.tags)) {
         stamp.leaves = KIND;
     } else if (stamp.tags.solid != TBX_NO && tbx_tile_has_shapes(cache, stamp.tile)) {

@@ -2,6 +2,7 @@
 // use this tileset.
 #include "game/tiled/collision.h"
 
+#include "game/tiled/hints.h"
 #include "game/tiled/object.h"
 #include "game/tiled/properties.h"
 
@@ -39,7 +40,8 @@ static void read_shapes(tbx_file_cache *cache, const tbx_tile *tile, tbx_tile_co
 static tbx_tile_collision *collision_of(tbx_file_cache *cache, tbx_tile *tile) {
     if (tile->collision) return tile->collision;
     tbx_tile_collision *collision = tbx_file_cache_alloc(cache, 1, sizeof *collision);
-    collision->tags = tbx_tags_merge(
+    tbx_hints_note_properties(cache->report.map, tile->properties);
+    collision->tags = tbx_tags_with_properties(
         tbx_tags_of_words(&cache->dictionary, tile->class_name, NULL, &cache->report), tile->property_tags);
     read_shapes(cache, tile, collision);
     tile->collision = collision;

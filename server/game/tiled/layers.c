@@ -2,6 +2,7 @@
 #include "game/tiled/loader.h"
 #include "game/tiled/properties.h"
 
+#include "game/tiled/hints.h"
 #include <string.h>
 
 // Tiled's "visible" is not read: collision layers are often hidden.
@@ -14,10 +15,29 @@ static tbx_layer *read_layer(tbx_file_cache *cache, const tbx_node *node, const 
     layer->properties = tbx_properties_read(node);
 
     const char *class_name = tbx_node_text(node, "class", NULL), *name = tbx_node_text(node, "name", NULL);
-    layer->tags =
-        tbx_tags_merge(layer->tags, tbx_tags_of_words(&cache->dictionary, class_name, name, &cache->report));
-    layer->tags = tbx_tags_merge(layer->tags, tbx_tags_of_properties(&cache->dictionary, layer->properties));
+    tbx_tags words = tbx_tags_of_words(&cache->dictionary, class_name, name, &cache->report),
+             properties = tbx_tags_of_properties(&cache->dictionary, layer->properties);
+    if (!words.kind && !layer->tags.kind)
+        words = tbx_tags_merge(words, tbx_tags_of_parts(&cache->dictionary, name));
+    if (words.kind) properties.kind = NULL;
+    layer->tags = tbx_tags_merge(tbx_tags_merge(layer->tags, words), properties);
+    tbx_hints_note_properties(cache->report.map, layer->properties);
     return layer;
+}
+
+// A saw on a layer of spawn points is not a spawn point. On a layer of walls it is still solid.
+static tbx_tags tags_on_layer(tbx_file_cache *cache, const tbx_tiled_object *object, const tbx_layer *layer) {
+    tbx_tags own = tbx_tiled_object_tags(cache, object), inherited = layer->tags;
+    if (own.has_unknown_class && !own.kind && tbx_tags_have_kind(&cache->dictionary, &inherited)) {
+        tbx_error warning;
+        tbx_error_set(
+            &warning,
+            "it is left out, since the game has no kind for its class: remove the class to make it a %s",
+            inherited.kind);
+        tbx_report_warn(&object->node, warning.text);
+        inherited.kind = NULL;
+    }
+    return tbx_tags_merge(inherited, own);
 }
 
 static void read_objects(tbx_map_loader *loader, tbx_layer *layer) {
@@ -26,7 +46,8 @@ static void read_objects(tbx_map_loader *loader, tbx_layer *layer) {
     for (size_t i = 0; i < json_array_size(list) && !loader->cache.report.failed; i++) {
         tbx_node node = tbx_node_child(&layer->node, json_array_get(list, i), "object");
         tbx_layer_object placed = {tbx_tiled_object_read(&loader->cache, &node, &loader->tilesets), layer};
-        placed.tags = tbx_tags_merge(layer->tags, tbx_tiled_object_tags(&loader->cache, &placed.object));
+        placed.tags = tags_on_layer(&loader->cache, &placed.object, layer);
+        tbx_hints_note_properties(loader->cache.report.map, placed.object.properties);
         if (tbx_report_spend(&node, TBX_BUDGET_TREE_BYTES, sizeof placed)) TBX_PUSH(&loader->objects, placed);
     }
     layer->object_count = loader->objects.count - layer->first_object;

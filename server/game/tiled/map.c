@@ -4,6 +4,7 @@
 #include "game/tiled/loader.h"
 #include "game/tiled/properties.h"
 
+#include "game/tiled/hints.h"
 #include <string.h>
 
 static int64_t read_size(const tbx_node *root, const char *key, int64_t low) {
@@ -46,10 +47,16 @@ static void read_header(const tbx_node *root, tbx_map *map) {
 }
 
 static void place_layer(tbx_map_loader *loader, const tbx_layer *layer) {
+    tbx_map *map = loader->cache.report.map;
+    int64_t cells_before = map->cell_count;
     bool used =
         layer->has_cells ? tbx_layer_place_cells(loader, layer) : tbx_layer_place_objects(loader, layer);
-    if (!used && !layer->tags.kind)
-        tbx_report_ignored(&loader->cache.report, tbx_node_text(&layer->node, "name", NULL));
+    if (layer->tags.kind) return;
+    const char *name = tbx_node_text(&layer->node, "name", NULL);
+    int64_t cells = map->cell_count - cells_before;
+    if (!used) tbx_report_ignored(&loader->cache.report, name);
+    if (cells > 0 || (!used && layer->object_count > 0))
+        tbx_hints_note_layer(map, name, !map->infinite && cells == map->width * map->height);
 }
 
 static void read_map(tbx_map_loader *loader, tbx_map *map) {
@@ -98,6 +105,8 @@ void tbx_map_free(tbx_map *map) {
     tbx_properties_free(&map->properties);
     tbx_texts_free(&map->warnings);
     tbx_texts_free(&map->ignored);
+    tbx_texts_free(&map->layers);
+    tbx_texts_free(&map->flags);
     tbx_texts_free(&map->files);
     *map = (tbx_map){0};
 }

@@ -59,9 +59,10 @@ typedef struct {
     tbx_map_properties properties; // its own, merged over its template's, tile's and layer's
 } tbx_map_object;
 
-// A class or name in Tiled that stands for one of the game's kinds.
+// A class, a name, a property or a range of tiles that stands for one of the game's kinds.
 typedef struct {
     const char *word, *kind;
+    bool is_one_way; // for a wall
 } tbx_map_alias;
 
 // The game's names for things. `kinds` includes "wall" and "spawn".
@@ -86,7 +87,9 @@ typedef struct {
     tbx_map_properties properties;
     tbx_texts warnings; // a sentence each
     tbx_texts ignored;  // classes and layers that mean nothing to this game, each once
-    tbx_texts files;    // every file read
+    tbx_texts layers,
+        flags;       // the names of layers and of true properties that might be walls, the likeliest first
+    tbx_texts files; // every file read
 } tbx_map;
 
 // Free the map even after a failure.

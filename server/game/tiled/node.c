@@ -25,7 +25,7 @@ bool tbx_node_require(const tbx_node *node, const char *key) {
 
 static void refuse(const tbx_node *node, const char *key, const char *expected) {
     if (node->report->failed) return;
-    char *found = json_dumps(tbx_node_get(node, key), JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    char *found = json_dumps(json_object_get(node->json, key), JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
     tbx_report_fail(node, "\"%s\": expected %s, found %.60s", key, expected, found ? found : "nothing");
     free(found);
 }
@@ -52,7 +52,8 @@ bool tbx_value_number(const json_t *value, double *number) {
 }
 
 double tbx_node_number(const tbx_node *node, const char *key, double fallback) {
-    const json_t *value = tbx_node_get(node, key);
+    const json_t *value =
+        json_object_get(node->json, key); // a null is refused, since it is how JSON writes NaN
     double number;
     if (!value) return fallback;
     if (tbx_value_number(value, &number) && fabs(number) <= TBX_MAX_MAP_PX) return number;
@@ -63,7 +64,7 @@ double tbx_node_number(const tbx_node *node, const char *key, double fallback) {
 }
 
 int64_t tbx_node_integer(const tbx_node *node, const char *key, int64_t fallback, int64_t low, int64_t high) {
-    const json_t *value = tbx_node_get(node, key);
+    const json_t *value = json_object_get(node->json, key);
     double number;
     if (!value) return fallback;
     if (tbx_value_number(value, &number) && number == floor(number) && number >= (double)low &&
@@ -77,6 +78,7 @@ int64_t tbx_node_integer(const tbx_node *node, const char *key, int64_t fallback
 
 bool tbx_node_flag(const tbx_node *node, const char *key) {
     const json_t *value = tbx_node_get(node, key);
+    if (!value) return false;
     return json_is_boolean(value) ? json_is_true(value) : tbx_node_integer(node, key, 0, 0, 1) == 1;
 }
 

@@ -120,7 +120,7 @@ tbx_tags tbx_tiled_object_tags(tbx_file_cache *cache, const tbx_tiled_object *ob
                           object->name, &cache->report);
     // A tile's properties override its class, and the object's override both.
     if (tile)
-        tags = class_is_tiles ? tbx_tags_merge(tags, tile->property_tags)
+        tags = class_is_tiles ? tbx_tags_with_properties(tags, tile->property_tags)
                               : tbx_tags_merge(tile->property_tags, tags);
-    return tbx_tags_merge(tags, object->property_tags);
+    return tbx_tags_with_properties(tags, object->property_tags);
 }

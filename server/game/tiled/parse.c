@@ -28,5 +28,10 @@ json_t *tbx_tree_parse(const tbx_node *file, const tbx_bytes *text) {
     json_error_t error;
     json_t *tree = json_loadb(start, text->count, JSON_DECODE_INT_AS_REAL, &error);
     if (!tree) tbx_tree_fail(file, error.line, "valid JSON", error.text);
+    if (json_object_get(tree, "__header__") ||
+        (json_object_get(tree, "jsonVersion") && json_object_get(tree, "defs")))
+        tbx_report_fail(
+            file, "this is an LDtk project, not a Tiled map: in LDtk's project settings, turn on the "
+                  "export of Tiled TMX files, save, and use the .tmx file in the project's tiled folder");
     return tree;
 }

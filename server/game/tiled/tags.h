@@ -11,14 +11,26 @@ typedef struct {
     const char *kind;
     tbx_tristate solid, one_way;
     tbx_tristate platform; // one-way, but only among walls
-    bool active;           // has a property that applies only to entities
-    const json_t *path;    // the `path` property, or NULL
+    bool has_unknown_class;
+    bool active;        // has a property that applies only to entities
+    const json_t *path; // the `path` property, or NULL
 } tbx_tags;
+
+// Tiles that an alias names by their numbers.
+typedef struct {
+    const char *tileset; // not terminated; with a size of 0, the numbers are gids
+    size_t tileset_size;
+    uint32_t first, last;
+    tbx_tags tags;
+} tbx_tile_range;
 
 typedef struct {
     const char *wall, *spawn; // the vocabulary's strings
     TBX_ARRAY(tbx_tags) meanings;
     json_t *meaning_by_word, *role_by_property;
+    json_t *meaning_by_property; // of aliases: a folded name, or "name=value"
+    json_t *meaning_by_part;     // of a layer's name
+    TBX_ARRAY(tbx_tile_range) ranges;
 } tbx_dictionary;
 
 void tbx_dictionary_init(tbx_dictionary *dictionary, const tbx_map_vocabulary *vocabulary);
@@ -31,6 +43,15 @@ bool tbx_dictionary_is_wall(const tbx_dictionary *dictionary, const char *name);
 tbx_tags tbx_tags_of_words(const tbx_dictionary *dictionary, const char *class_name, const char *name,
                            tbx_report *report);
 tbx_tags tbx_tags_of_properties(const tbx_dictionary *dictionary, const json_t *properties);
+
+// For a layer whose whole name means nothing: "house-collisions" is walls, and "wall shadows" is not.
+tbx_tags tbx_tags_of_parts(const tbx_dictionary *dictionary, const char *name);
+
+// `tileset` may be NULL.
+tbx_tags tbx_tags_of_number(const tbx_dictionary *dictionary, const char *tileset, uint32_t id, uint32_t gid);
+
+// As tbx_tags_merge, for one thing's words and its properties. The kind that its words give comes first.
+tbx_tags tbx_tags_with_properties(tbx_tags words, tbx_tags properties);
 
 // Returns `inner`, with its unset tags taken from `outer`.
 tbx_tags tbx_tags_merge(tbx_tags outer, tbx_tags inner);

@@ -42,6 +42,8 @@ typedef struct {
 
 tbx_tilesets tbx_tilesets_read(tbx_file_cache *cache, const tbx_node *file);
 tbx_tile *tbx_tilesets_find(const tbx_tilesets *tilesets, uint32_t gid);
+tbx_tags tbx_tilesets_tags_of_number(const tbx_tilesets *tilesets, const tbx_dictionary *dictionary,
+                                     uint32_t gid);
 
 typedef struct {
     tbx_edges frame;  // the rectangle that the tile takes

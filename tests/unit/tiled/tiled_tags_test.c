@@ -47,7 +47,7 @@ TEST(aliases_come_before_kinds_and_kinds_before_plurals) {
 TEST(class_comes_before_name_and_name_before_layer) {
     assert_string_equal(kind_of("walls", "gem", "enemy"), "gem");
     assert_string_equal(kind_of("walls", "unheard of", "enemy"), "enemy");
-    assert_string_equal(kind_of("gems", "unheard of", "Bob"), "gem");
+    assert_string_equal(kind_of("gems", "unheard of", "Bob"), "nothing");
     assert_string_equal(kind_of("gems", "wall", ""), "plain wall");
 }
 
