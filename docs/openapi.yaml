@@ -238,6 +238,49 @@ paths:
                   next: {type: [string, "null"], description: Null on the last page.}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/saved:
+    get:
+      operationId: getSaved
+      summary: Read an account's saved value, and those of its writes that were refused
+      parameters: &savedKey
+        - {name: account, in: query, required: true, schema: {$ref: "#/components/schemas/Line"}}
+        - name: game
+          in: query
+          description: The game's name. The default is the game that the server is hosting.
+          schema: {$ref: "#/components/schemas/Line"}
+      responses:
+        "200": &saved
+          description: What the account has now.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [game, account, revision, saved, pending, refused]
+                properties:
+                  game: {type: string}
+                  account: {type: string}
+                  revision: {type: string, description: Empty for an account that has never been written.}
+                  saved: {type: [object, "null"]}
+                  pending: {type: boolean, description: It has yet to reach the database or the backend.}
+                  refused:
+                    type: array
+                    description: The newest 100.
+                    items:
+                      type: object
+                      required: [revision, refused_at, saved]
+                      properties:
+                        revision: {type: string}
+                        refused_at: {type: string, format: date-time}
+                        saved: {type: [object, "null"]}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: deleteSaved
+      summary: Delete an account's saved value, and those of its writes that were refused
+      parameters: *savedKey
+      responses:
+        "200": *saved
+        default: {$ref: "#/components/responses/Error"}
+
 components:
   securitySchemes:
     adminToken: {type: http, scheme: bearer}

@@ -25,6 +25,15 @@ void tbx_json_pack(json_t *value, tbx_writer *writer) {
     }
 }
 
+bool tbx_saved_from_json(json_t *value, tbx_bytes *saved, tbx_error *error) {
+    uint8_t buffer[TBX_MAX_SAVED];
+    tbx_writer writer = TBX_WRITER(buffer);
+    tbx_json_pack(value, &writer);
+    if (writer.overflowed) return TBX_FAIL(error, "saved: past the limit of %d bytes, packed", TBX_MAX_SAVED);
+    tbx_bytes_assign(saved, buffer, writer.size);
+    return tbx_check_saved((tbx_span){buffer, writer.size}, error);
+}
+
 json_t *tbx_json_unpack(tbx_reader *reader) {
     tbx_msgpack_item head = tbx_read_item(reader);
     json_t *container = head.type == TBX_MSGPACK_ARRAY ? json_array()

@@ -5,9 +5,14 @@
 #include "wire/pack.h"
 #include "wire/unpack.h"
 
+#include "base/memory.h"
+#include "wire/saved_value.h"
 #include <jansson.h>
 
 void tbx_json_pack(json_t *value, tbx_writer *writer);
+
+// Packs and checks a player's saved value.
+bool tbx_saved_from_json(json_t *value, tbx_bytes *saved, tbx_error *error);
 
 // A new reference. The bytes are the server's own, so their depth is bounded.
 json_t *tbx_json_unpack(tbx_reader *reader);

@@ -71,13 +71,7 @@ static bool read_account(json_t *item, tbx_scenario_player *player, tbx_error *e
     if (account && (size == 0 || size > TBX_MAX_LABEL || !tbx_is_printable(json_string_value(account), size)))
         return TBX_FAIL(error, "account: expected printable text of 1 to %d bytes", TBX_MAX_LABEL);
     if (account) player->account = tbx_clone_text(json_string_value(account));
-    if (!saved) return true;
-    uint8_t buffer[TBX_MAX_SAVED];
-    tbx_writer writer = TBX_WRITER(buffer);
-    tbx_json_pack(saved, &writer);
-    if (writer.overflowed) return TBX_FAIL(error, "saved: past the limit of %d bytes, packed", TBX_MAX_SAVED);
-    tbx_bytes_assign(&player->saved, buffer, writer.size);
-    return tbx_check_saved((tbx_span){buffer, writer.size}, error);
+    return !saved || tbx_saved_from_json(saved, &player->saved, error);
 }
 
 static bool read_player(parsing *parse, json_t *item) {

@@ -183,9 +183,7 @@ static bool open_udp(tbx_host *self, tbx_udp **udps, tbx_error *error) {
 static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
     const tbx_host_options *options = self->options;
     self->outputs.log = self->log;
-    tbx_platform platform = tbx_real_platform(&self->outputs, options->data != NULL);
-    if (options->data && !(self->outputs.store = tbx_store_open(options->data, &platform, error)))
-        return false;
+    tbx_platform platform = tbx_real_platform(&self->outputs, options->data || options->backend);
     tbx_texts secrets = {0};
     if (!tbx_secrets_load(options->secret_file, &secrets, error)) return false;
     self->hub = tbx_hub_new(
@@ -196,6 +194,9 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
                                  .limits = options->limits,
                                  .platform = platform});
     tbx_hub_set_secrets(self->hub, &secrets);
+    if (platform.store &&
+        !(self->outputs.store = tbx_store_open(self->hub, options->data, options->backend, error)))
+        return false;
     if (!tbx_admin_tokens_load(options->admin_token_file, &self->admin.tokens, error)) return false;
     if (options->secret_file) self->secrets = tbx_secret_watch_new(options->secret_file);
     return (self->addresses = tbx_addresses_new(self->hub->sources, &options->addresses, error)) != NULL;

@@ -26,10 +26,19 @@ static void write_log(void *context, tbx_log_topic topic, const char *match, con
     tbx_log_entry(((tbx_platform_outputs *)context)->log, topic, match, text);
 }
 
-static void store(void *context, tbx_result *result) {
-    tbx_store_add(((tbx_platform_outputs *)context)->store, result);
+static bool store(void *context, tbx_result *result) {
+    return tbx_store_add(((tbx_platform_outputs *)context)->store, result);
 }
 
-tbx_platform tbx_real_platform(tbx_platform_outputs *outputs, bool keeps_results) {
-    return (tbx_platform){fill_random, steady_ns, date_ms, write_log, keeps_results ? store : NULL, outputs};
+static void load(void *context, tbx_lease *lease) {
+    tbx_store_load(((tbx_platform_outputs *)context)->store, lease);
+}
+
+static bool save(void *context, const tbx_saved_write *write, bool is_last) {
+    return tbx_store_save(((tbx_platform_outputs *)context)->store, write, is_last);
+}
+
+tbx_platform tbx_real_platform(tbx_platform_outputs *outputs, bool has_store) {
+    if (!has_store) return (tbx_platform){fill_random, steady_ns, date_ms, write_log, .context = outputs};
+    return (tbx_platform){fill_random, steady_ns, date_ms, write_log, store, load, save, outputs};
 }

@@ -7,10 +7,10 @@
 
 typedef struct {
     tbx_log *log;
-    tbx_store *store; // may be set later, but before any round ends
+    tbx_store *store; // may be set later, but before any client joins
 } tbx_platform_outputs;
 
 // `outputs` must outlive the platform.
-tbx_platform tbx_real_platform(tbx_platform_outputs *outputs, bool keeps_results);
+tbx_platform tbx_real_platform(tbx_platform_outputs *outputs, bool has_store);
 
 #endif

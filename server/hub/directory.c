@@ -130,8 +130,11 @@ static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request)
     return add_match(hub, request->creates);
 }
 
-static void release_source(tbx_hub *hub, const tbx_join_request *request) {
+// For a ticket that gave no seat.
+static void release_claim(tbx_hub *hub, const tbx_join_request *request) {
     if (!request->resumes) tbx_source_release(hub->sources, request->source, TBX_RESOURCE_SEAT);
+    if (request->token.expires_at)
+        tbx_used_tokens_remove(&hub->directory.used_tokens, request->token.fingerprint);
 }
 
 // A token is marked as used only when a seat is granted, so a player who finds the match full can try again
@@ -150,7 +153,7 @@ static tbx_placement claim_seat(tbx_hub *hub, const tbx_join_request *request) {
                        "this address is at its limit of clients, with those away");
     tbx_placement placement = choose_match(hub, request);
     if (!placement.granted) {
-        release_source(hub, request);
+        release_claim(hub, request);
         return placement;
     }
     count_seat(directory, find(directory, placement.match.code), request->purpose, 1);
@@ -175,7 +178,7 @@ static void expire_oldest_ticket(tbx_hub *hub) {
     tbx_match_entry *entry = ticket->request.resumes ? NULL : find(directory, ticket->code);
     if (entry) count_seat(directory, entry, ticket->request.purpose, -1);
     if (entry && !entry->is_running && entry->taken[TBX_TO_PLAY] == 0) remove_match(directory, entry);
-    release_source(hub, &ticket->request);
+    release_claim(hub, &ticket->request);
     drop_ticket(directory, 0);
 }
 
@@ -193,7 +196,6 @@ static tbx_placement place(tbx_hub *hub, size_t worker, const tbx_join_request *
     tbx_ticket ticket = {.worker = placement.match.worker,
                          .expires_at_ms = tbx_hub_steady_ms(hub) + TICKET_LIFE_MS,
                          .request = *request};
-    ticket.request.token = (tbx_used_token){0};
     tbx_hub_random(hub, ticket.secret, sizeof ticket.secret);
     memcpy(ticket.code, placement.match.code, sizeof ticket.code);
     memcpy(placement.ticket, ticket.secret, sizeof ticket.secret);
@@ -217,7 +219,7 @@ static tbx_placement redeem(tbx_hub *hub, size_t worker, tbx_span secret, tbx_jo
         *request = ticket->request;
         drop_ticket(directory, index);
         if (!entry) {
-            release_source(hub, request);
+            release_claim(hub, request);
             return place(hub, worker, request);
         }
         entry->is_running |= !request->resumes;
@@ -245,6 +247,12 @@ void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purp
     pthread_mutex_lock(&hub->lock);
     tbx_match_entry *entry = find(&hub->directory, code);
     if (entry) count_seat(&hub->directory, entry, purpose, -1);
+    pthread_mutex_unlock(&hub->lock);
+}
+
+void tbx_directory_return_token(tbx_hub *hub, tbx_used_token token) {
+    pthread_mutex_lock(&hub->lock);
+    if (token.expires_at) tbx_used_tokens_remove(&hub->directory.used_tokens, token.fingerprint);
     pthread_mutex_unlock(&hub->lock);
 }
 

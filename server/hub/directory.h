@@ -83,6 +83,7 @@ tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket,
 tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private);
 
 void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose);
+void tbx_directory_return_token(tbx_hub *hub, tbx_used_token token); // that gave no seat after all
 void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status *status);
 
 // With `if_empty`, returns false and keeps the match if any player has claimed a seat in it.

@@ -1,7 +1,9 @@
 #include "hub/hub.h"
 
+#include <sodium.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void tbx_platform_log(const tbx_platform *platform, tbx_log_topic topic, const char *format, ...) {
     char text[sizeof(tbx_error) + 128];
@@ -96,4 +98,17 @@ char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims) {
     char *token = hub->secrets.count ? tbx_token_mint(claims, hub->secrets.items[0]) : NULL;
     pthread_mutex_unlock(&hub->lock);
     return token;
+}
+
+void tbx_hub_sign(tbx_hub *hub, const char *head, const char *body, char signature[TBX_SIGNATURE_SIZE]) {
+    crypto_auth_hmacsha256_state state;
+    uint8_t mac[crypto_auth_hmacsha256_BYTES];
+    pthread_mutex_lock(&hub->lock);
+    crypto_auth_hmacsha256_init(&state, (const uint8_t *)hub->secrets.items[0],
+                                strlen(hub->secrets.items[0]));
+    pthread_mutex_unlock(&hub->lock);
+    crypto_auth_hmacsha256_update(&state, (const uint8_t *)head, strlen(head));
+    crypto_auth_hmacsha256_update(&state, (const uint8_t *)body, strlen(body));
+    crypto_auth_hmacsha256_final(&state, mac);
+    sodium_bin2hex(signature, TBX_SIGNATURE_SIZE, mac, sizeof mac);
 }

@@ -29,7 +29,10 @@ typedef struct {
     int64_t (*steady_ns)(void *context);
     int64_t (*date_ms)(void *context);                                                    // since 1970
     void (*log)(void *context, tbx_log_topic topic, const char *match, const char *text); // `match` or NULL
-    void (*store)(void *context, tbx_result *result); // must release it; NULL to keep no results
+    // The store's functions of the same names, or NULL to keep nothing.
+    bool (*store)(void *context, tbx_result *result);
+    void (*load)(void *context, tbx_lease *lease);
+    bool (*save)(void *context, const tbx_saved_write *write, bool is_last);
     void *context;
 } tbx_platform;
 
@@ -61,6 +64,7 @@ struct tbx_hub {
     tbx_metrics *metrics;                     // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;
+    atomic_bool warned_of_saving;
     _Atomic(tbx_game_version *) version; // only for comparing; use tbx_hub_game_version to read it
 
     pthread_mutex_t lock; // guards the members below, and changes to `version`
@@ -83,6 +87,10 @@ void tbx_hub_set_secrets(tbx_hub *hub, tbx_texts *secrets);
 bool tbx_hub_needs_tokens(tbx_hub *hub);
 tbx_token_status tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason);
 char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims); // NULL where none is needed
+
+// The HMAC-SHA256 of two texts joined, in hexadecimal, with the first secret. There must be one.
+enum { TBX_SIGNATURE_SIZE = 65 };
+void tbx_hub_sign(tbx_hub *hub, const char *head, const char *body, char signature[TBX_SIGNATURE_SIZE]);
 
 static inline void tbx_hub_random(const tbx_hub *hub, void *bytes, size_t size) {
     hub->options.platform.random(hub->options.platform.context, bytes, size);

@@ -33,6 +33,7 @@
     ROW(TOKEN_INVALID, "token_invalid", "token_invalid")                                                \
     ROW(TOKEN_EXPIRED, "token_expired", "token_expired")                                                \
     ROW(TOKEN_REUSED, "token_reused", "token_reused")                                                   \
+    ROW(LOAD_FAILED, "load_failed", "load_failed")                                                      \
     ROW(PLAINTEXT, "plaintext", "encryption_required")                                                  \
     /* These are dropped, or refused over HTTP, with no `bye`. */                                       \
     ROW(HALF_OPEN, "half_open", "")                                                                     \

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "wire/snapshot.h"
 
+#include "hub/saved.h"
 #include <stdatomic.h>
 
 enum { TBX_ROUND_ID_SIZE = 64 };
@@ -36,10 +37,12 @@ typedef struct {
     TBX_ARRAY(tbx_player_result) players;
     tbx_team_result teams[TBX_MAX_TEAMS];
     size_t team_count;
+    tbx_saved_writes saves; // stored in the same transaction
 } tbx_result;
 
 static inline void tbx_result_release(tbx_result *result) {
     if (!result || atomic_fetch_sub(&result->references, 1) > 1) return;
+    tbx_saved_writes_free(&result->saves);
     free(result->players.items);
     free(result);
 }

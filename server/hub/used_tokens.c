@@ -10,7 +10,7 @@ static tbx_used_token *slot_for(const tbx_used_tokens *used_tokens, uint64_t fin
 }
 
 bool tbx_used_tokens_has(const tbx_used_tokens *used_tokens, uint64_t fingerprint) {
-    return used_tokens->slots.count && slot_for(used_tokens, fingerprint)->expires_at;
+    return used_tokens->slots.count && slot_for(used_tokens, fingerprint)->expires_at > 0;
 }
 
 void tbx_used_tokens_add(tbx_used_tokens *used_tokens, tbx_used_token token) {
@@ -18,9 +18,14 @@ void tbx_used_tokens_add(tbx_used_tokens *used_tokens, tbx_used_token token) {
     used_tokens->used++;
 }
 
+void tbx_used_tokens_remove(tbx_used_tokens *used_tokens, uint64_t fingerprint) {
+    // The slot stays taken until the next sweep, since later slots may have been reached through it.
+    if (tbx_used_tokens_has(used_tokens, fingerprint)) slot_for(used_tokens, fingerprint)->expires_at = -1;
+}
+
 static bool is_live(const tbx_used_token *token, int64_t now) {
     // A token is kept a little past its expiry, in case the clock is set back.
-    return token->expires_at && token->expires_at >= now - SWEEP_EVERY_S;
+    return token->expires_at > 0 && token->expires_at >= now - SWEEP_EVERY_S;
 }
 
 static void sweep(tbx_used_tokens *used_tokens, int64_t now) {

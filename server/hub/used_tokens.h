@@ -25,5 +25,6 @@ bool tbx_used_tokens_has(const tbx_used_tokens *used_tokens, uint64_t fingerprin
 // Periodically forgets expired tokens. Returns whether there is room to add one.
 bool tbx_used_tokens_make_room(tbx_used_tokens *used_tokens, int64_t now);
 void tbx_used_tokens_add(tbx_used_tokens *used_tokens, tbx_used_token token);
+void tbx_used_tokens_remove(tbx_used_tokens *used_tokens, uint64_t fingerprint);
 
 #endif

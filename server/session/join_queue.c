@@ -14,15 +14,22 @@ static tbx_bytes dequeue(tbx_server *server, size_t index) {
     return join;
 }
 
+static bool handle_oldest(tbx_server *server) {
+    if (server->joins.waiting.count == 0) return false;
+    tbx_connection *connection = server->joins.waiting.items[0];
+    tbx_bytes bytes = dequeue(server, 0);
+    tbx_control join;
+    tbx_read_control((tbx_span){bytes.items, bytes.count}, &join);
+    tbx_handle_join(server, connection, &join);
+    free(bytes.items);
+    return true;
+}
+
 static void handle_waiting(tbx_server *server) {
-    while (server->joins.waiting.count > 0 && server->joins.used_ns < budget_ns(server)) {
+    while (server->joins.waiting.count + server->arriving.count > 0 &&
+           server->joins.used_ns < budget_ns(server)) {
         int64_t began_ns = tbx_hub_steady_ns(server->hub);
-        tbx_connection *connection = server->joins.waiting.items[0];
-        tbx_bytes bytes = dequeue(server, 0);
-        tbx_control join;
-        tbx_read_control((tbx_span){bytes.items, bytes.count}, &join);
-        tbx_handle_join(server, connection, &join);
-        free(bytes.items);
+        if (!tbx_seating_finish_one(server) && !handle_oldest(server)) return;
         int64_t spent_ns = tbx_hub_steady_ns(server->hub) - began_ns;
         server->joins.used_ns += spent_ns;
         server->activity.admitting_ns += spent_ns;

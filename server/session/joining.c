@@ -35,23 +35,6 @@ static void redirect(tbx_server *server, tbx_connection *connection, const tbx_p
     }
 }
 
-static void take_seat(tbx_server *server, tbx_connection *connection, const tbx_join_request *request,
-                      const tbx_match_entry *entry) {
-    tbx_room *room = tbx_find_room(server, entry->code);
-    if (!room) room = tbx_room_open(server, entry);
-    // Earlier events are sent out first, so that the new client does not get them.
-    tbx_room_fan_out_events(room);
-    tbx_seat *seat = tbx_seat_take(room, request);
-    if (seat) {
-        tbx_seat_attach(seat, connection, request->simulation);
-        return;
-    }
-    tbx_directory_release_seat(server->hub, room->code, request->purpose);
-    tbx_source_release(server->hub->sources, request->source, TBX_RESOURCE_SEAT);
-    tbx_refuse(server, connection, TBX_REFUSED_MATCH_FULL,
-               "the match is full: it is at its limit of entities");
-}
-
 // An address that is past its limit of wrong codes is refused right codes too. Otherwise it could keep
 // guessing.
 static tbx_placement place(tbx_server *server, tbx_source source, const tbx_join_request *request) {
@@ -87,7 +70,7 @@ void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_c
     else if (request.resumes)
         tbx_refuse(server, connection, TBX_REFUSED_CANNOT_RESUME, TBX_CANNOT_RESUME);
     else
-        take_seat(server, connection, &request, &placement.match);
+        tbx_seating_begin(server, connection, &request, &placement.match);
 }
 
 void tbx_send_match_list(const tbx_server *server, tbx_link *link) {

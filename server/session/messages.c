@@ -92,7 +92,8 @@ static void handle_control(tbx_server *server, tbx_connection *connection, tbx_s
         tbx_refuse(server, connection, TBX_REFUSED_WRONG_VERSION,
                    "wrong version: the server speaks protocol %d, and the client %lld", TBX_PROTOCOL_VERSION,
                    (long long)message.version);
-    } else if (!ok || ((seat || connection->waiting_join.items) && message.type == TBX_MSG_JOIN)) {
+    } else if (!ok || ((seat || connection->waiting_join.items || connection->seating) &&
+                       message.type == TBX_MSG_JOIN)) {
         tbx_refuse_and_unseat(server, connection, TBX_REFUSED_MALFORMED, "malformed message");
     } else if (!within_rate(server, &connection->control_limiter, limits->message_rate)) {
         refuse_past_limit(server, connection, TBX_REFUSED_MESSAGE_RATE, limits->message_rate,

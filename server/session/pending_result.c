@@ -28,8 +28,7 @@ static tbx_player_result result_of_player(const tbx_room *room, const tbx_player
                              .won = tbx_has_won(room->match, &room->match->round, entity)};
     COPY_TEXT(row.name, entity->name);
     if (entity->team) COPY_TEXT(row.team, room->match->game->teams.items[entity->team - 1]);
-    TBX_EACH (tbx_seat *, seat, &room->seats)
-        if ((*seat)->player == player) COPY_TEXT(row.player, (*seat)->account);
+    COPY_TEXT(row.player, player->account);
     return row;
 }
 
@@ -65,13 +64,12 @@ static tbx_result *result_of(const tbx_room *room) {
 }
 
 static void send_to_store(tbx_room *room) {
-    const tbx_platform *platform = &room->server->hub->options.platform;
     tbx_pending_result *pending = &room->pending;
     tbx_result_release(pending->result);
     pending->result = result_of(room);
     pending->final = room->match->round;
     if (!pending->held_until) pending->held_until = room->match->tick + tbx_tick_rate(room->match->game);
-    platform->store(platform->context, pending->result);
+    tbx_room_save_with_result(room, pending->result);
 }
 
 static void hide_outcome(tbx_round_state *round) {

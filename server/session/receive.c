@@ -23,9 +23,9 @@ static void handle_sealed(tbx_server *server, tbx_connection *connection, tbx_sp
 // Only a WebSocket's link has `move`, and a WebSocket is encrypted by TLS instead.
 static bool asks_to_seal(const tbx_connection *connection, tbx_span bytes) {
     tbx_control message;
-    return !connection->seat && !connection->link->move && bytes.size <= TBX_MAX_PACKET &&
-           tbx_read_control(bytes, &message) && message.type == TBX_MSG_HELLO &&
-           message.version == TBX_PROTOCOL_VERSION;
+    return !connection->seat && !connection->seating && !connection->link->move &&
+           bytes.size <= TBX_MAX_PACKET && tbx_read_control(bytes, &message) &&
+           message.type == TBX_MSG_HELLO && message.version == TBX_PROTOCOL_VERSION;
 }
 
 void tbx_server_receive(tbx_server *server, tbx_connection *connection, tbx_span message) {

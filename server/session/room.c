@@ -68,8 +68,11 @@ void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
     tbx_metric_add(&server->metrics->bots, -room->reported_status.bots);
     tbx_room_log(room, room->match->failure ? TBX_LOG_ERROR : TBX_LOG_MATCH, "closed: %s", reason);
     tbx_error shown = public_reason(room, reason);
+    tbx_journal_pack_saved(&room->journal);
     TBX_EACH (tbx_seat *, seat, &room->seats) {
         if ((*seat)->connection) tbx_disconnect(server, (*seat)->connection, code, shown.text);
+        if ((*seat)->player)
+            tbx_seat_save_last(*seat, &(*seat)->player->saved, (*seat)->player->saved_changes);
         tbx_seat_free(*seat);
     }
     size_t index = 0;
@@ -122,6 +125,7 @@ static void change_game_version(tbx_room *room) {
             seat->player->saved_changes = old->saved_changes;
             tbx_journal_away(&room->journal, seat->player, !seat->connection);
         } else {
+            tbx_seat_save_last(seat, &old->saved, old->saved_changes);
             tbx_match_fail(room->match, "the level and the players are past the limit of 65536 entities");
         }
     }
@@ -204,6 +208,7 @@ static void simulate(tbx_room *room) {
 
 void tbx_room_tick(tbx_room *room) {
     expire_seats(room);
+    tbx_room_save(room);
     TBX_EACH (tbx_seat *, seat, &room->seats)
         if ((*seat)->player)
             tbx_journal_input(&room->journal, (*seat)->player,

@@ -12,6 +12,18 @@
 #include "session/pending_result.h"
 #include "session/sealing.h"
 
+#define TBX_JOINED_ELSEWHERE "your account has joined from somewhere else"
+
+// What the store has been given of a player's saved value.
+typedef struct {
+    tbx_lease *lease; // NULL where nothing is kept
+    tbx_revision revision;
+    uint64_t changes; // the player's `saved_changes`, as of `revision`
+    int64_t due_at;   // the server tick from which it may be written again
+} tbx_saving;
+
+typedef struct tbx_seating tbx_seating;
+
 typedef struct {
     tbx_room *room;
     tbx_connection *connection; // NULL while it is away
@@ -30,6 +42,7 @@ typedef struct {
     char account[TBX_MAX_LABEL + 1]; // the token's player id, or empty
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
     tbx_source source; // that it joined from
+    tbx_saving saving;
 } tbx_seat;
 
 struct tbx_room {
@@ -64,6 +77,7 @@ struct tbx_connection {
     tbx_source source;
     bool is_private; // its link is private, or it is encrypted
     tbx_bytes waiting_join;
+    tbx_seating *seating; // while its saved value loads
 };
 
 struct tbx_server {
@@ -77,6 +91,7 @@ struct tbx_server {
     int64_t closes_at; // when draining, the tick at which every room closes
     TBX_ARRAY(tbx_room *) rooms;
     TBX_ARRAY(tbx_connection *) connections;
+    TBX_ARRAY(tbx_connection *) arriving;
     tbx_handshakes handshakes;
     struct {
         TBX_ARRAY(tbx_connection *) waiting;
@@ -92,7 +107,7 @@ void tbx_room_tick(tbx_room *room);
 void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
 
 // seat.c. tbx_seat_take returns NULL when the world has no room for another entity.
-tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request);
+tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lease *lease);
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation);
 void tbx_seat_detach(tbx_seat *seat);
 void tbx_seat_send_setup(tbx_seat *seat);
@@ -116,6 +131,18 @@ void tbx_join_queue_tick(tbx_server *server);
 // joining.c
 void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_control *join);
 void tbx_send_match_list(const tbx_server *server, tbx_link *link);
+
+// seating.c. tbx_seating_finish_one returns false if every arriving client must wait longer.
+void tbx_seating_begin(tbx_server *server, tbx_connection *connection, const tbx_join_request *request,
+                       const tbx_match_entry *entry);
+bool tbx_seating_finish_one(tbx_server *server);
+void tbx_seating_cancel(tbx_server *server, tbx_connection *connection);
+
+// saving.c. tbx_load_saved returns NULL where nothing is kept.
+tbx_lease *tbx_load_saved(const tbx_room *room, const char *account);
+void tbx_room_save(tbx_room *room);
+void tbx_room_save_with_result(tbx_room *room, tbx_result *result);
+void tbx_seat_save_last(tbx_seat *seat, const tbx_bytes *value, uint64_t changes);
 
 // messages.c
 void tbx_handle_message(tbx_server *server, tbx_connection *connection, tbx_span message);

@@ -8,13 +8,15 @@ static tbx_metric *metric_of(const tbx_seat *seat) {
     return seat->is_spectator ? &metrics->spectators : &metrics->players;
 }
 
-tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request) {
+tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lease *lease) {
     bool spectator = request->purpose == TBX_TO_WATCH;
     tbx_player *player = NULL;
     if (!spectator) {
         tbx_joiner joiner = {request->name,
                              {request->options, request->options_size},
-                             .team = tbx_find_text(&room->match->game->teams, request->team) + 1};
+                             .team = tbx_find_text(&room->match->game->teams, request->team) + 1,
+                             request->player};
+        if (lease) joiner.saved = (tbx_span){lease->value.items, lease->value.count};
         tbx_room_balance_bots(room, 1);
         player = tbx_journal_join(&room->journal, &joiner);
         room->people += player != NULL;
@@ -26,6 +28,7 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request) {
     seat->player = player;
     seat->source = request->source;
     seat->is_spectator = spectator;
+    if (lease) seat->saving = (tbx_saving){lease, lease->revision};
     memcpy(seat->name, request->name, sizeof seat->name);
     memcpy(seat->account, request->player, sizeof seat->account);
     tbx_hub_random(room->server->hub, seat->resume_key, sizeof seat->resume_key);
@@ -80,6 +83,7 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
                                seat->is_spectator ? TBX_TO_WATCH : TBX_TO_PLAY);
     if (seat->player) {
         tbx_journal_leave(&room->journal, seat->player);
+        tbx_seat_save_last(seat, &room->match->leaver.saved, room->match->leaver.saved_changes);
         room->people--;
         tbx_room_balance_bots(room, 0);
     } else {

@@ -19,6 +19,7 @@ void tbx_server_free(tbx_server *server) {
     tbx_snapshot_scratch_free(&server->scratch);
     free(server->handshakes.waiting.items);
     free(server->joins.waiting.items);
+    free(server->arriving.items);
     free(server->rooms.items);
     free(server->connections.items);
     free(server);
@@ -49,6 +50,7 @@ void tbx_server_remove_connection(tbx_server *server, tbx_connection *connection
     tbx_source_release(server->hub->sources, connection->source, TBX_RESOURCE_CONNECTION);
     tbx_sealing_end(server, connection);
     tbx_join_queue_remove(server, connection);
+    tbx_seating_cancel(server, connection);
     tbx_connection *last = server->connections.items[--server->connections.count];
     server->connections.items[last->index = connection->index] = last;
     free(connection);
@@ -102,7 +104,8 @@ void tbx_room_log(const tbx_room *room, tbx_log_topic topic, const char *format,
 static void time_out(tbx_server *server, tbx_connection *connection) {
     long long join_s = server->limits->join_timeout_s, silence_s = server->limits->silence_timeout_s;
     const tbx_seat *seat = connection->seat;
-    if (!seat && server->ticks - connection->opened_at > join_s * server->hub->tick_rate) {
+    if (!seat && !connection->seating &&
+        server->ticks - connection->opened_at > join_s * server->hub->tick_rate) {
         tbx_refuse(server, connection, TBX_REFUSED_JOIN_TIMEOUT, "timed out: no join within %lld seconds",
                    join_s);
     } else if (seat && server->ticks - connection->heard_at > silence_s * server->hub->tick_rate) {

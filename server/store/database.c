@@ -30,6 +30,18 @@ static const char *const MIGRATIONS[] = {
     "CREATE INDEX totals_by_wins ON totals (game, wins DESC, score DESC);"
     "CREATE INDEX totals_by_score ON totals (game, score DESC, wins DESC);"
     "CREATE INDEX totals_by_best ON totals (game, best DESC, wins DESC);",
+
+    "CREATE TABLE saved ("
+    "  game TEXT NOT NULL, account TEXT NOT NULL, revision TEXT NOT NULL, value TEXT NOT NULL,"
+    "  saved_at_ms INTEGER NOT NULL, PRIMARY KEY (game, account));"
+    "CREATE TABLE refused ("
+    "  game TEXT NOT NULL, account TEXT NOT NULL, seat TEXT NOT NULL, revision TEXT NOT NULL,"
+    "  value TEXT NOT NULL, refused_at_ms INTEGER NOT NULL, UNIQUE (game, account, seat));"
+    // A result's row has no account and no base.
+    "CREATE TABLE outbox ("
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, game TEXT NOT NULL, account TEXT,"
+    "  base TEXT, value TEXT NOT NULL);"
+    "CREATE INDEX outbox_by_account ON outbox (game, account);",
 };
 
 static const char *const OUTCOMES[] = {[TBX_OUTCOME_NONE] = "none",
@@ -57,14 +69,19 @@ sqlite3_stmt *tbx_database_prepare(sqlite3 *database, const char *sql, const cha
     return statement;
 }
 
-static bool finish(sqlite3_stmt *statement) {
+bool tbx_database_finish(sqlite3_stmt *statement) {
     bool done = statement && sqlite3_step(statement) == SQLITE_DONE;
     sqlite3_finalize(statement);
     return done;
 }
 
-static bool execute(sqlite3 *database, const char *sql) {
+bool tbx_database_execute(sqlite3 *database, const char *sql) {
     return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+const char *tbx_database_text(sqlite3_stmt *row, int column) {
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
 }
 
 static bool read_version(sqlite3 *database, size_t *version, tbx_error *error) {
@@ -88,17 +105,17 @@ static bool read_version(sqlite3 *database, size_t *version, tbx_error *error) {
 static bool migrate(sqlite3 *database, tbx_error *error) {
     size_t version;
     if (!read_version(database, &version, error)) return false;
-    if (!execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"))
+    if (!tbx_database_execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"))
         return tbx_database_fail(database, error);
     if (version == TBX_COUNT(MIGRATIONS)) return true;
-    if (!execute(database, "BEGIN IMMEDIATE")) return tbx_database_fail(database, error);
+    if (!tbx_database_execute(database, "BEGIN IMMEDIATE")) return tbx_database_fail(database, error);
     if (!read_version(database, &version, error)) return false;
     for (; version < TBX_COUNT(MIGRATIONS); version++)
-        if (!execute(database, MIGRATIONS[version])) return tbx_database_fail(database, error);
+        if (!tbx_database_execute(database, MIGRATIONS[version])) return tbx_database_fail(database, error);
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT",
              APPLICATION_ID, version);
-    return execute(database, stamp) || tbx_database_fail(database, error);
+    return tbx_database_execute(database, stamp) || tbx_database_fail(database, error);
 }
 
 sqlite3 *tbx_database_open(const char *path, bool to_write, tbx_error *error) {
@@ -120,42 +137,32 @@ static const char *or_null(const char *text) {
 static bool write_player(sqlite3 *database, const tbx_result *result, int64_t number, size_t seat) {
     const tbx_player_result *player = &result->players.items[seat];
     const char *account = or_null(player->player);
-    if (!finish(tbx_database_prepare(database, "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                                     "iitttiii", number, (int64_t)seat, account, player->name,
-                                     or_null(player->team), player->score, (int64_t)player->won,
-                                     (int64_t)player->is_bot)))
+    if (!TBX_DATABASE_RUN(database, "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "iitttiii", number,
+                          (int64_t)seat, account, player->name, or_null(player->team), player->score,
+                          (int64_t)player->won, (int64_t)player->is_bot))
         return false;
     return player->is_bot ||
-           finish(tbx_database_prepare(
+           TBX_DATABASE_RUN(
                database,
                "INSERT INTO totals VALUES (?1, ?2 IS NOT NULL, coalesce(?2, ?3), ?3, 1, ?4, ?5, ?5) "
                "ON CONFLICT (game, has_token, who) DO UPDATE SET name = ?3, rounds = rounds + 1, "
                "wins = wins + ?4, score = score + ?5, best = max(best, ?5)",
-               "tttii", result->game, account, player->name, (int64_t)player->won, player->score));
+               "tttii", result->game, account, player->name, (int64_t)player->won, player->score);
 }
 
-static bool write_round(sqlite3 *database, const tbx_result *result) {
-    bool ok = finish(tbx_database_prepare(
+bool tbx_database_write_round(sqlite3 *database, const tbx_result *result) {
+    bool ok = TBX_DATABASE_RUN(
         database,
         "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
         "ttttiiiiitt", result->id, result->game, result->level, result->match, (int64_t)result->is_private,
         result->round, result->started_at_ms, result->ended_at_ms, result->played_ms,
-        OUTCOMES[result->outcome], or_null(result->winner)));
+        OUTCOMES[result->outcome], or_null(result->winner));
     if (sqlite3_changes(database) == 0) return ok;
     int64_t number = sqlite3_last_insert_rowid(database);
     for (size_t seat = 0; ok && seat < result->players.count; seat++)
         ok = write_player(database, result, number, seat);
     for (size_t team = 0; ok && team < result->team_count; team++)
-        ok = finish(tbx_database_prepare(database, "INSERT INTO teams VALUES (?, ?, ?)", "iti", number,
-                                         result->teams[team].name, result->teams[team].score));
+        ok = TBX_DATABASE_RUN(database, "INSERT INTO teams VALUES (?, ?, ?)", "iti", number,
+                              result->teams[team].name, result->teams[team].score);
     return ok;
-}
-
-bool tbx_database_write(sqlite3 *database, const tbx_results *results, tbx_error *error) {
-    bool ok = execute(database, "BEGIN IMMEDIATE");
-    TBX_EACH (tbx_result *, result, results) ok = ok && write_round(database, *result);
-    if (ok && execute(database, "COMMIT")) return true;
-    tbx_database_fail(database, error);
-    execute(database, "ROLLBACK");
-    return false;
 }

@@ -4,21 +4,27 @@
 #include <stdio.h>
 
 #define BOOLEAN(column) "json(iif(" column ", 'true', 'false'))"
-#define DATE(column) "strftime('%Y-%m-%dT%H:%M:%fZ', " column " / 1000.0, 'unixepoch')"
 
 // clang-format off
-#define RESULTS                                                                                         \
-    "SELECT json_object('id', id, 'game', game, 'level', level, 'match', match,"                        \
-    "  'private', " BOOLEAN("private") ", 'round', round, 'started_at', " DATE("started_at_ms") ","     \
-    "  'ended_at', " DATE("ended_at_ms") ", 'played_ms', played_ms, 'outcome', outcome,"                \
-    "  'winner', winner,"                                                                               \
+#define RESULT                                                                                          \
+    "json_object('id', id, 'game', game, 'level', level, 'match', match,"                               \
+    "  'private', " BOOLEAN("private") ", 'round', round,"                                              \
+    "  'started_at', " TBX_SQL_DATE("started_at_ms") ", 'ended_at', " TBX_SQL_DATE("ended_at_ms") ","   \
+    "  'played_ms', played_ms, 'outcome', outcome, 'winner', winner,"                                   \
     "  'players', (SELECT json_group_array(json_object('name', name, 'player', player, 'team', team,"   \
     "      'score', score, 'won', " BOOLEAN("won") ", 'bot', " BOOLEAN("bot") "))"                      \
     "    FROM (SELECT * FROM players WHERE players.round = number ORDER BY score DESC, seat)),"         \
     "  'teams', (SELECT json_group_array(json_object('name', name, 'score', score))"                    \
-    "    FROM (SELECT * FROM teams WHERE teams.round = number ORDER BY score DESC, name))), number "    \
-    "FROM rounds WHERE number < ?1"
+    "    FROM (SELECT * FROM teams WHERE teams.round = number ORDER BY score DESC, name)))"
+#define RESULTS "SELECT " RESULT ", number FROM rounds WHERE number < ?1"
 // clang-format on
+
+bool tbx_outbox_add_result(sqlite3 *database, const tbx_result *result) {
+    return TBX_DATABASE_RUN(database,
+                            "INSERT OR IGNORE INTO outbox (id, game, value) SELECT id, game, " RESULT
+                            " FROM rounds WHERE id = ?",
+                            "t", result->id);
+}
 
 // Returns up to `limit` rows as JSON, and closes the connection. If there are more rows, `last` gets the
 // second column of the last row returned.

@@ -1,5 +1,5 @@
-// The results database. A thread of its own writes the rounds, and retries for as long as writing fails. Any
-// thread may add a result, and never waits for the disk.
+// Keeps results and saved values, in the database and at the studio's backend. A thread of its own does the
+// work, and retries for as long as it fails. Any thread may call these, and never waits for either.
 #ifndef TBX_STORE_STORE_H
 #define TBX_STORE_STORE_H
 
@@ -9,24 +9,33 @@
 
 typedef struct tbx_store tbx_store;
 
-// Opens or creates results.sqlite in `folder`, creating the folder too. It uses only the platform's log.
-tbx_store *tbx_store_open(const char *folder, const tbx_platform *platform, tbx_error *error);
+// Opens or creates results.sqlite in `folder`, creating the folder too. `folder` or `backend` may be NULL.
+tbx_store *tbx_store_open(tbx_hub *hub, const char *folder, const char *backend, tbx_error *error);
 
-// Writes the remaining results, retrying for a few seconds if the disk fails. `store` may be NULL.
+// Writes what remains, retrying for a few seconds. `store` may be NULL.
 void tbx_store_close(tbx_store *store);
 
-// Queues the result. Once it is on disk, the store sets its `stored` and releases it.
-void tbx_store_add(tbx_store *store, tbx_result *result);
+// Queues the result, or returns false. Once no crash can lose it, the store sets its `stored`. It takes one
+// reference.
+bool tbx_store_add(tbx_store *store, tbx_result *result);
+
+// Starts a load, and takes one reference.
+void tbx_store_load(tbx_store *store, tbx_lease *lease);
+
+// Takes the write's value, and returns whether it was queued. A seat's last write always is.
+bool tbx_store_save(tbx_store *store, const tbx_saved_write *write, bool is_last);
 
 typedef struct {
     int64_t stored, waiting;
     int64_t failures; // failed attempts to write
     int64_t dropped;  // results refused by a full queue
+    int64_t saved_writes, saved_refused, backend_failures, outbox_rows;
 } tbx_store_counts;
 
 tbx_store_counts tbx_store_read_counts(tbx_store *store);
 
-// ---- Queries. These read the disk, so keep them off the main thread. They return NULL after a failure.
+// ---- Queries, of a store with a folder. These read the disk, so keep them off the main thread. They return
+// NULL after a failure.
 
 // A filter that is NULL matches every round.
 typedef struct {

@@ -65,6 +65,7 @@ def test_every_operation_in_the_file_answers_as_it_describes(tmp_path):
         assert api.get("/matches")["matches"] and api.get(match)["players"] and api.get("/status")["workers"]
         api.post(f"{match}/players/{loser.setup['id']}/kick")
         api.post(f"{match}/end")
+        assert api.get("/saved?account=ann")["saved"] is api.call("DELETE", "/saved?account=ann")["saved"] is None
         api.post("/drain")
         crowd.until(lambda: crowd.server.process.poll() is not None)
         assert api.succeeded == set(OPERATIONS)
@@ -72,7 +73,7 @@ def test_every_operation_in_the_file_answers_as_it_describes(tmp_path):
 
 def test_the_guide_has_every_operation_and_error_code():
     guide = (ROOT / "docs/admin.md").read_text()
-    assert set(re.findall(r"^\| `(GET|POST) (\S+)`", guide, re.M)) == {
+    assert set(re.findall(r"^\| `(GET|POST|DELETE) (\S+)`", guide, re.M)) == {
         (method, path.removeprefix("/api/v1")) for method, path in OPERATIONS}
     source = "".join(file.read_text() for file in SOURCES.glob("*.c"))
     codes = set(re.findall(r'(?:HTTP_STATUS_\w+|TOO_MANY_REQUESTS|challenge\(request),\s+"(\w+)",', source))

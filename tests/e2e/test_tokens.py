@@ -14,15 +14,11 @@ from crowd import FIELD, Crowd
 from programs import tickbox, write_game
 from sdk import luajit
 from serving import Server, wait_until
+from tokens import SECRET, mint
 from web import BareClient
 
-SECRET, NEXT_SECRET = "the first secret: 3c1f9a7be2d04c58a6", "the second secret: 81d6e07f5ab94c32bd"
+NEXT_SECRET = "the second secret: 81d6e07f5ab94c32bd"
 GAME = FIELD | {"teams": ["red", "blue"]}
-
-
-def mint(secret=SECRET, algorithm="HS256", **claims):
-    claims = {"sub": "user-1", "exp": time.time() + 600, "jti": secrets.token_hex(8)} | claims
-    return jwt.encode({key: value for key, value in claims.items() if value is not None}, secret, algorithm)
 
 
 def altered():
@@ -139,7 +135,7 @@ def test_the_lua_module_passes_a_token_and_a_pin_and_hears_a_notice(tmp_path):
     with guarded_server(tmp_path) as server:
         pin = server.wait_for_output(r"public key.*: (\w+)")[1]
         assert luajit(f"""
-            local client = join {{ address = "{server.address}", token = "{mint()}", server_key = "{pin}" }}
+            local client = join {{ address = "{server.address}", token = "{mint(sub="user-1")}", server_key = "{pin}" }}
             print(client:you().name, client:notice())
             wait_until(function() return client:match().state == "playing" end, client)
             os.execute("kill -{signal.SIGTERM.value} {server.process.pid}")

@@ -222,9 +222,10 @@ TEST(an_end_that_falls_between_two_snapshots_is_shown) {
     net_close(self);
 }
 
-static void never_store(void *context, tbx_result *result) {
+static bool never_store(void *context, tbx_result *result) {
     (void)context;
     tbx_result_release(result);
+    return true;
 }
 
 static void meddle(net *self, int step) {

@@ -10,7 +10,7 @@ typedef struct {
     tbx_hub *hub;
     tbx_log *log;
     tbx_worker *const *workers;
-    tbx_store *store;    // NULL without --data
+    tbx_store *store;    // NULL without --data or --backend
     const char *replays; // their folder; NULL without --data
     const char *version;
     int64_t started_at_ms; // since 1970

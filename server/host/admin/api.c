@@ -39,6 +39,8 @@ static const operation OPERATIONS[] = {
     {"GET", "/api/v1/leaderboard", tbx_api_leaderboard, ON_DISK,
      {LIMIT, {"offset", TBX_TAKES_WHOLE, 0, 0, INT32_MAX}, {"order"}, {"game"}}},
     {"GET", "/api/v1/replays", tbx_api_list_replays, ON_DISK, {LIMIT, {"before"}}},
+    {"GET", "/api/v1/saved", tbx_api_show_saved, AT_ONCE, {{"account"}, {"game"}}},
+    {"DELETE", "/api/v1/saved", tbx_api_delete_saved, AT_ONCE, {{"account"}, {"game"}}},
 };
 // clang-format on
 
@@ -97,6 +99,7 @@ static void finish(job *self) {
         tbx_reply_error(self->request, call->status, call->error_code, "%s", call->error_message);
     else
         tbx_reply_json(self->request, call->status, self->answer);
+    tbx_lease_release(call->lease);
     json_decref(call->arguments);
     uv_close((uv_handle_t *)&self->retry, free_job);
 }
@@ -132,7 +135,7 @@ static void finish_reading(uv_work_t *work, int status) {
 
 static bool begin_reading(job *self) {
     tbx_call *call = &self->call;
-    if (!call->admin->store)
+    if (!call->admin->replays)
         tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_data",
                       "nothing is kept: start the server with --data");
     else if (call->admin->queries == MAX_QUERIES)
@@ -155,7 +158,7 @@ static void run(uv_timer_t *retry) {
         run_in_match(self);
     else if (begin_reading(self))
         return;
-    if (self->answer || call->error_code || self->operation->runs != IN_MATCH)
+    if (self->answer || call->error_code || (self->operation->runs != IN_MATCH && !call->lease))
         finish(self);
     else
         uv_timer_start(retry, run, 1 + 1000 / (uint64_t)call->admin->hub->tick_rate, 0);

@@ -13,6 +13,7 @@ typedef struct {
     // For an operation on a match. `room` is NULL while its first player is still on the way.
     tbx_match_entry entry;
     tbx_room *room;
+    tbx_lease *lease; // for a handler that waits for the store
     int64_t asked_at; // for a handler that waits: a tick, or TBX_NONE
 
     unsigned status;
@@ -52,6 +53,9 @@ tbx_handler tbx_api_status, tbx_api_drain;
 // matches.c
 tbx_handler tbx_api_list_matches, tbx_api_create_match, tbx_api_show_match, tbx_api_watch_match;
 tbx_handler tbx_api_pause_match, tbx_api_resume_match, tbx_api_end_match, tbx_api_kick_player;
+
+// saved.c
+tbx_handler tbx_api_show_saved, tbx_api_delete_saved;
 
 // records.c
 tbx_handler tbx_api_list_results, tbx_api_show_result, tbx_api_leaderboard, tbx_api_list_replays;

@@ -13,6 +13,7 @@ typedef struct {
     tbx_metrics metrics;
     tbx_metric draining, tick_rate, max_matches, max_clients, log_dropped;
     tbx_metric results_stored, results_waiting, results_dropped, store_failures;
+    tbx_metric saved_writes, saved_refused, backend_failures, backend_waiting;
     tbx_metric cpu_ns, resident_bytes, started_at_ns;
 } scrape;
 
@@ -38,6 +39,10 @@ static void collect(scrape *now, const tbx_admin *admin) {
     now->results_waiting = store.waiting;
     now->results_dropped = store.dropped;
     now->store_failures = store.failures;
+    now->saved_writes = store.saved_writes;
+    now->saved_refused = store.saved_refused;
+    now->backend_failures = store.backend_failures;
+    now->backend_waiting = store.outbox_rows;
     now->cpu_ns = ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
     now->resident_bytes = (int64_t)resident_bytes;
     now->started_at_ns = admin->started_at_ms * 1000000;
@@ -138,6 +143,12 @@ static const struct {
     COUNTER("tickbox_results_dropped_total", results_dropped, as_count,
             "Rounds lost: too many were waiting."),
     COUNTER("tickbox_store_failures_total", store_failures, as_count, "Writes to the database that failed."),
+    COUNTER("tickbox_saved_writes_total", saved_writes, as_count, "Saved values written."),
+    COUNTER("tickbox_saved_refused_total", saved_refused, as_count, "Saved values refused as out of date."),
+    COUNTER("tickbox_backend_failures_total", backend_failures, as_count,
+            "Calls to the backend that failed."),
+    GAUGE("tickbox_backend_waiting", backend_waiting, as_count,
+          "Writes that the backend has yet to confirm."),
     GAUGE("tickbox_results_waiting", results_waiting, as_count, "Rounds not yet written to the database."),
     GAUGE("tickbox_players", metrics.players, as_count, "People with a seat, those away included."),
     GAUGE("tickbox_spectators", metrics.spectators, as_count, "Spectators."),

@@ -56,7 +56,8 @@ static bool take_pair(tbx_call *call, const tbx_parameter *parameters, char *pai
 }
 
 static bool take_query(tbx_call *call, const tbx_http_request *request, const tbx_parameter *parameters) {
-    if (request->body.count > 0) return REFUSE("a GET takes its keys in the query, and has no body");
+    if (request->body.count > 0)
+        return REFUSE("a %s takes its keys in the query, and has no body", request->method);
     TBX_EACH (char *, pair, &request->query)
         if (!take_pair(call, parameters, *pair)) return false;
     return true;
