@@ -18,7 +18,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
                                                 WORLD_READ WORLD_EXECUTE)
 set(CPACK_PACKAGE_CONTACT "The Tickbox authors")
 set(CPACK_PACKAGE_DESCRIPTION "Hosts matches of a game that is drawn in Tiled and described in Lua,
-for native and browser clients. Comes with six games and a load tester.")
+for native and browser clients. Comes with seven games and a load tester.")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)

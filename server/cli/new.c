@@ -142,8 +142,8 @@ int tbx_new_command(int argc, char **argv) {
     const tbx_command command = {"tickbox new",
                                  "NAME",
                                  "Writes a working game into the folder NAME, which must be new or empty.\n"
-                                 "The bundled games are coins, platformer, crossing, shooter, football "
-                                 "and asteroids.",
+                                 "The bundled games are coins, platformer, crossing, shooter, football, "
+                                 "asteroids and dungeon.",
                                  1,
                                  flags,
                                  TBX_COUNT(flags)};

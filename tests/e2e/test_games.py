@@ -68,7 +68,7 @@ def bots(count):
     return [{"name": f"bot {number}", "bot": True} for number in range(count)]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "dungeon"])
 def test_a_game_checks_without_warnings_and_plays_its_own_script(game):
     report = json.loads(tickbox("check", game, "--json").stdout)
     assert (report["name"], report["warnings"], report["players"]) == (game, [], {"min": 1, "max": 16})
@@ -92,7 +92,8 @@ def flail(game, names, ticks):
     """Steps of players who move, aim and press every button at random."""
     dice = random.Random(7)
     buttons = ["jump", "dash"]
-    buttons += {"shooter": ["fire", "laser"], "football": ["kick"], "asteroids": ["fire"]}.get(game, [])
+    buttons += {"shooter": ["fire", "laser"], "football": ["kick"], "asteroids": ["fire"],
+                "dungeon": ["sword", "potion"]}.get(game, [])
     for name in names:
         tick = 0
         while (tick := tick + dice.randint(1, SECOND // 2)) < ticks:
@@ -102,7 +103,7 @@ def flail(game, names, ticks):
             yield tick, {**sticks, "buttons": pressed, "lag": dice.randint(0, 40)}, name
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "dungeon"])
 def test_a_full_match_survives_random_input_and_players_leaving(play, game):
     names = [f"p{number}" for number in range(16)]
     leaving = [(30 * SECOND, {"leave": True}, name) for name in names[8:]]

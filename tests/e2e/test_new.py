@@ -29,7 +29,7 @@ def test_a_new_game_is_coins_under_its_own_name_with_editor_completion(tmp_path)
     assert not (folder / library).is_symlink()
 
 
-@pytest.mark.parametrize("game", ["platformer", "crossing", "shooter", "football", "asteroids"])
+@pytest.mark.parametrize("game", ["platformer", "crossing", "shooter", "football", "asteroids", "dungeon"])
 def test_any_bundled_game_can_be_the_start(tmp_path, game):
     tickbox("new", tmp_path / "mine", "--from", game)
     assert report(tmp_path / "mine") == {**report(game), "name": "mine"}

@@ -258,7 +258,7 @@ static void play_eventfully(const char *game, int steps) {
 }
 
 TEST(each_bundled_game_verifies_whatever_players_and_the_host_do) {
-    const char *games[] = {"coins", "crossing", "platformer", "shooter", "football", "asteroids"};
+    const char *games[] = {"coins", "crossing", "platformer", "shooter", "football", "asteroids", "dungeon"};
     for (size_t index = 0; index < TBX_COUNT(games); index++) {
         if (index) forget(NULL);
         play_eventfully(games[index], 16);
