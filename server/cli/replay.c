@@ -53,7 +53,7 @@ static bool find_game(replay_reading *replay, tbx_error *error) {
 static bool take_block(replay_reading *replay, const tbx_block *block, tbx_error *error) {
     if (!tbx_summary_take(&replay->summary, block, error)) return false;
     if (!replay->verifying) return true;
-    if (block->type == TBX_BLOCK_JOURNAL && !replay->verifier.player.game) {
+    if (tbx_is_journal_block(block->type) && !replay->verifier.player.game) {
         if (!find_game(replay, error)) return false;
         replay->verifier.player.game = &replay->game;
     }

@@ -4,6 +4,7 @@
 #include "host/http/http.h"
 #include "host/http/request_origin.h"
 
+#include "host/system/descriptors.h"
 #include <string.h>
 
 enum { NOT_GIVEN = -1 };
@@ -16,6 +17,8 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
     const tbx_flag flags[] = {
         {"host", "ADDRESS", "Listen here; 0.0.0.0 is every network", .text = &options->host},
         {"port", "N", "UDP port; 0 takes any free one", .whole = &options->port, .highest = 65535},
+        {"http-host", "ADDRESS", "Listen here for browsers, on IPv4 or IPv6 (default --host)",
+         .text = &options->http_host},
         {"http-port", "N",
          "TCP port for browsers; 0 takes any free one (default 7780, or any if that is in use)",
          .whole = &options->http_port, .highest = 65535},
@@ -87,14 +90,16 @@ int tbx_serve_command(int argc, char **argv) {
                                 .drain_timeout_s = 120,
                                 .allocation_timeout_s = 60,
                                 .max_replay_mb = 1024,
-                                .addresses.exempt = "127.0.0.1",
+                                .addresses.exempt = "127.0.0.1,::1",
                                 .limits = TBX_DEFAULT_LIMITS,
                                 .log.entries_per_second = 200};
+    tbx_fill_standard_descriptors();
     int status;
     char **operands = read_flags(&options, argc, argv, &status);
     if (!operands) return status;
     tbx_error error;
     if (!check_lists(&options, &error)) return tbx_usage_error("tickbox serve", "%s", error.text);
+    if (!options.http_host) options.http_host = options.host;
     options.http_port_may_move = options.http_port == NOT_GIVEN;
     if (options.http_port_may_move) options.http_port = TBX_DEFAULT_HTTP_PORT;
     char *share = tbx_share_folder();

@@ -11,6 +11,7 @@
 #include "host/worker/load.h"
 #include "replay/disk/writer.h"
 
+#include "host/http/http.h"
 #include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
@@ -32,6 +33,7 @@ typedef struct {
     char *replays; // their folder; NULL without --data
     tbx_admin admin;
     tbx_routes routes;
+    tbx_websockets *websockets;
     tbx_http *http;
     tbx_watch *watch;
     tbx_agones *agones;
@@ -64,7 +66,7 @@ static void finish(tbx_host *self) {
 
 static void wait_for_disconnects(uv_timer_t *timer) {
     tbx_host *self = timer->data;
-    bool busy = tbx_http_is_busy(self->http);
+    bool busy = tbx_websockets_are_open(self->websockets);
     for (int64_t index = 0; index < self->options->threads; index++)
         busy |= !tbx_worker_has_finished(self->workers[index]);
     if (!busy || tbx_now_ns() >= self->stop_by_ns) finish(self);
@@ -73,7 +75,7 @@ static void wait_for_disconnects(uv_timer_t *timer) {
 static void stop(tbx_host *self, const char *why) {
     tbx_log_write(self->log, TBX_LOG_SERVER, "stopping %s", why);
     self->phase = STOPPING;
-    self->admin.is_stopping = tbx_http_websockets(self->http)->is_stopping = true;
+    self->admin.is_stopping = true;
     self->hub->draining = true;
     self->stop_by_ns = tbx_now_ns() + TBX_SECOND_NS;
     if (self->watch) tbx_watch_stop(self->watch);
@@ -141,7 +143,10 @@ static void print_banner(const tbx_host *self, const char *game) {
              ? "Only those with a join token get in."
              : "It is open to anyone who can reach it. With a secret, it admits only join tokens.");
     // A browser will not open 0.0.0.0.
-    const char *address = strcmp(options->host, "0.0.0.0") ? options->host : "127.0.0.1";
+    bool is_any = strcmp(options->http_host, "0.0.0.0") == 0 || strcmp(options->http_host, "::") == 0;
+    char address[300];
+    snprintf(address, sizeof address, !is_any && strchr(options->http_host, ':') ? "[%s]" : "%s",
+             is_any ? "127.0.0.1" : options->http_host);
     printf("Play in a browser: http://%s:%d/\n", address, tbx_http_port(self->http));
     printf("See how it runs: http://%s:%d/status\n", address, tbx_http_port(self->http));
     printf("To fill it with players: tickbox-load %s:%d --players 8%s%s\n", options->host, self->ports[0],
@@ -224,18 +229,20 @@ static bool open_http(tbx_host *self, tbx_error *error) {
                               .tokens = self->admin.tokens,
                               .drain = drain,
                               .drain_context = self};
-    self->routes = (tbx_routes){self->addresses, &self->admin, options->share, self->replays};
+    tbx_descriptor_budget descriptors = tbx_budget_descriptors(&self->hub->options.limits, self->log);
+    self->websockets = tbx_websockets_new(self->hub, descriptors.websockets);
+    self->routes = (tbx_routes){
+        &self->admin, {self->hub, self->log, self->websockets, options->origins}, options->share};
     tbx_http_options http = {.loop = &self->loop,
                              .hub = self->hub,
                              .log = self->log,
                              .addresses = self->addresses,
-                             .workers = self->workers,
-                             .host = options->host,
+                             .host = options->http_host,
                              .port = (int)options->http_port,
                              .port_may_move = options->http_port_may_move,
-                             .origins = options->origins,
-                             .route = tbx_route,
-                             .route_context = &self->routes};
+                             .descriptors = descriptors,
+                             .respond = tbx_route,
+                             .context = &self->routes};
     return (self->http = tbx_http_open(&http, error)) != NULL;
 }
 
@@ -249,10 +256,9 @@ static void run(tbx_host *self, tbx_udp **udps) {
     self->housekeeping.data = self;
     uv_timer_start(&self->housekeeping, run_housekeeping, HOUSEKEEPING_MS, HOUSEKEEPING_MS);
     tbx_load_calibrate(self->hub);
-    tbx_websockets *websockets = tbx_http_websockets(self->http);
     for (size_t index = 0; index < self->hub->options.workers; index++) {
-        self->workers[index] = tbx_worker_start(&(tbx_worker_options){
-            self->hub, index, udps[index], self->log, &websockets->replies, &websockets->wakeup});
+        self->workers[index] = tbx_worker_start(
+            &(tbx_worker_options){self->hub, index, udps[index], self->log, self->websockets});
         udps[index] = NULL;
     }
     tbx_game_version *version = tbx_hub_game_version(self->hub);
@@ -283,6 +289,7 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
     for (size_t index = 0; index < TBX_COUNT(udps); index++)
         if (udps[index]) tbx_udp_close(udps[index]);
     uv_loop_close(&self.loop);
+    tbx_websockets_free(self.websockets);
     tbx_addresses_free(self.addresses);
     tbx_texts_free(&self.admin.tokens);
     tbx_secret_watch_free(self.secrets);

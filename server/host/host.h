@@ -6,7 +6,7 @@
 #include "host/system/log.h"
 
 typedef struct {
-    const char *host;
+    const char *host, *http_host;
     const char *share;        // the folder with the page and the web SDK
     const char *public_ports; // a list with commas, or NULL
     const char *secret_file, *key_file, *data, *backend;

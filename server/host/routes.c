@@ -1,5 +1,6 @@
 #include "host/routes.h"
 
+#include "host/admin/access.h"
 #include "host/admin/api.h"
 #include "host/admin/health.h"
 #include "host/admin/metrics.h"
@@ -8,28 +9,34 @@
 
 #include <string.h>
 
-// A path that ends in a slash stands for everything under it. The site has what no row does.
-static const struct {
-    const char *path;
-    tbx_responder *respond;
-} ROUTES[] = {
-    {"/api/", tbx_serve_api},
-    {"/healthz", tbx_serve_health},
-    {"/readyz", tbx_serve_readiness},
-    {"/metrics", tbx_serve_metrics},
-};
+// With the admin token, a replay comes whole.
+static void serve_replay(tbx_http_request *request) {
+    const tbx_admin *admin = request->context;
+    bool offers_token =
+        admin->tokens.count && strncasecmp(request->authorization, "Bearer ", strlen("Bearer ")) == 0;
+    if (!offers_token || tbx_require_admin(request)) tbx_serve_replay(request, admin->replays, offers_token);
+}
 
+// A path that ends in a slash stands for everything under it.
 static bool covers(const char *route, const char *path) {
     size_t size = strlen(route);
     return strncmp(path, route, size) == 0 && (!path[size] || route[size - 1] == '/');
 }
 
-int tbx_route(void *context, struct lws *socket, const char *path) {
-    const tbx_routes *routes = context;
-    for (size_t index = 0; index < TBX_COUNT(ROUTES); index++)
-        if (covers(ROUTES[index].path, path))
-            return tbx_http_request_begin(routes->addresses, socket, path, ROUTES[index].respond,
-                                          routes->admin);
-    if (covers(TBX_REPLAYS_PATH, path)) return tbx_serve_replay(routes->replays, socket, path);
-    return tbx_site_serve(socket, routes->share, path);
+void tbx_route(tbx_http_request *request) {
+    tbx_routes *routes = request->context;
+    const struct {
+        const char *path;
+        tbx_responder *respond;
+        void *context;
+    } table[] = {
+        {"/play", tbx_serve_upgrade, &routes->upgrades}, {"/api/", tbx_serve_api, routes->admin},
+        {"/healthz", tbx_serve_health, routes->admin},   {"/readyz", tbx_serve_readiness, routes->admin},
+        {"/metrics", tbx_serve_metrics, routes->admin},  {TBX_REPLAYS_PATH, serve_replay, routes->admin},
+        {"/", tbx_serve_site, (void *)routes->share},
+    };
+    size_t row = 0;
+    while (row + 1 < TBX_COUNT(table) && !covers(table[row].path, request->path)) row++;
+    request->context = table[row].context;
+    table[row].respond(request);
 }

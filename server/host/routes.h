@@ -1,18 +1,17 @@
-// Which part of the server answers an HTTP request.
+// Which responder answers each HTTP path.
 #ifndef TBX_HOST_ROUTES_H
 #define TBX_HOST_ROUTES_H
 
 #include "host/admin/admin.h"
-#include "host/http/http.h"
+#include "host/http/upgrade.h"
 
+// The context of tbx_route.
 typedef struct {
-    const tbx_addresses *addresses;
     tbx_admin *admin;
-    const char *share;   // the folder with the page and the web SDK
-    const char *replays; // their folder, or NULL
+    tbx_upgrades upgrades;
+    const char *share; // the folder with the page and the web SDK
 } tbx_routes;
 
-// Its context is a tbx_routes.
-tbx_router tbx_route;
+tbx_responder tbx_route;
 
 #endif

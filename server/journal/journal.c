@@ -73,10 +73,18 @@ void tbx_journal_input(tbx_journal *journal, tbx_player *player, tbx_input input
     player->input = input;
 }
 
+static void write_account(tbx_journal *journal, tbx_span account, tbx_span saved) {
+    journal->on_full(journal->context);
+    append(journal, NUMBERS(TBX_JOURNAL_ACCOUNT), (tbx_span[]){account, saved}, 2);
+    journal->holds_account = true;
+    journal->on_full(journal->context);
+    journal->holds_account = false;
+}
+
 tbx_player *tbx_journal_join(tbx_journal *journal, const tbx_joiner *joiner) {
     tbx_span account = tbx_span_of(joiner->account ? joiner->account : "");
-    if (account.size || joiner->saved.size)
-        write_record(journal, NUMBERS(TBX_JOURNAL_ACCOUNT), (tbx_span[]){account, joiner->saved}, 2);
+    if (journal->on_full && (account.size || joiner->saved.size))
+        write_account(journal, account, joiner->saved);
     write_record(journal, NUMBERS(TBX_JOURNAL_JOIN, joiner->is_bot, joiner->team),
                  (tbx_span[]){tbx_span_of(joiner->name), joiner->options}, 2);
     return tbx_match_join(journal->match, joiner);

@@ -4,8 +4,8 @@
 
 static const char MAGIC[] = "TBXRPLAY";
 
-enum { MAGIC_BYTES = sizeof MAGIC - 1, SIGNATURE_BYTES = MAGIC_BYTES + 4 };
-enum { AT_TYPE = 0, AT_TICK = 1, AT_SIZE = 5, AT_PACKED_SIZE = 9, AT_CHECK = 13, HEADER_BYTES = 17 };
+enum { MAGIC_BYTES = sizeof MAGIC - 1 };
+enum { AT_TYPE = 0, AT_TICK = 1, AT_SIZE = 5, AT_PACKED_SIZE = 9, AT_CHECK = 13 };
 enum { MAX_PACKED = TBX_MAX_BLOCK + (1 << 20) };
 
 // Blocks are a few kilobytes, where a harder search finds little, and larger tables take longer to clear.
@@ -44,11 +44,11 @@ static uint32_t check_of(const uint8_t *header) {
 void tbx_pack_block(z_stream *packer, const tbx_block *block, tbx_bytes *file) {
     deflateReset(packer);
     size_t most = deflateBound(packer, block->bytes.size);
-    TBX_RESERVE(file, file->count + HEADER_BYTES + most);
+    TBX_RESERVE(file, file->count + TBX_BLOCK_HEADER_BYTES + most);
     uint8_t *header = file->items + file->count;
     packer->next_in = (Bytef *)block->bytes.data;
     packer->avail_in = (uInt)block->bytes.size;
-    packer->next_out = header + HEADER_BYTES;
+    packer->next_out = header + TBX_BLOCK_HEADER_BYTES;
     packer->avail_out = (uInt)most;
     deflate(packer, Z_FINISH);
 
@@ -57,14 +57,25 @@ void tbx_pack_block(z_stream *packer, const tbx_block *block, tbx_bytes *file) {
     tbx_put_u32(header + AT_SIZE, (uint32_t)block->bytes.size);
     tbx_put_u32(header + AT_PACKED_SIZE, (uint32_t)packer->total_out);
     tbx_put_u32(header + AT_CHECK, check_of(header));
-    file->count += HEADER_BYTES + packer->total_out;
+    file->count += TBX_BLOCK_HEADER_BYTES + packer->total_out;
+}
+
+uint32_t tbx_replay_version(const uint8_t signature[TBX_SIGNATURE_BYTES]) {
+    return memcmp(signature, MAGIC, MAGIC_BYTES) == 0 ? tbx_get_u32(signature + MAGIC_BYTES) : 0;
+}
+
+bool tbx_block_header_is_sound(const uint8_t header[TBX_BLOCK_HEADER_BYTES]) {
+    return tbx_get_u32(header + AT_CHECK) == check_of(header);
+}
+
+uint32_t tbx_block_packed_size(const uint8_t header[TBX_BLOCK_HEADER_BYTES]) {
+    return tbx_get_u32(header + AT_PACKED_SIZE);
 }
 
 static bool read_signature(tbx_replay_reader *reader, tbx_error *error) {
-    uint8_t signature[SIGNATURE_BYTES];
+    uint8_t signature[TBX_SIGNATURE_BYTES];
     reader->offset = reader->read(reader->context, signature, sizeof signature);
-    if (reader->offset < sizeof signature || memcmp(signature, MAGIC, MAGIC_BYTES) != 0 ||
-        (reader->version = tbx_get_u32(signature + MAGIC_BYTES)) == 0)
+    if (reader->offset < sizeof signature || (reader->version = tbx_replay_version(signature)) == 0)
         return TBX_FAIL(error, "not a Tickbox replay");
     return reader->version <= TBX_REPLAY_VERSION ||
            TBX_FAIL(error, "a replay of format version %u, and this Tickbox reads up to version %d",
@@ -78,10 +89,10 @@ static tbx_read_result damaged(const tbx_replay_reader *reader, const char *what
 
 tbx_read_result tbx_replay_read(tbx_replay_reader *reader, tbx_block *block, tbx_error *error) {
     if (!reader->version && !read_signature(reader, error)) return TBX_READ_FAILED;
-    uint8_t header[HEADER_BYTES];
+    uint8_t header[TBX_BLOCK_HEADER_BYTES];
     if (reader->read(reader->context, header, sizeof header) < sizeof header) return TBX_READ_NO_MORE;
-    size_t size = tbx_get_u32(header + AT_SIZE), packed_size = tbx_get_u32(header + AT_PACKED_SIZE);
-    if (tbx_get_u32(header + AT_CHECK) != check_of(header))
+    size_t size = tbx_get_u32(header + AT_SIZE), packed_size = tbx_block_packed_size(header);
+    if (!tbx_block_header_is_sound(header))
         return damaged(reader, "has a header that fails its check", error);
     if (size > TBX_MAX_BLOCK || packed_size > MAX_PACKED)
         return damaged(reader, "is past the limit of 4 MiB", error);
@@ -95,7 +106,7 @@ tbx_read_result tbx_replay_read(tbx_replay_reader *reader, tbx_block *block, tbx
         unpacked_size != size)
         return damaged(reader, "does not unpack", error);
     *block = (tbx_block){header[AT_TYPE], tbx_get_u32(header + AT_TICK), {reader->unpacked.items, size}};
-    reader->offset += HEADER_BYTES + packed_size;
+    reader->offset += TBX_BLOCK_HEADER_BYTES + packed_size;
     return TBX_READ_BLOCK;
 }
 

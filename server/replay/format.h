@@ -16,6 +16,8 @@ enum {
     TBX_MAX_BLOCK = 4 << 20,    // bytes, unpacked
     TBX_FULL_BLOCK = 256 << 10, // a writer starts another once it has this many
     TBX_MAX_HEAD_BLOCK = 64 << 10,
+    TBX_SIGNATURE_BYTES = 12,
+    TBX_BLOCK_HEADER_BYTES = 17,
 };
 
 // Readers pass over any other type, which is how the format grows.
@@ -25,10 +27,16 @@ typedef enum {
     TBX_BLOCK_KEYFRAME = 'K',   // snapshots that hold the whole world
     TBX_BLOCK_VIEW = 'V',       // snapshots that hold what changed, and events
     TBX_BLOCK_JOURNAL = 'J',    // see journal.h
+    TBX_BLOCK_ACCOUNT = 'A',    // a part of the journal that only the operator may read
+    TBX_BLOCK_SECRETS = 'P',    // marks a match whose whole journal is so
     TBX_BLOCK_HASHES = 'C',     // 32 bits of the state's hash for each tick, up to the block's
     TBX_BLOCK_NO_JOURNAL = 'N', // a sentence on why there is none
     TBX_BLOCK_END = 'E',        // one of the endings below
 } tbx_block_type;
+
+static inline bool tbx_is_journal_block(int type) {
+    return type == TBX_BLOCK_JOURNAL || type == TBX_BLOCK_ACCOUNT;
+}
 
 #define TBX_ENDING_FINISHED "finished"   // the round was played out
 #define TBX_ENDING_ABANDONED "abandoned" // it, or its match, stopped early
@@ -51,6 +59,10 @@ void tbx_packer_close(z_stream *packer);
 // These add to `file`.
 void tbx_pack_signature(tbx_bytes *file);
 void tbx_pack_block(z_stream *packer, const tbx_block *block, tbx_bytes *file);
+
+uint32_t tbx_replay_version(const uint8_t signature[TBX_SIGNATURE_BYTES]); // 0 if it is not a replay's
+bool tbx_block_header_is_sound(const uint8_t header[TBX_BLOCK_HEADER_BYTES]);
+uint32_t tbx_block_packed_size(const uint8_t header[TBX_BLOCK_HEADER_BYTES]);
 
 // Start with only `read` and `context` set. `read` gives fewer bytes than it is asked for only at the end.
 typedef struct {

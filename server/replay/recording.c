@@ -22,8 +22,14 @@ static tbx_span take_bytes(tbx_bytes *bytes) {
 // Hashes are written before their ticks, so that a verifier need not store the hashes that it computes.
 static void flush_journal(void *context) {
     tbx_recording *recording = context;
+    if (recording->is_open && !recording->is_marked_secret && recording->journal->match->has_secrets) {
+        recording->is_marked_secret = true;
+        put(recording, TBX_BLOCK_SECRETS, recording->first_tick,
+            tbx_span_of("its match has secrets, so only a download with the admin token has the inputs"));
+    }
     put(recording, TBX_BLOCK_HASHES, recording->hashed_tick, take_bytes(&recording->hashes));
-    put(recording, TBX_BLOCK_JOURNAL, recording->first_tick, tbx_journal_take(recording->journal));
+    put(recording, recording->journal->holds_account ? TBX_BLOCK_ACCOUNT : TBX_BLOCK_JOURNAL,
+        recording->first_tick, tbx_journal_take(recording->journal));
 }
 
 // The journal goes first, so that wherever a file is cut, all that it shows can be verified.
@@ -90,7 +96,7 @@ static void put_head(const tbx_recording *recording, const char *round_id, const
 static void begin_file(tbx_recording *recording, const char *round_id, const char *match_code) {
     const tbx_match *match = recording->journal->match;
     recording->is_open = true;
-    recording->has_view = false;
+    recording->has_view = recording->is_marked_secret = false;
     recording->state = TBX_LOBBY;
     recording->round = match->round.number;
     recording->first_tick = match->tick - 1;

@@ -15,7 +15,7 @@ typedef struct {
     tbx_journal *journal;
 
     // The round's file
-    bool is_open, has_view;
+    bool is_open, has_view, is_marked_secret;
     int64_t round, first_tick;
     tbx_setup_sender setup_sender;
     size_t setup_bytes; // in this tick

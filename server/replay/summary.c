@@ -106,7 +106,11 @@ static bool take_control(tbx_summary *summary, tbx_span message) {
 
 bool tbx_summary_take(tbx_summary *summary, const tbx_block *block, tbx_error *error) {
     if (block->type == TBX_BLOCK_END) copy_text(summary->ending, sizeof summary->ending, block->bytes);
-    if (block->type == TBX_BLOCK_NO_JOURNAL)
+    summary->has_journal |= block->type == TBX_BLOCK_JOURNAL;
+    if (block->type == TBX_BLOCK_JOURNAL && summary->has_secrets) summary->no_journal[0] = 0;
+    bool lacks_journal = block->type == TBX_BLOCK_SECRETS && !summary->has_journal && !summary->no_journal[0];
+    summary->has_secrets |= block->type == TBX_BLOCK_SECRETS;
+    if (block->type == TBX_BLOCK_NO_JOURNAL || lacks_journal)
         copy_text(summary->no_journal, sizeof summary->no_journal, block->bytes);
     bool shows = block->type == TBX_BLOCK_KEYFRAME || block->type == TBX_BLOCK_VIEW;
     if (!shows && block->type != TBX_BLOCK_SETUP) return true;

@@ -24,7 +24,8 @@ typedef struct {
     tbx_texts teams;
     int64_t events[TBX_ON_CONTACT];
     char ending[TBX_MAX_NAME + 1]; // empty for a file that is cut off
-    char no_journal[256];          // why it cannot be verified, or empty
+    bool has_journal, has_secrets;
+    char no_journal[256]; // why it cannot be verified, or empty
 } tbx_summary;
 
 // Give it each block after the head. Fails on one that no server could have written.

@@ -35,7 +35,7 @@ bool tbx_verifier_take(tbx_verifier *verifier, const tbx_block *block, tbx_error
     if (verifier->player.diverged) return true;
     if (block->type == TBX_BLOCK_HASHES && !take_hashes(verifier, block))
         return TBX_FAIL(error, "damaged: its hashes and its journal are out of step");
-    if (block->type == TBX_BLOCK_JOURNAL && !tbx_journal_play(&verifier->player, block->bytes))
+    if (tbx_is_journal_block(block->type) && !tbx_journal_play(&verifier->player, block->bytes))
         return TBX_FAIL(error, "damaged: its journal has a record that cannot be read");
     return true;
 }

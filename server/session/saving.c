@@ -78,13 +78,14 @@ static void warn_once(tbx_room *room, const char *why) {
 }
 
 static void end_lease(tbx_seat *seat, tbx_lease_end end) {
-    static const char *const reasons[] = {
-        [TBX_LEASE_WANTED] = TBX_JOINED_ELSEWHERE,
-        [TBX_LEASE_STALE] = "your account has been saved by another match: join again to go on from there",
-        [TBX_LEASE_DELETED] = "your account's saved data has been deleted"};
-    if (seat->connection)
-        tbx_disconnect(seat->room->server, seat->connection,
-                       end == TBX_LEASE_WANTED ? "joined_elsewhere" : "saved_elsewhere", reasons[end]);
+    tbx_server *server = seat->room->server;
+    const char *reason = end == TBX_LEASE_DELETED
+                             ? "your account's saved data has been deleted"
+                             : "your account has been saved by another match: join again to go on from there";
+    if (seat->connection && end == TBX_LEASE_WANTED)
+        tbx_disconnect(server, seat->connection, "joined_elsewhere", TBX_JOINED_ELSEWHERE);
+    else if (seat->connection)
+        tbx_disconnect(server, seat->connection, "saved_elsewhere", reason);
     tbx_seat_leave(seat, end == TBX_LEASE_WANTED ? "joined another match" : "could not be saved");
 }
 

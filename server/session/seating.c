@@ -29,7 +29,10 @@ static bool take_over(tbx_room *room, tbx_connection *connection, const tbx_join
         tbx_directory_release_seat(server->hub, room->code, TBX_TO_PLAY);
         tbx_source_release(server->hub->sources, seat->source, TBX_RESOURCE_SEAT);
         seat->source = request->source;
+        // The old client must not resume, and the new one numbers its events from 0.
         tbx_hub_random(server->hub, seat->resume_key, sizeof seat->resume_key);
+        tbx_event_queue_free(&seat->snapshots.events);
+        seat->snapshots.events = (tbx_event_queue){0};
         tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" joined again", seat->name);
         tbx_seat_attach(seat, connection, request->simulation);
         return true;

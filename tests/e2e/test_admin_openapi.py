@@ -76,5 +76,5 @@ def test_the_guide_has_every_operation_and_error_code():
     assert set(re.findall(r"^\| `(GET|POST|DELETE) (\S+)`", guide, re.M)) == {
         (method, path.removeprefix("/api/v1")) for method, path in OPERATIONS}
     source = "".join(file.read_text() for file in SOURCES.glob("*.c"))
-    codes = set(re.findall(r'(?:HTTP_STATUS_\w+|TOO_MANY_REQUESTS|challenge\(request),\s+"(\w+)",', source))
+    codes = set(re.findall(r'(?:MHD_HTTP_\w+|challenge\(request),\s+"(\w+)",', source))
     assert len(codes) > 15 and codes <= set(re.findall(r"`(\w+)`", guide))

@@ -134,7 +134,7 @@ def test_a_body_is_bounded_and_has_a_length(api):
     assert api.call("POST", "/matches", body.ljust(4096))["private"]
     assert api.refusal("POST", "/matches", body.ljust(4097))[:2] == (413, "body_too_large")
     chunked = {"Transfer-Encoding": "chunked"}
-    assert api.refusal("POST", "/matches", b"2\r\n{}\r\n0\r\n\r\n", headers=chunked)[:2] == (411, "length_required")
+    assert api.refusal("POST", "/matches", b"2000\r\n" + b" " * 0x2000 + b"\r\n0\r\n\r\n", headers=chunked)[0] == 413
 
 
 def head_of(method, path, *headers):
@@ -195,3 +195,11 @@ def test_a_long_answer_reaches_a_slow_reader_whole(tmp_path):
         connection.sendall(head_of("GET", "/matches?limit=1000"))
         assert api.get("/status")["matches"] == 400
         assert len(answer_on(connection)[1]["matches"]) == 400
+
+
+def test_a_chunked_body_and_an_offer_of_http_2_are_taken_as_dotnet_and_java_send_them(api):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAEAAEAAAAIAAAAB"}
+    chunks = b'5\r\n{"pri\r\nc\r\nvate": true}\r\n0\r\n\r\n'
+    assert api.request("POST", "/matches", chunks, headers={"Transfer-Encoding": "chunked"}).json["private"]
+    assert api.request("POST", "/matches", {"private": True}, headers=offer).json["private"]
+    assert api.request("GET", "/status", headers=offer).status == 200

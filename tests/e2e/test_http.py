@@ -6,7 +6,9 @@ import shutil
 import socket
 import subprocess
 
+import msgpack
 import pytest
+import websocket
 
 from programs import BUILD, ROOT, tickbox
 from serving import PATIENCE, Server
@@ -61,11 +63,12 @@ def test_the_policy_allows_only_this_host(server):
     assert set(" ".join(policy.values()).split()) <= {"'self'", "'none'", "'wasm-unsafe-eval'", "data:"}
 
 
-def test_head_has_no_body(server):
+@pytest.mark.parametrize("path, status", [(b"/", b"200"), (b"/missing.js", b"404"), (b"/replays/none", b"404")])
+def test_head_has_no_body(server, path, status):
     connection = server.dial()
-    connection.sendall(b"HEAD / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+    connection.sendall(b"HEAD " + path + b" HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
     head, body = read_to_end(connection).split(b"\r\n\r\n", 1)
-    assert head.startswith(b"HTTP/1.1 200") and body == b""
+    assert head.startswith(b"HTTP/1.1 " + status) and body == b""
 
 
 @pytest.mark.parametrize("path", [
@@ -79,7 +82,31 @@ def test_nothing_else_is_served(server, path):
 
 
 def test_other_methods_are_refused(server):
-    assert fetch(server, "/", "POST")[0].status == 405
+    response = fetch(server, "/", "POST")[0]
+    assert (response.status, response.headers["allow"]) == (405, "GET, HEAD")
+
+
+def has_ipv6():
+    with contextlib.suppress(OSError), socket.create_server(("::1", 0), family=socket.AF_INET6):
+        return True
+
+
+@pytest.mark.skipif(not has_ipv6(), reason="the machine has no IPv6 loopback")
+def test_http_and_websockets_are_served_on_ipv6_too(server):
+    with contextlib.closing(http.client.HTTPConnection("::1", server.http_port, PATIENCE)) as connection:
+        connection.request("GET", "/metrics")
+        assert connection.getresponse().status == 200
+    with contextlib.closing(websocket.create_connection(f"ws://[::1]:{server.http_port}/play", PATIENCE)) as client:
+        client.send_binary(msgpack.packb({"type": "list", "version": 1}))
+        assert msgpack.unpackb(client.recv())["type"] == "matches"
+
+
+def test_http_may_have_an_address_of_its_own():
+    with Server("coins", "--http-host", "127.0.0.2") as server:
+        socket.create_connection(("127.0.0.2", server.http_port)).close()
+        with pytest.raises(ConnectionRefusedError):
+            server.dial()
+        assert server.host == "127.0.0.1"
 
 
 @pytest.mark.parametrize("path, protocol", [("/other", "websocket"), ("/play", "h2c")])
@@ -111,7 +138,7 @@ def test_stalled_requests_are_dropped_and_hold_nobody_up(server):
 
 def test_with_few_descriptors_the_oldest_sockets_give_way_while_players_play_on():
     cramped = Server("coins")
-    cramped.command = ["sh", "-c", 'ulimit -n 160 && exec "$@"', "sh", *cramped.command]
+    cramped.command = ["sh", "-c", 'ulimit -n 100 && exec "$@"', "sh", *cramped.command]
     with cramped:
         player = BareClient(cramped).join()
         player.next_tick()
@@ -121,6 +148,7 @@ def test_with_few_descriptors_the_oldest_sockets_give_way_while_players_play_on(
         assert cramped.metrics()['tickbox_refusals_total{reason="sockets"}'] >= 100
         player.send("list")
         assert player.expect("matches")
+        cramped.wait_for_log("the limit of 100 open files allows only")
 
 
 def test_a_given_port_that_is_in_use_is_an_error(server):

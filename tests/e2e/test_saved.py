@@ -93,6 +93,7 @@ def test_an_account_has_one_seat_in_a_match(tmp_path):
         assert crowd.bye_of(stale)[0] == "cannot_resume"
         crowd.earn(second, 1, "win")
         crowd.until(lambda: second.round.outcome == PLAYER_WON)
+        crowd.until(lambda: second.events_of("state"))
         assert run_sql(tmp_path, "SELECT who, wins FROM totals") == [("ann", 1)]
         assert crowd.api.get("/matches")["matches"][0]["people"] == 1
 

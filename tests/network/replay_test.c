@@ -70,7 +70,7 @@ static bool read_file(size_t head, tbx_summary *summary, tbx_verifier *verifier)
     verifier->player.game = &kept.version->game;
     for (size_t index = 0; sound && index < kept.blocks.count && !summary->ending[0]; index++) {
         const tbx_block *block = &kept.blocks.items[index];
-        if (index > head || block->type == TBX_BLOCK_JOURNAL)
+        if (index > head || tbx_is_journal_block(block->type))
             sound = tbx_summary_take(summary, block, &error) && tbx_verifier_take(verifier, block, &error);
     }
     tbx_verifier_free(verifier);

@@ -7,7 +7,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { MIN_TOKEN = 32, TOO_MANY_REQUESTS = 429 };
+enum { MIN_TOKEN = 32 };
 
 bool tbx_admin_tokens_load(const char *file, tbx_texts *tokens, tbx_error *error) {
     if (file) return tbx_secrets_load(file, tokens, error);
@@ -39,7 +39,7 @@ static bool is_among(const char *offered, const tbx_texts *tokens) {
 
 static bool challenge(tbx_http_request *request, const char *code, const char *message) {
     tbx_reply_header(request, "www-authenticate", "Bearer");
-    tbx_reply_error(request, HTTP_STATUS_UNAUTHORIZED, code, "%s", message);
+    tbx_reply_error(request, MHD_HTTP_UNAUTHORIZED, code, "%s", message);
     return false;
 }
 
@@ -56,7 +56,7 @@ bool tbx_require_admin(tbx_http_request *request) {
     if (!tbx_source_allows(hub->sources, request->origin.source, TBX_RATE_ADMIN_GUESS, maximum, now_ms)) {
         tbx_metric_add(&refusals[TBX_REFUSED_ADMIN_GUESSES], 1);
         tbx_reply_header(request, "retry-after", "60");
-        tbx_reply_error(request, TOO_MANY_REQUESTS, "rate_limited",
+        tbx_reply_error(request, MHD_HTTP_TOO_MANY_REQUESTS, "rate_limited",
                         "past the limit of %lld wrong admin tokens a minute from one address",
                         (long long)maximum);
         return false;

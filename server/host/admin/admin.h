@@ -5,6 +5,8 @@
 #include "host/worker/worker.h"
 #include "store/store.h"
 
+#include <uv.h>
+
 typedef struct {
     uv_loop_t *loop;
     tbx_hub *hub;

@@ -84,7 +84,7 @@ static const operation *find_operation(tbx_http_request *request) {
     if (*allowed)
         tbx_reply_wrong_method(request, allowed);
     else
-        tbx_reply_error(request, HTTP_STATUS_NOT_FOUND, "no_such_path", "the API has nothing at %.100s",
+        tbx_reply_error(request, MHD_HTTP_NOT_FOUND, "no_such_path", "the API has nothing at %.100s",
                         request->path);
     return NULL;
 }
@@ -116,7 +116,7 @@ static void run_in_match(job *self) {
         if (call->room || strcmp(self->operation->method, "GET") == 0)
             self->answer = self->operation->handle(call);
         else
-            tbx_call_fail(call, HTTP_STATUS_CONFLICT, "not_started", "its first player is still on the way");
+            tbx_call_fail(call, MHD_HTTP_CONFLICT, "not_started", "its first player is still on the way");
     }
     tbx_worker_unlock(call->admin->workers[worker]);
 }
@@ -136,10 +136,9 @@ static void finish_reading(uv_work_t *work, int status) {
 static bool begin_reading(job *self) {
     tbx_call *call = &self->call;
     if (!call->admin->replays)
-        tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_data",
-                      "nothing is kept: start the server with --data");
+        tbx_call_fail(call, MHD_HTTP_NOT_FOUND, "no_data", "nothing is kept: start the server with --data");
     else if (call->admin->queries == MAX_QUERIES)
-        tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "busy", "%d queries are waiting for the disk",
+        tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "busy", "%d queries are waiting for the disk",
                       MAX_QUERIES);
     if (call->error_code) return false;
     call->admin->queries++;
@@ -151,7 +150,7 @@ static void run(uv_timer_t *retry) {
     job *self = retry->data;
     tbx_call *call = &self->call;
     if (call->admin->is_stopping)
-        tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "draining", TBX_SHUTTING_DOWN);
+        tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "draining", TBX_SHUTTING_DOWN);
     else if (self->operation->runs == AT_ONCE)
         self->answer = self->operation->handle(call);
     else if (self->operation->runs == IN_MATCH)
@@ -167,14 +166,14 @@ static void run(uv_timer_t *retry) {
 void tbx_serve_api(tbx_http_request *request) {
     tbx_admin *admin = request->context;
     if (admin->tokens.count == 0) {
-        tbx_reply_error(request, HTTP_STATUS_NOT_FOUND, "api_off",
+        tbx_reply_error(request, MHD_HTTP_NOT_FOUND, "api_off",
                         "the admin API is off: " TBX_HOW_TO_ENABLE_ADMIN);
         return;
     }
     const operation *wanted = tbx_require_admin(request) ? find_operation(request) : NULL;
     if (!wanted) return;
     job *self = tbx_alloc(1, sizeof *self);
-    *self = (job){{admin, json_object(), .asked_at = TBX_NONE, .status = HTTP_STATUS_OK}, request, wanted};
+    *self = (job){{admin, json_object(), .asked_at = TBX_NONE, .status = MHD_HTTP_OK}, request, wanted};
     uv_timer_init(admin->loop, &self->retry);
     self->retry.data = self->work.data = self;
     match_path(wanted->path, request->path, self->call.arguments);

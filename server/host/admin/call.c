@@ -14,12 +14,12 @@ json_t *tbx_call_fail(tbx_call *call, unsigned status, const char *code, const c
 }
 
 tbx_server *tbx_call_lock_worker(tbx_call *call, size_t worker) {
-    // Waiting for a worker that is known to be stuck would hold up the other workers' WebSockets.
+    // Waiting for a worker that is known to be stuck would hold up every other request.
     tbx_admin *admin = call->admin;
     tbx_server *server =
         tbx_hub_worker_is_ticking(admin->hub, worker) ? tbx_worker_lock(admin->workers[worker]) : NULL;
     if (!server)
-        tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "stalled", "the match's thread is not ticking");
+        tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "stalled", "the match's thread is not ticking");
     return server;
 }
 
@@ -28,7 +28,7 @@ bool tbx_call_find_match(tbx_call *call) {
     char code[TBX_CODE_LENGTH + 1];
     if (tbx_read_code(tbx_span_of(given), code) && tbx_directory_find(call->admin->hub, code, &call->entry))
         return true;
-    tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_match", "no match has the code \"%.40s\"", given);
+    tbx_call_fail(call, MHD_HTTP_NOT_FOUND, "no_such_match", "no match has the code \"%.40s\"", given);
     return false;
 }
 

@@ -9,7 +9,7 @@ void tbx_reply_json(tbx_http_request *request, unsigned status, json_t *value) {
     char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(6));
     json_decref(value);
     if (!text) {
-        status = HTTP_STATUS_INTERNAL_SERVER_ERROR;
+        status = MHD_HTTP_INTERNAL_SERVER_ERROR;
         text = tbx_clone_text(
             "{\"error\":{\"code\":\"internal\",\"message\":\"the answer is not valid JSON\"}}");
     }
@@ -31,12 +31,12 @@ void tbx_reply_error(tbx_http_request *request, unsigned status, const char *cod
 
 void tbx_reply_wrong_method(tbx_http_request *request, const char *allowed) {
     tbx_reply_header(request, "allow", allowed);
-    tbx_reply_error(request, HTTP_STATUS_METHOD_NOT_ALLOWED, "wrong_method", "expected %s, found %s", allowed,
+    tbx_reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "wrong_method", "expected %s, found %s", allowed,
                     request->method);
 }
 
 bool tbx_require_get(tbx_http_request *request) {
-    if (strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0) return true;
+    if (tbx_request_is_get(request)) return true;
     tbx_reply_wrong_method(request, "GET");
     return false;
 }

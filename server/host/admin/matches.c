@@ -86,7 +86,7 @@ json_t *tbx_api_create_match(tbx_call *call) {
         tbx_directory_open(hub, json_is_true(json_object_get(call->arguments, "private")));
     if (!placement.granted) {
         tbx_metric_add(&tbx_hub_main_metrics(hub)->refusals[placement.refusal], 1);
-        return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE,
+        return tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE,
                              placement.refusal == TBX_REFUSED_DRAINING ? "draining" : "full", "%s",
                              placement.reason);
     }
@@ -127,8 +127,8 @@ static json_t *set_paused(tbx_call *call, bool paused) {
     if (call->asked_at != TBX_NONE)
         return info.server_ticks > call->asked_at ? tbx_api_show_match(call) : NULL;
     if (!tbx_room_pause(call->room, paused))
-        return tbx_call_fail(call, HTTP_STATUS_CONFLICT, "not_in_round",
-                             "no round is running: the state is %s", tbx_state_names[info.state]);
+        return tbx_call_fail(call, MHD_HTTP_CONFLICT, "not_in_round", "no round is running: the state is %s",
+                             tbx_state_names[info.state]);
     call->asked_at = info.server_ticks;
     return NULL;
 }
@@ -162,9 +162,9 @@ json_t *tbx_api_kick_player(tbx_call *call) {
         if (has_id(each, id)) player = each;
     json_t *answer = NULL;
     if (!player) {
-        tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_player", "the match has no player %.40s", id);
+        tbx_call_fail(call, MHD_HTTP_NOT_FOUND, "no_such_player", "the match has no player %.40s", id);
     } else if (player->is_bot) {
-        tbx_call_fail(call, HTTP_STATUS_CONFLICT, "is_bot", "player %s is a bot, and would be back", id);
+        tbx_call_fail(call, MHD_HTTP_CONFLICT, "is_bot", "player %s is a bot, and would be back", id);
     } else {
         answer = describe_player(player);
         tbx_room_kick(call->room, player->id, reason ? reason : "the host removed you from the match");

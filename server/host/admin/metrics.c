@@ -169,7 +169,7 @@ static bool may_read(tbx_http_request *request) {
     const tbx_admin *admin = request->context;
     if (request->origin.is_local || admin->public_metrics) return true;
     if (admin->tokens.count > 0) return tbx_require_admin(request);
-    tbx_reply_error(request, HTTP_STATUS_FORBIDDEN, "local_only",
+    tbx_reply_error(request, MHD_HTTP_FORBIDDEN, "local_only",
                     "only the server's own machine may read the metrics: " TBX_HOW_TO_ENABLE_ADMIN
                     ", or with --public-metrics");
     return false;
@@ -189,7 +189,7 @@ void tbx_serve_metrics(tbx_http_request *request) {
         METRICS[index].write(out, name, (const char *)&now + METRICS[index].member);
     }
     if (fclose(out) != 0) abort();
-    tbx_reply(request, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
+    tbx_reply(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
               (tbx_span){(uint8_t *)text, size});
     free(text);
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define REFUSE(...) (tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request", __VA_ARGS__), false)
+#define REFUSE(...) (tbx_call_fail(call, MHD_HTTP_BAD_REQUEST, "bad_request", __VA_ARGS__), false)
 
 static const tbx_parameter *find(tbx_call *call, const tbx_parameter *parameters, const char *name) {
     tbx_suggestion suggestion = {name};
@@ -87,12 +87,9 @@ static bool take_body(tbx_call *call, const tbx_http_request *request, const tbx
 
 bool tbx_read_arguments(tbx_call *call, const tbx_http_request *request,
                         const tbx_parameter parameters[TBX_MAX_PARAMETERS]) {
-    if (request->body_state == TBX_BODY_TOO_LARGE)
-        tbx_call_fail(call, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "body_too_large",
+    if (request->body_is_too_large)
+        tbx_call_fail(call, MHD_HTTP_CONTENT_TOO_LARGE, "body_too_large",
                       "the body is past the limit of %d bytes", TBX_MAX_BODY);
-    if (request->body_state == TBX_BODY_UNSIZED)
-        tbx_call_fail(call, HTTP_STATUS_LENGTH_REQUIRED, "length_required",
-                      "send the body with a Content-Length, not in chunks");
     bool has_body = strcmp(request->method, "POST") == 0;
     if (call->error_code || !(has_body ? take_body : take_query)(call, request, parameters)) return false;
     for (size_t index = 0; index < TBX_MAX_PARAMETERS; index++) {

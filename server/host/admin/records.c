@@ -9,7 +9,7 @@
 #include <string.h>
 
 static json_t *fail_to_read(tbx_call *call, const tbx_error *error) {
-    return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "storage", "%.400s", error->text);
+    return tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "storage", "%.400s", error->text);
 }
 
 static json_t *find_results(tbx_call *call, const tbx_results_query *query) {
@@ -32,7 +32,7 @@ json_t *tbx_api_show_result(tbx_call *call) {
     json_t *result = json_incref(json_array_get(json_object_get(page, "results"), 0));
     json_decref(page);
     if (result) return result;
-    return tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_such_result", "no round has the id \"%.80s\"", id);
+    return tbx_call_fail(call, MHD_HTTP_NOT_FOUND, "no_such_result", "no round has the id \"%.80s\"", id);
 }
 
 json_t *tbx_api_leaderboard(tbx_call *call) {
@@ -42,7 +42,7 @@ json_t *tbx_api_leaderboard(tbx_call *call) {
     int order = order_name ? tbx_find_or_suggest(&(tbx_suggestion){order_name}, orders, TBX_COUNT(orders))
                            : TBX_BY_WINS;
     if (order < 0)
-        return tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request",
+        return tbx_call_fail(call, MHD_HTTP_BAD_REQUEST, "bad_request",
                              "order: expected wins, score or best");
     tbx_game_version *version = tbx_hub_game_version(call->admin->hub);
     tbx_leaderboard_query query = {game ? game : version->game.name, order, tbx_whole_argument(call, "limit"),

@@ -3,7 +3,7 @@
 #include "host/admin/call.h"
 #include "scenario_file/json.h"
 
-#include <libwebsockets.h>
+#include <microhttpd.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,10 +11,10 @@
 static bool read_key(tbx_call *call, tbx_saved_key *key) {
     const char *account = tbx_text_argument(call, "account"), *game = tbx_text_argument(call, "game");
     if (!call->admin->store)
-        tbx_call_fail(call, HTTP_STATUS_NOT_FOUND, "no_data",
+        tbx_call_fail(call, MHD_HTTP_NOT_FOUND, "no_data",
                       "nothing is kept: start the server with --data or --backend");
     else if (!account || strlen(account) > TBX_MAX_LABEL || (game && strlen(game) > TBX_MAX_LABEL))
-        tbx_call_fail(call, HTTP_STATUS_BAD_REQUEST, "bad_request",
+        tbx_call_fail(call, MHD_HTTP_BAD_REQUEST, "bad_request",
                       "expected an account, and optionally a game, of 1 to %d bytes each", TBX_MAX_LABEL);
     if (call->error_code) return false;
     tbx_game_version *version = tbx_hub_game_version(call->admin->hub);
@@ -33,7 +33,7 @@ static json_t *answer_query(tbx_call *call) {
     const tbx_lease *lease = call->lease;
     if (lease->status == TBX_LOADING) return NULL;
     if (lease->status == TBX_LOAD_FAILED)
-        return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "storage", "%s", lease->failure);
+        return tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "storage", "%s", lease->failure);
     tbx_reader value = {{lease->value.items, lease->value.count}};
     // clang-format off
     return json_pack("{ss ss ss so sb so}",
@@ -63,7 +63,7 @@ json_t *tbx_api_delete_saved(tbx_call *call) {
     snprintf(deletion.revision.text, sizeof deletion.revision.text, TBX_DELETED "%s",
              sodium_bin2hex(hex, sizeof hex, secret, sizeof secret));
     if (!tbx_store_save(call->admin->store, &deletion, false))
-        return tbx_call_fail(call, HTTP_STATUS_SERVICE_UNAVAILABLE, "busy", "64 MiB wait to be stored");
+        return tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "busy", "64 MiB wait to be stored");
     begin_query(call, &deletion.key);
     return NULL;
 }

@@ -2,103 +2,93 @@
 
 #include "host/system/schedule.h"
 
-void tbx_http_connections_init(tbx_http_connections *all, const tbx_hub *hub, const tbx_addresses *addresses,
-                               tbx_listener *listener) {
-    const tbx_limits *limits = &hub->options.limits;
-    all->hub = hub;
-    all->addresses = addresses;
-    all->descriptors =
-        tbx_listener_reserve_descriptors(listener, (size_t)(limits->clients + 2 * limits->sockets));
-    all->requests.maximum = limits->sockets;
-    all->unseated.maximum = INT64_MAX; // every client may be joining at once
-    all->requests.maximum_per_source = limits->address_sockets;
-    // The extra room lets a client that is past its limit of connections stay long enough to be told so.
-    all->unseated.maximum_per_source = limits->address_sockets + limits->address_connections;
-}
+#include <linux/tcp.h>
+#include <netinet/in.h>
+
+typedef struct {
+    tbx_eviction_entry entry; // first, so that a pointer to it can be cast to this struct
+    int descriptor;           // -1 once it is a WebSocket
+    tbx_http_phase phase;
+    int64_t since_ns;
+} tracked;
 
 static void count(const tbx_http_connections *all, tbx_refusal refusal) {
     tbx_metric_add(&tbx_hub_main_metrics(all->hub)->refusals[refusal], 1);
 }
 
-static void untrack(tbx_http_connection *self) {
-    if (!self->all) return;
-    tbx_eviction_queue_remove(self->queue, &self->entry);
-    self->all->count--;
-    self->all = NULL;
+// The library then finds the socket dead, and closes it.
+static void shut(tbx_http_connections *all, tracked *self) {
+    tbx_eviction_queue_remove(&all->queue, &self->entry);
+    if (self->descriptor >= 0) shutdown(self->descriptor, SHUT_RDWR);
 }
 
-// The socket is shut down first. Otherwise libwebsockets would wait for the client to read what is queued.
-static void evict(const tbx_http_connections *all, tbx_eviction_entry *entry, tbx_refusal refusal) {
-    tbx_http_connection *self = (tbx_http_connection *)entry;
-    count(all, refusal);
-    untrack(self);
-    shutdown(lws_get_socket_fd(self->socket), SHUT_RDWR);
-    lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
-}
-
-static void move_to_back(tbx_http_connection *self, tbx_eviction_queue *queue, tbx_source source) {
-    tbx_eviction_queue_remove(self->queue, &self->entry);
+static void move_to_back(tbx_http_connections *all, tracked *self, tbx_source source) {
+    tbx_eviction_queue_remove(&all->queue, &self->entry);
     bool by_source;
-    tbx_eviction_entry *victim = tbx_eviction_queue_victim(queue, source, &by_source);
-    if (victim) evict(self->all, victim, by_source ? TBX_REFUSED_ADDRESS_SOCKETS : TBX_REFUSED_SOCKETS);
-    tbx_eviction_queue_add(self->queue = queue, &self->entry, source);
+    tbx_eviction_entry *victim = tbx_eviction_queue_victim(&all->queue, source, &by_source);
+    if (victim) {
+        count(all, by_source ? TBX_REFUSED_ADDRESS_SOCKETS : TBX_REFUSED_SOCKETS);
+        shut(all, (tracked *)victim);
+    }
+    tbx_eviction_queue_add(&all->queue, &self->entry, source);
+    self->since_ns = tbx_now_ns();
 }
 
-// A request counts as two descriptors, because it may also hold a file open.
-static bool is_overfull(const tbx_http_connections *all) {
-    const tbx_limits *limits = &all->hub->options.limits;
-    return all->count > limits->clients + limits->sockets ||
-           all->count + all->requests.all.count > all->descriptors;
+// A load balancer's probe only opens and closes. The kernel counts its closing as one byte.
+static bool has_sent_anything(const tracked *self) {
+    struct tcp_info info = {0};
+    getsockopt(self->descriptor, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_bytes_received > 1;
 }
 
-void tbx_http_connection_open(tbx_http_connections *all, struct lws *socket, uint32_t ipv4) {
-    const tbx_addresses *addresses = all->addresses;
-    tbx_http_connection *self = tbx_clone(
-        &(tbx_http_connection){.all = all, .socket = socket, .opened_at_ns = tbx_now_ns()}, sizeof *self);
-    lws_set_opaque_user_data(socket, self);
-    all->count++;
-    // A trusted proxy is exempt, because it carries the requests of many clients.
-    move_to_back(self, &all->requests,
-                 tbx_is_trusted_proxy(addresses, ipv4) ? TBX_SOURCE_EXEMPT : tbx_source_at(addresses, ipv4));
-    while (self->all && is_overfull(all)) {
-        bool more_requests = all->requests.all.count > all->unseated.all.count;
-        evict(all, tbx_eviction_queue_oldest(more_requests ? &all->requests : &all->unseated),
-              TBX_REFUSED_SOCKETS);
+void tbx_http_connections_notify(void *context, struct MHD_Connection *connection, void **slot,
+                                 enum MHD_ConnectionNotificationCode code) {
+    tbx_http_connections *all = context;
+    tracked *self = *slot;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        tbx_ip peer =
+            tbx_ip_of(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
+        self = *slot = tbx_alloc(1, sizeof *self);
+        self->descriptor = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        // A trusted proxy is exempt, because it carries the requests of many clients.
+        move_to_back(all, self,
+                     tbx_is_trusted_proxy(all->addresses, peer) ? TBX_SOURCE_EXEMPT
+                                                                : tbx_source_at(all->addresses, peer));
+        return;
+    }
+    // The library gives no reason, but a head that was sent and never accepted was too long or not HTTP.
+    if (self->entry.is_queued && self->phase == TBX_AWAITS_FIRST_HEAD && has_sent_anything(self))
+        count(all, TBX_REFUSED_BAD_HEADER);
+    tbx_eviction_queue_remove(&all->queue, &self->entry);
+    free(self);
+}
+
+void tbx_http_connections_expire(tbx_http_connections *all) {
+    int64_t oldest_ns = tbx_now_ns() - all->hub->options.limits.header_timeout_s * TBX_SECOND_NS;
+    for (tbx_eviction_entry *entry = tbx_eviction_queue_oldest(&all->queue), *next; entry; entry = next) {
+        tracked *self = (tracked *)entry;
+        next = TAILQ_NEXT(entry, in_all);
+        if (self->since_ns > oldest_ns) return;
+        if (self->phase == TBX_AWAITS_FIRST_HEAD) count(all, TBX_REFUSED_HEADER_TIMEOUT);
+        if (self->phase != TBX_IS_ANSWERED) shut(all, self);
     }
 }
 
-void tbx_http_connection_on_request(struct lws *socket) {
-    tbx_http_connection *self = tbx_http_connection_of(socket);
-    self->has_request = true;
-    if (self->all) move_to_back(self, self->queue, self->entry.source);
+static tracked *tracked_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-void tbx_http_connection_set_unseated(struct lws *socket, tbx_source source) {
-    tbx_http_connection *self = tbx_http_connection_of(socket);
-    if (self->all) move_to_back(self, &self->all->unseated, source);
+void tbx_http_connection_forget(struct MHD_Connection *connection) {
+    tracked_of(connection)->descriptor = -1;
 }
 
-void tbx_http_connection_set_seated(struct lws *socket) {
-    tbx_http_connection *self = tbx_http_connection_of(socket);
-    tbx_eviction_queue_remove(self->queue, &self->entry);
-}
-
-// Counts a connection that closed before its headers were accepted. libwebsockets gives no reason, but unless
-// the client closed first, the headers were late, too long or not HTTP.
-void tbx_http_connection_on_close(struct lws *socket) {
-    const tbx_http_connection *self = tbx_http_connection_of(socket);
-    if (!self || !self->all || self->has_request ||
-        recv(lws_get_socket_fd(socket), &(char){0}, 1, MSG_PEEK) == 0)
-        return;
-    int64_t timeout_ns = self->all->hub->options.limits.header_timeout_s * TBX_SECOND_NS;
-    bool was_late = tbx_now_ns() - self->opened_at_ns > timeout_ns * 9 / 10;
-    count(self->all, was_late ? TBX_REFUSED_HEADER_TIMEOUT : TBX_REFUSED_BAD_HEADER);
-}
-
-void tbx_http_connection_free(struct lws *socket) {
-    tbx_http_connection *self = tbx_http_connection_of(socket);
-    if (!self) return;
-    untrack(self);
-    lws_set_opaque_user_data(socket, NULL);
-    free(self);
+void tbx_http_connection_enter(tbx_http_connections *all, struct MHD_Connection *connection,
+                               tbx_http_phase phase) {
+    tracked *self = tracked_of(connection);
+    self->phase = phase;
+    if (self->entry.is_queued) move_to_back(all, self, self->entry.source);
+    // The library's time-out ends a reply that the client has stopped reading.
+    MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                              phase == TBX_IS_ANSWERED ? (unsigned)all->hub->options.limits.header_timeout_s
+                                                       : 0U);
 }

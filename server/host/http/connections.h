@@ -1,46 +1,34 @@
-// Tracks the open TCP connections, and evicts the oldest when there are too many. A connection with a seat in
-// a match is never evicted. For the main thread.
+// Tracks the HTTP connections. It closes the longest idle when there are too many, and any that is slow to
+// send a request. For the main thread.
 #ifndef TBX_HOST_HTTP_CONNECTIONS_H
 #define TBX_HOST_HTTP_CONNECTIONS_H
 
-#include "host/http/listener.h"
 #include "host/net/addresses.h"
 #include "host/net/eviction_queue.h"
 #include "hub/hub.h"
 
-#include <libwebsockets.h>
+#include <microhttpd.h>
 
+// Set `hub`, `addresses` and the queue's limits, and zero the rest.
 typedef struct {
     const tbx_hub *hub;
     const tbx_addresses *addresses;
-    int64_t count, descriptors;            // open connections, and the descriptors available to them
-    tbx_eviction_queue requests, unseated; // HTTP connections; WebSockets with no seat
+    tbx_eviction_queue queue;
 } tbx_http_connections;
 
-// A socket's opaque user data.
-typedef struct {
-    tbx_eviction_entry entry; // first, so that a pointer to it can be cast to this struct
-    tbx_eviction_queue *queue;
-    tbx_http_connections *all; // NULL once it has been evicted
-    struct lws *socket;
-    void *websocket;
-    int64_t opened_at_ns;
-    bool has_request;
-} tbx_http_connection;
+// libmicrohttpd's callback for connections that open and close.
+void tbx_http_connections_notify(void *context, struct MHD_Connection *connection, void **slot,
+                                 enum MHD_ConnectionNotificationCode code);
 
-void tbx_http_connections_init(tbx_http_connections *all, const tbx_hub *hub, const tbx_addresses *addresses,
-                               tbx_listener *listener);
+// Call it a few times a second. The library's own time-out would start again at each byte.
+void tbx_http_connections_expire(tbx_http_connections *all);
 
-void tbx_http_connection_open(tbx_http_connections *all, struct lws *socket, uint32_t ipv4);
-void tbx_http_connection_on_request(struct lws *socket); // its headers have arrived
-void tbx_http_connection_set_unseated(struct lws *socket,
-                                      tbx_source source); // for a WebSocket
-void tbx_http_connection_set_seated(struct lws *socket);
-void tbx_http_connection_on_close(struct lws *socket);
-void tbx_http_connection_free(struct lws *socket);
+typedef enum { TBX_AWAITS_FIRST_HEAD, TBX_AWAITS_BYTES, TBX_IS_ANSWERED } tbx_http_phase;
 
-static inline tbx_http_connection *tbx_http_connection_of(struct lws *socket) {
-    return socket ? lws_get_opaque_user_data(socket) : NULL;
-}
+void tbx_http_connection_enter(tbx_http_connections *all, struct MHD_Connection *connection,
+                               tbx_http_phase phase);
+
+// After an upgrade, so that nothing here shuts the socket that a worker now has.
+void tbx_http_connection_forget(struct MHD_Connection *connection);
 
 #endif

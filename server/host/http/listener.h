@@ -1,4 +1,4 @@
-// A listening TCP socket, which hands each connection to its owner and refuses those past a limit.
+// A TCP port, on IPv4 and IPv6, which hands each connection to its owner.
 #ifndef TBX_HOST_HTTP_LISTENER_H
 #define TBX_HOST_HTTP_LISTENER_H
 
@@ -6,27 +6,24 @@
 
 #include <uv.h>
 
-typedef void tbx_accept_callback(void *context, int socket, uint32_t ipv4);
+typedef void tbx_accept_callback(void *context, int socket, const struct sockaddr *peer, socklen_t size);
 
 typedef struct {
-    int socket, port;
-    int descriptor_limit;
-    uv_poll_t poll;
+    int sockets[2]; // IPv4's and IPv6's, or -1
+    uv_poll_t polls[2];
+    int port, highest_socket;
     tbx_accept_callback *on_accept;
     void *context;
 } tbx_listener;
 
 typedef enum { TBX_LISTENING, TBX_PORT_IN_USE, TBX_CANNOT_LISTEN } tbx_listen_outcome;
 
-// Port 0 takes any free one.
+// Port 0 takes any free one. 0.0.0.0 and 127.0.0.1 also stand for :: and ::1, where the machine has IPv6.
 tbx_listen_outcome tbx_listener_open(tbx_listener *listener, const char *host, int port, tbx_error *error);
 
-// Sets the process's limit on open files to fit `max_sockets`, as far as the system allows. Returns how many
-// sockets fit.
-int64_t tbx_listener_reserve_descriptors(tbx_listener *listener, size_t max_sockets);
-
-void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, tbx_accept_callback *on_accept,
-                        void *context);
+// A connection whose descriptor is above `highest_socket` is closed at once.
+void tbx_listener_start(tbx_listener *listener, uv_loop_t *loop, int highest_socket,
+                        tbx_accept_callback *on_accept, void *context);
 
 // Once started, the listener must outlive the loop's run.
 void tbx_listener_close(tbx_listener *listener);

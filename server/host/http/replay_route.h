@@ -1,12 +1,12 @@
-// GET /replays/NAME. It needs no token, because a replay's name is unguessable.
+// Serves a replay to whoever knows its name.
 #ifndef TBX_HOST_HTTP_REPLAY_ROUTE_H
 #define TBX_HOST_HTTP_REPLAY_ROUTE_H
 
-#include <libwebsockets.h>
+#include "host/http/request.h"
 
 #define TBX_REPLAYS_PATH "/replays/"
 
-// `folder` holds the replays, or is NULL if none are kept.
-int tbx_serve_replay(const char *folder, struct lws *socket, const char *path);
+// Unless `is_whole`, only the public blocks are sent. `folder` may be NULL.
+void tbx_serve_replay(tbx_http_request *request, const char *folder, bool is_whole);
 
 #endif

@@ -1,13 +1,12 @@
-// One HTTP request and its reply, wrapped so that responders need not call libwebsockets. For the main
-// thread.
+// One HTTP request and its reply. For the main thread.
 #ifndef TBX_HOST_HTTP_REQUEST_H
 #define TBX_HOST_HTTP_REQUEST_H
 
-#include "base/memory.h"
 #include "host/http/request_origin.h"
-#include "wire/unpack.h"
 
-#include <libwebsockets.h>
+#include "base/memory.h"
+#include "wire/control.h"
+#include <microhttpd.h>
 
 enum { TBX_MAX_BODY = 4096 };
 
@@ -19,29 +18,38 @@ typedef void tbx_responder(tbx_http_request *request);
 
 struct tbx_http_request {
     void *context; // the responder's
-    const char *method;
-    char *path;
-    tbx_texts query;     // each "name=value", decoded
-    char *authorization; // the header, or empty
+    const char *method, *path;
+    tbx_texts query;           // each "name=value", decoded
+    const char *authorization; // the header, or empty
     tbx_bytes body;
-    enum { TBX_BODY_WHOLE, TBX_BODY_TOO_LARGE, TBX_BODY_UNSIZED } body_state; // unless whole, it is empty
+    bool body_is_too_large; // and so is not in `body`
     tbx_request_origin origin;
 
-    struct lws *socket; // NULL once the client has gone
-    tbx_responder *respond;
-    enum { TBX_READING, TBX_RESPONDING, TBX_REPLIED, TBX_SENT } stage;
-    tbx_bytes headers, reply;
+    struct MHD_Connection *connection;
+    enum { TBX_READING, TBX_RESPONDING, TBX_SUSPENDED, TBX_REPLIED } stage;
+    tbx_texts headers; // of the reply: names and values in turn
+    struct MHD_Response *response;
     unsigned status;
 };
 
-// `name` is in lower case. The value must not be a client's text.
+// Returns NULL if the request has no such header.
+const char *tbx_request_header(const tbx_http_request *request, const char *name);
+bool tbx_request_is_get(const tbx_http_request *request); // or HEAD
+
+// The value must not be a client's text.
 void tbx_reply_header(tbx_http_request *request, const char *name, const char *value);
 void tbx_reply(tbx_http_request *request, unsigned status, const char *type, tbx_span body);
+void tbx_reply_text(tbx_http_request *request, unsigned status, const char *text);
 
-// These return the value for libwebsockets' callback to return. `respond` is called once the body has
-// arrived.
-int tbx_http_request_begin(const tbx_addresses *addresses, struct lws *socket, const char *path,
-                           tbx_responder *respond, void *context);
-int tbx_http_request_handle(struct lws *socket, enum lws_callback_reasons reason, tbx_span bytes);
+// Takes the response. `type` may be NULL.
+void tbx_reply_with(tbx_http_request *request, unsigned status, const char *type,
+                    struct MHD_Response *response);
+
+// For the server. Answering calls `respond` the first time, and is called again once a late reply is ready.
+tbx_http_request *tbx_request_new(struct MHD_Connection *connection, const char *method, const char *path,
+                                  const tbx_addresses *addresses);
+void tbx_request_add_to_body(tbx_http_request *request, tbx_span bytes);
+enum MHD_Result tbx_request_answer(tbx_http_request *request, tbx_responder *respond);
+void tbx_request_free(tbx_http_request *request);
 
 #endif

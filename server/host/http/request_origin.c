@@ -2,51 +2,52 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { MAX_ORIGIN = 320 };
-
-// Checks for a header that libwebsockets does not know. `name` is in lower case, with the colon.
-static bool has_other_header(struct lws *socket, const char *name) {
-    return lws_hdr_custom_length(socket, name, (int)strlen(name)) >= 0;
+static const char *header_of(struct MHD_Connection *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-static bool was_forwarded(struct lws *socket) {
-    return lws_hdr_total_length(socket, WSI_TOKEN_X_FORWARDED_FOR) ||
-           lws_hdr_total_length(socket, WSI_TOKEN_HTTP_X_REAL_IP) ||
-           lws_hdr_total_length(socket, WSI_TOKEN_HTTP_VIA) || has_other_header(socket, "forwarded:") ||
-           has_other_header(socket, "x-forwarded-proto:") || has_other_header(socket, "x-forwarded-host:");
+static bool was_forwarded(struct MHD_Connection *connection) {
+    static const char *const names[] = {
+        "x-forwarded-for", "x-forwarded-proto", "x-forwarded-host", "x-real-ip", "via", "forwarded"};
+    for (size_t index = 0; index < TBX_COUNT(names); index++)
+        if (header_of(connection, names[index])) return true;
+    return false;
 }
 
 // Proxies in a chain may each add to the list, and the first hop is the one that crossed the internet.
-static bool arrived_unencrypted(struct lws *socket) {
-    static const char name[] = "x-forwarded-proto:";
-    char schemes[64];
-    if (!has_other_header(socket, name)) return false;
-    if (lws_hdr_custom_copy(socket, schemes, sizeof schemes, name, sizeof name - 1) < 0) return true;
-    char *first = schemes + strspn(schemes, " \t");
-    first[strcspn(first, ", \t")] = 0;
+static bool arrived_unencrypted(struct MHD_Connection *connection) {
+    const char *schemes = header_of(connection, "x-forwarded-proto");
+    if (!schemes) return false;
+    char first[8];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(schemes, ", \t"), schemes);
     return strcasecmp(first, "https") != 0 && strcasecmp(first, "wss") != 0;
 }
 
-static tbx_source forwarded_source(const tbx_addresses *addresses, struct lws *socket, int length) {
-    char *hops = tbx_alloc((size_t)length + 1, 1);
-    if (lws_hdr_copy(socket, hops, length + 1, WSI_TOKEN_X_FORWARDED_FOR) < 0) hops[0] = 0;
-    tbx_source source = tbx_source_forwarded(addresses, hops);
-    free(hops);
-    return source;
+// A proxy may add a line of its own, in place of adding to the client's.
+static enum MHD_Result join_hops(void *context, enum MHD_ValueKind kind, const char *name,
+                                 const char *value) {
+    (void)kind;
+    tbx_bytes *hops = context;
+    if (strcasecmp(name, "x-forwarded-for") != 0 || !value) return MHD_YES;
+    if (hops->count) hops->items[hops->count - 1] = ',';
+    tbx_bytes_append(hops, value, strlen(value) + 1);
+    return MHD_YES;
 }
 
-tbx_request_origin tbx_request_origin_of(const tbx_addresses *addresses, struct lws *socket) {
-    struct sockaddr_in from = {0};
-    getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&from, &(socklen_t){sizeof from});
-    uint32_t peer = from.sin_addr.s_addr;
+tbx_request_origin tbx_request_origin_of(const tbx_addresses *addresses, struct MHD_Connection *connection) {
+    tbx_ip peer =
+        tbx_ip_of(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
     bool is_proxy = tbx_is_trusted_proxy(addresses, peer),
-         is_local = tbx_is_loopback(peer) && !was_forwarded(socket);
-    int length = is_proxy ? lws_hdr_total_length(socket, WSI_TOKEN_X_FORWARDED_FOR) : 0;
-    return (tbx_request_origin){length ? forwarded_source(addresses, socket, length)
-                                       : tbx_source_at(addresses, peer),
-                                is_local, is_local || (is_proxy && !arrived_unencrypted(socket)),
+         is_local = tbx_is_loopback(peer) && !was_forwarded(connection);
+    tbx_bytes hops = {0};
+    if (is_proxy) MHD_get_connection_values(connection, MHD_HEADER_KIND, join_hops, &hops);
+    tbx_source source =
+        hops.count > 1 ? tbx_source_forwarded(addresses, (char *)hops.items) : tbx_source_at(addresses, peer);
+    free(hops.items);
+    return (tbx_request_origin){source, is_local, is_local || (is_proxy && !arrived_unencrypted(connection)),
                                 tbx_is_loopback(peer) && !is_local && !is_proxy};
 }
 
@@ -72,15 +73,12 @@ bool tbx_check_origins(const char *origins, tbx_error *error) {
     return true;
 }
 
-bool tbx_request_page_is_allowed(struct lws *socket, const char *origins) {
-    if (!origins || !lws_hdr_total_length(socket, WSI_TOKEN_ORIGIN)) return true;
-    char page[MAX_ORIGIN], host[MAX_ORIGIN];
-    if (lws_hdr_copy(socket, page, sizeof page, WSI_TOKEN_ORIGIN) < 0) return false;
+bool tbx_request_page_is_allowed(struct MHD_Connection *connection, const char *origins) {
+    const char *page = header_of(connection, "origin"), *host = header_of(connection, "host");
+    if (!origins || !page) return true;
     const char *entry, *page_host = strstr(page, "://");
     if (!page_host) return false; // "null", which any site can have a sandboxed frame send
-    if (lws_hdr_copy(socket, host, sizeof host, WSI_TOKEN_HOST) > 0 &&
-        strcasecmp(page_host + strlen("://"), host) == 0)
-        return true;
+    if (host && strcasecmp(page_host + strlen("://"), host) == 0) return true;
     for (size_t length; (length = next_origin(&origins, &entry));)
         if (length == strlen(page) && strncasecmp(entry, page, length) == 0) return true;
     return false;

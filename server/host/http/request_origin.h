@@ -4,7 +4,7 @@
 
 #include "host/net/addresses.h"
 
-#include <libwebsockets.h>
+#include <microhttpd.h>
 
 typedef struct {
     tbx_source source;
@@ -13,12 +13,11 @@ typedef struct {
     bool is_misconfigured; // a proxy on this machine passed it on, and is not trusted
 } tbx_request_origin;
 
-// These read the request's headers, which the library keeps only until it has been answered or upgraded.
-tbx_request_origin tbx_request_origin_of(const tbx_addresses *addresses, struct lws *socket);
+tbx_request_origin tbx_request_origin_of(const tbx_addresses *addresses, struct MHD_Connection *connection);
 
 // Whether the page that made the request is the server's own, or on one of `origins`. A request with no
 // Origin header is not from a browser, and is allowed.
-bool tbx_request_page_is_allowed(struct lws *socket, const char *origins);
+bool tbx_request_page_is_allowed(struct MHD_Connection *connection, const char *origins);
 bool tbx_check_origins(const char *origins, tbx_error *error);
 
 #endif

@@ -2,20 +2,12 @@
 
 #include "base/memory.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-
-static const struct lws_protocol_vhost_options HEADERS[] = {
-    {&HEADERS[1], NULL, "content-security-policy:",
-     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; object-src 'none'; "
-     "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"},
-    {&HEADERS[2], NULL, "x-content-type-options:", "nosniff"},
-    {NULL, NULL, "referrer-policy:", "no-referrer"}, // an invitation's address holds the match's code
-};
-const struct lws_protocol_vhost_options *const tbx_site_headers = HEADERS;
 
 // A file of any other type is not served.
 static const struct {
@@ -49,28 +41,33 @@ static bool find_file(const char *share, const char *path, char file[PATH_MAX]) 
     return is_plain(path) && snprintf(file, PATH_MAX, "%s%s%s", share, folder, path) < PATH_MAX;
 }
 
-static int refuse(struct lws *socket, unsigned status) {
-    lws_return_http_status(socket, status, NULL);
-    return -1;
-}
-
-int tbx_site_serve_file(struct lws *socket, const char *file, const char *type) {
-    if (!lws_hdr_total_length(socket, WSI_TOKEN_GET_URI) && !lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI))
-        return refuse(socket, HTTP_STATUS_METHOD_NOT_ALLOWED);
+int tbx_open_requested_file(tbx_http_request *request, const char *file, uint64_t *size) {
+    if (!tbx_request_is_get(request)) {
+        tbx_reply_header(request, "allow", "GET, HEAD");
+        tbx_reply_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "Expected GET or HEAD.\n");
+        return -1;
+    }
     struct stat status;
-    if (!file || stat(file, &status) != 0 || !S_ISREG(status.st_mode))
-        return refuse(socket, HTTP_STATUS_NOT_FOUND);
-
-    // The file is sent as "no-store", so a browser never mixes a page with a WebAssembly core of another
-    // version.
-    int outcome = lws_serve_http_file(socket, file, type, NULL, 0);
-    return outcome < 0 || (outcome > 0 && lws_http_transaction_completed(socket)) ? -1 : 0;
+    bool exists = file && stat(file, &status) == 0 && S_ISREG(status.st_mode);
+    int descriptor = exists ? open(file, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor >= 0)
+        *size = (uint64_t)status.st_size;
+    else if (exists)
+        tbx_reply_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "The file cannot be opened.\n");
+    else
+        tbx_reply_text(request, MHD_HTTP_NOT_FOUND, "There is nothing at this path.\n");
+    return descriptor;
 }
 
-int tbx_site_serve(struct lws *socket, const char *share, const char *path) {
+void tbx_serve_site(tbx_http_request *request) {
+    const char *path = request->path;
     if (strcmp(path, "/") == 0) path = "/index.html";
     if (strcmp(path, "/status") == 0) path = "/status.html";
     const char *type = type_of(path);
     char file[PATH_MAX];
-    return tbx_site_serve_file(socket, type && find_file(share, path, file) ? file : NULL, type);
+    uint64_t size;
+    int descriptor = tbx_open_requested_file(
+        request, type && find_file(request->context, path, file) ? file : NULL, &size);
+    if (descriptor >= 0)
+        tbx_reply_with(request, MHD_HTTP_OK, type, MHD_create_response_from_fd64(size, descriptor));
 }

@@ -2,15 +2,13 @@
 #ifndef TBX_HOST_HTTP_SITE_H
 #define TBX_HOST_HTTP_SITE_H
 
-#include <libwebsockets.h>
+#include "host/http/request.h"
 
-// The security headers of every response.
-extern const struct lws_protocol_vhost_options *const tbx_site_headers;
+// Its context is the folder that holds them.
+tbx_responder tbx_serve_site;
 
-// Answers a request from the folder `share`. Returns the value for libwebsockets' callback.
-int tbx_site_serve(struct lws *socket, const char *share, const char *path);
-
-// Answers a request with one file, or with 404 if `file` is NULL or not a regular file.
-int tbx_site_serve_file(struct lws *socket, const char *file, const char *type);
+// Opens the regular file that a GET asks for. Otherwise it replies with a refusal, and returns -1. `file` may
+// be NULL.
+int tbx_open_requested_file(tbx_http_request *request, const char *file, uint64_t *size);
 
 #endif

@@ -8,13 +8,8 @@
 
 enum { IPV4_AT = 12, SUBSCRIBER_BYTES = 8, MAX_ENTRY = 64 };
 
-// An IPv4 address is stored as an IPv4-mapped IPv6 address, so that one comparison serves both.
 typedef struct {
-    uint8_t bytes[16];
-} address;
-
-typedef struct {
-    address first;
+    tbx_ip first;
     int bits;
 } range;
 
@@ -25,19 +20,27 @@ struct tbx_addresses {
     ranges exempt, proxies;
 };
 
-static address of_ipv4(uint32_t ipv4) {
-    address mapped = {{[10] = 0xff, 0xff}};
+tbx_ip tbx_ipv4(uint32_t ipv4) {
+    tbx_ip mapped = {{[10] = 0xff, 0xff}};
     memcpy(mapped.bytes + IPV4_AT, &ipv4, sizeof ipv4);
     return mapped;
 }
 
-static bool read_address(const char *text, address *found) {
-    *found = of_ipv4(0);
+tbx_ip tbx_ip_of(const struct sockaddr *address) {
+    if (address->sa_family == AF_INET)
+        return tbx_ipv4(((const struct sockaddr_in *)address)->sin_addr.s_addr);
+    tbx_ip ip;
+    memcpy(ip.bytes, &((const struct sockaddr_in6 *)address)->sin6_addr, sizeof ip.bytes);
+    return ip;
+}
+
+static bool read_address(const char *text, tbx_ip *found) {
+    *found = tbx_ipv4(0);
     return inet_pton(AF_INET, text, found->bytes + IPV4_AT) == 1 ||
            inet_pton(AF_INET6, text, found->bytes) == 1;
 }
 
-static bool contains(const ranges *list, const address *one) {
+static bool contains(const ranges *list, const tbx_ip *one) {
     TBX_EACH (range, each, list) {
         int whole = each->bits / 8, rest = each->bits % 8;
         if (memcmp(each->first.bytes, one->bytes, (size_t)whole) == 0 &&
@@ -98,28 +101,24 @@ void tbx_addresses_free(tbx_addresses *addresses) {
 }
 
 // An IPv6 subscriber controls a whole /64, so that counts as one source.
-static tbx_source source_of(const tbx_addresses *addresses, address client) {
+tbx_source tbx_source_at(const tbx_addresses *addresses, tbx_ip client) {
     if (contains(&addresses->exempt, &client)) return TBX_SOURCE_EXEMPT;
-    address any_ipv4 = of_ipv4(0);
+    tbx_ip any_ipv4 = tbx_ipv4(0);
     bool is_ipv4 = memcmp(client.bytes, any_ipv4.bytes, IPV4_AT) == 0;
     return tbx_source_of(addresses->sources, client.bytes, is_ipv4 ? sizeof client : SUBSCRIBER_BYTES);
 }
 
-tbx_source tbx_source_at(const tbx_addresses *addresses, uint32_t ipv4) {
-    return source_of(addresses, of_ipv4(ipv4));
+bool tbx_is_trusted_proxy(const tbx_addresses *addresses, tbx_ip peer) {
+    return contains(&addresses->proxies, &peer);
 }
 
-bool tbx_is_trusted_proxy(const tbx_addresses *addresses, uint32_t ipv4) {
-    address proxy = of_ipv4(ipv4);
-    return contains(&addresses->proxies, &proxy);
-}
-
-bool tbx_is_loopback(uint32_t ipv4) {
-    return ntohl(ipv4) >> 24 == IN_LOOPBACKNET;
+bool tbx_is_loopback(tbx_ip peer) {
+    return memcmp(peer.bytes, tbx_ipv4(htonl(INADDR_LOOPBACK)).bytes, IPV4_AT + 1) == 0 ||
+           memcmp(peer.bytes, &in6addr_loopback, sizeof peer.bytes) == 0;
 }
 
 // Some proxies add the port: 192.0.2.1:4711, or [2001:db8::1]:4711.
-static bool read_hop(char *entry, address *hop) {
+static bool read_hop(char *entry, tbx_ip *hop) {
     if (read_address(entry, hop)) return true;
     bool is_bracketed = entry[0] == '[';
     entry[strcspn(entry, is_bracketed ? "]" : ":")] = 0;
@@ -132,9 +131,10 @@ tbx_source tbx_source_forwarded(const tbx_addresses *addresses, const char *forw
     for (const char *end = strchr(forwarded_for, 0), *start;; end = start - 1) {
         for (start = end; start > forwarded_for && start[-1] != ',';) start--;
         char entry[MAX_ENTRY];
-        address hop;
+        tbx_ip hop;
         copy_entry(entry, start, end);
         if (!read_hop(entry, &hop)) return tbx_source_of(addresses->sources, "", 0);
-        if (start == forwarded_for || !contains(&addresses->proxies, &hop)) return source_of(addresses, hop);
+        if (start == forwarded_for || !contains(&addresses->proxies, &hop))
+            return tbx_source_at(addresses, hop);
     }
 }

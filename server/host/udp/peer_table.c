@@ -126,7 +126,7 @@ static void send_challenge(tbx_peer_table *table, const half_open *self) {
 }
 
 static half_open *begin(tbx_peer_table *table, const tbx_udp_handshake *handshake) {
-    tbx_source source = tbx_source_at(table->addresses, table->host->receivedAddress.host);
+    tbx_source source = tbx_source_at(table->addresses, tbx_ipv4(table->host->receivedAddress.host));
     bool by_source;
     half_open *victim = half_open_at(tbx_eviction_queue_victim(&table->queue, source, &by_source));
     if (victim) {

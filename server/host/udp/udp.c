@@ -75,7 +75,7 @@ static ENetPeer *accept_peer(tbx_udp *udp) {
     udp->host->peerCount = peer && peer->incomingPeerID >= in_use ? peer->incomingPeerID + 1U : in_use;
     if (peer)
         tbx_udp_link_admit(&udp->links[peer->incomingPeerID], udp->server,
-                           tbx_source_at(udp->addresses, peer->address.host));
+                           tbx_source_at(udp->addresses, tbx_ipv4(peer->address.host)));
     errno = before;
     return peer;
 }

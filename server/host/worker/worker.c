@@ -1,10 +1,12 @@
 // A worker has no event loop, because waking for each datagram would cost more than the game does. It sleeps
-// until its next tick is due, and then reads its sockets and its tunnels.
+// until its next tick is due, and then reads its sockets.
 #include "host/worker/worker.h"
 
 #include "host/system/schedule.h"
 #include "host/worker/load.h"
+
 #include "session/admin_ops.h"
+#include <uv.h>
 
 enum {
     // Between ticks, the socket is read only as often as needed to keep its buffer from filling.
@@ -17,11 +19,11 @@ enum {
 struct tbx_worker {
     tbx_worker_options options;
     tbx_metrics *metrics;
-    tbx_tunnels tunnels; // also holds the server
+    tbx_server *server; // NULL once the worker is stopping
     tbx_schedule schedule;
     tbx_load load;
-    size_t datagrams, datagrams_per_read, reads_per_tick;
-    int64_t receiving_ns; // spent on reading sockets and tunnels since the last tick
+    size_t frames, datagrams, datagrams_per_read, reads_per_tick;
+    int64_t receiving_ns; // spent on reading sockets since the last tick
     int64_t skips_reported, reported_at_ns;
     _Atomic int64_t drain_timeout_s;
     atomic_bool stopping, finished;
@@ -43,23 +45,23 @@ static void report_stall(tbx_worker *self, int64_t now_ns) {
 }
 
 static void measure_load(tbx_worker *self, int64_t ticking_ns, int64_t ticks) {
-    tbx_server_activity activity = tbx_server_take_activity(self->tunnels.server);
+    tbx_server_activity activity = tbx_server_take_activity(self->server);
     // Only the share of datagrams that were valid inputs counts as load. Otherwise a flood could make the
     // server refuse new matches.
-    int64_t receiving_ns =
-        self->receiving_ns * activity.messages / tbx_max((int64_t)self->datagrams, activity.messages + 1);
+    int64_t receiving_ns = self->receiving_ns * activity.messages /
+                           tbx_max((int64_t)(self->datagrams + self->frames), activity.messages + 1);
     tbx_load_add(&self->load,
                  &(tbx_load_sample){self->schedule.rate, ticks, ticking_ns + receiving_ns, activity},
                  self->metrics);
     self->reads_per_tick =
         (size_t)tbx_min(1 + (int64_t)(self->datagrams / self->datagrams_per_read), MAX_READS_PER_TICK);
-    self->datagrams = 0;
+    self->datagrams = self->frames = 0;
     self->receiving_ns = 0;
 }
 
 static void flush(tbx_worker *self) {
     tbx_udp_flush(self->options.udp);
-    tbx_tunnels_flush(&self->tunnels);
+    tbx_websockets_flush(self->options.websockets, self->options.index);
 }
 
 // A tick starts when the worker wakes for it, and lasts until its snapshots have been sent.
@@ -67,7 +69,7 @@ static void run_ticks(tbx_worker *self, int64_t due, int64_t woke_ns, int64_t re
     int64_t period_ns = TBX_SECOND_NS / self->schedule.rate, began_ns = woke_ns;
     int64_t deadline_ns = tbx_schedule_deadline(&self->schedule) - due * period_ns;
     for (int64_t tick = 0; tick < due; tick++, deadline_ns += period_ns) {
-        tbx_server_tick(self->tunnels.server);
+        tbx_server_tick(self->server);
         if (tick + 1 == due) flush(self);
         int64_t ended_ns = tbx_now_ns();
         tbx_histogram_add(&self->metrics->lateness, tbx_max(began_ns - deadline_ns, 0));
@@ -83,9 +85,10 @@ static void run_ticks(tbx_worker *self, int64_t due, int64_t woke_ns, int64_t re
 // Returns when to wake again.
 static int64_t serve(tbx_worker *self) {
     int64_t woke_ns = tbx_now_ns(), due = tbx_schedule_take(&self->schedule, woke_ns);
-    if (self->drain_timeout_s != NOT_DRAINING) tbx_server_drain(self->tunnels.server, self->drain_timeout_s);
-    self->datagrams += tbx_udp_receive(self->options.udp, self->tunnels.server);
-    tbx_tunnels_receive(&self->tunnels);
+    if (self->drain_timeout_s != NOT_DRAINING) tbx_server_drain(self->server, self->drain_timeout_s);
+    self->datagrams += tbx_udp_receive(self->options.udp, self->server);
+    if (due > 0)
+        self->frames += tbx_websockets_receive(self->options.websockets, self->options.index, self->server);
     int64_t received_ns = tbx_now_ns();
     self->receiving_ns += received_ns - woke_ns;
     if (due > 0) run_ticks(self, due, woke_ns, received_ns);
@@ -98,10 +101,10 @@ static int64_t serve(tbx_worker *self) {
 }
 
 static int64_t disconnect_clients(tbx_worker *self) {
-    if (self->tunnels.server) tbx_server_free(self->tunnels.server);
-    self->tunnels.server = NULL;
+    if (self->server) tbx_server_free(self->server);
+    self->server = NULL;
     tbx_udp_receive(self->options.udp, NULL);
-    tbx_tunnels_receive(&self->tunnels);
+    tbx_websockets_receive(self->options.websockets, self->options.index, NULL);
     flush(self);
     self->finished = !tbx_udp_is_busy(self->options.udp);
     return tbx_now_ns() + STOP_POLL_NS;
@@ -133,10 +136,7 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     tbx_worker *self = tbx_alloc(1, sizeof *self);
     self->options = *options;
     self->metrics = &hub->metrics[options->index];
-    tbx_tunnel_queue_init(&self->tunnels.inbox);
-    self->tunnels.replies = options->replies;
-    self->tunnels.wakeup = options->wakeup;
-    self->tunnels.server = tbx_server_new(hub, options->index);
+    self->server = tbx_server_new(hub, options->index);
     // Workers' ticks are staggered, so that their snapshots do not all leave at once.
     int64_t offset_ns =
         TBX_SECOND_NS / hub->tick_rate * (int64_t)options->index / (int64_t)hub->options.workers;
@@ -156,16 +156,12 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     return self;
 }
 
-tbx_tunnels *tbx_worker_tunnels(tbx_worker *worker) {
-    return &worker->tunnels;
-}
-
 tbx_server *tbx_worker_lock(tbx_worker *worker) {
     uv_mutex_lock(&worker->lock);
     worker->is_locked = true;
     while (worker->working && uv_cond_timedwait(&worker->changed, &worker->lock, TBX_SECOND_NS) == 0)
         continue;
-    tbx_server *server = worker->working ? NULL : worker->tunnels.server;
+    tbx_server *server = worker->working ? NULL : worker->server;
     uv_mutex_unlock(&worker->lock);
     if (!server) tbx_worker_unlock(worker);
     return server;
@@ -196,12 +192,10 @@ void tbx_worker_join(tbx_worker *worker) {
     uv_cond_broadcast(&worker->changed);
     uv_mutex_unlock(&worker->lock);
     uv_thread_join(&worker->thread);
-    worker->tunnels.wakeup = NULL;
 }
 
 void tbx_worker_free(tbx_worker *worker) {
     tbx_udp_close(worker->options.udp);
-    tbx_queue_free(&worker->tunnels.inbox);
     uv_cond_destroy(&worker->changed);
     uv_mutex_destroy(&worker->lock);
     free(worker);

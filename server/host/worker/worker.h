@@ -1,10 +1,11 @@
-// A worker is a thread that owns a UDP port and a set of matches, and ticks them on schedule.
+// A worker is a thread that owns a UDP port, its clients' WebSockets and a set of matches, and ticks them on
+// schedule.
 #ifndef TBX_HOST_WORKER_WORKER_H
 #define TBX_HOST_WORKER_WORKER_H
 
 #include "host/system/log.h"
 #include "host/udp/udp.h"
-#include "host/worker/tunnel.h"
+#include "host/websocket/websockets.h"
 
 typedef struct tbx_worker tbx_worker;
 
@@ -13,12 +14,10 @@ typedef struct {
     size_t index;
     tbx_udp *udp; // the worker takes ownership
     tbx_log *log;
-    tbx_queue *replies; // for its tunnels
-    uv_async_t *wakeup;
+    tbx_websockets *websockets;
 } tbx_worker_options;
 
 tbx_worker *tbx_worker_start(const tbx_worker_options *options);
-tbx_tunnels *tbx_worker_tunnels(tbx_worker *worker);
 
 // Pauses the worker between two ticks, and returns its server. Ticks wait until it is unlocked, so be quick.
 // Returns NULL if the worker has stopped, or does not finish its tick within a second. For the main thread.
@@ -33,7 +32,7 @@ void tbx_worker_drain(tbx_worker *worker, int64_t timeout_s);
 void tbx_worker_stop(tbx_worker *worker);
 bool tbx_worker_has_finished(const tbx_worker *worker);
 
-// Ends the worker's thread, finished or not. The caller must then receive what is left in its tunnels.
+// Ends the worker's thread, finished or not.
 void tbx_worker_join(tbx_worker *worker);
 void tbx_worker_free(tbx_worker *worker);
 

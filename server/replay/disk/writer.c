@@ -71,7 +71,7 @@ static tbx_replay_stream *open_stream(tbx_recorder *recorder) {
 static void put(tbx_recorder *recorder, tbx_replay_stream *stream, const tbx_block *block) {
     writer *self = (writer *)recorder;
     bool begins = block->type == TBX_BLOCK_HEAD, ends = block->type == TBX_BLOCK_END,
-         is_journal = block->type == TBX_BLOCK_JOURNAL;
+         is_journal = tbx_is_journal_block(block->type);
     if (is_journal ? stream->lost_journal : !begins && !stream->in_file) return;
     bool may_follow =
         !begins || !stream->lost_journal || enqueue(self, stream, &(tbx_block){TBX_BLOCK_NO_JOURNAL}, false);
@@ -144,6 +144,7 @@ static void begin_file(writer *self, tbx_replay_stream *stream, const tbx_block 
 static void take_block(writer *self, tbx_replay_stream *stream, const tbx_block *block) {
     switch ((int)block->type) {
     case TBX_BLOCK_HEAD: begin_file(self, stream, block); break;
+    case TBX_BLOCK_ACCOUNT:
     case TBX_BLOCK_JOURNAL: take_journal(self, stream, block); break;
     case TBX_BLOCK_NO_JOURNAL:
         drop_earlier_journal(self, stream, "a slow disk lost inputs of its match");
