@@ -58,6 +58,7 @@ static char *mint_token(const tbx_load_bot *bot, const tbx_plan *plan, const cha
     tbx_claims claims = {.spectate = bot->is_spectator, .expires_at = time(NULL) + TOKEN_LIFE_S};
     snprintf(claims.player, sizeof claims.player, "%s-%08x-%d", name, plan->run_id, bot->clients_so_far);
     snprintf(claims.match, sizeof claims.match, "%s", plan->client.match ? plan->client.match : "");
+    claims.audience = plan->audience;
     return tbx_token_mint(&claims, plan->secrets.items[0]);
 }
 

@@ -35,6 +35,8 @@ static char **parse(int argc, char **argv, tbx_load_options *options, int *statu
         {"server-key", "KEY", "Speak only to the server with this public key", .text = &client->server_key},
         {"secret-file", "FILE", "Mint a token for each join, with this secret; or set TICKBOX_SECRET",
          .text = &options->secret_file},
+        {"audience", "NAME", "The tokens' audience, for a server with --audience",
+         .text = &options->plan.audience},
         {"websocket", "URL", "Have some come by WebSocket, such as ws://127.0.0.1:7780",
          .text = &options->websocket_url},
         {"websocket-share", "PERCENT", "How many of them", .real = &plan->websocket_percent, .highest = 100},

@@ -16,7 +16,8 @@ typedef struct {
     tbx_websocket_address websocket;
     double websocket_percent;
     tbx_texts secrets; // the first signs the tokens
-    uint32_t run_id;   // part of each token's player id, so that two testers never clash
+    const char *audience;
+    uint32_t run_id; // part of each token's player id, so that two testers never clash
     const char *metrics_url;
     double thresholds[TBX_THRESHOLD_COUNT]; // negative for none
     bool find_capacity;

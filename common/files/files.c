@@ -77,6 +77,10 @@ bool tbx_make_folders(const char *path, tbx_error *error) {
     return TBX_FAIL(error, "%s: cannot make the folder: %s", path, strerror(errno));
 }
 
+bool tbx_disk_is_full(int error_number) {
+    return error_number == ENOSPC || error_number == EDQUOT;
+}
+
 bool tbx_list_folder(const char *root, const char *inner, tbx_texts *names, tbx_error *error) {
     char *folder = inner ? tbx_path_join(root, inner) : tbx_clone_text(root);
     uv_fs_t scan;

@@ -30,5 +30,6 @@ bool tbx_list_tree(const char *folder, tbx_texts *names, tbx_error *error);
 
 // Creates the folder and any missing parents.
 bool tbx_make_folders(const char *path, tbx_error *error);
+bool tbx_disk_is_full(int error_number);
 
 #endif

@@ -7,6 +7,7 @@ Usage: backend.py PLAYER ...    It needs PyJWT, kubectl, a route to the pods, TI
 import http.client
 import json
 import os
+import random
 import secrets
 import subprocess
 import sys
@@ -16,13 +17,20 @@ from typing import Any
 
 import jwt
 
+PATIENCE_S = 30  # long enough for the autoscaler to start another server
+
 
 def allocate() -> dict[str, Any]:
     command = ["kubectl", "create", "--output", "json", "--filename", str(Path(__file__).with_name("allocation.yaml"))]
-    status: dict[str, Any] = json.loads(subprocess.check_output(command))["status"]
-    if status["state"] != "Allocated":
-        sys.exit(f"No server was free ({status['state']}): try again.")
-    return status
+    # Agones allocates each server once in a batch, so a burst gets UnAllocated even while there is room.
+    give_up_at = time.monotonic() + PATIENCE_S
+    while True:
+        status: dict[str, Any] = json.loads(subprocess.check_output(command))["status"]
+        if status["state"] == "Allocated":
+            return status
+        if time.monotonic() > give_up_at:
+            sys.exit(f"No server was free for {PATIENCE_S:g} seconds ({status['state']}).")
+        time.sleep(random.uniform(0.3, 0.9))
 
 
 def open_match(pod_address: str) -> str:

@@ -4,7 +4,7 @@ kind: Fleet
 metadata:
   name: tickbox
 spec:
-  replicas: 2
+  # No `replicas`: autoscaler.yaml sets it, and a number here would undo that each time this file is applied.
   scheduling: Packed
   # Labels the old servers that are still in use after an update, so that allocation.yaml skips them and they empty.
   allocationOverflow:

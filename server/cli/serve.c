@@ -32,6 +32,7 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
          .on = &options->watch},
         {"secret-file", "FILE", "Admit only tokens signed with a secret in it; or set TICKBOX_SECRET",
          .text = &options->secret_file},
+        {"audience", "NAME", "Admit only tokens whose \"aud\" has this name", .text = &options->audience},
         {"key-file", "FILE", "A lasting key from `tickbox keygen`, for clients to pin",
          .text = &options->key_file},
         {"require-encryption", NULL, "Refuse clients that do not encrypt, as a secret does",
@@ -99,6 +100,9 @@ int tbx_serve_command(int argc, char **argv) {
     if (!operands) return status;
     tbx_error error;
     if (!check_lists(&options, &error)) return tbx_usage_error("tickbox serve", "%s", error.text);
+    if (options.audience && !tbx_is_audience(options.audience))
+        return tbx_usage_error("tickbox serve", "--audience: expected printable UTF-8 of 1 to %d bytes",
+                               TBX_MAX_TOKEN_AUDIENCE);
     if (!options.http_host) options.http_host = options.host;
     options.http_port_may_move = options.http_port == NOT_GIVEN;
     if (options.http_port_may_move) options.http_port = TBX_DEFAULT_HTTP_PORT;

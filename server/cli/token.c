@@ -44,6 +44,8 @@ int tbx_token_command(int argc, char **argv) {
         {"name", "NAME", "To show, in place of the one that the client gives", .text = &name},
         {"match", "CODE", "The only match that it admits to", .text = &match},
         {"team", "NAME", "The team to join", .text = &team},
+        {"audience", "NAME", "For a server with this --audience", .text = &claims.audience,
+         .variable = "TICKBOX_AUDIENCE"},
         {"spectate", NULL, "Admit only to watch", .on = &claims.spectate},
         {"expires-in", "SECONDS", "Time to join in", .whole = &lifetime, .lowest = 1, .highest = 31622400},
         {"secret-file", "FILE", "Sign with its first line, not TICKBOX_SECRET's", .text = &secret_file,
@@ -56,7 +58,9 @@ int tbx_token_command(int argc, char **argv) {
     int status;
     if (!tbx_parse_flags(&command, argc, argv, &status)) return status;
     if (!player) return tbx_usage_error(COMMAND, "expected --player ID");
-    if (!set_claim(claims.player, sizeof claims.player, "player", player) ||
+    char audience[TBX_MAX_TOKEN_AUDIENCE + 1];
+    if (!set_claim(audience, sizeof audience, "audience", claims.audience) ||
+        !set_claim(claims.player, sizeof claims.player, "player", player) ||
         !set_claim(claims.name, sizeof claims.name, "name", name) ||
         !set_claim(claims.match, sizeof claims.match, "match", match) ||
         !set_claim(claims.team, sizeof claims.team, "team", team))

@@ -11,6 +11,7 @@
 #include "host/worker/load.h"
 #include "replay/disk/writer.h"
 
+#include "host/banner.h"
 #include "host/http/http.h"
 #include <malloc.h>
 #include <signal.h>
@@ -19,6 +20,8 @@
 #include <string.h>
 
 enum { HOUSEKEEPING_MS = 100, STOP_POLL_MS = 10 };
+
+static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
 // The main thread's state. Each part is handed only what it needs of this.
 typedef struct {
@@ -40,7 +43,7 @@ typedef struct {
     tbx_secret_watch *secrets;
 
     enum { SERVING, DRAINING, STOPPING } phase;
-    uv_signal_t signals[2];
+    uv_signal_t signals[TBX_COUNT(STOP_SIGNALS)];
     size_t signals_taken;
     uv_timer_t housekeeping;
     int64_t stop_by_ns, joins_when_idle;
@@ -57,7 +60,7 @@ static void finish(tbx_host *self) {
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
         int number = self->signals[index].signum;
         uv_close((uv_handle_t *)&self->signals[index], NULL);
-        signal(number, exit_at_once);
+        if (number) signal(number, number == SIGHUP ? SIG_IGN : exit_at_once);
     }
     for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_join(self->workers[index]);
     tbx_http_close(self->http);
@@ -104,10 +107,10 @@ static void take_signal(uv_signal_t *signal, int number) {
     bool is_first = self->signals_taken++ == 0; // the admin API may have begun the drain already
     if (number == SIGTERM && is_first)
         drain(self, "on SIGTERM");
-    else if (self->phase == STOPPING)
+    else if (self->phase != STOPPING)
+        stop(self, number == SIGINT ? "on Ctrl-C" : number == SIGHUP ? "on SIGHUP" : "on SIGTERM");
+    else if (number != SIGHUP) // a closing terminal may send two
         self->stop_by_ns = 0;
-    else
-        stop(self, number == SIGINT ? "on Ctrl-C" : "on SIGTERM");
 }
 
 // Returns free heap memory to the system. Trimming locks the workers' heaps, so it is done only when no match
@@ -130,33 +133,6 @@ static void run_housekeeping(uv_timer_t *timer) {
         stop(self, "now that it has drained");
 }
 
-static void print_banner(const tbx_host *self, const char *game) {
-    const tbx_host_options *options = self->options;
-    printf("Hosting %s on %s:%d (UDP), at %d ticks a second. Ctrl-C stops it.\n", game, options->host,
-           self->ports[0], self->hub->tick_rate);
-    if (options->threads > 1) {
-        printf("Clients must also reach the other threads' UDP ports:");
-        for (int64_t index = 1; index < options->threads; index++) printf(" %d", self->ports[index]);
-        putchar('\n');
-    }
-    puts(tbx_hub_needs_tokens(self->hub)
-             ? "Only those with a join token get in."
-             : "It is open to anyone who can reach it. With a secret, it admits only join tokens.");
-    // A browser will not open 0.0.0.0.
-    bool is_any = strcmp(options->http_host, "0.0.0.0") == 0 || strcmp(options->http_host, "::") == 0;
-    char address[300];
-    snprintf(address, sizeof address, !is_any && strchr(options->http_host, ':') ? "[%s]" : "%s",
-             is_any ? "127.0.0.1" : options->http_host);
-    printf("Play in a browser: http://%s:%d/\n", address, tbx_http_port(self->http));
-    printf("See how it runs: http://%s:%d/status\n", address, tbx_http_port(self->http));
-    printf("To fill it with players: tickbox-load %s:%d --players 8%s%s\n", options->host, self->ports[0],
-           options->secret_file ? " --secret-file " : "", options->secret_file ? options->secret_file : "");
-    char key[TBX_KEY_TEXT_SIZE];
-    printf("Its public key%s: %s\n", options->key_file ? "" : ", until it stops",
-           tbx_key_to_text(options->key.public_key, key));
-    fflush(stdout);
-}
-
 static bool read_public_ports(tbx_host *self, tbx_error *error) {
     const char *list = self->options->public_ports;
     for (int64_t index = 0; list && index < self->options->threads; index++) {
@@ -172,16 +148,23 @@ static bool read_public_ports(tbx_host *self, tbx_error *error) {
     return true;
 }
 
-static bool open_udp(tbx_host *self, tbx_udp **udps, tbx_error *error) {
+static bool open_udp(tbx_host *self, tbx_port **udps, tbx_error *error) {
     const tbx_host_options *options = self->options;
     if (options->port + options->threads - 1 > UINT16_MAX)
         return TBX_FAIL(error, "--port: each thread takes the next one, and they end at 65535");
     for (int64_t index = 0; index < options->threads; index++) {
         int port = options->port ? (int)(options->port + index) : 0;
-        udps[index] = tbx_udp_open(options->host, port, self->hub, (size_t)index, self->addresses, error);
+        udps[index] = tbx_port_open(
+            &(tbx_udp_options){options->host, port, self->hub, (size_t)index, self->addresses}, error);
         if (!udps[index]) return false;
-        self->hub->public_ports[index] = self->ports[index] = tbx_udp_port(udps[index]);
+        self->hub->public_ports[index] = self->ports[index] = tbx_port_number(udps[index]);
     }
+    if (tbx_port_buffer_bytes(udps[0]) < TBX_SOCKET_BUFFER_BYTES)
+        tbx_log_write(
+            self->log, TBX_LOG_WARNING,
+            "the kernel caps socket buffers at %d bytes, so a burst may lose packets: before a launch, run "
+            "`sysctl -w net.core.rmem_max=%d net.core.wmem_max=%d`",
+            tbx_port_buffer_bytes(udps[0]), TBX_SOCKET_BUFFER_BYTES, TBX_SOCKET_BUFFER_BYTES);
     return read_public_ports(self, error);
 }
 
@@ -196,9 +179,13 @@ static bool open_hub(tbx_host *self, tbx_game *game, tbx_error *error) {
                                  .bots = options->bots,
                                  .requires_encryption = options->requires_encryption || secrets.count > 0,
                                  .key = options->key,
+                                 .audience = options->audience,
                                  .limits = options->limits,
                                  .platform = platform});
     tbx_hub_set_secrets(self->hub, &secrets);
+    if (options->audience && !tbx_hub_needs_tokens(self->hub))
+        return TBX_FAIL(
+            error, "--audience: there are no tokens to check: give --secret-file, or set TICKBOX_SECRET");
     if (platform.store &&
         !(self->outputs.store = tbx_store_open(self->hub, options->data, options->backend, error)))
         return false;
@@ -246,11 +233,14 @@ static bool open_http(tbx_host *self, tbx_error *error) {
     return (self->http = tbx_http_open(&http, error)) != NULL;
 }
 
-static void run(tbx_host *self, tbx_udp **udps) {
+static void run(tbx_host *self, tbx_port **udps) {
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
         uv_signal_init(&self->loop, &self->signals[index]);
         self->signals[index].data = self;
-        uv_signal_start(&self->signals[index], take_signal, index ? SIGTERM : SIGINT);
+        struct sigaction before;
+        sigaction(STOP_SIGNALS[index], NULL, &before);
+        bool is_under_nohup = STOP_SIGNALS[index] == SIGHUP && before.sa_handler == SIG_IGN;
+        if (!is_under_nohup) uv_signal_start(&self->signals[index], take_signal, STOP_SIGNALS[index]);
     }
     uv_timer_init(&self->loop, &self->housekeeping);
     self->housekeeping.data = self;
@@ -264,8 +254,8 @@ static void run(tbx_host *self, tbx_udp **udps) {
     tbx_game_version *version = tbx_hub_game_version(self->hub);
     if (self->options->watch)
         self->watch = tbx_watch_start(&self->loop, &version->game, self->hub, self->log);
-    print_banner(self, version->game.name);
     tbx_game_version_release(version);
+    tbx_print_banner(self->options, self->hub, self->ports, tbx_http_port(self->http));
     tbx_agones_start(self->agones,
                      &(tbx_agones_options){self->hub, self->log, self->options->allocation_timeout_s,
                                            self->options->public_ports != NULL});
@@ -276,7 +266,7 @@ static void run(tbx_host *self, tbx_udp **udps) {
 
 bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *error) {
     tbx_host self = {options};
-    tbx_udp *udps[TBX_MAX_WORKERS] = {0};
+    tbx_port *udps[TBX_MAX_WORKERS] = {0};
     if (sodium_init() < 0) return TBX_FAIL(error, "the system has no source of randomness");
     if (uv_loop_init(&self.loop) != 0) abort();
     signal(SIGPIPE, SIG_IGN);
@@ -286,8 +276,7 @@ bool tbx_host_run(tbx_game *game, const tbx_host_options *options, tbx_error *er
                   open_udp(&self, udps, error) && open_replays(&self, error) && open_http(&self, error);
     if (opened) run(&self, udps);
 
-    for (size_t index = 0; index < TBX_COUNT(udps); index++)
-        if (udps[index]) tbx_udp_close(udps[index]);
+    for (size_t index = 0; index < TBX_COUNT(udps); index++) tbx_port_close(udps[index]);
     uv_loop_close(&self.loop);
     tbx_websockets_free(self.websockets);
     tbx_addresses_free(self.addresses);

@@ -9,7 +9,7 @@ typedef struct {
     const char *host, *http_host;
     const char *share;        // the folder with the page and the web SDK
     const char *public_ports; // a list with commas, or NULL
-    const char *secret_file, *key_file, *data, *backend;
+    const char *secret_file, *audience, *key_file, *data, *backend;
     int64_t port, http_port, threads, bots, drain_timeout_s;
     int64_t allocation_timeout_s, max_replay_mb;
     bool http_port_may_move; // to a free one, if it is in use

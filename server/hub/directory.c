@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { TICKET_LIFE_MS = 10000, LOAD_STEP_PPM = TBX_WHOLE_PPM / 10 };
@@ -18,6 +19,7 @@ void tbx_directory_free(tbx_directory *directory) {
     TBX_EACH (tbx_ticket *, ticket, &directory->tickets) free(*ticket);
     free(directory->tickets.items);
     free(directory->entries.items);
+    free(directory->accounts.items);
     free(directory->used_tokens.slots.items);
 }
 
@@ -53,23 +55,28 @@ static tbx_placement granted(const tbx_match_entry *entry) {
 }
 
 // Predicts a worker's load with one more match. The measured load lags, and a match costs little until it is
-// in play, so each match is counted at its full cost.
-static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches) {
+// in play, so each match is counted at its full cost. Idle matches may never play, and cost nothing to keep,
+// so together they count for at most a quarter of the limit.
+static int64_t load_with_another(const tbx_hub *hub, size_t worker, int64_t matches, int64_t idle) {
     const tbx_metrics *metrics = &hub->metrics[worker];
     if (!tbx_hub_worker_is_ticking(hub, worker)) return TBX_WHOLE_PPM;
-    int64_t predicted =
-        tbx_metric_read(&metrics->other_ppm) + (matches + 1) * tbx_metric_read(&metrics->match_ppm);
-    return tbx_min(tbx_max(tbx_metric_read(&metrics->load_ppm), matches ? predicted : 0), TBX_WHOLE_PPM);
+    int64_t match_ppm = tbx_metric_read(&metrics->match_ppm), active = matches - idle;
+    int64_t predicted = tbx_metric_read(&metrics->other_ppm) + (active + 1) * match_ppm +
+                        tbx_min(idle * match_ppm, hub->options.limits.load * (TBX_WHOLE_PPM / 100) / 4);
+    return tbx_min(tbx_max(tbx_metric_read(&metrics->load_ppm), active ? predicted : 0), TBX_WHOLE_PPM);
 }
 
 // Chooses the least loaded worker. Load is compared in coarse steps, and then by seats, so that a burst of
 // new matches is spread over the workers.
 static bool choose_worker(const tbx_hub *hub, size_t *chosen, bool *any_overloaded) {
     int64_t best = INT64_MAX, most_ppm = hub->options.limits.load * (TBX_WHOLE_PPM / 100);
-    int64_t matches[TBX_MAX_WORKERS] = {0};
-    TBX_EACH (tbx_match_entry, entry, &hub->directory.entries) matches[entry->worker]++;
+    int64_t matches[TBX_MAX_WORKERS] = {0}, idle[TBX_MAX_WORKERS] = {0};
+    TBX_EACH (tbx_match_entry, entry, &hub->directory.entries) {
+        matches[entry->worker]++;
+        idle[entry->worker] += entry->status.is_idle;
+    }
     for (size_t worker = 0; worker < hub->options.workers; worker++) {
-        int64_t load_ppm = load_with_another(hub, worker, matches[worker]),
+        int64_t load_ppm = load_with_another(hub, worker, matches[worker], idle[worker]),
                 seated = hub->directory.seated[worker];
         int64_t score = load_ppm / LOAD_STEP_PPM * 2 * TBX_CLIENTS_PER_WORKER + seated + matches[worker];
         *any_overloaded |= load_ppm > most_ppm;
@@ -106,11 +113,41 @@ static bool has_seat(const tbx_directory *directory, const tbx_match_entry *entr
            directory->seated[entry->worker] < TBX_CLIENTS_PER_WORKER;
 }
 
+// The match that the request asks for, or any public one, in which its account already plays.
+static const tbx_match_entry *find_own_match(const tbx_directory *directory,
+                                             const tbx_join_request *request) {
+    if (!request->player[0] || request->purpose != TBX_TO_PLAY) return NULL;
+    TBX_EACH (tbx_seated_account, seated, &directory->accounts) {
+        const tbx_match_entry *entry =
+            strcmp(seated->account, request->player) == 0 ? find(directory, seated->code) : NULL;
+        if (entry && (request->code[0] ? strcmp(request->code, entry->code) == 0
+                                       : !request->creates && !entry->is_private))
+            return entry;
+    }
+    return NULL;
+}
+
+// A player gets a paused match only if no other can be had, and never one that the host has paused.
+static tbx_placement quick_match(tbx_hub *hub, tbx_purpose purpose) {
+    const tbx_match_entry *paused = NULL;
+    TBX_EACH (tbx_match_entry, entry, &hub->directory.entries) {
+        if (entry->is_private || !has_seat(&hub->directory, entry, purpose)) continue;
+        if (purpose == TBX_TO_WATCH || entry->status.state != TBX_PAUSED) return granted(entry);
+        if (!paused && !entry->status.is_held) paused = entry;
+    }
+    if (purpose == TBX_TO_WATCH)
+        return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: there is none to watch");
+    tbx_placement placement = add_match(hub, false);
+    return placement.granted || !paused ? placement : granted(paused);
+}
+
 static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request) {
     const tbx_directory *directory = &hub->directory;
     tbx_purpose purpose = request->purpose;
     int64_t seated = 0;
     for (size_t worker = 0; worker < hub->options.workers; worker++) seated += directory->seated[worker];
+    const tbx_match_entry *own = find_own_match(directory, request);
+    if (own) return granted(own);
     if (hub->draining) return refused(TBX_REFUSED_DRAINING, TBX_SHUTTING_DOWN);
     if (seated >= hub->options.limits.clients) return refused(TBX_REFUSED_CLIENTS, "the server is full");
     if (request->code[0]) {
@@ -122,12 +159,10 @@ static tbx_placement choose_match(tbx_hub *hub, const tbx_join_request *request)
         return refused(TBX_REFUSED_MATCH_FULL,
                        purpose == TBX_TO_WATCH ? "the match is full of spectators" : "the match is full");
     }
-    TBX_EACH (tbx_match_entry, entry, &directory->entries)
-        if (!request->creates && !entry->is_private && has_seat(directory, entry, purpose))
-            return granted(entry);
+    if (!request->creates) return quick_match(hub, purpose);
     if (purpose == TBX_TO_WATCH)
         return refused(TBX_REFUSED_NO_SUCH_MATCH, "no such match: there is none to watch");
-    return add_match(hub, request->creates);
+    return add_match(hub, true);
 }
 
 // For a ticket that gave no seat.
@@ -262,6 +297,28 @@ void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status
     if (entry) {
         entry->status = *status;
         entry->is_running = true;
+    }
+    pthread_mutex_unlock(&hub->lock);
+}
+
+void tbx_directory_add_account(tbx_hub *hub, const char *code, const char *account) {
+    if (!account[0]) return;
+    tbx_seated_account seated;
+    snprintf(seated.account, sizeof seated.account, "%s", account);
+    memcpy(seated.code, code, sizeof seated.code);
+    pthread_mutex_lock(&hub->lock);
+    TBX_PUSH(&hub->directory.accounts, seated);
+    pthread_mutex_unlock(&hub->lock);
+}
+
+void tbx_directory_remove_account(tbx_hub *hub, const char *code, const char *account) {
+    if (!account[0]) return;
+    tbx_directory *directory = &hub->directory;
+    pthread_mutex_lock(&hub->lock);
+    TBX_EACH (tbx_seated_account, seated, &directory->accounts) {
+        if (strcmp(seated->code, code) != 0 || strcmp(seated->account, account) != 0) continue;
+        *seated = directory->accounts.items[--directory->accounts.count];
+        break;
     }
     pthread_mutex_unlock(&hub->lock);
 }

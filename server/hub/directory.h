@@ -23,6 +23,8 @@ typedef enum { TBX_TO_PLAY, TBX_TO_WATCH, TBX_PURPOSE_COUNT } tbx_purpose;
 typedef struct {
     int64_t state, round, bots;
     int64_t seats[TBX_PURPOSE_COUNT];
+    int64_t is_held; // the host has paused it
+    int64_t is_idle; // it is paused, or waits in its lobby, and may stay so
 } tbx_match_status;
 
 typedef struct {
@@ -62,10 +64,15 @@ typedef struct {
 
 typedef struct tbx_ticket tbx_ticket;
 
+typedef struct {
+    char account[TBX_MAX_LABEL + 1], code[TBX_CODE_LENGTH + 1];
+} tbx_seated_account;
+
 // A zeroed one is empty.
 typedef struct {
     tbx_match_entries entries;       // oldest first
     TBX_ARRAY(tbx_ticket *) tickets; // oldest first
+    TBX_ARRAY(tbx_seated_account) accounts;
     int64_t seated[TBX_MAX_WORKERS];
     tbx_used_tokens used_tokens;
 } tbx_directory;
@@ -85,6 +92,11 @@ tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private);
 void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose);
 void tbx_directory_return_token(tbx_hub *hub, tbx_used_token token); // that gave no seat after all
 void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status *status);
+
+// These record which accounts play in a match. Another join by such an account is placed in that match even
+// if it is full, and must take over the account's seat there. An empty account is ignored.
+void tbx_directory_add_account(tbx_hub *hub, const char *code, const char *account);
+void tbx_directory_remove_account(tbx_hub *hub, const char *code, const char *account);
 
 // With `if_empty`, returns false and keeps the match if any player has claimed a seat in it.
 bool tbx_directory_remove(tbx_hub *hub, const char *code, bool if_empty);

@@ -88,14 +88,21 @@ bool tbx_hub_needs_tokens(tbx_hub *hub) {
 tbx_token_status tbx_hub_read_token(tbx_hub *hub, tbx_span token, tbx_claims *claims, const char **reason) {
     int64_t now = tbx_hub_date_ms(hub) / 1000;
     pthread_mutex_lock(&hub->lock);
-    tbx_token_status status = tbx_token_read(token, &hub->secrets, now, claims, reason);
+    tbx_token_status status =
+        tbx_token_read(token, &(tbx_token_check){&hub->secrets, now, hub->options.audience}, claims, reason);
     pthread_mutex_unlock(&hub->lock);
+    if (claims->is_in_milliseconds && !atomic_exchange(&hub->warned_of_milliseconds, true))
+        tbx_platform_log(
+            &hub->options.platform, TBX_LOG_WARNING,
+            "a token's \"exp\" is in milliseconds, and is read as that. The standard has seconds");
     return status;
 }
 
 char *tbx_hub_mint_token(tbx_hub *hub, const tbx_claims *claims) {
+    tbx_claims addressed = *claims;
+    addressed.audience = hub->options.audience;
     pthread_mutex_lock(&hub->lock);
-    char *token = hub->secrets.count ? tbx_token_mint(claims, hub->secrets.items[0]) : NULL;
+    char *token = hub->secrets.count ? tbx_token_mint(&addressed, hub->secrets.items[0]) : NULL;
     pthread_mutex_unlock(&hub->lock);
     return token;
 }

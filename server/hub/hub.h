@@ -45,7 +45,8 @@ typedef struct {
     int64_t bots;       // in each match, while no person needs the seat
     int64_t first_tick; // of each match
     bool requires_encryption;
-    tbx_key_pair key; // clients may pin its public half
+    const char *audience; // that tokens must name, or NULL
+    tbx_key_pair key;     // clients may pin its public half
     tbx_limits limits;
     tbx_platform platform;
 } tbx_hub_options;
@@ -64,7 +65,7 @@ struct tbx_hub {
     tbx_metrics *metrics;                     // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;
-    atomic_bool warned_of_saving;
+    atomic_bool warned_of_saving, warned_of_milliseconds;
     _Atomic(tbx_game_version *) version; // only for comparing; use tbx_hub_game_version to read it
 
     pthread_mutex_t lock; // guards the members below, and changes to `version`

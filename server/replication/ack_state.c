@@ -8,7 +8,7 @@ void tbx_ack_state_reset(tbx_ack_state *acks) {
     acks->entities.count = acks->dirty.count = acks->packets.count = acks->sent_handles.count = 0;
     acks->match_parts.count = 0;
     acks->newest_acknowledged = acks->roster_base = TBX_NO_TICK;
-    acks->first_sequence = acks->next_event = 0;
+    acks->first_sequence = acks->next_event = acks->acknowledged = 0;
 }
 
 void tbx_ack_state_free(tbx_ack_state *acks) {
@@ -94,6 +94,7 @@ tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle) {
 
 static void mark_acknowledged(tbx_ack_state *acks, tbx_sent_packet *packet) {
     packet->acknowledged = true;
+    acks->acknowledged++;
     if (packet->tick > acks->newest_acknowledged) {
         acks->newest_acknowledged = packet->tick;
         acks->next_event = packet->next_event;

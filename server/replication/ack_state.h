@@ -34,6 +34,7 @@ typedef struct {
     int64_t first_sequence;             // of the first item in `packets`
     TBX_ARRAY(tbx_sent_packet) packets; // recent packets
     tbx_indices sent_handles;
+    int64_t acknowledged;        // packets, since the last reset
     tbx_entity_acks match_parts; // from TBX_PERSONAL_HANDLE up
     int64_t roster_base;         // the client has every row as of this tick
     int64_t sent, lost;          // packets, until their reader resets these

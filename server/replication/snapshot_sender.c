@@ -3,21 +3,23 @@
 
 #include "wire/control.h"
 
-enum { SPARE_UP_TO = 6000 }; // bytes a second
-enum { SMALL_ENTRY = 64 };   // bytes that leave room for any other
+enum { SPARE_UP_TO = 6000 };                   // bytes a second
+enum { RARE_RATE = 5, REPEATS_A_SECOND = 20 }; // a repeat waits for a snapshot at the rare rate to be due
+enum { SMALL_ENTRY = 64 };                     // bytes that leave room for any other
 enum { MAX_PACKETS_A_SNAPSHOT = 16, ROUND_BYTES = 3 + sizeof(tbx_round_state) / 8 * 9 };
 
 void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender) {
     tbx_ack_state_reset(&sender->acks);
     sender->credit = sender->next_event = 0;
     sender->wanted_at = TBX_NO_TICK;
-    sender->exact_bodies.count = 0;
+    sender->exact_bodies.count = sender->first_packet.count = 0;
 }
 
 void tbx_snapshot_sender_free(tbx_snapshot_sender *sender) {
     tbx_ack_state_free(&sender->acks);
     tbx_event_queue_free(&sender->events);
     free(sender->exact_bodies.items);
+    free(sender->first_packet.items);
 }
 
 void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch) {
@@ -36,6 +38,7 @@ typedef struct {
     const tbx_update *next, *end, *spare_end; // optional updates follow `end`
     size_t spare_up_to;                       // the size of packet that it may fill
     size_t events_sent, events_waiting;
+    bool keeps_packet;
 } sending;
 
 static tbx_span entry_of(const sending *out, const tbx_update *update) {
@@ -125,6 +128,8 @@ static bool send_packet(sending *out, int64_t allowance, tbx_link *link) {
     tbx_writer writer = TBX_WRITER(packet_bytes);
     tbx_write_snapshot(&writer, &packet);
     link->send(link, TBX_CHANNEL_STREAM, tbx_written(&writer));
+    if (out->keeps_packet) tbx_bytes_assign(&sender->first_packet, packet_bytes, writer.size);
+    out->keeps_packet = false;
     // Mandatory data never uses up the whole budget, or the rest would wait for ever.
     sender->credit -= (int64_t)optional + tbx_min((int64_t)(writer.size - optional), allowance * 7 / 8);
     return optional > 0 || alone;
@@ -158,7 +163,8 @@ void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const 
     int64_t allowance = game->settings.bandwidth * tbx_snapshot_interval(game) / game->settings.tick_rate;
     sender->credit = tbx_min(sender->credit + allowance, tbx_max(allowance, TBX_MAX_PACKET));
 
-    sending out = {sender, replica, viewer, .events_waiting = tbx_event_queue_waiting(&sender->events)};
+    sending out = {sender, replica, viewer, .events_waiting = tbx_event_queue_waiting(&sender->events),
+                   .keeps_packet = tbx_snapshots_are_rare(game)};
     out.events_sent = events_on_their_way(sender, out.events_waiting, replica->tick);
     tbx_find_updates(sender, replica, game, viewer, scratch, &out.own);
     if (replica->is_filtered || !all_fit(&out, scratch)) tbx_rank_updates(sender, replica, viewer, scratch);
@@ -169,4 +175,17 @@ void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const 
     out.spare_up_to = (size_t)(SPARE_UP_TO * tbx_snapshot_interval(game) / game->settings.tick_rate);
     for (int packets = 1; send_packet(&out, allowance, link) && packets < MAX_PACKETS_A_SNAPSHOT; packets++)
         if (sender->credit <= 0 || (out.next == out.end && out.events_sent == out.events_waiting)) break;
+}
+
+bool tbx_snapshots_are_rare(const tbx_game *game) {
+    return tbx_snapshot_interval(game) * RARE_RATE >= tbx_tick_rate(game);
+}
+
+void tbx_repeat_snapshot(const tbx_snapshot_sender *sender, const tbx_replica *replica,
+                         const tbx_match *match, tbx_link *link) {
+    int64_t rate = tbx_tick_rate(match->game), age = match->tick - 1 - replica->tick;
+    bool is_due = age * RARE_RATE >= rate && age % tbx_max(rate / REPEATS_A_SECOND, 1) == 0;
+    if (is_due && sender->first_packet.count && sender->acks.newest_acknowledged < replica->tick)
+        link->send(link, TBX_CHANNEL_STREAM,
+                   (tbx_span){sender->first_packet.items, sender->first_packet.count});
 }

@@ -16,6 +16,7 @@ typedef struct {
     int64_t rewound_at; // the tick at which it last rewound to the first unacknowledged event
     unsigned turn;
     tbx_indices exact_bodies; // handles
+    tbx_bytes first_packet;   // of the last snapshot, where snapshots are rare
 } tbx_snapshot_sender;
 
 typedef struct {
@@ -50,6 +51,12 @@ void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch);
 
 void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const tbx_game *game,
                        const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_link *link);
+
+// Call it at each tick that has no snapshot. Where snapshots are rare, one that goes unacknowledged is sent
+// again, since a few lost in a row would look like a dead connection.
+void tbx_repeat_snapshot(const tbx_snapshot_sender *sender, const tbx_replica *replica,
+                         const tbx_match *match, tbx_link *link);
+bool tbx_snapshots_are_rare(const tbx_game *game);
 
 // Lists in `scratch` the updates that the client lacks. The update for its own player goes to `own`.
 void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,

@@ -13,7 +13,7 @@ tbx_room_info tbx_room_describe(const tbx_room *room) {
     tbx_state state = tbx_match_state(room->match);
     return (tbx_room_info){state, room->is_held && state == TBX_PAUSED,
                            tbx_match_clock(room->match) * 1000 / room->server->hub->tick_rate,
-                           room->server->ticks};
+                           room->match->tick};
 }
 
 static tbx_room_player describe_player(const tbx_match *match, const tbx_player *player,

@@ -12,7 +12,7 @@ typedef struct {
     tbx_state state;
     bool is_held; // paused by the operator
     int64_t played_ms;
-    int64_t server_ticks; // that its worker has run
+    int64_t tick;
 } tbx_room_info;
 
 // The texts are valid until the room changes.

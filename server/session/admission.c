@@ -3,6 +3,7 @@
 
 #include "text/printable.h"
 
+#include "text/names.h"
 #include <string.h>
 
 #define REFUSE(...) (tbx_refuse(server, connection, __VA_ARGS__), false)
@@ -40,6 +41,14 @@ static bool has_team(tbx_hub *hub, const char *team) {
     return has;
 }
 
+// Returns false if nothing of the name can be seen.
+static bool take_name(const tbx_server *server, tbx_join_request *request, tbx_span given) {
+    tbx_span_copy(request->name, (size_t)server->limits->name_size + 1, given);
+    if (tbx_clean_name(request->name)) return true;
+    tbx_span_copy(request->name, sizeof request->name, tbx_span_of("Player"));
+    return false;
+}
+
 // The token's claims override what the client asks for.
 static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span token,
                         tbx_join_request *request) {
@@ -56,8 +65,8 @@ static bool apply_token(tbx_server *server, tbx_connection *connection, tbx_span
     if (claims.team[0] && !has_team(server->hub, claims.team))
         return REFUSE(TBX_REFUSED_TOKEN_INVALID, "the token names the team \"%s\", which the game lacks",
                       claims.team);
-    tbx_span_copy(request->name, (size_t)server->limits->name_size + 1,
-                  tbx_span_of(claims.name[0] ? claims.name : claims.player));
+    if (!take_name(server, request, tbx_span_of(claims.name)))
+        take_name(server, request, tbx_span_of(claims.player));
     memcpy(request->player, claims.player, sizeof request->player);
     memcpy(request->team, claims.team, sizeof request->team);
     if (claims.match[0]) ask_for_match(request, tbx_span_of(claims.match));
@@ -90,7 +99,7 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
     if (join->options.size > TBX_MAX_CLIENT_DATA)
         return REFUSE(TBX_REFUSED_MESSAGE_SIZE, "join options are past the limit of %d bytes",
                       TBX_MAX_CLIENT_DATA);
-    tbx_span_copy(request->name, sizeof request->name, join->name.size ? join->name : tbx_span_of("Player"));
+    take_name(server, request, join->name);
     request->options_size = join->options.size;
     if (join->options.size) memcpy(request->options, join->options.data, join->options.size);
     return !tbx_hub_needs_tokens(server->hub) || apply_token(server, connection, join->token, request);

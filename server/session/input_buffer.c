@@ -16,7 +16,7 @@ static tbx_timed_input *slot_of(const tbx_input_buffer *buffer, int64_t tick) {
 }
 
 void tbx_input_buffer_reset(tbx_input_buffer *buffer, int tick_rate) {
-    *buffer = (tbx_input_buffer){.ring = buffer->ring};
+    *buffer = (tbx_input_buffer){.ring = buffer->ring, .least_lead = INT64_MAX};
     TBX_RESIZE(&buffer->ring, (size_t)tick_rate);
     TBX_EACH (tbx_timed_input, held, &buffer->ring) held->tick = -1;
 }
@@ -84,11 +84,14 @@ tbx_input tbx_input_buffer_take(tbx_input_buffer *buffer, int64_t tick) {
             buffer->last = (tbx_input){.aim_x = buffer->last.aim_x, .aim_y = buffer->last.aim_y};
     }
     buffer->due += buffer->was_on_time;
+    if (buffer->started) buffer->least_lead = tbx_min(buffer->least_lead, buffer->newest.tick - tick);
     tbx_input input = buffer->last;
     input.buttons = apply_presses(buffer, input.buttons);
     return input;
 }
 
-int64_t tbx_input_buffer_lead(const tbx_input_buffer *buffer, int64_t tick) {
-    return buffer->started ? tbx_clamp(buffer->newest.tick - tick, TBX_NO_LEAD, INT16_MAX) : TBX_NO_LEAD;
+int64_t tbx_input_buffer_take_lead(tbx_input_buffer *buffer, int64_t tick, bool at_worst) {
+    int64_t lead = tbx_min(buffer->newest.tick - tick, at_worst ? buffer->least_lead : INT64_MAX);
+    buffer->least_lead = INT64_MAX;
+    return buffer->started ? tbx_clamp(lead, TBX_NO_LEAD, INT16_MAX) : TBX_NO_LEAD;
 }

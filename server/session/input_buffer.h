@@ -24,6 +24,7 @@ typedef struct {
     int64_t late;                           // ticks with no input, after the first on time
     int64_t due;                            // ticks since then; the metrics reset it
     bool was_on_time;
+    int64_t least_lead; // since the last snapshot
 } tbx_input_buffer;
 
 void tbx_input_buffer_reset(tbx_input_buffer *buffer, int tick_rate);
@@ -36,7 +37,7 @@ void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *pack
 tbx_input tbx_input_buffer_take(tbx_input_buffer *buffer, int64_t tick);
 
 // How many ticks the newest input is ahead of `tick`. Snapshots carry this, and the client adjusts its clock
-// by it.
-int64_t tbx_input_buffer_lead(const tbx_input_buffer *buffer, int64_t tick);
+// by it. Rare snapshots would miss most of the jitter, so they carry the worst lead since the last call.
+int64_t tbx_input_buffer_take_lead(tbx_input_buffer *buffer, int64_t tick, bool at_worst);
 
 #endif

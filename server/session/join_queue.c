@@ -32,7 +32,7 @@ static void handle_waiting(tbx_server *server) {
         if (!tbx_seating_finish_one(server) && !handle_oldest(server)) return;
         int64_t spent_ns = tbx_hub_steady_ns(server->hub) - began_ns;
         server->joins.used_ns += spent_ns;
-        server->activity.admitting_ns += spent_ns;
+        server->activity.budgeted_ns += spent_ns;
     }
 }
 

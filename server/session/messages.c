@@ -45,14 +45,6 @@ static void handle_inputs(tbx_server *server, tbx_connection *connection, const 
     tbx_input_buffer_put(&seat->inputs, packet, seat->room->match->tick);
 }
 
-static void pause_or_resume(const tbx_seat *seat, bool pause) {
-    tbx_match *match = seat->room->match;
-    tbx_state next = match->has_request ? match->request : tbx_match_state(match);
-    if (seat->player->entity.id == match->round.leader && !seat->room->is_held &&
-        next == (pause ? TBX_PLAYING : TBX_PAUSED))
-        tbx_journal_request(&seat->room->journal, pause ? TBX_PAUSED : TBX_PLAYING);
-}
-
 static void follow(tbx_seat *seat, int64_t id) {
     seat->followed = (tbx_ref){0};
     TBX_EACH (tbx_player *, player, &seat->room->match->players)
@@ -68,11 +60,11 @@ static bool is_valid_game_message(const tbx_control *message) {
 static void handle_seated(tbx_server *server, tbx_seat *seat, const tbx_control *message) {
     if (message->type == TBX_MSG_FOLLOW) follow(seat, message->id);
     if (!seat->player) return;
-    if (message->type == TBX_MSG_PAUSE) pause_or_resume(seat, message->on);
-    if (message->type == TBX_MSG_READY) tbx_journal_ready(&seat->room->journal, seat->player, message->on);
+    if (message->type == TBX_MSG_PAUSE || message->type == TBX_MSG_READY)
+        tbx_message_queue_add(seat, message);
     if (message->type != TBX_MSG_MESSAGE) return;
     if (is_valid_game_message(message))
-        tbx_journal_message(&seat->room->journal, seat->player, message->name, message->data);
+        tbx_message_queue_add(seat, message);
     else
         tbx_refuse_and_unseat(
             server, seat->connection, TBX_REFUSED_MALFORMED,
@@ -108,7 +100,7 @@ static void handle_control(tbx_server *server, tbx_connection *connection, tbx_s
             tbx_send_match_list(server, connection->link);
     } else if (message.type == TBX_MSG_LEAVE) {
         tbx_disconnect(server, connection, "left", "left the match");
-        if (seat) tbx_seat_leave(seat, "left");
+        if (seat) tbx_seat_quit(seat);
     } else if (seat) {
         handle_seated(server, seat, &message);
     }

@@ -27,6 +27,12 @@ static void sample_round_trip(const tbx_seat *seat) {
                       (room->match->tick - 1 - acknowledged) * 1000000000 / room->server->hub->tick_rate);
 }
 
+// A lobby counts only after a while, since most are about to start.
+static bool is_idle(const tbx_match *match) {
+    bool has_lasted = match->tick - match->round.since > 2 * (int64_t)tbx_tick_rate(match->game);
+    return tbx_match_state(match) == TBX_PAUSED || (tbx_match_state(match) == TBX_LOBBY && has_lasted);
+}
+
 void tbx_room_report(tbx_room *room) {
     tbx_server *server = room->server;
     const tbx_match *match = room->match;
@@ -34,7 +40,9 @@ void tbx_room_report(tbx_room *room) {
     tbx_match_status status = {match->round.state,
                                match->round.number,
                                (int64_t)(match->players.count - room->people),
-                               {settings->players.max, settings->players.spectators}};
+                               {settings->players.max, settings->players.spectators},
+                               room->is_held,
+                               is_idle(match)};
     if (memcmp(&status, &room->reported_status, sizeof status) != 0) {
         tbx_directory_update(server->hub, room->code, &status);
         tbx_metric_add(&server->metrics->bots, status.bots - room->reported_status.bots);

@@ -143,13 +143,15 @@ static void expire_seats(tbx_room *room) {
     int64_t grace = room->match->game->settings.players.grace;
     for (size_t index = room->seats.count; index-- > 0;) {
         tbx_seat *seat = room->seats.items[index];
-        if (seat->snapshots.events.overflowed) {
+        if (seat->snapshots.events.overflowed || seat->backoff.gave_up) {
             if (seat->connection)
                 tbx_refuse(room->server, seat->connection, TBX_REFUSED_QUEUED,
-                           "the connection cannot keep up with the match's events");
+                           "the connection cannot keep up with the match's %s",
+                           seat->backoff.gave_up ? "snapshots" : "events");
             tbx_seat_leave(seat, "fell too far behind");
-        } else if (!seat->connection && room->server->ticks - seat->away_since >= grace) {
-            tbx_seat_leave(seat, "timed out");
+        } else if (!seat->connection && seat->messages.count == 0 &&
+                   (seat->is_leaving || room->server->ticks - seat->away_since >= grace)) {
+            tbx_seat_leave(seat, seat->is_leaving ? "left" : "timed out");
         }
     }
 }
@@ -157,8 +159,13 @@ static void expire_seats(tbx_room *room) {
 static void send_snapshots(tbx_room *room) {
     const tbx_match *match = room->match;
     bool is_due = match->tick % tbx_snapshot_interval(match->game) == 0;
+    if (!is_due && tbx_snapshots_are_rare(match->game))
+        TBX_EACH (tbx_seat *, seat, &room->seats)
+            if ((*seat)->connection)
+                tbx_repeat_snapshot(&(*seat)->snapshots, &room->replica, match, (*seat)->connection->link);
     if (!is_due && !tbx_recording_needs_snapshot(room->recording)) return;
-    tbx_replica_update(&room->replica, match, &room->pending.shown);
+    tbx_round_state shown = tbx_waits_apply(room, room->pending.shown);
+    tbx_replica_update(&room->replica, match, &shown);
     tbx_recording_show(room->recording, &room->replica);
     if (!is_due) return;
     TBX_EACH (tbx_seat *, seat, &room->seats)
@@ -166,9 +173,13 @@ static void send_snapshots(tbx_room *room) {
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
         if (!seat->connection || !seat->streaming) continue;
+        bool is_heard = room->server->ticks - seat->connection->heard_at < tbx_tick_rate(match->game);
+        if (!tbx_backoff_allows(&seat->backoff, &seat->snapshots, match, is_heard)) continue;
         tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
                              tbx_seat_viewpoint(seat),
-                             tbx_input_buffer_lead(&seat->inputs, room->replica.tick), &match->world};
+                             tbx_input_buffer_take_lead(&seat->inputs, room->replica.tick,
+                                                        tbx_snapshots_are_rare(match->game)),
+                             &match->world};
         viewer.predicts_bodies =
             seat->player &&
             tbx_predicts_bodies(&match->world, tbx_player_entity(match, seat->player), seat->simulation);
@@ -219,6 +230,7 @@ void tbx_room_tick(tbx_room *room) {
     tbx_pending_result_update(room);
     tbx_recording_tick(room->recording, room->round_id, room->code);
     tbx_room_fan_out_events(room);
+    tbx_waits_tick(room); // after the tick is recorded, since it may add to the journal
     tbx_room_report(room);
     // Rules may go from round to round without passing through the lobby.
     bool round_changed = room->match->round.number != round;

@@ -8,9 +8,11 @@
 #include "replication/setup_sender.h"
 #include "replication/snapshot_sender.h"
 #include "session/admin_ops.h"
+#include "session/backoff.h"
 #include "session/input_buffer.h"
 #include "session/pending_result.h"
 #include "session/sealing.h"
+#include "session/waits.h"
 
 #define TBX_JOINED_ELSEWHERE "your account has joined from somewhere else"
 
@@ -37,7 +39,13 @@ typedef struct {
     tbx_setup_sender setup_sender;
     tbx_input_buffer inputs;
     tbx_snapshot_sender snapshots;
+    tbx_backoff backoff;
     int64_t late_reported;
+    struct {
+        tbx_bytes bytes;
+        size_t taken, count; // leading bytes that were delivered; messages that were not
+    } messages;
+    bool is_leaving; // it goes once its messages are delivered
     char name[TBX_MAX_NAME + 1];
     char account[TBX_MAX_LABEL + 1]; // the token's player id, or empty
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
@@ -63,6 +71,16 @@ struct tbx_room {
     bool is_held;                   // paused by the host, so that no player may resume it
     char code[TBX_CODE_LENGTH + 1];
     bool is_private;
+    tbx_waits waits;
+    struct {
+        int64_t cost_ns, debt_ns; // a tick's usual time; time taken beyond its share
+        int64_t sat_out;          // the worker's ticks since its last
+    } time;
+    struct {
+        size_t waiting, turn; // in all of its seats; the seat that was served last
+        int64_t recent_ns;    // time spent on them, fading
+        int64_t event_bytes;  // of the events that they caused, times the tick rate; each tick subtracts
+    } messages;
     tbx_pending_result pending;
     char round_id[TBX_ROUND_ID_SIZE]; // unique, unguessable, and fit for a file's name
 };
@@ -97,6 +115,10 @@ struct tbx_server {
         TBX_ARRAY(tbx_connection *) waiting;
         int64_t used_ns; // time spent on joins; each tick subtracts its budget
     } joins;
+    struct {
+        int64_t used_ns, budget_ns; // as for joins
+    } messages;
+    int64_t heavy_debt_ns; // time that the heavy rooms together took beyond their shares
     tbx_snapshot_scratch scratch;
 };
 
@@ -112,6 +134,7 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation)
 void tbx_seat_detach(tbx_seat *seat);
 void tbx_seat_send_setup(tbx_seat *seat);
 void tbx_seat_leave(tbx_seat *seat, const char *why);
+void tbx_seat_quit(tbx_seat *seat); // leaves by choice, once its messages are delivered
 void tbx_seat_free(tbx_seat *seat);
 tbx_viewpoint tbx_seat_viewpoint(const tbx_seat *seat);
 
@@ -143,6 +166,13 @@ tbx_lease *tbx_load_saved(const tbx_room *room, const char *account);
 void tbx_room_save(tbx_room *room);
 void tbx_room_save_with_result(tbx_room *room, tbx_result *result);
 void tbx_seat_save_last(tbx_seat *seat, const tbx_bytes *value, uint64_t changes);
+
+// scheduler.c. Runs the rooms' waiting messages and their ticks.
+void tbx_schedule_rooms(tbx_server *server);
+
+// message_queue.c. The message is a player's `message`, `ready` or `pause`. Adding it may remove the seat.
+void tbx_message_queue_add(tbx_seat *seat, const tbx_control *message);
+void tbx_message_queue_tick(tbx_server *server, int64_t budget_ns);
 
 // messages.c
 void tbx_handle_message(tbx_server *server, tbx_connection *connection, tbx_span message);

@@ -49,7 +49,7 @@ static void answer_waiting(tbx_server *server) {
         TBX_ERASE(&all->waiting, 0, 1);
         int64_t began_ns = tbx_hub_steady_ns(server->hub);
         answer(server, connection);
-        server->activity.admitting_ns += tbx_hub_steady_ns(server->hub) - began_ns;
+        server->activity.budgeted_ns += tbx_hub_steady_ns(server->hub) - began_ns;
     }
 }
 

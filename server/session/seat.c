@@ -33,6 +33,7 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lea
     memcpy(seat->account, request->player, sizeof seat->account);
     tbx_hub_random(room->server->hub, seat->resume_key, sizeof seat->resume_key);
     room->spectators += spectator;
+    if (player) tbx_directory_add_account(room->server->hub, room->code, seat->account);
     TBX_PUSH(&room->seats, seat);
     tbx_metric_add(metric_of(seat), 1);
     tbx_metric_add(&room->server->metrics->joins, 1);
@@ -43,6 +44,7 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lea
 
 void tbx_seat_send_setup(tbx_seat *seat) {
     seat->streaming = false;
+    seat->backoff = (tbx_backoff){0};
     tbx_snapshot_sender_reset(&seat->snapshots);
     tbx_input_buffer_reset(&seat->inputs, tbx_tick_rate(seat->room->match->game));
     tbx_setup_sender_begin(&seat->setup_sender, seat->room->match, ++seat->epoch,
@@ -55,6 +57,7 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation)
     const tbx_settings *settings = &room->match->game->settings;
     seat->connection = connection;
     seat->simulation = simulation;
+    seat->is_leaving = false;
     connection->seat = seat;
     if (seat->player) tbx_journal_away(&seat->room->journal, seat->player, false);
     tbx_send_control(connection->link,
@@ -92,7 +95,16 @@ void tbx_seat_leave(tbx_seat *seat, const char *why) {
     tbx_seat_free(seat);
 }
 
+void tbx_seat_quit(tbx_seat *seat) {
+    seat->is_leaving = true;
+    if (seat->messages.count == 0) tbx_seat_leave(seat, "left");
+}
+
 void tbx_seat_free(tbx_seat *seat) {
+    if (!seat->is_spectator)
+        tbx_directory_remove_account(seat->room->server->hub, seat->room->code, seat->account);
+    seat->room->messages.waiting -= seat->messages.count;
+    free(seat->messages.bytes.items);
     tbx_seat_report(seat);
     tbx_metric_add(metric_of(seat), -1);
     tbx_source_release(seat->room->server->hub->sources, seat->source, TBX_RESOURCE_SEAT);

@@ -46,7 +46,7 @@ tbx_connection *tbx_server_accept(tbx_server *server, tbx_link *link) {
 void tbx_server_remove_connection(tbx_server *server, tbx_connection *connection, bool deliberate) {
     tbx_seat *seat = connection->seat;
     if (seat) tbx_seat_detach(seat);
-    if (seat && deliberate) tbx_seat_leave(seat, "left");
+    if (seat && deliberate) tbx_seat_quit(seat);
     tbx_source_release(server->hub->sources, connection->source, TBX_RESOURCE_CONNECTION);
     tbx_sealing_end(server, connection);
     tbx_join_queue_remove(server, connection);
@@ -116,13 +116,13 @@ static void time_out(tbx_server *server, tbx_connection *connection) {
 }
 
 void tbx_server_tick(tbx_server *server) {
-    // Both loops run backwards, because a connection or a room may remove itself.
+    // Backwards, because a connection may remove itself.
     if (++server->ticks % 8 == 0)
         for (size_t index = server->connections.count; index-- > 0;)
             time_out(server, server->connections.items[index]);
     tbx_handshakes_tick(server);
     tbx_join_queue_tick(server);
-    for (size_t index = server->rooms.count; index-- > 0;) tbx_room_tick(server->rooms.items[index]);
+    tbx_schedule_rooms(server);
 }
 
 tbx_server_activity tbx_server_take_activity(tbx_server *server) {

@@ -39,14 +39,14 @@ int64_t tbx_connection_opened_at(const tbx_connection *connection); // on the se
 // Whether an ENet disconnect with this data came from the client, and was not forged on the way.
 bool tbx_connection_owns_disconnect(const tbx_connection *connection, uint32_t disconnect_data);
 
-// Runs one tick of every match, and sends the snapshots.
+// Runs one tick of every match that there is time for, and sends the snapshots.
 void tbx_server_tick(tbx_server *server);
 
 // The work that the server has done since the last tbx_server_take_activity.
 typedef struct {
     int64_t messages;           // valid input packets from seated clients
     int64_t played, playing_ns; // ticks of matches in play, and the time that simulating them took
-    int64_t admitting_ns;       // on handshakes and joins
+    int64_t budgeted_ns;        // on handshakes, joins and waiting messages, which have budgets of their own
 } tbx_server_activity;
 
 tbx_server_activity tbx_server_take_activity(tbx_server *server);

@@ -1,5 +1,6 @@
 #include "store/database.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,12 +52,16 @@ static const char *const OUTCOMES[] = {[TBX_OUTCOME_NONE] = "none",
                                        [TBX_OUTCOME_PLAYERS] = "players"};
 
 bool tbx_database_fail(sqlite3 *database, tbx_error *error) {
-    return TBX_FAIL(error, "%s", sqlite3_errmsg(database));
+    int code = sqlite3_errcode(database), cause = sqlite3_system_errno(database);
+    if (code != SQLITE_IOERR && code != SQLITE_CANTOPEN)
+        return TBX_FAIL(error, "%s", sqlite3_errmsg(database));
+    return TBX_FAIL(error, "%s (%s)", sqlite3_errmsg(database),
+                    cause ? strerror(cause) : "is the disk full?");
 }
 
 sqlite3_stmt *tbx_database_prepare(sqlite3 *database, const char *sql, const char *forms, ...) {
     sqlite3_stmt *statement;
-    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK) return NULL;
+    if (!database || sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK) return NULL;
     va_list values;
     va_start(values, forms);
     for (int index = 0; forms[index]; index++) {
@@ -92,8 +97,9 @@ static bool read_version(sqlite3 *database, size_t *version, tbx_error *error) {
     bool read = row && sqlite3_step(row) == SQLITE_ROW;
     bool is_ours = read && (sqlite3_column_int(row, 1) == APPLICATION_ID || sqlite3_column_int(row, 2) == 0);
     *version = read ? (size_t)sqlite3_column_int(row, 0) : 0;
+    if (!read) tbx_database_fail(database, error);
     sqlite3_finalize(row);
-    if (!read) return tbx_database_fail(database, error);
+    if (!read) return false;
     if (!is_ours) return TBX_FAIL(error, "it is another program's database");
     return *version <= TBX_COUNT(MIGRATIONS) ||
            TBX_FAIL(error, "a later Tickbox wrote it: its format is %zu, and this one knows up to %zu",
@@ -126,7 +132,9 @@ sqlite3 *tbx_database_open(const char *path, bool to_write, tbx_error *error) {
     if (ok && to_write && sqlite3_db_readonly(database, "main")) ok = TBX_FAIL(error, "it is read-only");
     if (ok && (!to_write || migrate(database, error))) return database;
     tbx_error_set(error, "%s: %s", path, error->text);
+    int code = sqlite3_errcode(database), cause = sqlite3_system_errno(database);
     sqlite3_close(database);
+    errno = code == SQLITE_FULL || code == SQLITE_IOERR ? ENOSPC : code == SQLITE_CANTOPEN ? cause : 0;
     return NULL;
 }
 

@@ -9,7 +9,8 @@
 
 typedef TBX_ARRAY(tbx_result *) tbx_results;
 
-// With `to_write`, the database is first created or migrated to this version.
+// With `to_write`, the database is first created or migrated to this version. After a failure, errno is
+// ENOSPC or EDQUOT if the disk may only be full.
 sqlite3 *tbx_database_open(const char *path, bool to_write, tbx_error *error);
 
 // A result that is already stored is skipped, so a write with an unknown outcome can be repeated.

@@ -25,7 +25,7 @@ typedef struct {
 } found_value;
 
 static void fail(tbx_lease *load, const char *cause) {
-    snprintf(load->failure, sizeof load->failure, "%s", cause);
+    snprintf(load->failure, sizeof load->failure, "%.255s", cause);
     load->status = TBX_LOAD_FAILED;
 }
 
@@ -79,7 +79,8 @@ static void look_here(tbx_store *store, tbx_lease *load) {
                                  .base = tbx_revision_of(tbx_database_text(row, 1))};
         consider(&found, &write, tbx_clone_text(tbx_database_text(row, 2)), store->backend != NULL);
     }
-    if (status != SQLITE_DONE) fail(load, sqlite3_errmsg(store->database));
+    if (status != SQLITE_DONE)
+        fail(load, store->database ? sqlite3_errmsg(store->database) : "the database is not open");
     sqlite3_finalize(row);
     TBX_EACH (tbx_saved_write, write, &store->unwritten_saves)
         if (tbx_same_saved_key(&write->key, &load->key))

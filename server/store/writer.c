@@ -4,6 +4,7 @@
 
 #include "files/files.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -107,10 +108,17 @@ void tbx_store_mark_stored(tbx_store *store, tbx_result *result) {
 }
 
 static bool has_work(const tbx_store *store) {
-    return store->unwritten.count || store->unwritten_saves.count || tbx_outbox_has_answers(store);
+    return store->unwritten.count || store->unwritten_saves.count || tbx_outbox_has_answers(store) ||
+           (!store->database && !store->give_up_at_ms);
+}
+
+static bool open_database(tbx_store *store, tbx_error *error) {
+    if (store->folder && !tbx_make_folders(store->folder, error)) return false;
+    return (store->database = tbx_database_open(store->path ? store->path : ":memory:", true, error)) != NULL;
 }
 
 static bool write_all(tbx_store *store, tbx_error *error) {
+    if (!store->database && !open_database(store, error)) return false;
     sqlite3 *database = store->database;
     bool ok = tbx_database_execute(database, "BEGIN IMMEDIATE") && tbx_outbox_settle(store);
     TBX_EACH (tbx_saved_write, write, &store->unwritten_saves) ok = ok && tbx_saved_write_apply(store, write);
@@ -122,6 +130,7 @@ static bool write_all(tbx_store *store, tbx_error *error) {
             database, "DELETE FROM rounds; DELETE FROM players; DELETE FROM teams; DELETE FROM totals");
     if (ok && tbx_database_execute(database, "COMMIT")) return true;
     tbx_database_fail(database, error);
+    tbx_error_set(error, "%s: %s", store->path ? store->path : "in memory", error->text);
     tbx_database_execute(database, "ROLLBACK");
     return false;
 }
@@ -133,8 +142,7 @@ static void write_batch(tbx_store *store) {
     if (!written) {
         if (store->failures_in_a_row++ % RETRIES_PER_REPORT == 0)
             TBX_STORE_LOG(store, TBX_LOG_ERROR,
-                          "cannot store results and saved values, and will keep trying: %s: %s",
-                          store->path ? store->path : "in memory", error.text);
+                          "cannot store results and saved values, and will keep trying: %s", error.text);
         store->failures++;
         store->retry_at_ms = tbx_hub_steady_ms(store->hub) + TBX_STORE_RETRY_MS;
         return;
@@ -163,7 +171,7 @@ static void wait_for_work(tbx_store *store) {
 
 static void run(void *context) {
     tbx_store *store = context;
-    tbx_outbox_finish(store);
+    if (store->database) tbx_outbox_finish(store);
     for (;;) {
         int64_t give_up_at_ms =
             store->give_up_at_ms;       // read first, so that no job from before closing is missed
@@ -181,26 +189,24 @@ static void run(void *context) {
 static void free_store(tbx_store *store) {
     tbx_backend_close(store->backend);
     sqlite3_close(store->database);
+    free(store->folder);
     free(store->path);
     free(store);
 }
 
-static bool open_database(tbx_store *store, const char *folder, tbx_error *error) {
+// A full disk is no reason not to start: the thread goes on trying to open the database.
+tbx_store *tbx_store_open(tbx_hub *hub, const char *folder, const char *backend, tbx_error *error) {
+    tbx_store *store = tbx_alloc(1, sizeof *store);
+    store->hub = hub;
     if (folder) {
-        if (!tbx_make_folders(folder, error)) return false;
+        store->folder = tbx_clone_text(folder);
         size_t size = strlen(folder) + sizeof "./results.sqlite/";
         store->path = tbx_alloc(size, 1);
         // The leading dot stops SQLite from reading a folder named "file:" as a URI.
         snprintf(store->path, size, "%s%s/results.sqlite", folder[0] == '/' ? "" : "./", folder);
     }
-    return (store->database = tbx_database_open(folder ? store->path : ":memory:", true, error)) != NULL;
-}
-
-tbx_store *tbx_store_open(tbx_hub *hub, const char *folder, const char *backend, tbx_error *error) {
-    tbx_store *store = tbx_alloc(1, sizeof *store);
-    store->hub = hub;
     if ((backend && !(store->backend = tbx_backend_open(backend, hub, error))) ||
-        !open_database(store, folder, error)) {
+        (!open_database(store, error) && !tbx_disk_is_full(errno))) {
         free_store(store);
         return NULL;
     }

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct tbx_waiting_load tbx_waiting_load;
 
 struct tbx_store {
-    char *path; // NULL if the database is in memory
+    char *folder, *path; // NULL if the database is in memory
     tbx_hub *hub;
     tbx_backend *backend; // or NULL
     tbx_queue queue;

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from urllib.error import HTTPError
 
 import pytest
+import yaml
 
 from crowd import FIELD, Crowd, hosted
 from deploying import ADMIN_TOKEN, DEPLOY, SECRET, fetch
@@ -239,7 +240,10 @@ def test_the_example_backend_leads_from_an_allocation_to_connected_players(ready
         assert sidecar.allocate()
         status = {"state": "Allocated", "address": "127.0.0.1", "ports": [{"name": "udp-0", "port": crowd.server.port}],
                   "addresses": [{"type": "Hostname", "address": ""}, {"type": "PodIP", "address": "127.0.0.1"}]}
-        (tmp_path / "kubectl").write_text(f"#!/bin/sh\necho '{json.dumps({'status': status})}'\n")
+        busy = {"state": "UnAllocated"}  # the first answer
+        (tmp_path / "kubectl").write_text(f"""#!/bin/sh
+            if [ -e "$0.asked" ]; then echo '{json.dumps({"status": status})}'; exit; fi
+            : > "$0.asked"; echo '{json.dumps({"status": busy})}'""")
         (tmp_path / "kubectl").chmod(0o755)
         http_port = http_address(crowd.server).split(":")[1]
         environment = os.environ | {"PATH": str(tmp_path), "TICKBOX_HTTP_PORT": http_port}
@@ -247,6 +251,18 @@ def test_the_example_backend_leads_from_an_allocation_to_connected_players(ready
         ada, bob = (crowd.join_sdk(each["address"], token=each["token"]) for each in map(json.loads, lines))
         let_rounds_pass(crowd, sidecar)
         assert ada.code == bob.code and (sidecar.count, sidecar.counts) == (1, [])
+
+
+def test_applying_the_manifests_leaves_scaling_alone_and_lets_a_backend_allocate():
+    manifests = {each["kind"]: each for file in (DEPLOY / "agones").glob("*.yaml")
+                 for each in yaml.safe_load_all(file.read_text())}
+    assert "replicas" not in manifests["Fleet"]["spec"]
+    group = manifests["GameServerAllocation"]["apiVersion"].split("/")[0]
+    assert manifests["Role"]["rules"] == [
+        {"apiGroups": [group], "resources": ["gameserverallocations"], "verbs": ["create"]}]
+    binding = manifests["RoleBinding"]
+    assert [binding["roleRef"]["name"], binding["subjects"][0]["name"]] == [
+        manifests[kind]["metadata"]["name"] for kind in ("Role", "ServiceAccount")]
 
 
 def test_a_port_that_is_no_number_is_an_error():

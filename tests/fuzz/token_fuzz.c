@@ -41,7 +41,7 @@ static tbx_bytes signed_token(tbx_span input, const char *secret) {
 
 static tbx_token_status read_token(tbx_span token, tbx_claims *claims) {
     const char *reason = NULL;
-    tbx_token_status status = tbx_token_read(token, &secrets, NOW, claims, &reason);
+    tbx_token_status status = tbx_token_read(token, &(tbx_token_check){&secrets, NOW}, claims, &reason);
     REQUIRE((status == TBX_TOKEN_VALID) == (reason == NULL));
     return status;
 }

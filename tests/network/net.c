@@ -126,6 +126,8 @@ static int64_t clock_ns(void *context) {
 
 static void write_log(void *context, tbx_log_topic topic, const char *match, const char *text) {
     if (strcmp(text, "opened") == 0) ((net *)context)->worked_ns += ((net *)context)->opening_ns;
+    if (strncmp(text, "print: work ", 12) == 0)
+        ((net *)context)->worked_ns += 1000 * strtol(text + 12, NULL, 10);
     if (getenv("TICKBOX_TEST_LOG") || topic == TBX_LOG_ERROR)
         print_message("%.3f %s %s\n", ((net *)context)->now, match ? match : "", text);
 }

@@ -36,8 +36,9 @@ struct net {
     tbx_server *server;
     double now, next_tick, tick_rate;
     bool sealed; // whether clients that join from now on encrypt
-    int64_t opening_ns,
-        worked_ns; // how long a match takes to open, by the server's clock; and the sum of those
+    // The server's clock moves on by `opening_ns` when a match opens, and by N µs when a rule prints "work
+    // N".
+    int64_t opening_ns, worked_ns;
     void (*after_tick)(net *self);
     void *context;
     TBX_ARRAY(peer *) peers;

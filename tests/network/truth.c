@@ -44,7 +44,8 @@ static void record(net *self) {
     const tbx_match *match = net_room(self)->match;
     moment *now = (moment *)self->context + (match->tick - 1) % TICKS_KEPT;
     now->tick = match->tick - 1;
-    now->round = hash_round(&match->round, &match->values);
+    tbx_round_state shown = tbx_waits_apply(net_room(self), match->round);
+    now->round = hash_round(&shown, &match->values);
     now->facts.count = 0;
     TBX_EACH (tbx_entity, entity, &match->world.entities) {
         fact known = {0};

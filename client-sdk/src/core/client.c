@@ -170,7 +170,8 @@ bool tbx_client_button(tbx_client *client, const char *name, bool down) {
 }
 
 static bool ask(tbx_client *client, const tbx_control *request) {
-    return client->status == TBX_CONNECTED && !client->leaving && tbx_connection_send(client, request);
+    if (client->status != TBX_CONNECTED || client->leaving) return false;
+    return (client->setup->you || request->type == TBX_MSG_FOLLOW) && tbx_connection_send(client, request);
 }
 
 bool tbx_client_pause(tbx_client *client, bool paused) {

@@ -29,8 +29,7 @@ typedef struct {
 static const text_claim text_claims[] = {
     {"sub", "the token's \"sub\" must be printable text of at most 64 bytes, or an integer",
      offsetof(tbx_claims, player), TBX_MAX_LABEL},
-    {"name", "the token's \"name\" must be printable text of at most 32 bytes", offsetof(tbx_claims, name),
-     TBX_MAX_NAME},
+    {"name", "the token's \"name\" must be printable text", offsetof(tbx_claims, name), TBX_MAX_NAME},
     {"match", "the token's \"match\" must be printable text of at most 32 bytes", offsetof(tbx_claims, match),
      TBX_MAX_NAME},
     {"team", "the token's \"team\" must be printable text of at most 32 bytes", offsetof(tbx_claims, team),
@@ -116,49 +115,75 @@ static const char *read_texts(const json_t *payload, tbx_claims *claims) {
         char *field = (char *)claims + claim->offset;
         if (json_is_integer(value) && field == claims->player)
             snprintf(field, claim->most + 1, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        else if (text && strlen(text) <= claim->most && tbx_is_printable(text, strlen(text)))
-            memcpy(field, text, strlen(text) + 1);
+        else if (text && (strlen(text) <= claim->most || field == claims->name) &&
+                 tbx_is_printable(text, strlen(text)))
+            tbx_span_copy(field, claim->most + 1, tbx_span_of(text));
         else if (value)
             return claim->fault;
     }
     return claims->player[0] ? NULL : "the token names no player: \"sub\" is missing";
 }
 
-static const char *read_claims(const json_t *payload, int64_t now, tbx_claims *claims) {
+// JavaScript's and Java's clocks count milliseconds. Read as seconds, those of 2017 to 2286 would lie past
+// the year 49,000. The usual values for "never" lie outside that range.
+static bool is_in_milliseconds(const json_t *time) {
+    return json_number_value(time) >= 1.5e12 && json_number_value(time) < 1e13;
+}
+
+static double seconds_of(const json_t *time) {
+    return json_number_value(time) / (is_in_milliseconds(time) ? 1000 : 1);
+}
+
+bool tbx_is_audience(const char *text) {
+    return text[0] && strlen(text) <= TBX_MAX_TOKEN_AUDIENCE && tbx_is_printable(text, strlen(text));
+}
+
+static bool names_audience(const json_t *claim, const char *audience) {
+    for (size_t index = 0; index < json_array_size(claim); index++)
+        if (json_is_string(json_array_get(claim, index)) &&
+            names_audience(json_array_get(claim, index), audience))
+            return true;
+    return json_is_string(claim) && strcmp(json_string_value(claim), audience) == 0;
+}
+
+static const char *read_claims(const json_t *payload, const tbx_token_check *check, tbx_claims *claims) {
     const json_t *expiry = claim_at(payload, "exp"), *start = claim_at(payload, "nbf"),
                  *spectate = claim_at(payload, "spectate");
     if (!expiry) return "the token has no expiry: \"exp\" is missing";
     if (!json_is_number(expiry) || (start && !json_is_number(start)))
         return "the token's \"exp\" and \"nbf\" must be numbers of seconds";
-    if (start && json_number_value(start) > (double)now + CLOCK_SKEW_SECONDS)
+    if (start && seconds_of(start) > (double)check->now + CLOCK_SKEW_SECONDS)
         return "the token is not valid yet (\"nbf\")";
     if (spectate && !json_is_boolean(spectate)) return "the token's \"spectate\" must be true or false";
+    if (check->audience && !names_audience(claim_at(payload, "aud"), check->audience))
+        return "the token is for another audience (\"aud\")";
+    claims->is_in_milliseconds = is_in_milliseconds(expiry);
     claims->spectate = json_is_true(spectate);
-    claims->expires_at = (int64_t)ceil(fmax(0, fmin(json_number_value(expiry), LATEST_TIME)));
+    claims->expires_at = (int64_t)ceil(fmax(0, fmin(seconds_of(expiry), LATEST_TIME)));
     return read_texts(payload, claims);
 }
 
-static const char *read_token(tbx_span token, const tbx_texts *secrets, int64_t now, tbx_claims *claims) {
+static const char *read_token(tbx_span token, const tbx_token_check *check, tbx_claims *claims) {
     tbx_span parts[PART_COUNT];
     if (token.size > TBX_MAX_TOKEN) return "the token is past the limit of 768 bytes";
     if (!split(token, parts)) return MALFORMED;
     const char *fault = check_header(parts[HEADER]);
-    if (!fault) fault = check_signature(parts, secrets, &claims->fingerprint);
+    if (!fault) fault = check_signature(parts, check->secrets, &claims->fingerprint);
     if (fault) return fault;
     json_t *payload = decode_object(parts[PAYLOAD]);
-    fault = payload ? read_claims(payload, now, claims) : MALFORMED;
+    fault = payload ? read_claims(payload, check, claims) : MALFORMED;
     json_decref(payload);
     return fault;
 }
 
 _Static_assert(TBX_MAX_TOKEN == 768 && TBX_MAX_LABEL == 64 && TBX_MAX_NAME == 32, "the reasons name these");
 
-tbx_token_status tbx_token_read(tbx_span token, const tbx_texts *secrets, int64_t now, tbx_claims *claims,
+tbx_token_status tbx_token_read(tbx_span token, const tbx_token_check *check, tbx_claims *claims,
                                 const char **reason) {
     *claims = (tbx_claims){0};
-    *reason = read_token(token, secrets, now, claims);
+    *reason = read_token(token, check, claims);
     if (*reason) return TBX_TOKEN_INVALID;
-    if (now < claims->expires_at) return TBX_TOKEN_VALID;
+    if (check->now < claims->expires_at) return TBX_TOKEN_VALID;
     *reason = "the token has expired";
     return TBX_TOKEN_EXPIRED;
 }
@@ -180,6 +205,7 @@ static char *write_payload(const tbx_claims *claims) {
         const char *field = (const char *)claims + claim->offset;
         if (field[0]) json_object_set_new(payload, claim->key, json_string(field));
     }
+    if (claims->audience) json_object_set_new(payload, "aud", json_string(claims->audience));
     if (claims->spectate) json_object_set_new(payload, "spectate", json_true());
     char *text = json_dumps(payload, JSON_COMPACT);
     json_decref(payload);

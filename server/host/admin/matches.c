@@ -124,12 +124,11 @@ json_t *tbx_api_watch_match(tbx_call *call) {
 // A state changes at the start of a tick. The answer waits for that, so the caller's next request sees it.
 static json_t *set_paused(tbx_call *call, bool paused) {
     tbx_room_info info = tbx_room_describe(call->room);
-    if (call->asked_at != TBX_NONE)
-        return info.server_ticks > call->asked_at ? tbx_api_show_match(call) : NULL;
+    if (call->asked_at != TBX_NONE) return info.tick > call->asked_at ? tbx_api_show_match(call) : NULL;
     if (!tbx_room_pause(call->room, paused))
         return tbx_call_fail(call, MHD_HTTP_CONFLICT, "not_in_round", "no round is running: the state is %s",
                              tbx_state_names[info.state]);
-    call->asked_at = info.server_ticks;
+    call->asked_at = info.tick;
     return NULL;
 }
 

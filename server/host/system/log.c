@@ -6,11 +6,13 @@
 #include "threads/queue.h"
 #include "wire/control.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 #include <uv.h>
 
 enum { MAX_PENDING_BYTES = 1 << 20, MAX_TEXT = 4096, BURST_S = 10 };
@@ -95,14 +97,17 @@ static void print_entry(void *context, const tbx_queue_item *item) {
         print_for_people(item->header, text, log->batch);
 }
 
-// Prints all queued entries in one write, since standard error has no buffer.
+// Prints all queued entries in one write.
 static void print_entries(tbx_log *log) {
     char *printed;
     size_t size;
     if (!(log->batch = open_memstream(&printed, &size))) abort();
     tbx_queue_release(&log->queue, tbx_queue_read(&log->queue, print_entry, log));
     fclose(log->batch);
-    fwrite(printed, 1, size, stderr);
+    // Not through stdio, whose lock the process would wait for as it exits if nobody reads the log.
+    for (ssize_t done = 0, more = 0; done < (ssize_t)size && (more >= 0 || errno == EINTR);
+         done += more > 0 ? more : 0)
+        more = write(STDERR_FILENO, printed + done, size - (size_t)done);
     free(printed);
 }
 

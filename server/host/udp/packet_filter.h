@@ -7,8 +7,6 @@
 
 #include <enet/enet.h>
 
-enum { TBX_SOCKET_BUFFER_BYTES = 4 << 20 }; // ENet's 256 KiB holds about 600 small datagrams
-
 // Has Linux drop what cannot be from a client, so that it takes no room in the socket's buffer.
 void tbx_udp_attach_filter(ENetSocket socket);
 

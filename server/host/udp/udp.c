@@ -17,7 +17,6 @@ enum {
     SPARE_PEERS = ENET_PROTOCOL_MAXIMUM_PEER_ID - TBX_CLIENTS_PER_WORKER,
     DISCONNECT_TIMEOUT_MS = 3000,
     SLOTS_FREED_AT_ONCE = 32,
-    DATAGRAM_FOOTPRINT = 2304, // bytes of a socket's buffer that one full datagram uses
 };
 
 struct tbx_udp {
@@ -94,13 +93,17 @@ static int intercept_datagram(ENetHost *host, ENetEvent *event) {
     return 0;
 }
 
-static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *error) {
+bool tbx_udp_bind(ENetSocket socket, const tbx_udp_options *options, ENetAddress *bound, tbx_error *error) {
+    const char *name = options->host;
+    int port = options->port;
     ENetAddress address = {.port = (enet_uint16)port};
     if (enet_address_set_host(&address, name) != 0)
         return TBX_FAIL(error, "--host %s: expected an IPv4 address, or a name that has one", name);
-    if (enet_socket_bind(host->socket, &address) == 0)
-        return enet_socket_get_address(host->socket, &host->address) == 0 ||
-               TBX_FAIL(error, "%s", strerror(errno));
+    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, TBX_SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, TBX_SOCKET_BUFFER_BYTES);
+    if (options->shares_port) setsockopt(socket, SOL_SOCKET, SO_REUSEPORT, &(int){1}, sizeof(int));
+    if (enet_socket_bind(socket, &address) == 0)
+        return enet_socket_get_address(socket, bound) == 0 || TBX_FAIL(error, "%s", strerror(errno));
     if (errno == EADDRINUSE)
         return TBX_FAIL(error,
                         "UDP port %d on %s is already in use: stop the other program, or give another --port",
@@ -108,8 +111,8 @@ static bool bind_host(ENetHost *host, const char *name, int port, tbx_error *err
     return TBX_FAIL(error, "cannot listen on %s:%d: %s", name, port, strerror(errno));
 }
 
-tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, const tbx_addresses *addresses,
-                      tbx_error *error) {
+tbx_udp *tbx_udp_open(const tbx_udp_options *options, tbx_error *error) {
+    tbx_hub *hub = options->hub;
     size_t max_peers = (size_t)tbx_min(hub->options.limits.clients, TBX_CLIENTS_PER_WORKER) + SPARE_PEERS;
     ENetHost *host =
         enet_initialize() == 0 ? enet_host_create(NULL, max_peers, TBX_CHANNEL_COUNT, 0, 0) : NULL;
@@ -118,16 +121,14 @@ tbx_udp *tbx_udp_open(const char *name, int port, tbx_hub *hub, size_t worker, c
         return NULL;
     }
     tbx_udp *udp = tbx_clone(&(tbx_udp){host, max_peers, tbx_alloc(max_peers, sizeof(tbx_udp_link)),
-                                        tbx_peer_table_new(host, hub, worker, addresses),
-                                        &hub->metrics[worker], addresses},
+                                        tbx_peer_table_new(host, hub, options->worker, options->addresses),
+                                        &hub->metrics[options->worker], options->addresses},
                              sizeof *udp);
     host->peerCount = 0;
     host->intercept = intercept_datagram;
     host->maximumPacketSize = TBX_MAX_CONTROL + TBX_SEAL_OVERHEAD;
     host->maximumWaitingData = MAX_WAITING_BYTES;
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, TBX_SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, TBX_SOCKET_BUFFER_BYTES);
-    if (!bind_host(host, name, port, error)) {
+    if (!tbx_udp_bind(host->socket, options, &host->address, error)) {
         tbx_udp_close(udp);
         return NULL;
     }
@@ -177,10 +178,25 @@ static void reset_stale_peers(tbx_udp *udp) {
         host->peerCount--;
 }
 
-size_t tbx_udp_capacity(const tbx_udp *udp) {
+// The kernel reports twice the size that it granted, to allow for its own bookkeeping.
+int tbx_socket_buffer_bytes(ENetSocket socket) {
     int bytes = 0;
-    getsockopt(udp->host->socket, SOL_SOCKET, SO_RCVBUF, &bytes, &(socklen_t){sizeof bytes});
-    return (size_t)bytes / DATAGRAM_FOOTPRINT;
+    getsockopt(socket, SOL_SOCKET, SO_RCVBUF, &bytes, &(socklen_t){sizeof bytes});
+    return bytes / 2;
+}
+
+int tbx_udp_buffer_bytes(const tbx_udp *udp) {
+    return tbx_socket_buffer_bytes(udp->host->socket);
+}
+
+void tbx_udp_take_request(tbx_udp *udp, ENetAddress from, tbx_span datagram) {
+    ENetHost *host = udp->host;
+    host->serviceTime = enet_time_get();
+    host->receivedAddress = from;
+    host->receivedData = memcpy(host->packetData[0], datagram.data, datagram.size);
+    host->receivedDataLength = datagram.size;
+    tbx_peer_table_update(udp->table);
+    tbx_peer_table_route(udp->table, &(bool){false});
 }
 
 size_t tbx_udp_receive(tbx_udp *udp, tbx_server *server) {

@@ -27,9 +27,9 @@ void tbx_load_calibrate(tbx_hub *hub) {
 }
 
 tbx_load tbx_load_new(const tbx_metrics *metrics) {
-    tbx_load load = {0};
+    tbx_load load = {.calibrated_ppm = tbx_metric_read(&metrics->match_ppm)};
     for (size_t index = 0; index < TBX_COUNT(load.recent_match_ppm); index++)
-        load.recent_match_ppm[index] = tbx_metric_read(&metrics->match_ppm);
+        load.recent_match_ppm[index] = load.calibrated_ppm;
     return load;
 }
 
@@ -39,12 +39,17 @@ static void blend(tbx_metric *metric, int64_t value) {
 
 void tbx_load_add(tbx_load *load, const tbx_load_sample *sample, tbx_metrics *metrics) {
     const tbx_server_activity *activity = &sample->activity;
-    // Time spent on joins is left out. It has its own budget, and counting it would refuse matches during a
-    // burst of joins.
-    int64_t busy_ns = tbx_max(sample->busy_ns - activity->admitting_ns, activity->playing_ns);
+    // Work that has its own budget is left out. Counting it would refuse matches during a burst of joins or
+    // messages.
+    int64_t busy_ns = tbx_max(sample->busy_ns - activity->budgeted_ns, activity->playing_ns);
     blend(&metrics->load_ppm, share_ppm(busy_ns, sample->tick_rate, sample->ticks));
     blend(&metrics->other_ppm, share_ppm(busy_ns - activity->playing_ns, sample->tick_rate, sample->ticks));
-    if (activity->played == 0) return;
+    if (activity->played == 0) {
+        // With no match in play, the last one's cost is forgotten within a few seconds.
+        int64_t gap_ppm = load->calibrated_ppm - tbx_metric_read(&metrics->match_ppm);
+        tbx_metric_add(&metrics->match_ppm, gap_ppm * sample->ticks / sample->tick_rate);
+        return;
+    }
     // Uses the lowest recent sample, so that one slow tick (a round's first, or a preempted one) does not
     // refuse new matches.
     load->recent_match_ppm[load->next++ % TBX_COUNT(load->recent_match_ppm)] =

@@ -8,6 +8,7 @@
 typedef struct {
     int64_t recent_match_ppm[6];
     size_t next;
+    int64_t calibrated_ppm;
 } tbx_load;
 
 typedef struct {

@@ -12,6 +12,7 @@ enum {
     // Between ticks, the socket is read only as often as needed to keep its buffer from filling.
     DATAGRAMS_PER_READ = 512,
     MAX_READS_PER_TICK = 8,
+    DATAGRAM_FOOTPRINT = 2304, // what a full datagram takes of a buffer, which so gets half full
     STOP_POLL_NS = 5 * 1000 * 1000,
     NOT_DRAINING = -1,
 };
@@ -60,7 +61,7 @@ static void measure_load(tbx_worker *self, int64_t ticking_ns, int64_t ticks) {
 }
 
 static void flush(tbx_worker *self) {
-    tbx_udp_flush(self->options.udp);
+    tbx_port_flush(self->options.udp);
     tbx_websockets_flush(self->options.websockets, self->options.index);
 }
 
@@ -86,7 +87,7 @@ static void run_ticks(tbx_worker *self, int64_t due, int64_t woke_ns, int64_t re
 static int64_t serve(tbx_worker *self) {
     int64_t woke_ns = tbx_now_ns(), due = tbx_schedule_take(&self->schedule, woke_ns);
     if (self->drain_timeout_s != NOT_DRAINING) tbx_server_drain(self->server, self->drain_timeout_s);
-    self->datagrams += tbx_udp_receive(self->options.udp, self->server);
+    self->datagrams += tbx_port_receive(self->options.udp, self->server);
     if (due > 0)
         self->frames += tbx_websockets_receive(self->options.websockets, self->options.index, self->server);
     int64_t received_ns = tbx_now_ns();
@@ -103,10 +104,10 @@ static int64_t serve(tbx_worker *self) {
 static int64_t disconnect_clients(tbx_worker *self) {
     if (self->server) tbx_server_free(self->server);
     self->server = NULL;
-    tbx_udp_receive(self->options.udp, NULL);
+    tbx_port_receive(self->options.udp, NULL);
     tbx_websockets_receive(self->options.websockets, self->options.index, NULL);
     flush(self);
-    self->finished = !tbx_udp_is_busy(self->options.udp);
+    self->finished = !tbx_port_is_busy(self->options.udp);
     return tbx_now_ns() + STOP_POLL_NS;
 }
 
@@ -143,7 +144,7 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     self->schedule = (tbx_schedule){tbx_now_ns() + offset_ns, hub->tick_rate};
     tbx_metric_set(&self->metrics->ticked_at_ns, tbx_now_ns());
     self->datagrams_per_read =
-        (size_t)tbx_clamp((int64_t)tbx_udp_capacity(options->udp) / 2, 1, DATAGRAMS_PER_READ);
+        (size_t)tbx_clamp(tbx_port_buffer_bytes(options->udp) / DATAGRAM_FOOTPRINT, 1, DATAGRAMS_PER_READ);
     self->load = tbx_load_new(self->metrics);
     self->reads_per_tick = 1;
     self->drain_timeout_s = NOT_DRAINING;
@@ -195,7 +196,7 @@ void tbx_worker_join(tbx_worker *worker) {
 }
 
 void tbx_worker_free(tbx_worker *worker) {
-    tbx_udp_close(worker->options.udp);
+    tbx_port_close(worker->options.udp);
     uv_cond_destroy(&worker->changed);
     uv_mutex_destroy(&worker->lock);
     free(worker);

@@ -4,7 +4,7 @@
 #define TBX_HOST_WORKER_WORKER_H
 
 #include "host/system/log.h"
-#include "host/udp/udp.h"
+#include "host/udp/port.h"
 #include "host/websocket/websockets.h"
 
 typedef struct tbx_worker tbx_worker;
@@ -12,7 +12,7 @@ typedef struct tbx_worker tbx_worker;
 typedef struct {
     tbx_hub *hub;
     size_t index;
-    tbx_udp *udp; // the worker takes ownership
+    tbx_port *udp; // the worker takes ownership
     tbx_log *log;
     tbx_websockets *websockets;
 } tbx_worker_options;

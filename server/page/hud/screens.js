@@ -39,7 +39,7 @@ function lobby(client, roster) {
   const label = you?.ready ? "Not ready after all" : "I am ready";
   return {
     id: "lobby",
-    kicker: "Lobby",
+    kicker: match.timeLeft >= 0 ? `Starts in ${Math.ceil(match.timeLeft)}` : "Lobby",
     title: allReady ? "Waiting for players" : "Ready to play?",
     rows: roster.oldestFirst().map((player) => rowOf(client, player, readiness(player))),
     note: `${pluralize(match.players, "player")} · Match code ${match.code}`,
@@ -54,8 +54,8 @@ function countdown({ match }) {
 
 /** @type {ScreenBuilder} */
 function paused(client, roster) {
-  const { leader, you } = client.match;
-  const screen = { id: "paused", title: "Paused" };
+  const { leader, you, timeLeft } = client.match;
+  const screen = { id: "paused", kicker: timeLeft >= 0 ? `Resumes in ${Math.ceil(timeLeft)}` : "", title: "Paused" };
   if (you && you === leader) return { ...screen, action: { label: "Resume", act: () => client.pause(false) } };
   if (!leader) return screen;
   const leading = roster.find(leader);

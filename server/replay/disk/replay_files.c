@@ -2,6 +2,7 @@
 
 #include "wire/control.h"
 
+#include "files/files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -77,7 +78,7 @@ static bool make_folder(const char *folder) {
 }
 
 bool tbx_replay_files_open(tbx_replay_files *files, tbx_error *error) {
-    if (!make_folder(files->folder) || access(files->folder, W_OK | X_OK) != 0)
+    if ((!make_folder(files->folder) || access(files->folder, W_OK | X_OK) != 0) && !tbx_disk_is_full(errno))
         return TBX_FAIL(error, "%s: %s", files->folder, strerror(errno));
     tbx_packer_open(&files->packer);
     tbx_remove_replay_drafts(files->folder);

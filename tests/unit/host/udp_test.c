@@ -6,6 +6,8 @@
 #include "support/test.h"
 #include "wire/control.h"
 
+#include "wire/inputs.h"
+#include "wire/snapshot.h"
 #include <enet/enet.h>
 #include <errno.h>
 #include <sodium.h>
@@ -21,6 +23,7 @@ typedef struct {
     bool started, told_bye, disconnected;
     int snapshots, reliable_snapshots, lists;
     size_t largest_datagram;
+    tbx_input_packet answer; // acknowledges the newest snapshot
 } client;
 
 static struct {
@@ -83,7 +86,7 @@ static int open_rig(void **state) {
     rig.hub = tbx_hub_new(&game, &options);
     rig.server = tbx_server_new(rig.hub, 0);
     rig.addresses = tbx_addresses_new(rig.hub->sources, &(tbx_address_options){"127.0.0.1"}, &error);
-    rig.udp = tbx_udp_open("127.0.0.1", 0, rig.hub, 0, rig.addresses, &error);
+    rig.udp = tbx_udp_open(&(tbx_udp_options){"127.0.0.1", 0, rig.hub, 0, rig.addresses}, &error);
     assert_non_null(rig.udp);
     rig.address.port = (enet_uint16)tbx_udp_port(rig.udp);
     return enet_address_set_host_ip(&rig.address, "127.0.0.1");
@@ -105,6 +108,13 @@ static void listen_on(client *self) {
         if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
         tbx_control message;
         tbx_read_control((tbx_span){event.packet->data, event.packet->dataLength}, &message);
+        tbx_snapshot snapshot;
+        if (tbx_read_snapshot((tbx_span){event.packet->data, event.packet->dataLength}, &snapshot)) {
+            self->answer.ack = snapshot.sequence;
+            self->answer.ack_bits = UINT32_MAX;
+            if (snapshot.event_count)
+                self->answer.next_event = snapshot.first_event + (int64_t)snapshot.event_count;
+        }
         self->snapshots += event.channelID == TBX_CHANNEL_STREAM;
         self->reliable_snapshots +=
             event.channelID == TBX_CHANNEL_STREAM && event.packet->flags & ENET_PACKET_FLAG_RELIABLE;
@@ -151,8 +161,11 @@ static void say(client *self, const void *bytes, size_t size) {
 }
 
 static void keep_alive(client *self) {
-    static const char no_inputs[] = "\x96\x01\0\0\0\0\x90";
-    enet_peer_send(self->peer, TBX_CHANNEL_STREAM, enet_packet_create(no_inputs, sizeof no_inputs - 1, 0));
+    uint8_t buffer[TBX_MAX_PACKET];
+    tbx_writer writer = TBX_WRITER(buffer);
+    self->answer.epoch = 1;
+    tbx_write_inputs(&writer, &self->answer);
+    enet_peer_send(self->peer, TBX_CHANNEL_STREAM, enet_packet_create(buffer, writer.size, 0));
     enet_host_flush(self->host);
 }
 
@@ -248,6 +261,7 @@ TEST(snapshots_wait_for_nobody_and_outlast_enets_sequence_numbers) {
     client *self = playing_client(ENET_HOST_DEFAULT_MTU);
     for (int ticks = 0; ticks < TICKS; ticks += AT_ONCE) {
         keep_alive(self);
+        exchange(self);
         tick_unflushed(self, AT_ONCE);
         UNTIL(self->snapshots == AT_ONCE, exchange(self));
         exchange(self);

@@ -107,6 +107,25 @@ TEST(a_rush_stops_at_the_matches_that_would_fit_in_play) {
     assert_refused(join((tbx_join_request){.creates = true}), TBX_REFUSED_LOAD);
 }
 
+TEST(paused_and_waiting_matches_do_not_make_an_idle_server_too_busy) {
+    set_loads(3, 99, 99);
+    hub->metrics[0].match_ppm = 100000;
+    for (int count = 0; count < 40; count++) {
+        tbx_placement placement = join((tbx_join_request){.creates = true});
+        assert_true(placement.granted);
+        placement.match.status.is_idle = true;
+        tbx_directory_update(hub, placement.match.code, &placement.match.status);
+    }
+}
+
+TEST(an_account_is_placed_in_its_own_match_even_if_that_is_full) {
+    tbx_placement first = join((tbx_join_request){.player = "ann"});
+    tbx_directory_add_account(hub, first.match.code, "ann");
+    for (int count = 1; count < SEATS; count++) join_match(&first.match);
+    assert_string_equal(join((tbx_join_request){.player = "ann"}).match.code, first.match.code);
+    assert_string_not_equal(join((tbx_join_request){.player = "bea"}).match.code, first.match.code);
+}
+
 TEST(a_worker_that_has_stopped_ticking_gets_no_match) {
     set_loads(0, 50, 60);
     hub->metrics[0].ticked_at_ns = (now_ms - 3000) * 1000000;
@@ -196,6 +215,8 @@ int main(void) {
         WITH_HUB(a_new_match_goes_to_the_least_busy_worker),
         WITH_HUB(an_overloaded_server_opens_no_match_but_fills_those_it_has),
         WITH_HUB(a_rush_stops_at_the_matches_that_would_fit_in_play),
+        WITH_HUB(paused_and_waiting_matches_do_not_make_an_idle_server_too_busy),
+        WITH_HUB(an_account_is_placed_in_its_own_match_even_if_that_is_full),
         WITH_HUB(a_worker_that_has_stopped_ticking_gets_no_match),
         WITH_HUB(a_ticket_works_once_and_only_where_it_is_for),
         WITH_HUB(a_seat_is_kept_for_a_ticket_and_freed_when_nobody_shows_it),

@@ -19,7 +19,8 @@ static const char *reason;
 
 static tbx_token_status read_token(const char *token) {
     char *both[] = {SECRET, OTHER};
-    return tbx_token_read(tbx_span_of(token), &(tbx_texts){both, 2, 2}, NOW, &claims, &reason);
+    return tbx_token_read(tbx_span_of(token), &(tbx_token_check){&(tbx_texts){both, 2, 2}, NOW}, &claims,
+                          &reason);
 }
 
 static void append(char *token, const void *bytes, size_t size) {
@@ -85,7 +86,6 @@ TEST(each_fault_of_a_signed_token_is_named) {
         {HS256, "{\"sub\":\"a\",\"exp\":2000,\"nbf\":1100}", "not valid yet"},
         {HS256, "{\"sub\":\"a\\nb\",\"exp\":2000}", "\"sub\" must"},
         {HS256, "{\"sub\":\"a\",\"exp\":2000,\"name\":\"\\u009b\"}", "\"name\" must"},
-        {HS256, "{\"sub\":\"a\",\"exp\":2000,\"name\":\"" SECRET "x\"}", "\"name\" must"},
         {HS256, "{\"sub\":\"a\",\"exp\":2000,\"match\":7}", "\"match\" must"},
         {HS256, "{\"sub\":\"a\",\"exp\":2000,\"spectate\":1}", "\"spectate\" must"},
     };
