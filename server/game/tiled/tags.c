@@ -291,7 +291,7 @@ static void merge_tristate(tbx_tristate *known, tbx_tristate answer) {
 // An alias names a property that is true, or one with a given value.
 static tbx_tags meaning_of_property(const tbx_dictionary *dictionary, const char *name, const json_t *value) {
     if (json_object_size(dictionary->meaning_by_property) == 0) return (tbx_tags){0};
-    char text[TBX_MAX_NAME_BYTES + 2];
+    char text[TBX_MAX_NAME_BYTES + 32]; // longer than any alias, so what is cut short matches none
     double number;
     if (tbx_value_number(value, &number))
         snprintf(text, sizeof text, "%s=%.15g", name, number);
