@@ -30,6 +30,15 @@ paths:
         "202": {$ref: "#/components/responses/Status"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/restart:
+    post:
+      operationId: restart
+      summary: Become the program that is now on disk, and go on with every match
+      description: This has the same effect as SIGUSR2. The program is tried first, and the status says if it was refused.
+      responses:
+        "202": {$ref: "#/components/responses/Status"}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/v1/matches:
     get:
       operationId: listMatches
@@ -340,6 +349,8 @@ components:
         started_at: {type: string, format: date-time}
         ticking: {type: boolean, description: Whether /healthz passes.}
         draining: {type: boolean}
+        restarting: {type: boolean, description: The program on disk is being tried.}
+        restart_refused: {type: [string, "null"], description: Why the last restart did not happen.}
         needs_tokens: {type: boolean, description: Whether joining requires a token.}
         keeps_data: {type: boolean, description: Whether the server was started with --data.}
         players: {type: integer, description: The number of people who have a seat.}

@@ -11,7 +11,7 @@
 ---@field world? tickbox.Size An empty world of this size.
 ---@field kinds table<string, tickbox.Kind> `player` is required; `wall` and `spawn` are built in.
 ---@field objects? tickbox.Object[] Added after the level's own objects.
----@field tiled? table<string, string|integer|(string|integer)[]> For each kind, and for `one_way`, its aliases in a Tiled map.
+---@field tiled? table<string, string|integer|(string|integer)[]> Tiled aliases, for each kind and for `one_way`.
 ---@field players? tickbox.Players
 ---@field round? tickbox.Round
 ---@field teams? string[]

@@ -90,6 +90,8 @@ typedef struct {
     const char *token;      // from your backend, for a server that has a secret; up to 768 bytes
     const char *server_key; // the server's public key, as it prints it: no other server is spoken to
     bool plaintext;         // do not encrypt; not with a token or a key
+
+    const char *resume; // a resume key: take that seat again, in place of joining
 } tbx_client_options;
 
 TBX_API tbx_client *tbx_client_connect_sized(const tbx_client_options *options, size_t size);
@@ -104,6 +106,10 @@ TBX_API void tbx_client_impair(tbx_client *client, double latency_ms, double jit
 
 // Starts to leave. Keep updating until it is closed, to be sure that the server has heard.
 TBX_API void tbx_client_leave(tbx_client *client);
+// Closes without leaving, with the reason "suspended". The seat waits for as long as after a dropped connection.
+TBX_API void tbx_client_suspend(tbx_client *client);
+// A text with which a new client can take this one's seat, as after a reload. Empty until it has a seat. Keep it secret.
+TBX_API const char *tbx_client_resume_key(const tbx_client *client);
 // Also tells the server, if it can at once. NULL is fine.
 TBX_API void tbx_client_free(tbx_client *client);
 

@@ -20,10 +20,12 @@ bool tbx_data_next(tbx_data *rest, tbx_item *item);
 tbx_data tbx_data_build(void *buffer, size_t capacity, const tbx_item *items, size_t count);
 typedef struct { const char *address; const char *name; const char *match; bool create; bool spectate; bool list;
   tbx_data options; double timeout; double latency_ms; double jitter_ms; double loss_percent; const char *token; const
-  char *server_key; bool plaintext; } tbx_client_options;
+  char *server_key; bool plaintext; const char *resume; } tbx_client_options;
 tbx_client *tbx_client_connect_sized(const tbx_client_options *options, size_t size);
 void tbx_client_impair(tbx_client *client, double latency_ms, double jitter_ms, double loss_percent);
 void tbx_client_leave(tbx_client *client);
+void tbx_client_suspend(tbx_client *client);
+const char *tbx_client_resume_key(const tbx_client *client);
 void tbx_client_free(tbx_client *client);
 typedef enum { TBX_CONNECTING, TBX_CONNECTED, TBX_RESUMING, TBX_CLOSED, } tbx_status;
 tbx_status tbx_client_status(const tbx_client *client);
@@ -712,6 +714,8 @@ local IMPAIRMENT = { latency_ms = "number", jitter_ms = "number", loss_percent =
 ---@field server_key? string
 ---Do not encrypt; not with a token or a key.
 ---@field plaintext? boolean
+---A resume key: take that seat again, in place of joining.
+---@field resume? string
 local OPTIONS = {
   address = "string",
   name = "string",
@@ -727,6 +731,7 @@ local OPTIONS = {
   token = "string",
   server_key = "string",
   plaintext = "boolean",
+  resume = "string",
 }
 -- END GENERATED
 
@@ -746,6 +751,18 @@ end
 ---Starts to leave. Keep updating until it is closed, to be sure that the server has heard.
 function Client:leave()
   C.tbx_client_leave(handle_of(self))
+end
+
+---Closes without leaving, with the reason "suspended". The seat waits for as long as after a dropped connection.
+function Client:suspend()
+  C.tbx_client_suspend(handle_of(self))
+end
+
+---A text with which a new client can take this one's seat, as after a reload. Empty until it has a seat. Keep it
+---secret.
+---@return string
+function Client:resume_key()
+  return (ffi.string(C.tbx_client_resume_key(handle_of(self))))
 end
 
 ---Input holds until it is changed. Vectors are capped at length 1.

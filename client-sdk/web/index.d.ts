@@ -55,12 +55,21 @@ export interface ConnectOptions extends ServerOptions, Impairment {
   options?: Data;
   /** From your backend, for a server that has a secret. Send it over wss://. */
   token?: string;
+  /** An earlier client's `resumeKey()`: take its seat again, in place of joining. */
+  resume?: string;
 }
 
 export interface Client {
   // A request to the server returns false if the client is not connected, or if it is past a limit.
 
   // BEGIN GENERATED method declarations, by client-sdk/tools/generate_bindings.py
+  /** Closes without leaving, with the reason "suspended". The seat waits for as long as after a dropped connection. */
+  suspend(): void;
+  /**
+   * A text with which a new client can take this one's seat, as after a reload. Empty until it has a seat. Keep it
+   * secret.
+   */
+  resumeKey(): string;
   /** Input holds until it is changed. Vectors are capped at length 1. */
   move(x: number, y: number): void;
   /** Input holds until it is changed. Vectors are capped at length 1. */

@@ -54,6 +54,13 @@ void tbx_queue_close(tbx_queue *queue) {
     uv_mutex_unlock(&queue->lock);
 }
 
+void tbx_queue_wake(tbx_queue *queue) {
+    uv_mutex_lock(&queue->lock);
+    queue->is_woken = true;
+    uv_cond_signal(&queue->changed);
+    uv_mutex_unlock(&queue->lock);
+}
+
 size_t tbx_queue_read(tbx_queue *queue, tbx_queue_reader *read, void *context) {
     uv_mutex_lock(&queue->lock);
     tbx_bytes batch = queue->pushed;
@@ -85,9 +92,9 @@ void tbx_queue_release(tbx_queue *queue, size_t cost) {
 static bool wait_for_change(tbx_queue *queue, uint64_t timeout_ns, bool wakes_on_push) {
     uv_mutex_lock(&queue->lock);
     queue->wakes_on_push = wakes_on_push;
-    if (!queue->is_closed && !(wakes_on_push && queue->pushed.count > 0))
+    if (!queue->is_closed && !queue->is_woken && !(wakes_on_push && queue->pushed.count > 0))
         uv_cond_timedwait(&queue->changed, &queue->lock, timeout_ns);
-    queue->wakes_on_push = false;
+    queue->wakes_on_push = queue->is_woken = false;
     bool is_open = !queue->is_closed;
     uv_mutex_unlock(&queue->lock);
     return is_open;

@@ -24,7 +24,7 @@ typedef struct {
     uv_cond_t changed;
     tbx_bytes pushed;
     size_t cost;
-    bool wakes_on_push, is_closed;
+    bool wakes_on_push, is_woken, is_closed;
 } tbx_queue;
 
 void tbx_queue_init(tbx_queue *queue, size_t header_size, size_t max_cost);
@@ -35,6 +35,9 @@ bool tbx_queue_push(tbx_queue *queue, const tbx_queue_item *item);
 
 // Ends the reader's waits, now and from now on. Pushing and reading still work.
 void tbx_queue_close(tbx_queue *queue);
+
+// Ends the reader's current wait, or else its next.
+void tbx_queue_wake(tbx_queue *queue);
 
 // The item's memory is valid only during the call. The function may push.
 typedef void tbx_queue_reader(void *context, const tbx_queue_item *item);

@@ -4,15 +4,13 @@
 // Their addresses are keys: in a table, of the script's metatable; in the registry, of the dispatcher.
 static const char metatable_key, dispatcher_key;
 
-// Pushes the metatable as a script sees it, or nil.
-static int push_metatable(lua_State *lua, int index) {
+int tbx_push_script_metatable(lua_State *lua, int index) {
     if (lua_istable(lua, index)) return lua_rawgetp(lua, index, &metatable_key);
     if (!lua_getmetatable(lua, index)) lua_pushnil(lua);
     return lua_type(lua, -1);
 }
 
-// Pops a metatable, or nil, and gives it to the table.
-static void store_metatable(lua_State *lua, int table) {
+void tbx_store_script_metatable(lua_State *lua, int table) {
     bool has_metatable = !lua_isnil(lua, -1);
     lua_rawsetp(lua, table, &metatable_key);
     if (has_metatable)
@@ -23,7 +21,7 @@ static void store_metatable(lua_State *lua, int table) {
 }
 
 int tbx_get_metafield(lua_State *lua, int index, const char *name) {
-    int type = push_metatable(lua, index);
+    int type = tbx_push_script_metatable(lua, index);
     if (type != LUA_TNIL) {
         lua_pushstring(lua, name);
         type = lua_rawget(lua, -2);
@@ -35,10 +33,10 @@ int tbx_get_metafield(lua_State *lua, int index, const char *name) {
 
 void tbx_sandbox_copy_metatable(lua_State *lua, int from, int to) {
     to = lua_absindex(lua, to);
-    if (push_metatable(lua, from) == LUA_TNIL)
+    if (tbx_push_script_metatable(lua, from) == LUA_TNIL)
         lua_pop(lua, 1);
     else
-        store_metatable(lua, to);
+        tbx_store_script_metatable(lua, to);
 }
 
 bool tbx_sandbox_next(lua_State *lua, int index) {
@@ -66,13 +64,13 @@ static int set_metatable(lua_State *lua) {
         refuse_field(lua, 2, "__gc", "finalizers");
         refuse_field(lua, 2, "__mode", "weak tables");
     }
-    store_metatable(lua, 1);
+    tbx_store_script_metatable(lua, 1);
     return 1;
 }
 
 static int get_metatable(lua_State *lua) {
     luaL_checkany(lua, 1);
-    if (tbx_get_metafield(lua, 1, "__metatable") == LUA_TNIL) push_metatable(lua, 1);
+    if (tbx_get_metafield(lua, 1, "__metatable") == LUA_TNIL) tbx_push_script_metatable(lua, 1);
     return 1;
 }
 

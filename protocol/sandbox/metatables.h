@@ -18,6 +18,12 @@ void tbx_open_metatables(lua_State *lua);
 // Pushes a new dispatcher.
 void tbx_push_dispatcher(lua_State *lua);
 
+// Pushes the metatable as a script sees it, or nil, and returns its type.
+int tbx_push_script_metatable(lua_State *lua, int index);
+
+// Pops a metatable, or nil, and gives it to the table.
+void tbx_store_script_metatable(lua_State *lua, int table);
+
 // As luaL_getmetafield, but a table's field comes from the metatable that the script set.
 int tbx_get_metafield(lua_State *lua, int index, const char *name);
 

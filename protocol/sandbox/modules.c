@@ -7,7 +7,7 @@
 
 // Registry keys. A module's result is kept under each name that it was required by, and under its file's
 // place. The place holds the table itself while the file runs.
-static const char RESULTS[] = "module results", ENVIRONMENT[] = "module environment";
+static const char RESULTS[] = TBX_MODULE_RESULTS, ENVIRONMENT[] = "module environment";
 
 static const char *const ENDINGS[] = {".lua", "/init.lua"};
 
@@ -50,7 +50,7 @@ const tbx_source_file *tbx_find_module(const tbx_source_files *files, const char
 static const tbx_source_file *check_module(lua_State *lua) {
     size_t size;
     const char *name = lua_tolstring(lua, 1, &size);
-    char stem[TBX_MAX_MODULE_PATH];
+    char stem[TBX_MAX_MODULE_PATH] = "";
     const tbx_source_file *rival;
     if (!tbx_module_stem(name, size, stem))
         luaL_error(lua,
@@ -61,7 +61,7 @@ static const tbx_source_file *check_module(lua_State *lua) {
     if (!file && size > 4 && same_in_any_case(name + size - 4, ".lua"))
         luaL_error(lua, "require \"%s\": leave out the \".lua\"", name);
     if (!file) luaL_error(lua, "require \"%s\": the game's folder has no %s.lua", name, stem);
-    if (rival)
+    if (file && rival)
         luaL_error(lua, "require \"%s\": it could mean %s or %s", name, rival->name + rival->folder_bytes,
                    file->name + file->folder_bytes);
     return file;

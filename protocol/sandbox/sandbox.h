@@ -54,6 +54,7 @@ bool tbx_sandbox_has_loaded(const tbx_sandbox *sandbox, const char *file);
 bool tbx_report_has_location(const tbx_sandbox *sandbox, const char *message);
 
 enum { TBX_MAX_MODULE_PATH = 200 };
+#define TBX_MODULE_RESULTS "module results" // the registry's table of what `require` has returned
 
 // Turns "lib.count" into "lib/count", with room to add an ending. Fails on a name that could leave the
 // folder.

@@ -119,28 +119,32 @@ static int match(lua_State *lua) {
     return found.end ? push_captures(&matcher, found, 1) : push_no_match(lua);
 }
 
-typedef struct {
-    lua_Integer offset;
-    const char *last_end;
-} match_cursor;
+// The iterator's place is in plain upvalues, which a checkpoint can hold.
+enum { OFFSET = PATTERN + 1, HAS_MATCHED };
 
 static int next_match(lua_State *lua) {
     tbx_matcher matcher;
     begin_matching(&matcher, lua, lua_upvalueindex(SUBJECT), lua_upvalueindex(PATTERN));
-    match_cursor *cursor = lua_touserdata(lua, lua_upvalueindex(3));
-    span found = search(&matcher, cursor->offset, false, cursor->last_end);
+    lua_Integer offset = lua_tointeger(lua, lua_upvalueindex(OFFSET));
+    if (offset < 0 || offset > matcher.subject_end - matcher.subject) return 0;
+    bool has_matched = lua_toboolean(lua, lua_upvalueindex(HAS_MATCHED));
+    span found = search(&matcher, offset, false, has_matched ? matcher.subject + offset : NULL);
     if (!found.end) return 0;
-    *cursor = (match_cursor){found.end - matcher.subject, found.end};
+    lua_pushinteger(lua, found.end - matcher.subject);
+    lua_replace(lua, lua_upvalueindex(OFFSET));
+    lua_pushboolean(lua, true);
+    lua_replace(lua, lua_upvalueindex(HAS_MATCHED));
     return push_captures(&matcher, found, 1);
 }
 
 static int iterate_matches(lua_State *lua) {
     tbx_matcher matcher;
     begin_matching(&matcher, lua, SUBJECT, PATTERN);
-    match_cursor start = {start_offset(&matcher), NULL};
+    lua_Integer offset = start_offset(&matcher);
     lua_settop(lua, PATTERN);
-    *(match_cursor *)lua_newuserdatauv(lua, sizeof start, 0) = start;
-    lua_pushcclosure(lua, next_match, 3);
+    lua_pushinteger(lua, offset);
+    lua_pushboolean(lua, false);
+    lua_pushcclosure(lua, next_match, HAS_MATCHED);
     return 1;
 }
 

@@ -25,7 +25,7 @@
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
     ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port) ROW(INT, simulation) ROW(INT, controller)          \
     ROW(INT, module)                                                                                    \
-    ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready)                                \
+    ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready) ROW(BOOL, fresh)               \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
     ROW(STRING, token) ROW(BINARY, resume) ROW(BINARY, ticket)                                          \
     ROW(STRING, cipher) ROW(BINARY, key) ROW(BINARY, identity) ROW(BINARY, proof)                       \

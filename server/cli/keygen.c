@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <limits.h>
 
 // The label gives the format's version, and stops the secret and public keys from being confused.
 #define LABEL "tickbox-secret-key-1:"
@@ -29,14 +30,6 @@ static bool read_seed(const char *path, uint8_t seed[TBX_KEY_SIZE], tbx_error *e
     return sound;
 }
 
-bool tbx_open_key(const char *path, tbx_key_pair *key, tbx_error *error) {
-    uint8_t seed[TBX_KEY_SIZE];
-    if (!path) make_seed(seed);
-    if (path && !read_seed(path, seed, error)) return false;
-    *key = tbx_key_pair_from(seed);
-    return true;
-}
-
 static bool write_new_key(const char *path, tbx_error *error) {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (file < 0 && errno == EEXIST)
@@ -50,6 +43,31 @@ static bool write_new_key(const char *path, tbx_error *error) {
     close(file);
     if (failure) unlink(path);
     return !failure || TBX_FAIL(error, "%s: %s", path, strerror(failure));
+}
+
+// A client that resumes accepts only the key that it first met. The file appears whole or not at all, since servers
+// may share the folder. A disk that is full is no reason not to start.
+static char *keep_key_in(const char *data) {
+    char *path = tbx_path_join(data, "server.key"), draft[PATH_MAX];
+    tbx_error unused;
+    snprintf(draft, sizeof draft, "%s.%08x", path, randombytes_random());
+    if (access(path, F_OK) != 0 && tbx_make_folders(data, &unused) && write_new_key(draft, &unused)) {
+        if (link(draft, path) != 0 && errno != EEXIST) rename(draft, path); // some file systems have no links
+        unlink(draft);
+    }
+    if (access(path, F_OK) == 0) return path;
+    free(path);
+    return NULL;
+}
+
+bool tbx_open_key(const char *path, const char *data, tbx_key_pair *key, tbx_error *error) {
+    uint8_t seed[TBX_KEY_SIZE];
+    make_seed(seed);
+    char *kept = !path && data ? keep_key_in(data) : NULL;
+    bool ok = !(path || kept) || read_seed(path ? path : kept, seed, error);
+    *key = tbx_key_pair_from(seed);
+    free(kept);
+    return ok;
 }
 
 int tbx_keygen_command(int argc, char **argv) {
@@ -70,7 +88,7 @@ int tbx_keygen_command(int argc, char **argv) {
     tbx_key_pair key;
     tbx_error error;
     char text[TBX_KEY_TEXT_SIZE];
-    if (!(show || write_new_key(operands[0], &error)) || !tbx_open_key(operands[0], &key, &error))
+    if (!(show || write_new_key(operands[0], &error)) || !tbx_open_key(operands[0], NULL, &key, &error))
         return tbx_print_error(&error);
     puts(tbx_key_to_text(key.public_key, text));
     return TBX_EXIT_DONE;

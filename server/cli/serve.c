@@ -6,13 +6,14 @@
 
 #include "host/system/descriptors.h"
 #include <string.h>
+#include <signal.h>
 
 enum { NOT_GIVEN = -1 };
 
 #define LIMIT_FLAG(member, flag, value_name, preset, low, high, help) \
     {flag, value_name, help, .whole = &options->limits.member, .lowest = (low), .highest = (high)},
 
-static char **read_flags(tbx_host_options *options, int argc, char **argv, int *status) {
+static char **read_flags(tbx_host_options *options, bool *is_dry_run, int argc, char **argv, int *status) {
     const char *log_format = "text";
     const tbx_flag flags[] = {
         {"host", "ADDRESS", "Listen here; 0.0.0.0 is every network", .text = &options->host},
@@ -47,7 +48,7 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
          .text = &options->addresses.trusted_proxies},
         {"origins", "URLS", "Other sites whose pages may connect, or none (default any)",
          .text = &options->origins},
-        {"data", "DIR", "Keep results, saved players and replays in this folder", .text = &options->data},
+        {"data", "DIR", "Keep matches, results, saved players and replays in this folder", .text = &options->data},
         {"backend", "URL", "Keep saved players there instead, and post results to it",
          .text = &options->backend},
         {"max-replay-mb", "N", "MiB of replays to keep, dropping the oldest; 0 records none",
@@ -57,6 +58,7 @@ static char **read_flags(tbx_host_options *options, int argc, char **argv, int *
         {"allocation-timeout", "S",
          "Under Agones, how long an allocation or an empty server waits for a match",
          .whole = &options->allocation_timeout_s, .lowest = 1, .highest = 86400},
+        {"dry-run", NULL, "Check the flags, the secrets and the game, and exit", .on = is_dry_run},
         {"log-format", "FORMAT", "text, or json for a line of JSON an entry", .text = &log_format},
         {"max-log-rate", "N", "Entries a second, of each topic", .whole = &options->log.entries_per_second,
          .lowest = 1, .highest = 1000000},
@@ -83,6 +85,33 @@ static bool check_lists(const tbx_host_options *options, tbx_error *error) {
     return ok;
 }
 
+static int serve(tbx_host_options *options, int argc, char **argv) {
+    int status;
+    bool is_dry_run = false;
+    char **operands = read_flags(options, &is_dry_run, argc, argv, &status);
+    if (!operands) return status;
+    tbx_error error;
+    if (!check_lists(options, &error)) return tbx_usage_error("tickbox serve", "%s", error.text);
+    if (options->audience && !tbx_is_audience(options->audience))
+        return tbx_usage_error("tickbox serve", "--audience: expected printable UTF-8 of 1 to %d bytes",
+                               TBX_MAX_TOKEN_AUDIENCE);
+    if (!options->http_host) options->http_host = options->host;
+    options->http_port_may_move = options->http_port == NOT_GIVEN;
+    if (options->http_port_may_move) options->http_port = TBX_DEFAULT_HTTP_PORT;
+    char *share = tbx_share_folder();
+    options->share = share;
+    options->version = TBX_VERSION;
+
+    tbx_game game;
+    bool ok = tbx_open_game(operands[0], &game, &error);
+    tbx_print_warnings(&game);
+    ok = ok && tbx_open_key(options->key_file, is_dry_run ? NULL : options->data, &options->key, &error) &&
+ (is_dry_run ? tbx_host_check(&game, options, &error) : tbx_host_run(&game, options, &error));
+    tbx_game_free(&game);
+    free(share);
+    return ok ? TBX_EXIT_DONE : tbx_print_error(&error);
+}
+
 int tbx_serve_command(int argc, char **argv) {
     tbx_host_options options = {.host = "127.0.0.1",
                                 .port = TBX_DEFAULT_PORT,
@@ -95,26 +124,11 @@ int tbx_serve_command(int argc, char **argv) {
                                 .limits = TBX_DEFAULT_LIMITS,
                                 .log.entries_per_second = 200};
     tbx_fill_standard_descriptors();
-    int status;
-    char **operands = read_flags(&options, argc, argv, &status);
-    if (!operands) return status;
-    tbx_error error;
-    if (!check_lists(&options, &error)) return tbx_usage_error("tickbox serve", "%s", error.text);
-    if (options.audience && !tbx_is_audience(options.audience))
-        return tbx_usage_error("tickbox serve", "--audience: expected printable UTF-8 of 1 to %d bytes",
-                               TBX_MAX_TOKEN_AUDIENCE);
-    if (!options.http_host) options.http_host = options.host;
-    options.http_port_may_move = options.http_port == NOT_GIVEN;
-    if (options.http_port_may_move) options.http_port = TBX_DEFAULT_HTTP_PORT;
-    char *share = tbx_share_folder();
-    options.share = share;
-    options.version = TBX_VERSION;
-
-    tbx_game game;
-    bool ok = tbx_open_game(operands[0], &game, &error);
-    tbx_print_warnings(&game);
-    ok = ok && tbx_open_key(options.key_file, &options.key, &error) && tbx_host_run(&game, &options, &error);
-    tbx_game_free(&game);
-    free(share);
-    return ok ? TBX_EXIT_DONE : tbx_print_error(&error);
+    signal(SIGUSR2, SIG_IGN); // until there is something to restart
+    options.inherited = tbx_take_inheritance();
+    char **command = tbx_clone(argv - 1, (size_t)(argc + 2) * sizeof *argv); // before the flags are read
+    options.command = command;
+    int status = serve(&options, argc, argv);
+    free(command);
+    return status;
 }

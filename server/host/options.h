@@ -4,6 +4,7 @@
 
 #include "host/net/addresses.h"
 #include "host/system/log.h"
+#include "host/restart.h"
 
 typedef struct {
     const char *host, *http_host;
@@ -21,6 +22,8 @@ typedef struct {
     tbx_address_options addresses;
     tbx_limits limits;
     tbx_log_options log;
+    char *const *command; // that started the process
+    tbx_inheritance inherited;
 } tbx_host_options;
 
 #endif

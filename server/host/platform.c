@@ -34,8 +34,8 @@ static void load(void *context, tbx_lease *lease) {
     tbx_store_load(((tbx_platform_outputs *)context)->store, lease);
 }
 
-static bool save(void *context, const tbx_saved_write *write, bool is_last) {
-    return tbx_store_save(((tbx_platform_outputs *)context)->store, write, is_last);
+static void save(void *context, const tbx_saved_write *write) {
+    tbx_store_save(((tbx_platform_outputs *)context)->store, write);
 }
 
 tbx_platform tbx_real_platform(tbx_platform_outputs *outputs, bool has_store) {

@@ -278,11 +278,33 @@ tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private) {
     return placement;
 }
 
-void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose) {
+void tbx_directory_adopt(tbx_hub *hub, const tbx_match_entry *entry) {
+    pthread_mutex_lock(&hub->lock);
+    TBX_PUSH(&hub->directory.entries, *entry);
+    pthread_mutex_unlock(&hub->lock);
+}
+
+static void change_seats(tbx_hub *hub, const char *code, tbx_purpose purpose, int change) {
     pthread_mutex_lock(&hub->lock);
     tbx_match_entry *entry = find(&hub->directory, code);
-    if (entry) count_seat(&hub->directory, entry, purpose, -1);
+    if (entry) count_seat(&hub->directory, entry, purpose, change);
     pthread_mutex_unlock(&hub->lock);
+}
+
+void tbx_directory_retake_seat(tbx_hub *hub, const char *code, tbx_purpose purpose) {
+    change_seats(hub, code, purpose, 1);
+}
+
+void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose) {
+    change_seats(hub, code, purpose, -1);
+}
+
+tbx_used_tokens tbx_directory_used_tokens(tbx_hub *hub) {
+    pthread_mutex_lock(&hub->lock);
+    tbx_used_tokens copy = hub->directory.used_tokens;
+    if (copy.slots.items) copy.slots.items = tbx_clone(copy.slots.items, copy.slots.count * sizeof *copy.slots.items);
+    pthread_mutex_unlock(&hub->lock);
+    return copy;
 }
 
 void tbx_directory_return_token(tbx_hub *hub, tbx_used_token token) {

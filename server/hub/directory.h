@@ -13,6 +13,7 @@
 #include <pthread.h>
 
 #define TBX_SHUTTING_DOWN "the server is shutting down"
+#define TBX_RESTARTING "the server is restarting"
 #define TBX_CANNOT_RESUME "the connection was lost for too long, or the match has ended"
 
 typedef struct tbx_hub tbx_hub;
@@ -45,6 +46,7 @@ typedef struct {
     char code[TBX_CODE_LENGTH + 1]; // in capitals; empty for any match
     tbx_purpose purpose;
     bool creates, resumes;
+    bool is_fresh; // it resumes as a new client, which has had none of the seat's events
     int simulation;    // the newest version that both ends have
     tbx_source source; // a granted seat counts against it until the seat is released
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
@@ -88,6 +90,12 @@ tbx_placement tbx_directory_redeem(tbx_hub *hub, size_t worker, tbx_span ticket,
 
 // Adds an empty match. The caller must then start it on its worker, or remove it.
 tbx_placement tbx_directory_open(tbx_hub *hub, bool is_private);
+
+// These list a match of an earlier run, and its seats. No limit applies to them.
+void tbx_directory_adopt(tbx_hub *hub, const tbx_match_entry *entry);
+void tbx_directory_retake_seat(tbx_hub *hub, const char *code, tbx_purpose purpose);
+
+tbx_used_tokens tbx_directory_used_tokens(tbx_hub *hub); // a copy, whose slots the caller frees
 
 void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purpose);
 void tbx_directory_return_token(tbx_hub *hub, tbx_used_token token); // that gave no seat after all

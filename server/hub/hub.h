@@ -32,7 +32,7 @@ typedef struct {
     // The store's functions of the same names, or NULL to keep nothing.
     bool (*store)(void *context, tbx_result *result);
     void (*load)(void *context, tbx_lease *lease);
-    bool (*save)(void *context, const tbx_saved_write *write, bool is_last);
+    void (*save)(void *context, const tbx_saved_write *write);
     void *context;
 } tbx_platform;
 
@@ -62,6 +62,7 @@ struct tbx_hub {
     int tick_rate;
     tbx_sources *sources;
     struct tbx_recorder *recorder;            // of replays, or NULL; set before any match opens
+    struct tbx_keeper *keeper; // of checkpoints; likewise
     tbx_metrics *metrics;                     // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;

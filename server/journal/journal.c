@@ -18,9 +18,10 @@ static void append(tbx_journal *journal, const int64_t *numbers, size_t count, c
     for (size_t index = 0; index < run_count; index++)
         tbx_write_binary(&writer, runs[index].data, runs[index].size);
     records->count += writer.size;
+    if (journal->copy) tbx_bytes_append(journal->copy, writer.data, writer.size);
 }
 
-static void write_ticks(tbx_journal *journal) {
+void tbx_journal_write_ticks(tbx_journal *journal) {
     if (journal->unwritten_ticks == 0) return;
     append(journal, (int64_t[]){TBX_JOURNAL_TICKS, journal->unwritten_ticks}, 2, NULL, 0);
     journal->unwritten_ticks = 0;
@@ -30,7 +31,7 @@ static void write_record(tbx_journal *journal, const int64_t *numbers, size_t co
                          size_t run_count) {
     if (!journal->on_full) return;
     if (journal->records.count >= FULL_BYTES) journal->on_full(journal->context);
-    write_ticks(journal);
+    tbx_journal_write_ticks(journal);
     append(journal, numbers, count, runs, run_count);
 }
 
@@ -47,7 +48,7 @@ tbx_match *tbx_journal_start(tbx_journal *journal, const tbx_game *game, const t
 }
 
 tbx_span tbx_journal_take(tbx_journal *journal) {
-    write_ticks(journal);
+    tbx_journal_write_ticks(journal);
     tbx_span records = {journal->records.items, journal->records.count};
     journal->records.count = 0;
     return records;

@@ -39,6 +39,7 @@ typedef struct {
     void (*on_full)(void *context); // must take `records`; NULL for a journal that writes nothing
     void *context;
     tbx_bytes records;
+    tbx_bytes *copy; // also gets each record, unless it is NULL
     bool holds_account; // `records` is one TBX_JOURNAL_ACCOUNT, which is kept apart from the rest
     int64_t unwritten_ticks;
 } tbx_journal;
@@ -50,6 +51,9 @@ tbx_match *tbx_journal_start(tbx_journal *journal, const tbx_game *game, const t
 static inline void tbx_journal_count_tick(tbx_journal *journal) {
     journal->unwritten_ticks++;
 }
+
+// Ticks are otherwise written only before the next record.
+void tbx_journal_write_ticks(tbx_journal *journal);
 
 // The records since the last call. They last until the journal is next used.
 tbx_span tbx_journal_take(tbx_journal *journal);

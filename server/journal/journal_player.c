@@ -14,19 +14,15 @@ static void diverge(tbx_journal_player *self, int64_t tick, const char *reason) 
     tbx_error_set(&self->reason, "%s", reason);
 }
 
-static int by_id(const void *id, const void *player) {
-    return TBX_ORDER(*(const int64_t *)id, (int64_t)(*(tbx_player *const *)player)->entity.id);
+static tbx_journal *journal_of(tbx_journal_player *self) {
+    return self->into ? self->into : &self->journal;
 }
 
-// Players are in join order, which is also ascending id order.
 static tbx_player *read_player(tbx_journal_player *self, tbx_reader *record) {
-    const tbx_match *match = self->journal.match;
-    int64_t id = tbx_read_int(record, 1, UINT32_MAX);
-    tbx_player **found = match->players.count ? bsearch(&id, match->players.items, match->players.count,
-                                                        sizeof(tbx_player *), by_id)
-                                              : NULL;
-    if (!found && !record->failed) diverge(self, match->tick, "a recorded player is not in the match");
-    return found ? *found : NULL;
+    const tbx_match *match = journal_of(self)->match;
+    tbx_player *player = tbx_match_find_player(match, (uint32_t)tbx_read_int(record, 1, UINT32_MAX));
+    if (!player && !record->failed) diverge(self, match->tick, "a recorded player is not in the match");
+    return player;
 }
 
 // Names and data get the checks that a server gives them, since the rules rely on those.
@@ -45,19 +41,19 @@ static tbx_span read_data(tbx_reader *record) {
 }
 
 static void play_start(tbx_journal_player *self, tbx_reader *record) {
-    tbx_match_origin origin = {.options.seed = (uint64_t)tbx_read_int(record, INT64_MIN, INT64_MAX)};
+    tbx_match_origin origin = {self->options};
+    origin.options.seed = (uint64_t)tbx_read_int(record, INT64_MIN, INT64_MAX);
     origin.options.first_tick = tbx_read_int(record, 0, MAX_NUMBER);
-    origin.options.simulation = self->simulation;
     origin.round = tbx_read_int(record, 0, MAX_NUMBER);
     origin.only_effective = tbx_read_int(record, 0, 1);
-    if (!record->failed) tbx_journal_start(&self->journal, self->game, &origin);
+    if (!record->failed) tbx_journal_start(journal_of(self), self->game, &origin);
 }
 
 static void play_tick(tbx_journal_player *self) {
-    tbx_match *match = self->journal.match;
+    tbx_match *match = journal_of(self)->match;
     int64_t tick = match->tick;
     tbx_match_tick(match);
-    tbx_events_clear(&match->events);
+    if (!self->into) tbx_events_clear(&match->events);
     const char *reason = match->failure     ? match->failure->text
                          : self->check_tick ? self->check_tick(self->context, match)
                                             : NULL;
@@ -73,13 +69,14 @@ static void play_ticks(tbx_journal_player *self, tbx_reader *record) {
 static void play_input(tbx_journal_player *self, tbx_reader *record) {
     tbx_player *player = read_player(self, record);
     if (!player) return;
-    tbx_input *input = &player->input;
+    tbx_input input = player->input;
     int64_t mask = tbx_read_int(record, 0, INT64_MAX);
-    int16_t *axes[] = {&input->move_x, &input->move_y, &input->aim_x, &input->aim_y};
+    int16_t *axes[] = {&input.move_x, &input.move_y, &input.aim_x, &input.aim_y};
     for (size_t axis = 0; axis < TBX_COUNT(axes); axis++, mask >>= 1)
         if (mask & 1) *axes[axis] = (int16_t)tbx_read_int(record, -INT16_MAX, INT16_MAX);
-    if (mask & 1) input->buttons = (uint32_t)tbx_read_int(record, 0, UINT32_MAX);
-    if (mask & 2) input->view_lag = (uint16_t)tbx_read_int(record, 0, UINT16_MAX);
+    if (mask & 1) input.buttons = (uint32_t)tbx_read_int(record, 0, UINT32_MAX);
+    if (mask & 2) input.view_lag = (uint16_t)tbx_read_int(record, 0, UINT16_MAX);
+    tbx_journal_input(journal_of(self), player, input);
 }
 
 static void play_account(tbx_journal_player *self, tbx_reader *record) {
@@ -100,57 +97,57 @@ static void play_join(tbx_journal_player *self, tbx_reader *record) {
     joiner.team = (int)tbx_read_int(record, 0, INT32_MAX);
     tbx_span_copy(name, sizeof name, read_name(record));
     joiner.options = read_data(record);
-    record->failed |= self->journal.match->players.count == TBX_MAX_PLAYERS;
-    if (!record->failed) tbx_journal_join(&self->journal, &joiner);
+    record->failed |= journal_of(self)->match->players.count == TBX_MAX_PLAYERS;
+    if (!record->failed) tbx_journal_join(journal_of(self), &joiner);
     self->account[0] = '\0';
     self->saved.count = 0;
 }
 
 static void play_leave(tbx_journal_player *self, tbx_reader *record) {
     tbx_player *player = read_player(self, record);
-    if (player) tbx_journal_leave(&self->journal, player);
+    if (player) tbx_journal_leave(journal_of(self), player);
 }
 
 static void play_away(tbx_journal_player *self, tbx_reader *record) {
     tbx_player *player = read_player(self, record);
-    if (player) tbx_journal_away(&self->journal, player, tbx_read_int(record, 0, 1));
+    if (player) tbx_journal_away(journal_of(self), player, tbx_read_int(record, 0, 1));
 }
 
 static void play_ready(tbx_journal_player *self, tbx_reader *record) {
     tbx_player *player = read_player(self, record);
-    if (player) tbx_journal_ready(&self->journal, player, tbx_read_int(record, 0, 1));
+    if (player) tbx_journal_ready(journal_of(self), player, tbx_read_int(record, 0, 1));
 }
 
 static void play_message(tbx_journal_player *self, tbx_reader *record) {
     tbx_player *player = read_player(self, record);
     tbx_span name = read_name(record), data = read_data(record);
-    if (player && !record->failed) tbx_journal_message(&self->journal, player, name, data);
+    if (player && !record->failed) tbx_journal_message(journal_of(self), player, name, data);
 }
 
 static void play_request(tbx_journal_player *self, tbx_reader *record) {
-    tbx_journal_request(&self->journal, (tbx_state)tbx_read_int(record, 0, TBX_STATE_COUNT - 1));
+    tbx_journal_request(journal_of(self), (tbx_state)tbx_read_int(record, 0, TBX_STATE_COUNT - 1));
 }
 
 static void play_end_round(tbx_journal_player *self, tbx_reader *record) {
     tbx_outcome outcome = (tbx_outcome)tbx_read_int(record, 0, TBX_OUTCOME_EVERYONE);
     int64_t teams = (int64_t)self->game->teams.count, by_team = outcome == TBX_OUTCOME_TEAM,
             winner = tbx_read_int(record, by_team, by_team ? teams : UINT32_MAX);
-    if (!record->failed) tbx_journal_end_round(&self->journal, outcome, winner);
+    if (!record->failed) tbx_journal_end_round(journal_of(self), outcome, winner);
 }
 
 static void play_forget_events(tbx_journal_player *self, tbx_reader *record) {
     (void)record;
-    tbx_journal_forget_events(&self->journal);
+    tbx_journal_forget_events(journal_of(self));
 }
 
 static void play_skip_to_playing(tbx_journal_player *self, tbx_reader *record) {
     (void)record;
-    tbx_journal_skip_to_playing(&self->journal);
+    tbx_journal_skip_to_playing(journal_of(self));
 }
 
 static void play_pack_saved(tbx_journal_player *self, tbx_reader *record) {
     (void)record;
-    tbx_journal_pack_saved(&self->journal);
+    tbx_journal_pack_saved(journal_of(self));
 }
 
 static void (*const plays[TBX_JOURNAL_RECORD_COUNT])(tbx_journal_player *, tbx_reader *) = {
@@ -171,7 +168,7 @@ static void (*const plays[TBX_JOURNAL_RECORD_COUNT])(tbx_journal_player *, tbx_r
 };
 
 static bool play_record(tbx_journal_player *self, tbx_span packed) {
-    const tbx_match *match = self->journal.match;
+    const tbx_match *match = journal_of(self)->match;
     tbx_reader record = tbx_reader_of(packed);
     tbx_read_array(&record);
     int64_t type = tbx_read_int(&record, 0, TBX_JOURNAL_RECORD_COUNT - 1);

@@ -4,13 +4,15 @@
 
 #include "journal/journal.h"
 
-// Start with only `game` set, and `check_tick` if it is wanted.
+// Set `game`, and any of the members down to `into`.
 typedef struct {
     const tbx_game *game;
-    int simulation; // the version that wrote the journal, or 0 for this one
+    tbx_match_options options; // but for the seed and the first tick, which the journal has
     // Called after each tick. It returns NULL to go on, or the reason why the match is not the recorded one.
     const char *(*check_tick)(void *context, const tbx_match *match);
     void *context;
+    // The caller's journal, to play through in place of `journal`. `check_tick` must then clear the events.
+    tbx_journal *into;
 
     tbx_journal journal; // its match is NULL before the first record
     bool diverged;       // the match is not the recorded one, so no more is played

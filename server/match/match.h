@@ -120,6 +120,7 @@ void tbx_match_tick(tbx_match *match);
 // Call these between ticks. Joining returns NULL when the world is at its entity limit. The caller enforces
 // `players.max`.
 tbx_player *tbx_match_join(tbx_match *match, const tbx_joiner *joiner);
+tbx_player *tbx_match_find_player(const tbx_match *match, uint32_t id); // or NULL
 void tbx_match_leave(tbx_match *match, tbx_player *player);
 void tbx_match_message(tbx_match *match, tbx_player *player, tbx_span name, tbx_span data);
 void tbx_match_skip_to_playing(tbx_match *match);

@@ -173,3 +173,14 @@ void tbx_note_held_buttons(tbx_match *match) {
         tbx_note_held(&entity->body, entity->fields, &(*player)->input);
     }
 }
+
+static int by_id(const void *id, const void *player) {
+    return TBX_ORDER(*(const uint32_t *)id, (*(tbx_player *const *)player)->entity.id);
+}
+
+// Players are in join order, which is also ascending id order.
+tbx_player *tbx_match_find_player(const tbx_match *match, uint32_t id) {
+    if (match->players.count == 0) return NULL;
+    tbx_player **found = bsearch(&id, match->players.items, match->players.count, sizeof(tbx_player *), by_id);
+    return found ? *found : NULL;
+}

@@ -1,13 +1,13 @@
 // Reads the parameters in the page's URL, and builds invite links.
-
-let token = "";
+import { keepForTab, recallForTab } from "./tab-storage.js";
 
 // Removes the token from the address bar, so that it is not bookmarked or shared.
 function takeToken() {
   const address = new URL(location.href);
   const given = new URLSearchParams(address.hash.slice(1)).get("token") ?? address.searchParams.get("token");
   if (given === null) return;
-  token = given.trim();
+  keepForTab("token", given.trim());
+  keepForTab("seat", ""); // a new token is a new invitation
   address.hash = "";
   address.searchParams.delete("token");
   history.replaceState(null, "", address);
@@ -23,7 +23,7 @@ export function readLink() {
     match: parameters.get("match")?.trim().toUpperCase() ?? "",
     name: parameters.get("name") ?? "",
     spectate: parameters.has("spectate"),
-    token,
+    token: recallForTab("token"),
     lagMs: Number(parameters.get("lag")) || 0,
   };
 }

@@ -4,7 +4,7 @@
 import { Menu } from "./menu.js";
 import { FileChooser, linkedReplay } from "./replay/sources.js";
 import { watch } from "./replay/watch.js";
-import { playMatch } from "./play-match.js";
+import { playMatch, seatToResume } from "./play-match.js";
 
 const menu = new Menu();
 const files = new FileChooser();
@@ -13,7 +13,7 @@ const files = new FileChooser();
 const ask = (errorText) => Promise.race([menu.ask(errorText), files.ask()]);
 
 /** @type {Choice | ReplayChoice} */
-let choice = linkedReplay() ?? (await ask(""));
+let choice = linkedReplay() ?? seatToResume() ?? (await ask(""));
 for (;;) {
   /** @type {{ errorText?: string, next?: Choice | ReplayChoice }} */
   const { errorText, next } = await ("replay" in choice ? watch(choice.replay, files) : playMatch(choice));

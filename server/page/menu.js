@@ -5,7 +5,7 @@ import { forgetLinkedMatch, readLink } from "./link.js";
 import { pollMatchList } from "./match-list.js";
 import { fitName, recallName, rememberName, suggestName } from "./name.js";
 
-/** @typedef {Pick<ConnectOptions, "name" | "match" | "create" | "spectate">} Choice */
+/** @typedef {Pick<ConnectOptions, "name" | "match" | "create" | "spectate" | "resume">} Choice */
 
 export class Menu {
   #name = inputById("name");

@@ -11,6 +11,8 @@ import { Controls } from "./input/controls.js";
 import { readLink } from "./link.js";
 import { Roster } from "./roster.js";
 import { Spectator } from "./spectator.js";
+import { keepForTab, recallForTab } from "./tab-storage.js";
+import { recallName } from "./name.js";
 import { explainReason } from "./format.js";
 
 /**
@@ -18,6 +20,19 @@ import { explainReason } from "./format.js";
  * @property {string} [errorText] why it ended, unless the player chose to leave
  * @property {Choice} [next] what to open next, instead of the menu
  */
+
+let isHidden = false;
+addEventListener("pagehide", () => (isHidden = true));
+addEventListener("pageshow", () => (isHidden = false));
+
+/**
+ * The seat that this tab had before a reload, unless its address now names another match.
+ * @returns {Choice | undefined}
+ */
+export function seatToResume() {
+  const resume = recallForTab("seat");
+  return resume && resume.startsWith(readLink().match) ? { name: recallName(), resume } : undefined;
+}
 
 /**
  * @param {Client} client
@@ -52,6 +67,7 @@ async function runFrames(client, signal) {
 async function joinAndPlay(choice, controller) {
   const { signal } = controller;
   const client = await connect({ ...choice, token: readLink().token, signal });
+  keepForTab("seat", client.resumeKey());
   /** @type {Ending} */
   const ending = {};
   const takeSeat = () => {
@@ -59,11 +75,13 @@ async function joinAndPlay(choice, controller) {
     controller.abort();
   };
   byId("take-seat").addEventListener("click", takeSeat, { signal });
-  // Otherwise a closed tab would keep its seat, as if its connection had only dropped.
-  addEventListener("pagehide", () => void client.leave(), { signal });
+  // A reload cannot be told from a closed tab, so the seat waits either way.
+  addEventListener("pagehide", () => client.suspend(), { signal });
 
   try {
     await runFrames(client, signal);
+    // The browser has brought the page back from its history.
+    if (client.reasonCode === "suspended") return { next: { name: choice.name, resume: client.resumeKey() } };
     return signal.aborted ? ending : { errorText: explainReason(client.reasonCode, client.reason) };
   } finally {
     void client.leave();
@@ -77,6 +95,7 @@ async function joinAndPlay(choice, controller) {
 export async function playMatch(choice) {
   const controller = new AbortController();
   byId("leave").addEventListener("click", () => controller.abort(), { signal: controller.signal });
+  byId("menu").hidden = true;
   byId("play").hidden = false;
   showConnecting(() => controller.abort());
   try {
@@ -87,6 +106,7 @@ export async function playMatch(choice) {
     reportError(error);
     return { errorText: `The page has failed: ${String(error)}` };
   } finally {
+    if (!isHidden) keepForTab("seat", "");
     controller.abort();
     byId("play").hidden = true;
     document.title = "Tickbox";

@@ -125,6 +125,21 @@ void tbx_recording_close(tbx_recording *recording) {
     free(recording);
 }
 
+tbx_replay_mark *tbx_recording_mark(tbx_recording *recording) {
+    if (!recording) return NULL;
+    tbx_replay_mark *mark = tbx_replay_mark_new();
+    flush(recording);
+    recording->recorder->mark(recording->recorder, recording->stream, mark);
+    return mark;
+}
+
+void tbx_recording_resume(tbx_recording *recording, tbx_replay_mark *mark) {
+    if (!recording) return;
+    tbx_replay_mark *empty = tbx_replay_mark_new();
+    recording->recorder->resume(recording->recorder, recording->stream, mark ? mark : empty);
+    tbx_replay_mark_release(empty);
+}
+
 void tbx_recording_tick(tbx_recording *recording, const char *round_id, const char *match_code) {
     if (!recording || recording->journal->match->failure) return;
     const tbx_match *match = recording->journal->match;

@@ -33,6 +33,11 @@ typedef struct {
 tbx_recording *tbx_recording_open(tbx_recorder *recorder, tbx_journal *journal);
 void tbx_recording_close(tbx_recording *recording);
 
+// For a checkpoint, and for a new recording that goes on from one. Release the mark. To resume with none leaves the
+// rest of the round out, and later rounds without their inputs.
+tbx_replay_mark *tbx_recording_mark(tbx_recording *recording);
+void tbx_recording_resume(tbx_recording *recording, tbx_replay_mark *mark);
+
 // Call these in order after a tick: with the tick, with each of its events that a spectator may see, and with
 // the replica if that has been updated.
 void tbx_recording_tick(tbx_recording *recording, const char *round_id, const char *match_code);

@@ -15,7 +15,7 @@ static const char *compare_hash(void *context, const tbx_match *match) {
 }
 
 void tbx_verifier_init(tbx_verifier *verifier, uint32_t format, const tbx_replay_head *head) {
-    *verifier = (tbx_verifier){{.simulation = (int)tbx_min(head->simulation, TBX_SIMULATION_VERSION),
+    *verifier = (tbx_verifier){{.options.simulation = (int)tbx_min(head->simulation, TBX_SIMULATION_VERSION),
                                 .check_tick = compare_hash,
                                 .context = verifier},
                                .format = format,

@@ -7,6 +7,7 @@
 #include "match/actions.h"
 #include "rules/rules.h"
 #include "text/printable.h"
+#include "lua_image/image.h"
 
 // The earlier state of an entity whose position or size a rule has set.
 typedef struct {
@@ -53,6 +54,14 @@ typedef struct {
     void (*set)(lua_State *lua, tbx_entity *entity, int value); // NULL where it is read-only
 } tbx_property;
 
+// image.c, and the parts of a checkpoint that other files know best
+#define TBX_MATCH_CLASS "match"
+#define TBX_STATE_CLASS "state"
+#define TBX_READ_ONLY_CLASS "read-only table"
+extern const tbx_image_class tbx_entity_class, tbx_timer_class, tbx_values_class, *const tbx_rule_classes[];
+void tbx_archive_timers(lua_State *lua, tbx_image *image);
+void tbx_archive_value_tables(lua_State *lua, tbx_image *image);
+
 // calls.c
 void tbx_call_rule(lua_State *lua, int arguments, int results); // as lua_call
 
@@ -86,6 +95,7 @@ void tbx_restore_player(lua_State *lua, tbx_entity *entity);
 
 // match_object.c, spawning.c, queries.c, timers.c
 void tbx_open_match(lua_State *lua);
+void tbx_make_match_handle(lua_State *lua); // once the game has run
 tbx_match *tbx_check_match(lua_State *lua); // checks that the call was match:method()
 int tbx_lua_spawn(lua_State *lua);
 int tbx_lua_area(lua_State *lua);

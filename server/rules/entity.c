@@ -255,3 +255,15 @@ void tbx_open_entities(lua_State *lua) {
     lua_newtable(lua);
     tbx_binding_of(lua)->entities = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
+
+static int archive_handle(tbx_archive *archive, void *handle, lua_State *lua) {
+    bool is_players = false;
+    tbx_archive_ref(archive, handle);
+    if (!tbx_is_reading(archive)) {
+        is_players = lua_getiuservalue(lua, -1, TBX_USER_VALUES) != LUA_TNONE;
+        lua_pop(lua, 1);
+    }
+    return TBX_ARCHIVE_FLAG(archive, is_players) ? TBX_USER_VALUES : TBX_USER_DATA;
+}
+
+const tbx_image_class tbx_entity_class = {CLASS, sizeof(tbx_ref), archive_handle, "TTTV"};

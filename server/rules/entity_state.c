@@ -1,7 +1,7 @@
 // `entity.state`, which reads and writes through to the entity.
 #include "rules/binding.h"
 
-static const char CLASS[] = "state";
+static const char CLASS[] = TBX_STATE_CLASS;
 
 // Stack index 1 is the state's userdata, which holds its entity's handle.
 static tbx_entity *entity_of(lua_State *lua) {

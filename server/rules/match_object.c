@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char CLASS[] = "match";
+static const char CLASS[] = TBX_MATCH_CLASS;
 
 tbx_match *tbx_check_match(lua_State *lua) {
     tbx_sandbox_charge(lua, 2);
@@ -242,10 +242,13 @@ static int set(lua_State *lua) {
 
 void tbx_open_match(lua_State *lua) {
     static const luaL_Reg metamethods[] = {{"__index", get}, {"__newindex", set}, {NULL, NULL}};
-    tbx_binding *binding = tbx_binding_of(lua);
     lua_newtable(lua);
     luaL_setfuncs(lua, methods, 0);
     tbx_define_class(lua, CLASS, metamethods);
+}
+
+void tbx_make_match_handle(lua_State *lua) {
+    tbx_binding *binding = tbx_binding_of(lua);
     lua_newuserdatauv(lua, 0, 1);
     luaL_setmetatable(lua, CLASS);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->definition);

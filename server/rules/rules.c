@@ -128,18 +128,24 @@ static void keep_hooks(lua_State *lua, tbx_binding *binding, int on) {
     binding->rules.reads_spawns = binding->hooks[TBX_HOOK_spawn] != LUA_REFNIL;
 }
 
-// Functions cannot be copied between Lua states, so the file runs again. It gets the same seed as at load, so
-// it returns the same table. The match's own seed applies after that.
-static void load_rules(lua_State *lua, void *context) {
-    tbx_binding *binding = context;
-    const tbx_game *game = binding->match->game;
+static void open_api(lua_State *lua, void *context) {
+    const tbx_binding *binding = context;
     tbx_open_entities(lua);
     tbx_open_shared(lua);
     tbx_open_state(lua);
     tbx_open_visibility(lua);
     tbx_open_timers(lua);
+    tbx_open_match(lua);
     lua_pushglobaltable(lua);
-    tbx_sandbox_open_modules(lua, -1, &game->modules);
+    tbx_sandbox_open_modules(lua, -1, &binding->match->game->modules);
+    tbx_name_builtins(lua, tbx_rule_classes);
+}
+
+// Functions cannot be copied between Lua states, so the file runs again. It gets the same seed as at load, so
+// it returns the same table. The match's own seed applies after that.
+static void load_rules(lua_State *lua, void *context) {
+    tbx_binding *binding = context;
+    const tbx_game *game = binding->match->game;
     lua_getglobal(lua, "math");
     lua_getfield(lua, -1, "randomseed");
     int reseed = lua_gettop(lua);
@@ -151,7 +157,7 @@ static void load_rules(lua_State *lua, void *context) {
     binding->definition = luaL_ref(lua, LUA_REGISTRYINDEX);
     tbx_push_field(lua, -1, "on");
     keep_hooks(lua, binding, lua_gettop(lua));
-    tbx_open_match(lua);
+    tbx_make_match_handle(lua);
 
     lua_pushvalue(lua, reseed);
     lua_pushinteger(lua, (lua_Integer)binding->options.seed);
@@ -171,10 +177,10 @@ static void attach_rules(tbx_match *match, const tbx_match_options *options) {
         tbx_sandbox_new(&(tbx_sandbox_options){TBX_RULES_MEMORY, 0, print_line, &binding->script});
     match->rules = &binding->rules;
     tbx_sandbox_allow(binding->sandbox, TBX_START_INSTRUCTIONS);
-    run(match->rules, load_rules, binding);
+    run(match->rules, open_api, binding);
 }
 
-tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options) {
+tbx_match *tbx_match_prepare(const tbx_game *game, const tbx_match_options *options) {
     tbx_match *match = tbx_match_new(game, options->seed, options->first_tick,
                                      options->simulation ? options->simulation : TBX_SIMULATION_VERSION);
     tbx_error error;
@@ -182,6 +188,12 @@ tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *option
         !(match->controllers = tbx_game_load_controllers(game, options->print, options->context, &error)))
         tbx_match_fail(match, error.text);
     if (game->has_rules) attach_rules(match, options);
+    return match;
+}
+
+tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options) {
+    tbx_match *match = tbx_match_prepare(game, options);
+    if (match->rules) run(match->rules, load_rules, match->rules);
     tbx_match_open(match);
     return match;
 }

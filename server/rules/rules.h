@@ -3,6 +3,7 @@
 #define TBX_RULES_RULES_H
 
 #include "match/match.h"
+#include "archive/archive.h"
 
 enum {
     TBX_TICK_INSTRUCTIONS = 1000 * 1000, // for a tick, a join, a leave or a message
@@ -22,6 +23,13 @@ typedef struct {
 
 // Creates a match, with its rules if the game has any. Check its `failure`.
 tbx_match *tbx_match_start(const tbx_game *game, const tbx_match_options *options);
+
+// Creates a match for a checkpoint to be read into. It has no level, and its rules have not run.
+tbx_match *tbx_match_prepare(const tbx_game *game, const tbx_match_options *options);
+
+// The rules' part of a checkpoint, which follows the world's; and the size of their Lua state, or 0.
+bool tbx_archive_rules(tbx_archive *archive, tbx_match *match, tbx_error *error);
+size_t tbx_rules_bytes(const tbx_match *match);
 
 // Starts a throwaway match, to find errors that only show when the rules run.
 bool tbx_game_can_start(const tbx_game *game, tbx_error *error);

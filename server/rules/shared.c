@@ -39,9 +39,8 @@ static holder check_holder(lua_State *lua) {
 }
 
 static tbx_bytes *values_of(lua_State *lua, holder of) {
-    return of.is_private ? &of.entity->player->private_values
-           : of.entity   ? &of.entity->values
-                         : &tbx_match_of(lua)->values;
+    if (!of.entity) return &tbx_match_of(lua)->values;
+    return of.is_private ? &of.entity->player->private_values : &of.entity->values;
 }
 
 static tbx_span packed_of(lua_State *lua, holder of) {
@@ -373,4 +372,48 @@ void tbx_open_shared(lua_State *lua) {
     lua_setfield(lua, LUA_REGISTRYINDEX, "next");
     lua_newtable(lua);
     tbx_binding_of(lua)->value_tables = luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+// Only a player has private values.
+static bool may_hold(lua_State *lua, tbx_ref owner, bool is_private) {
+    const tbx_world *world = &tbx_match_of(lua)->world;
+    const tbx_entity *entity = tbx_world_find(world, owner);
+    return owner.id <= world->last_id && (!is_private || (entity ? entity->player != NULL : owner.id != 0));
+}
+
+static int archive_handle(tbx_archive *archive, void *bytes, lua_State *lua) {
+    handle *self = bytes;
+    tbx_archive_ref(archive, &self->owner);
+    TBX_ARCHIVE_FLAG(archive, self->is_private);
+    tbx_archive_check(archive, may_hold(lua, self->owner, self->is_private));
+    return 0;
+}
+
+const tbx_image_class tbx_values_class = {CLASS, sizeof(handle), archive_handle, ""};
+
+// The record is on top of the stack.
+static void archive_record(lua_State *lua, tbx_image *image, lua_Integer place) {
+    tbx_archive *archive = tbx_image_archive(image);
+    for (int item = RECORD_ID; item <= RECORD_TABLES; item++) {
+        lua_rawgeti(lua, -1, item);
+        tbx_image_value(lua, image, item == RECORD_TABLES ? 't' : '*');
+        tbx_ref owner = {(uint32_t)(place / 2 - 1), (uint32_t)lua_tointeger(lua, -1)};
+        if (item == RECORD_ID && place)
+            tbx_archive_check(archive, place > 1 && owner.id && may_hold(lua, owner, place % 2));
+        lua_rawseti(lua, -2, item);
+    }
+}
+
+// Each record follows its place plus one. A 0 ends them.
+void tbx_archive_value_tables(lua_State *lua, tbx_image *image) {
+    enum { MAX_PLACE = 2 * TBX_MAX_ENTITIES + 2 };
+    tbx_archive *archive = tbx_image_archive(image);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->value_tables);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        archive_record(lua, image, tbx_archive_int(archive, lua_tointeger(lua, -2) + 1, 1, MAX_PLACE) - 1);
+    for (int64_t after; (after = tbx_archive_int(archive, 0, 0, MAX_PLACE)); lua_rawseti(lua, -2, after - 1)) {
+        lua_createtable(lua, RECORD_TABLES, 0);
+        archive_record(lua, image, after - 1);
+    }
+    lua_pop(lua, 1);
 }

@@ -225,3 +225,56 @@ void tbx_open_timers(lua_State *lua) {
     lua_newtable(lua);
     tbx_binding_of(lua)->timers = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
+
+// A timer is read as stopped. tbx_archive_timers then starts those that were running.
+static int archive_timer(tbx_archive *archive, void *bytes, lua_State *lua) {
+    (void)lua;
+    timer *self = bytes;
+    TBX_ARCHIVE(archive, self->number, 0, TBX_ARCHIVE_LIMIT);
+    self->interval = tbx_archive_real(archive, self->interval);
+    tbx_archive_check(archive, self->interval >= 0 && self->interval <= 1e9);
+    TBX_ARCHIVE(archive, self->start, 0, TBX_ARCHIVE_LIMIT);
+    TBX_ARCHIVE(archive, self->turn, 0, INT32_MAX);
+    tbx_archive_ref(archive, &self->entity);
+    return (self->entity.id ? ENTITY_LINKS : DUE_LINKS) + PREVIOUS;
+}
+
+const tbx_image_class tbx_timer_class = {CLASS, sizeof(timer), archive_timer, "F"};
+
+static void write_timers(lua_State *lua, tbx_image *image) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->timers);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        lua_Integer due = lua_tointeger(lua, -2);
+        const void *first = lua_touserdata(lua, -1);
+        if (due < 0) continue;
+        do {
+            tbx_archive_int(tbx_image_archive(image), due, 1, INT64_MAX);
+            tbx_image_value(lua, image, '*');
+            lua_getiuservalue(lua, -1, DUE_LINKS);
+            lua_replace(lua, -2);
+        } while (lua_touserdata(lua, -1) != first);
+    }
+    lua_pop(lua, 1);
+    tbx_archive_int(tbx_image_archive(image), 0, 0, 0);
+}
+
+static void read_timers(lua_State *lua, tbx_image *image) {
+    int handle = lua_gettop(lua) + 1;
+    for (int64_t due; (due = tbx_archive_int(tbx_image_archive(image), 0, 0, INT64_MAX)); lua_pop(lua, 1)) {
+        lua_pushnil(lua);
+        tbx_image_value(lua, image, '*');
+        timer *self = luaL_testudata(lua, handle, CLASS);
+        if (!self || self->due) tbx_raise(lua, "its timers do not fit the game");
+        if (self->entity.id) {
+            set_owner(lua, self->entity.slot, self->entity.id);
+            append(lua, handle, ENTITY_LINKS, key_of_slot(self->entity.slot));
+        }
+        append(lua, handle, DUE_LINKS, self->due = due);
+    }
+    tbx_binding_of(lua)->entities_deleted = SIZE_MAX; // so that the next tick looks for orphans
+}
+
+// Each running timer is its tick and its handle, in the order in which that tick's will fire. A 0 ends them.
+void tbx_archive_timers(lua_State *lua, tbx_image *image) {
+    (tbx_is_reading(tbx_image_archive(image)) ? read_timers : write_timers)(lua, image);
+}

@@ -2,7 +2,7 @@
 // to a copy would be lost.
 #include "rules/binding.h"
 
-static const char CLASS[] = "read-only table";
+static const char CLASS[] = TBX_READ_ONLY_CLASS;
 enum { CONTENTS = 1, NAME };
 
 // Replaces the table on top of the stack.

@@ -5,7 +5,7 @@
 tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_match_entry *entry, int64_t wait_s) {
     tbx_room *room = tbx_find_room(server, entry->code); // a player may have come first
     if (!room) room = tbx_room_open(server, entry);
-    room->waits_until = server->ticks + wait_s * server->hub->tick_rate;
+    room->waits_until = room->match->tick + wait_s * server->hub->tick_rate;
     return room;
 }
 

@@ -85,7 +85,8 @@ void tbx_room_fan_out_events(tbx_room *room) {
     tbx_events *events = &room->match->events;
     if (room->recording) record_events(room);
     events->read_by_rules = events->list.count; // so that delaying events cannot change the match
-    if (tbx_pending_result_is_held(&room->pending)) return;
+    // A result that is in the log cannot be lost, and clients may have had its events already.
+    if (tbx_pending_result_is_held(&room->pending) && !room->keeping.is_catching_up) return;
     if (events->subjects.count > 0 && room->match->game->settings.view.line_of_sight)
         tbx_occluders_update(&room->replica.occluders, &room->match->world);
     TBX_EACH (tbx_event, event, &events->list)

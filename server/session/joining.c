@@ -14,12 +14,14 @@ static tbx_seat *seat_to_resume(const tbx_server *server, const tbx_join_request
     return NULL;
 }
 
-static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat, int simulation) {
+static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat, const tbx_join_request *request) {
     // The old connection is closed now, so that its time-out cannot remove the player later.
+    // Another client must not resume in its turn, as it would after "replaced".
     if (seat->connection)
-        tbx_disconnect(server, seat->connection, "replaced", "the player resumed on another connection");
+        tbx_disconnect(server, seat->connection, request->is_fresh ? "joined_elsewhere" : "replaced", "the player resumed on another connection");
+    if (request->is_fresh) tbx_seat_forget_events(seat);
     tbx_room_log(seat->room, TBX_LOG_MATCH, "\"%s\" resumed", seat->name);
-    tbx_seat_attach(seat, connection, simulation);
+    tbx_seat_attach(seat, connection, request->simulation);
 }
 
 static void redirect(tbx_server *server, tbx_connection *connection, const tbx_placement *placement) {
@@ -62,7 +64,7 @@ void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_c
 
     tbx_seat *seat = seat_to_resume(server, &request);
     if (seat)
-        resume(server, connection, seat, request.simulation);
+        resume(server, connection, seat, &request);
     else if (!placement.granted)
         tbx_refuse(server, connection, placement.refusal, "%s", placement.reason);
     else if (placement.match.worker != server->worker)

@@ -41,6 +41,11 @@ static void handle_inputs(tbx_server *server, tbx_connection *connection, const 
     server->activity.messages++;
     seat->streaming = true;
     tbx_ack_state_acknowledge(&seat->snapshots.acks, packet->ack, packet->ack_bits);
+    if (seat->is_revived) {
+        seat->is_revived = false;
+        tbx_event_queue_renumber(&seat->snapshots.events, packet->next_event, seat->restored_events);
+        tbx_keep_events(seat);
+    }
     tbx_event_queue_acknowledge(&seat->snapshots.events, packet->next_event);
     tbx_input_buffer_put(&seat->inputs, packet, seat->room->match->tick);
 }

@@ -99,9 +99,11 @@ void tbx_pending_result_update(tbx_room *room) {
     const tbx_match *match = room->match;
     const tbx_hub *hub = room->server->hub;
     tbx_pending_result *pending = &room->pending;
-    if (pending->named_round != match->round.number) assign_round_id(room);
-    if (!pending->started_at_ms && tbx_match_state(match) >= TBX_PLAYING)
-        pending->started_at_ms = tbx_hub_date_ms(hub);
+    bool is_new = pending->named_round != match->round.number;
+    if (is_new) assign_round_id(room);
+    bool starts = !pending->started_at_ms && tbx_match_state(match) >= TBX_PLAYING;
+    if (starts) pending->started_at_ms = tbx_hub_date_ms(hub);
+    if (is_new || starts) tbx_keep_room(room); // ahead of this tick, so that a revival makes the same result
     if (!hub->options.platform.store) {
         pending->shown = match->round;
         return;

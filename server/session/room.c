@@ -15,31 +15,48 @@ tbx_room *tbx_find_room(const tbx_server *server, const char *code) {
 }
 
 static void print_for_rules(void *room, const char *line) {
-    tbx_room_log(room, TBX_LOG_PRINT, "print: %s", line);
+    if (!((tbx_room *)room)->keeping.is_catching_up) tbx_room_log(room, TBX_LOG_PRINT, "print: %s", line);
+}
+
+tbx_match_options tbx_room_match_options(tbx_room *room) {
+    return (tbx_match_options){.print = print_for_rules, .context = room};
 }
 
 static void start_match(tbx_room *room, int64_t first_tick, int64_t round) {
     tbx_hub *hub = room->server->hub;
     room->version = tbx_hub_game_version(hub);
-    tbx_match_origin origin = {{.first_tick = first_tick, .print = print_for_rules, .context = room},
+    tbx_match_origin origin = {tbx_room_match_options(room),
                                round,
                                .only_effective = !(room->version->game.hooks >> TBX_HOOK_contact & 1)};
+    origin.options.first_tick = first_tick;
     tbx_hub_random(hub, &origin.options.seed, sizeof origin.options.seed);
     tbx_recording_close(room->recording);
     room->recording = tbx_recording_open(hub->recorder, &room->journal);
+    tbx_keeping_begin(room);
     room->match = tbx_journal_start(&room->journal, &room->version->game, &origin);
     room->events_recorded = 0;
     room->setup_level = room->match->level;
     room->script_ns_reported = 0;
 }
 
-tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry) {
+tbx_room *tbx_room_new(tbx_server *server, const tbx_match_entry *entry) {
     tbx_room *room = tbx_alloc(1, sizeof *room);
     room->server = server;
     room->is_private = entry->is_private;
     memcpy(room->code, entry->code, sizeof room->code);
     TBX_PUSH(&server->rooms, room);
     tbx_metric_add(&server->metrics->matches, 1);
+    room->keeping.head = (tbx_match_head){.is_private = entry->is_private,
+                                          .opened_at_ms = entry->opened_at_ms,
+                                          .tick_rate = server->hub->tick_rate,
+                                          .simulation = TBX_SIMULATION_VERSION,
+                                          .last_port = (int64_t)server->worker};
+    memcpy(room->keeping.head.code, entry->code, sizeof entry->code);
+    return room;
+}
+
+tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry) {
+    tbx_room *room = tbx_room_new(server, entry);
     tbx_room_log(room, TBX_LOG_MATCH, "opened");
     start_match(room, server->hub->options.first_tick, 0);
     tbx_pending_result_update(room);
@@ -61,25 +78,47 @@ static tbx_error public_reason(const tbx_room *room, const char *reason) {
     return shown;
 }
 
+static void dismiss_seats(tbx_room *room, const char *code, const char *reason) {
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        if ((*seat)->connection) tbx_disconnect(room->server, (*seat)->connection, code, reason);
+        if ((*seat)->player)
+            tbx_seat_save_last(*seat, &(*seat)->player->saved, (*seat)->player->saved_changes);
+    }
+}
+
 void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
+    tbx_directory_remove(room->server->hub, room->code, false);
+    tbx_room_log(room, room->match->failure ? TBX_LOG_ERROR : TBX_LOG_MATCH, "closed: %s", reason);
+    tbx_error shown = public_reason(room, reason);
+    tbx_keeping_end(room, TBX_CLOSE_AND_REMOVE);
+    tbx_journal_pack_saved(&room->journal);
+    dismiss_seats(room, code, shown.text);
+    tbx_room_free(room);
+}
+
+// Every release of the SDK resumes after "timed_out".
+void tbx_room_suspend(tbx_room *room) {
+    tbx_journal_pack_saved(&room->journal);
+    tbx_keeping_end(room, room->match->failure ? TBX_CLOSE_AND_REMOVE : TBX_CLOSE_AND_KEEP);
+    tbx_control notice = {TBX_MSG_NOTICE, .code = tbx_span_of("restarting"), .reason = tbx_span_of(TBX_RESTARTING)};
+    TBX_EACH (tbx_seat *, seat, &room->seats)
+        if ((*seat)->connection) tbx_send_control((*seat)->connection->link, &notice);
+    dismiss_seats(room, "timed_out", TBX_RESTARTING);
+    tbx_room_free(room);
+}
+
+void tbx_room_free(tbx_room *room) {
     tbx_server *server = room->server;
     tbx_directory_remove(server->hub, room->code, false);
     tbx_metric_add(&server->metrics->matches, -1);
     tbx_metric_add(&server->metrics->bots, -room->reported_status.bots);
-    tbx_room_log(room, room->match->failure ? TBX_LOG_ERROR : TBX_LOG_MATCH, "closed: %s", reason);
-    tbx_error shown = public_reason(room, reason);
-    tbx_journal_pack_saved(&room->journal);
-    TBX_EACH (tbx_seat *, seat, &room->seats) {
-        if ((*seat)->connection) tbx_disconnect(server, (*seat)->connection, code, shown.text);
-        if ((*seat)->player)
-            tbx_seat_save_last(*seat, &(*seat)->player->saved, (*seat)->player->saved_changes);
-        tbx_seat_free(*seat);
-    }
+    TBX_EACH (tbx_seat *, seat, &room->seats) tbx_seat_free(*seat);
     size_t index = 0;
     while (server->rooms.items[index] != room) index++;
     TBX_ERASE(&server->rooms, index, 1);
     free(room->seats.items);
     tbx_recording_close(room->recording);
+    free(room->journal.records.items);
     tbx_result_release(room->pending.result);
     tbx_replica_free(&room->replica);
     tbx_match_free(room->match);
@@ -111,6 +150,7 @@ static void change_game_version(tbx_room *room) {
     tbx_game_version *old_version = room->version;
     tbx_journal_pack_saved(&room->journal);
     if (old_match->failure) return;
+    tbx_keeping_flush(room);
     start_match(room, old_match->tick, old_match->round.number);
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
@@ -130,6 +170,10 @@ static void change_game_version(tbx_room *room) {
         }
     }
     tbx_journal_forget_events(&room->journal); // nobody has really joined
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        tbx_keep_seat(*seat);
+        tbx_keep_events(*seat);
+    }
     if (!room->match->failure) tbx_room_balance_bots(room, 0);
     tbx_pending_result_update(room);
     room->setup_level = NULL;
@@ -140,7 +184,6 @@ static void change_game_version(tbx_room *room) {
 }
 
 static void expire_seats(tbx_room *room) {
-    int64_t grace = room->match->game->settings.players.grace;
     for (size_t index = room->seats.count; index-- > 0;) {
         tbx_seat *seat = room->seats.items[index];
         if (seat->snapshots.events.overflowed || seat->backoff.gave_up) {
@@ -150,13 +193,13 @@ static void expire_seats(tbx_room *room) {
                            seat->backoff.gave_up ? "snapshots" : "events");
             tbx_seat_leave(seat, "fell too far behind");
         } else if (!seat->connection && seat->messages.count == 0 &&
-                   (seat->is_leaving || room->server->ticks - seat->away_since >= grace)) {
+                   (seat->is_leaving || room->server->ticks >= seat->away_until)) {
             tbx_seat_leave(seat, seat->is_leaving ? "left" : "timed out");
         }
     }
 }
 
-static void send_snapshots(tbx_room *room) {
+void tbx_room_send_snapshots(tbx_room *room) {
     const tbx_match *match = room->match;
     bool is_due = match->tick % tbx_snapshot_interval(match->game) == 0;
     if (!is_due && tbx_snapshots_are_rare(match->game))
@@ -204,7 +247,7 @@ static void send_setups(tbx_room *room) {
 
 // Removes an empty room from the directory, unless a redirected player has a ticket for it.
 static bool remove_if_empty(const tbx_room *room) {
-    return room->people == 0 && room->server->ticks >= room->waits_until &&
+    return room->people == 0 && room->match->tick >= room->waits_until &&
            tbx_directory_remove(room->server->hub, room->code, true);
 }
 
@@ -212,9 +255,19 @@ static void simulate(tbx_room *room) {
     tbx_server *server = room->server;
     int64_t began_ns = tbx_hub_steady_ns(server->hub);
     tbx_match_tick(room->match);
+    int64_t spent_ns = tbx_hub_steady_ns(server->hub) - began_ns;
+    room->keeping.simulated_ns += spent_ns;
     if (tbx_match_state(room->match) != TBX_PLAYING) return;
     server->activity.played++;
-    server->activity.playing_ns += tbx_hub_steady_ns(server->hub) - began_ns;
+    server->activity.playing_ns += spent_ns;
+}
+
+void tbx_room_finish_tick(tbx_room *room) {
+    room->is_held &= tbx_match_state(room->match) == TBX_PAUSED;
+    tbx_pending_result_update(room);
+    tbx_recording_tick(room->recording, room->round_id, room->code);
+    if (!room->recording && room->journal.on_full) tbx_journal_count_tick(&room->journal);
+    tbx_room_fan_out_events(room);
 }
 
 void tbx_room_tick(tbx_room *room) {
@@ -226,10 +279,7 @@ void tbx_room_tick(tbx_room *room) {
                               tbx_input_buffer_take(&(*seat)->inputs, room->match->tick));
     int64_t round = room->match->round.number;
     simulate(room);
-    room->is_held &= tbx_match_state(room->match) == TBX_PAUSED;
-    tbx_pending_result_update(room);
-    tbx_recording_tick(room->recording, room->round_id, room->code);
-    tbx_room_fan_out_events(room);
+    tbx_room_finish_tick(room);
     tbx_waits_tick(room); // after the tick is recorded, since it may add to the journal
     tbx_room_report(room);
     // Rules may go from round to round without passing through the lobby.
@@ -246,6 +296,7 @@ void tbx_room_tick(tbx_room *room) {
         tbx_room_close(room, "shutdown", TBX_SHUTTING_DOWN);
     } else {
         send_setups(room);
-        send_snapshots(room);
+        tbx_room_send_snapshots(room);
+        tbx_keeping_tick(room);
     }
 }

@@ -13,6 +13,7 @@
 #include "session/pending_result.h"
 #include "session/sealing.h"
 #include "session/waits.h"
+#include "session/keeping.h"
 
 #define TBX_JOINED_ELSEWHERE "your account has joined from somewhere else"
 
@@ -26,12 +27,12 @@ typedef struct {
 
 typedef struct tbx_seating tbx_seating;
 
-typedef struct {
+struct tbx_seat {
     tbx_room *room;
     tbx_connection *connection; // NULL while it is away
     tbx_player *player;         // NULL for a spectator
     tbx_ref followed;           // by a spectator
-    int64_t away_since;         // on the server's tick count
+    int64_t away_until;         // on the server's tick count
     int64_t epoch;              // counts the setups sent to it
     bool streaming;             // the client has the latest setup
     bool is_spectator;
@@ -51,7 +52,10 @@ typedef struct {
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
     tbx_source source; // that it joined from
     tbx_saving saving;
-} tbx_seat;
+    int64_t number; // names it in the match's file
+    bool is_revived; // and its client has yet to say which events it has had
+    size_t restored_events; // that it was revived with
+};
 
 struct tbx_room {
     tbx_server *server;
@@ -66,7 +70,7 @@ struct tbx_room {
     size_t people, spectators; // `people` are the seats with a player
     tbx_match_status reported_status;
     int64_t script_ns_reported;
-    int64_t waits_until;            // the server tick until which it stays open with no player
+    int64_t waits_until;            // the match's tick until which it stays open with no player
     int64_t last_round, drained_at; // when draining: the last round, and the tick to close at
     bool is_held;                   // paused by the host, so that no player may resume it
     char code[TBX_CODE_LENGTH + 1];
@@ -82,6 +86,8 @@ struct tbx_room {
         int64_t event_bytes;  // of the events that they caused, times the tick rate; each tick subtracts
     } messages;
     tbx_pending_result pending;
+    tbx_keeping keeping;
+    int64_t seats_taken; // ever
     char round_id[TBX_ROUND_ID_SIZE]; // unique, unguessable, and fit for a file's name
 };
 
@@ -118,6 +124,7 @@ struct tbx_server {
     struct {
         int64_t used_ns, budget_ns; // as for joins
     } messages;
+    int64_t checkpointed_at; // the tick of the last checkpoint, since a tick has time for only one
     int64_t heavy_debt_ns; // time that the heavy rooms together took beyond their shares
     tbx_snapshot_scratch scratch;
 };
@@ -126,10 +133,21 @@ struct tbx_server {
 tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry);
 void tbx_room_close(tbx_room *room, const char *code, const char *reason);
 void tbx_room_tick(tbx_room *room);
+void tbx_room_suspend(tbx_room *room); // for a restart: it keeps its file, and its clients are told to come back
+// The steps of those that a revival also takes. A new room has no match.
+tbx_room *tbx_room_new(tbx_server *server, const tbx_match_entry *entry);
+tbx_match_options tbx_room_match_options(tbx_room *room);
+void tbx_room_finish_tick(tbx_room *room);
+void tbx_room_send_snapshots(tbx_room *room);
+void tbx_room_free(tbx_room *room);
 void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
 
 // seat.c. tbx_seat_take returns NULL when the world has no room for another entity.
 tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lease *lease);
+void tbx_seat_add(tbx_seat *seat); // to its room
+void tbx_seat_remove(tbx_seat *seat); // once its player has left the match
+void tbx_seat_forget_events(tbx_seat *seat); // for a new client, which numbers them from 0
+int64_t tbx_seat_grace(const tbx_seat *seat); // in ticks
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation);
 void tbx_seat_detach(tbx_seat *seat);
 void tbx_seat_send_setup(tbx_seat *seat);
@@ -163,6 +181,7 @@ void tbx_seating_cancel(tbx_server *server, tbx_connection *connection);
 
 // saving.c. tbx_load_saved returns NULL where nothing is kept.
 tbx_lease *tbx_load_saved(const tbx_room *room, const char *account);
+tbx_revision tbx_new_seat_revision(const tbx_hub *hub);
 void tbx_room_save(tbx_room *room);
 void tbx_room_save_with_result(tbx_room *room, tbx_result *result);
 void tbx_seat_save_last(tbx_seat *seat, const tbx_bytes *value, uint64_t changes);

@@ -11,65 +11,61 @@ static const tbx_platform *platform_of(const tbx_server *server) {
     return &server->hub->options.platform;
 }
 
+tbx_revision tbx_new_seat_revision(const tbx_hub *hub) {
+    tbx_revision seat;
+    uint8_t secret[12];
+    char hex[2 * sizeof secret + 1];
+    tbx_hub_random(hub, secret, sizeof secret);
+    snprintf(seat.text, sizeof seat.text, "%s.", sodium_bin2hex(hex, sizeof hex, secret, sizeof secret));
+    return seat;
+}
+
 tbx_lease *tbx_load_saved(const tbx_room *room, const char *account) {
     const tbx_platform *platform = platform_of(room->server);
     if (!platform->load || !account[0]) return NULL;
     tbx_lease *lease = tbx_lease_new(room->match->game->name, account);
-    uint8_t secret[12];
-    char hex[2 * sizeof secret + 1];
-    tbx_hub_random(room->server->hub, secret, sizeof secret);
-    snprintf(lease->seat.text, sizeof lease->seat.text, "%s.",
-             sodium_bin2hex(hex, sizeof hex, secret, sizeof secret));
+    lease->seat = tbx_new_seat_revision(room->server->hub);
     platform->load(platform->context, lease);
     return lease;
 }
 
-static tbx_saved_write next_write(const tbx_saving *saving, const tbx_bytes *value, uint64_t changes) {
+// Each write builds on the one before.
+static tbx_saved_write next_write(tbx_saving *saving, const tbx_bytes *value, uint64_t changes) {
     tbx_saved_write write = {saving->lease->key, .base = saving->revision};
     snprintf(write.revision.text, sizeof write.revision.text, "%.32s%llu", saving->lease->seat.text,
              (unsigned long long)changes);
     tbx_bytes_assign(&write.value, value->items, value->count);
+    saving->revision = write.revision;
+    saving->changes = changes;
     return write;
 }
 
-static void note_write(tbx_saving *saving, const tbx_saved_write *write, uint64_t changes) {
-    saving->revision = write->revision;
-    saving->changes = changes;
-}
-
-static void save(tbx_seat *seat, const tbx_bytes *value, uint64_t changes, bool is_last) {
+// Nothing is handed over while the disk hangs, so that what waits for it stays bounded.
+static void save_if_due(tbx_seat *seat) {
     const tbx_server *server = seat->room->server;
+    const tbx_keeper *keeper = server->hub->keeper;
     tbx_saving *saving = &seat->saving;
-    if (changes == saving->changes) return;
-    tbx_saved_write write = next_write(saving, value, changes);
-    if (platform_of(server)->save(platform_of(server)->context, &write, is_last))
-        note_write(saving, &write, changes);
+    if (seat->player->saved_changes == saving->changes || server->ticks < saving->due_at || (keeper && keeper->is_behind)) return;
+    tbx_hand_over(seat->room, (tbx_handover){.write = next_write(saving, &seat->player->saved, seat->player->saved_changes)});
     saving->due_at = server->ticks + (int64_t)WRITE_EVERY_S * server->hub->tick_rate;
 }
 
 void tbx_seat_save_last(tbx_seat *seat, const tbx_bytes *value, uint64_t changes) {
-    if (!seat->saving.lease) return;
-    save(seat, value, changes, true);
-    tbx_lease_release(seat->saving.lease);
+    tbx_handover last = {.lease = seat->saving.lease};
+    if (!last.lease) return;
+    if (changes != seat->saving.changes) last.write = next_write(&seat->saving, value, changes);
     seat->saving.lease = NULL;
+    tbx_hand_over(seat->room, last);
 }
 
 void tbx_room_save_with_result(tbx_room *room, tbx_result *result) {
-    const tbx_platform *platform = platform_of(room->server);
     TBX_EACH (tbx_seat *, each, &room->seats) {
-        const tbx_seat *seat = *each;
+        tbx_seat *seat = *each;
         if (seat->saving.lease && seat->player->saved_changes != seat->saving.changes)
             TBX_PUSH(&result->saves,
                      next_write(&seat->saving, &seat->player->saved, seat->player->saved_changes));
     }
-    if (!platform->store(platform->context, result)) return; // the values are then written by themselves
-    TBX_EACH (tbx_seat *, each, &room->seats) {
-        tbx_saving *saving = &(*each)->saving;
-        if (!saving->lease || (*each)->player->saved_changes == saving->changes) continue;
-        uint64_t changes = (*each)->player->saved_changes;
-        tbx_saved_write write = next_write(saving, &(tbx_bytes){0}, changes);
-        note_write(saving, &write, changes);
-    }
+    tbx_hand_over(room, (tbx_handover){.result = result});
 }
 
 static void warn_once(tbx_room *room, const char *why) {
@@ -102,8 +98,7 @@ void tbx_room_save(tbx_room *room) {
             end_lease(seat, lease->end);
         } else {
             atomic_store_explicit(&lease->is_exclusive, true, memory_order_relaxed);
-            if (room->server->ticks >= seat->saving.due_at)
-                save(seat, &seat->player->saved, seat->player->saved_changes, false);
+            save_if_due(seat);
         }
     }
 }

@@ -31,7 +31,9 @@ static int64_t fair_share_ns(const tbx_server *server, int64_t capacity_ns, int6
 static int64_t tick_room(tbx_server *server, tbx_room *room) {
     size_t rooms = server->rooms.count;
     int64_t began_ns = tbx_hub_steady_ns(server->hub);
+    tbx_running_match = room->code;
     tbx_room_tick(room);
+    tbx_running_match = NULL;
     int64_t spent_ns = tbx_hub_steady_ns(server->hub) - began_ns;
     if (server->rooms.count < rooms) return spent_ns; // it has closed
     // One sample can raise the estimate only so far, because the thread may have been preempted.

@@ -3,9 +3,19 @@
 
 #include <string.h>
 
+enum { LONE_HOST_GRACE_S = 300 };
+
 static tbx_metric *metric_of(const tbx_seat *seat) {
     tbx_metrics *metrics = seat->room->server->metrics;
     return seat->is_spectator ? &metrics->spectators : &metrics->players;
+}
+
+void tbx_seat_add(tbx_seat *seat) {
+    tbx_room *room = seat->room;
+    ++*(seat->is_spectator ? &room->spectators : &room->people);
+    if (!seat->is_spectator) tbx_directory_add_account(room->server->hub, room->code, seat->account);
+    TBX_PUSH(&room->seats, seat);
+    tbx_metric_add(metric_of(seat), 1);
 }
 
 tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lease *lease) {
@@ -19,9 +29,10 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lea
         if (lease) joiner.saved = (tbx_span){lease->value.items, lease->value.count};
         tbx_room_balance_bots(room, 1);
         player = tbx_journal_join(&room->journal, &joiner);
-        room->people += player != NULL;
-        tbx_room_balance_bots(room, 0);
-        if (!player) return NULL;
+        if (!player) {
+            tbx_room_balance_bots(room, 0);
+            return NULL;
+        }
     }
     tbx_seat *seat = tbx_alloc(1, sizeof *seat);
     seat->room = room;
@@ -32,10 +43,10 @@ tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lea
     memcpy(seat->name, request->name, sizeof seat->name);
     memcpy(seat->account, request->player, sizeof seat->account);
     tbx_hub_random(room->server->hub, seat->resume_key, sizeof seat->resume_key);
-    room->spectators += spectator;
-    if (player) tbx_directory_add_account(room->server->hub, room->code, seat->account);
-    TBX_PUSH(&room->seats, seat);
-    tbx_metric_add(metric_of(seat), 1);
+    seat->number = ++room->seats_taken;
+    tbx_seat_add(seat);
+    tbx_keep_seat(seat);
+    if (player) tbx_room_balance_bots(room, 0);
     tbx_metric_add(&room->server->metrics->joins, 1);
     tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" joined%s", seat->name, spectator ? " to watch" : "");
     tbx_room_report(room);
@@ -52,6 +63,21 @@ void tbx_seat_send_setup(tbx_seat *seat) {
                            seat->connection->link);
 }
 
+void tbx_seat_forget_events(tbx_seat *seat) {
+    tbx_event_queue_free(&seat->snapshots.events);
+    seat->snapshots.events = (tbx_event_queue){0};
+    seat->is_revived = false;
+    tbx_keep_events(seat);
+}
+
+// The lone host of a private match may have switched apps to send the invite, and keeps nobody waiting.
+int64_t tbx_seat_grace(const tbx_seat *seat) {
+    const tbx_room *room = seat->room;
+    const tbx_settings *settings = &room->match->game->settings;
+    bool is_lone_host = room->is_private && room->people == 1 && !seat->is_spectator;
+    return tbx_max(settings->players.grace, is_lone_host ? LONE_HOST_GRACE_S * settings->tick_rate : 0);
+}
+
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation) {
     const tbx_room *room = seat->room;
     const tbx_settings *settings = &room->match->game->settings;
@@ -64,7 +90,7 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation)
                      &(tbx_control){TBX_MSG_WELCOME, .version = TBX_PROTOCOL_VERSION,
                                     .match = tbx_span_of(room->code),
                                     .resume = {seat->resume_key, sizeof seat->resume_key},
-                                    .grace_ms = settings->players.grace * 1000 / settings->tick_rate});
+                                    .grace_ms = tbx_seat_grace(seat) * 1000 / settings->tick_rate});
     tbx_seat_send_setup(seat);
     tbx_seat_warn_of_drain(seat);
 }
@@ -72,27 +98,30 @@ void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation)
 void tbx_seat_detach(tbx_seat *seat) {
     seat->connection->seat = NULL;
     seat->connection = NULL;
-    seat->away_since = seat->room->server->ticks;
+    seat->away_until = seat->room->server->ticks + tbx_seat_grace(seat);
     if (seat->player) tbx_journal_away(&seat->room->journal, seat->player, true);
 }
 
-void tbx_seat_leave(tbx_seat *seat, const char *why) {
+void tbx_seat_remove(tbx_seat *seat) {
     tbx_room *room = seat->room;
     size_t index = 0;
     while (room->seats.items[index] != seat) index++;
     TBX_ERASE(&room->seats, index, 1);
-    tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" %s", seat->name, why);
     tbx_directory_release_seat(room->server->hub, room->code,
                                seat->is_spectator ? TBX_TO_WATCH : TBX_TO_PLAY);
-    if (seat->player) {
-        tbx_journal_leave(&room->journal, seat->player);
-        tbx_seat_save_last(seat, &room->match->leaver.saved, room->match->leaver.saved_changes);
-        room->people--;
-        tbx_room_balance_bots(room, 0);
-    } else {
-        room->spectators--;
-    }
+    --*(seat->is_spectator ? &room->spectators : &room->people);
+    tbx_seat_save_last(seat, &room->match->leaver.saved, room->match->leaver.saved_changes);
     tbx_seat_free(seat);
+}
+
+void tbx_seat_leave(tbx_seat *seat, const char *why) {
+    tbx_room *room = seat->room;
+    bool has_player = seat->player != NULL;
+    tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" %s", seat->name, why);
+    if (has_player) tbx_journal_leave(&room->journal, seat->player);
+    tbx_keep_leaver(seat);
+    tbx_seat_remove(seat);
+    if (has_player) tbx_room_balance_bots(room, 0);
 }
 
 void tbx_seat_quit(tbx_seat *seat) {
@@ -105,6 +134,7 @@ void tbx_seat_free(tbx_seat *seat) {
         tbx_directory_remove_account(seat->room->server->hub, seat->room->code, seat->account);
     seat->room->messages.waiting -= seat->messages.count;
     free(seat->messages.bytes.items);
+    tbx_lease_release(seat->saving.lease);
     tbx_seat_report(seat);
     tbx_metric_add(metric_of(seat), -1);
     tbx_source_release(seat->room->server->hub->sources, seat->source, TBX_RESOURCE_SEAT);

@@ -6,7 +6,8 @@
 struct tbx_seating {
     tbx_join_request request;
     char code[TBX_CODE_LENGTH + 1];
-    tbx_lease *lease;
+    tbx_lease *lease; // NULL while it waits for its token to be written
+    int64_t token_number; // as the keeper gave it
     int64_t since; // on the server's tick count
 };
 
@@ -15,6 +16,8 @@ static void release_claim(tbx_server *server, const tbx_join_request *request, c
     tbx_directory_release_seat(server->hub, code, request->purpose);
     tbx_source_release(server->hub->sources, request->source, TBX_RESOURCE_SEAT);
     tbx_directory_return_token(server->hub, request->token);
+    tbx_keeper *keeper = server->hub->keeper;
+    if (keeper && request->token.expires_at) keeper->put_token(keeper, (tbx_used_token){request->token.fingerprint, -1});
 }
 
 // An account has one seat in a match, and its newest token gets it.
@@ -29,10 +32,10 @@ static bool take_over(tbx_room *room, tbx_connection *connection, const tbx_join
         tbx_directory_release_seat(server->hub, room->code, TBX_TO_PLAY);
         tbx_source_release(server->hub->sources, seat->source, TBX_RESOURCE_SEAT);
         seat->source = request->source;
-        // The old client must not resume, and the new one numbers its events from 0.
+        // The old client must not resume.
         tbx_hub_random(server->hub, seat->resume_key, sizeof seat->resume_key);
-        tbx_event_queue_free(&seat->snapshots.events);
-        seat->snapshots.events = (tbx_event_queue){0};
+        tbx_keep_seat(seat);
+        tbx_seat_forget_events(seat);
         tbx_room_log(room, TBX_LOG_MATCH, "\"%s\" joined again", seat->name);
         tbx_seat_attach(seat, connection, request->simulation);
         return true;
@@ -45,6 +48,7 @@ static void seat_in(tbx_room *room, tbx_connection *connection, const tbx_join_r
                     tbx_lease *lease) {
     // Earlier events are sent out first, so that the new client does not get them.
     tbx_room_fan_out_events(room);
+    tbx_keep_fan_out(room);
     tbx_seat *seat = tbx_seat_take(room, request, lease);
     if (seat) {
         tbx_seat_attach(seat, connection, request->simulation);
@@ -56,20 +60,32 @@ static void seat_in(tbx_room *room, tbx_connection *connection, const tbx_join_r
                "the match is full: it is at its limit of entities");
 }
 
-void tbx_seating_begin(tbx_server *server, tbx_connection *connection, const tbx_join_request *request,
-                       const tbx_match_entry *entry) {
-    tbx_room *room = tbx_find_room(server, entry->code);
-    if (!room) room = tbx_room_open(server, entry);
+static void keep_waiting(tbx_room *room, tbx_connection *connection, tbx_seating *seating) {
+    seating->since = room->server->ticks;
+    memcpy(seating->code, room->code, sizeof room->code);
+    connection->seating = tbx_clone(seating, sizeof *seating);
+    TBX_PUSH(&room->server->arriving, connection);
+}
+
+static void load_and_seat(tbx_room *room, tbx_connection *connection, const tbx_join_request *request) {
     if (take_over(room, connection, request)) return;
     tbx_lease *lease = request->purpose == TBX_TO_PLAY ? tbx_load_saved(room, request->player) : NULL;
-    if (!lease) {
+    if (lease)
+        keep_waiting(room, connection, &(tbx_seating){*request, .lease = lease});
+    else
         seat_in(room, connection, request, NULL);
-        return;
-    }
-    connection->seating =
-        tbx_clone(&(tbx_seating){*request, .lease = lease, server->ticks}, sizeof(tbx_seating));
-    memcpy(connection->seating->code, room->code, sizeof room->code);
-    TBX_PUSH(&server->arriving, connection);
+}
+
+// A token is written down before it admits anyone, so that no crash can make it good again.
+void tbx_seating_begin(tbx_server *server, tbx_connection *connection, const tbx_join_request *request,
+                       const tbx_match_entry *entry) {
+    tbx_keeper *keeper = server->hub->keeper;
+    tbx_room *room = tbx_find_room(server, entry->code);
+    if (!room) room = tbx_room_open(server, entry);
+    if (keeper && request->token.expires_at)
+        keep_waiting(room, connection, &(tbx_seating){*request, .token_number = keeper->put_token(keeper, request->token)});
+    else
+        load_and_seat(room, connection, request);
 }
 
 static tbx_seating take_seating(tbx_server *server, tbx_connection *connection) {
@@ -95,6 +111,9 @@ static void finish(tbx_server *server, tbx_connection *connection) {
     tbx_lease *lease = connection->seating->lease;
     if (!room) {
         tbx_refuse(server, connection, TBX_REFUSED_NO_SUCH_MATCH, "no such match: it has just ended");
+    } else if (!lease) {
+        tbx_seating seating = take_seating(server, connection);
+        load_and_seat(room, connection, &seating.request);
     } else if (lease->status == TBX_LOADED) {
         tbx_seating seating = take_seating(server, connection);
         if (take_over(room, connection, &seating.request))
@@ -109,14 +128,17 @@ static void finish(tbx_server *server, tbx_connection *connection) {
     }
 }
 
+// A slow disk holds a token up only briefly. The store keeps its own deadline, unless a disk that hangs has
+// stopped its thread.
+static bool must_wait(const tbx_server *server, const tbx_seating *seating) {
+    int64_t rate = server->hub->tick_rate, waited = server->ticks - seating->since;
+    if (!seating->lease) return server->hub->keeper->tokens_written < seating->token_number && waited <= rate / 4;
+    return seating->lease->status == TBX_LOADING && waited < (TBX_LOAD_TIMEOUT_MS / 1000 + 2) * rate;
+}
+
 bool tbx_seating_finish_one(tbx_server *server) {
-    // The store keeps its own deadline, unless a disk that hangs has stopped its thread.
-    int64_t patience = (int64_t)(TBX_LOAD_TIMEOUT_MS / 1000 + 2) * server->hub->tick_rate;
     TBX_EACH (tbx_connection *, each, &server->arriving) {
-        const tbx_connection *connection = *each;
-        if (connection->seating->lease->status == TBX_LOADING &&
-            server->ticks - connection->seating->since < patience)
-            continue;
+        if (must_wait(server, (*each)->seating)) continue;
         finish(server, *each);
         return true;
     }

@@ -25,6 +25,12 @@ void tbx_server_free(tbx_server *server) {
     free(server);
 }
 
+void tbx_server_suspend(tbx_server *server) {
+    while (server->rooms.count) tbx_room_suspend(server->rooms.items[server->rooms.count - 1]);
+    while (server->connections.count)
+        tbx_disconnect(server, server->connections.items[0], "timed_out", TBX_RESTARTING);
+}
+
 tbx_connection *tbx_server_accept(tbx_server *server, tbx_link *link) {
     tbx_connection *connection = tbx_alloc(1, sizeof *connection);
     *connection = (tbx_connection){.link = link,

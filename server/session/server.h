@@ -3,7 +3,7 @@
 #ifndef TBX_SESSION_SERVER_H
 #define TBX_SESSION_SERVER_H
 
-#include "hub/hub.h"
+#include "checkpoint/keeper.h"
 #include "replication/link.h"
 
 typedef struct tbx_server tbx_server;
@@ -13,6 +13,12 @@ tbx_server *tbx_server_new(tbx_hub *hub, size_t worker);
 
 // Sends every client a `bye`, and closes its link.
 void tbx_server_free(tbx_server *server);
+
+// Before a restart: checkpoints every match, and tells its clients to come back. Then free the server.
+void tbx_server_suspend(tbx_server *server);
+
+// Goes on with a match of an earlier run that the directory has adopted, or sets it aside. Frees the revival's contents.
+void tbx_server_revive(tbx_server *server, tbx_revival *revival);
 
 // Returns NULL after refusing the client, and closing its link.
 tbx_connection *tbx_server_accept(tbx_server *server, tbx_link *link);

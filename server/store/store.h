@@ -20,10 +20,13 @@ void tbx_store_close(tbx_store *store);
 bool tbx_store_add(tbx_store *store, tbx_result *result);
 
 // Starts a load, and takes one reference.
-void tbx_store_load(tbx_store *store, tbx_lease *lease);
+void tbx_store_load(tbx_store *store, tbx_lease *load);
 
-// Takes the write's value, and returns whether it was queued. A seat's last write always is.
-bool tbx_store_save(tbx_store *store, const tbx_saved_write *write, bool is_last);
+// Takes the write's value. A write always fits the queue, so callers limit their rate.
+void tbx_store_save(tbx_store *store, const tbx_saved_write *write);
+
+// Closing then waits only for the disk: the next process sends what the backend has yet to get.
+void tbx_store_expect_restart(tbx_store *store);
 
 typedef struct {
     int64_t stored, waiting;

@@ -51,10 +51,8 @@ bool tbx_store_add(tbx_store *store, tbx_result *result) {
     return false;
 }
 
-bool tbx_store_save(tbx_store *store, const tbx_saved_write *write, bool is_last) {
-    if (push(store, &(job){.write = *write}, is_last ? 0 : bytes_of_write(write))) return true;
-    free(write->value.items);
-    return false;
+void tbx_store_save(tbx_store *store, const tbx_saved_write *write) {
+    push(store, &(job){.write = *write}, 0);
 }
 
 // Refusing loads while the queue is full is what bounds the seats' last writes, which always fit.
@@ -180,7 +178,7 @@ static void run(void *context) {
         if (has_work(store) && tbx_hub_steady_ms(store->hub) >= store->retry_at_ms) write_batch(store);
         tbx_loads_serve(store);
         tbx_outbox_send(store);
-        bool is_done = !has_work(store) && !store->outbox_rows;
+        bool is_done = !has_work(store) && (!store->outbox_rows || store->expects_restart);
         if (give_up_at_ms && (is_done || tbx_hub_steady_ms(store->hub) >= give_up_at_ms)) return;
         wait_for_work(store);
     }
@@ -226,6 +224,10 @@ static void report_unwritten(tbx_store *store) {
                       write->key.account, json);
         free(json);
     }
+}
+
+void tbx_store_expect_restart(tbx_store *store) {
+    store->expects_restart = true;
 }
 
 void tbx_store_close(tbx_store *store) {

@@ -32,6 +32,7 @@ struct tbx_store {
     tbx_metric stored, waiting, failures, dropped;
     tbx_metric saved_writes, saved_refused, backend_failures, outbox_rows;
     _Atomic int64_t give_up_at_ms; // 0 until the store is closing
+    atomic_bool expects_restart;
     uv_thread_t thread;
 
     sqlite3 *database;

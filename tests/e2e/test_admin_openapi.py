@@ -66,6 +66,8 @@ def test_every_operation_in_the_file_answers_as_it_describes(tmp_path):
         api.post(f"{match}/players/{loser.setup['id']}/kick")
         api.post(f"{match}/end")
         assert api.get("/saved?account=ann")["saved"] is api.call("DELETE", "/saved?account=ann")["saved"] is None
+        api.post("/restart")
+        crowd.until(lambda: crowd.server.output.count("Play in a browser") == 2)
         api.post("/drain")
         crowd.until(lambda: crowd.server.process.poll() is not None)
         assert api.succeeded == set(OPERATIONS)

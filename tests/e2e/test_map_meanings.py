@@ -42,7 +42,8 @@ def test_a_word_of_a_layers_name_can_mean_walls(tmp_path, name, walls, one_way):
 
 @pytest.mark.parametrize("name", ["collide", "Collider", "obstacle", "wall", "collision_box"])
 def test_a_word_for_walls_can_name_a_property(tmp_path, name):
-    assert check(tmp_path, layer("world"), tiles=[tile(0, **{name: True}), tile(1, **{name: False})])["solid_area"] == CELL
+    tiles = [tile(0, **{name: True}), tile(1, **{name: False})]
+    assert check(tmp_path, layer("world"), tiles=tiles)["solid_area"] == CELL
 
 
 @pytest.mark.parametrize("aliases, walls, one_way, spikes", [
@@ -57,9 +58,11 @@ def test_an_alias_names_a_property_or_tiles(tmp_path, aliases, walls, one_way, s
     assert (report["walls"], report["one_way"], report["placed"].get("spike", 0)) == (walls, one_way, spikes)
 
 
-@pytest.mark.parametrize("tiles, named", [([], '"Terrain", "Bushes", "Sky"'), ([tile(0, isBlocking=True)], '"isBlocking"')])
+@pytest.mark.parametrize("tiles, named", [([], '"Terrain", "Bushes", "Sky"'),
+                                          ([tile(0, isBlocking=True)], '"isBlocking"')])
 def test_the_line_in_the_warning_of_no_walls_gives_walls(tmp_path, tiles, named):
-    layers = layer("Sky", [3, 0, 0, 0]), layer("Floor", [3] * 4), layer("Bushes", [0, 3, 0, 0]), layer("Terrain", [0, 0, 1, 1])
+    layers = (layer("Sky", [3, 0, 0, 0]), layer("Floor", [3] * 4), layer("Bushes", [0, 3, 0, 0]),
+              layer("Terrain", [0, 0, 1, 1]))
     [warning] = check(tmp_path, *layers, tiles=tiles)["warnings"]
     assert "no walls" in warning and named in warning and "Floor" not in warning
     mended, silenced = (check(tmp_path, *layers, tiles=tiles, tiled=Lua(line))
@@ -68,14 +71,17 @@ def test_the_line_in_the_warning_of_no_walls_gives_walls(tmp_path, tiles, named)
 
 
 def test_an_object_with_an_unknown_class_does_not_take_its_layers_kind(tmp_path):
-    things = [{"id": 2 + n, "type": name, "x": 0, "y": 16 * n, "width": 8, "height": 8} for n, name in enumerate(["Saw", ""])]
-    report = check(tmp_path, *({"type": "objectgroup", "name": name, "objects": things} for name in ("Spawnpoints", "Walls")))
+    things = [{"id": 2 + n, "type": name, "x": 0, "y": 16 * n, "width": 8, "height": 8}
+              for n, name in enumerate(["Saw", ""])]
+    report = check(tmp_path, *({"type": "objectgroup", "name": name, "objects": things}
+                               for name in ("Spawnpoints", "Walls")))
     assert (report["spawns"], report["walls"]) == (2, 2) and "object 2: it is left out" in report["warnings"][0]
 
 
 def test_an_infinite_map_holds_its_objects_or_warns(tmp_path):
     chunk = {"type": "tilelayer", "name": "Walls", "chunks": [{"x": 2, "y": 4, "width": 1, "height": 1, "data": [1]}]}
-    far = {"type": "objectgroup", "name": "spikes", "objects": [{"id": 2, "x": 100, "y": 70}, {"id": 3, "x": 9e5, "y": 0}]}
+    far = {"type": "objectgroup", "name": "spikes",
+           "objects": [{"id": 2, "x": 100, "y": 70}, {"id": 3, "x": 9e5, "y": 0}]}
     report = check(tmp_path, chunk, far, header={"infinite": True})
     assert report["bounds"] == {"x": 0, "y": 0, "w": 108, "h": 80}
     assert [warning.split(": ")[1] for warning in report["warnings"]] == ["the spike at 900000, 0 is outside the world"]

@@ -458,3 +458,21 @@ def test_the_page_and_the_sdk_hear_that_the_server_is_draining(site):
     crowd.server.process.send_signal(signal.SIGTERM)
     assert "server" in page.text("#notice")
     crowd.until(lambda: in_c.notice_code == "draining")
+
+
+def test_a_reload_goes_straight_back_to_the_same_seat_and_leaving_forgets_it(site):
+    crowd = site.host(FIELD)
+    host = site.open()
+    code = host.join("Ann", "#create")
+    watcher = site.open(f"?match={code}&spectate")
+    watcher.join("Bea")
+    for times, tab in enumerate([host, watcher], 1):
+        tab.driver.refresh()
+        tab.text("#round")
+        crowd.until_logged("resumed", times)
+        assert tab.element("#match-code").get_property("textContent") == code
+    watcher.click("#leave")
+    watcher.text("#start")
+    watcher.driver.refresh()
+    watcher.text("#start")
+    assert crowd.server.log.count("joined") == 2

@@ -2,12 +2,14 @@
 
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hills import HILLS
 from programs import ROOT, Lua, tickbox, write_game
 from releases import FIXTURES, each_release  # noqa: F401
+from restarting import lasting
 from sdk import INCLUDE, OPTIMISED, Header, luajit, luajit_environment, output_of
 from serving import Server
 
@@ -153,3 +155,26 @@ def test_its_web_package_passes_its_own_scenarios_on_todays_server(release, buil
     with Server(project) as server:
         for name in scenarios:
             assert output_of("node", "scenarios.mjs", server.url, name, cwd=project) == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_its_library_comes_back_after_a_restart(release, built, tmp_path, is_killed):
+    script = """
+        local client = join { address = os.getenv("ADDRESS"), timeout = 30 }
+        local id = client:you().id
+        client:send("score")
+        wait_until(function() return client:stats().resumes == 1 end, client)
+        print(client:you().id == id, client:you().score)"""
+    with lasting(tmp_path) as crowd, ThreadPoolExecutor() as pool:
+        crowd.start()
+        played = pool.submit(play_in_lua, release, crowd.server, script, TICKBOX_LIBRARY=str(built / "libtickbox.so"))
+        other = crowd.join_sdk()
+        crowd.until(lambda: any(entity.score for entity in other.entities))
+        crowd.until_written(other)
+        if is_killed:
+            crowd.kill()
+            crowd.start()
+        else:
+            crowd.restart()
+        assert played.result() == "true\t1\n"

@@ -21,7 +21,8 @@ def test_a_spawn_takes_fields_data_and_shared_values(tmp_path):
 
 def test_a_refused_spawn_leaves_nothing_behind(tmp_path):
     rules = at_start("""
-        for _, fields in ipairs { { team = "none" }, { data = 1 }, { name = "n", shared = { t = print } }, { w = 0 } } do
+        for _, fields in ipairs { { team = "none" }, { data = 1 },
+                                  { name = "n", shared = { t = print } }, { w = 0 } } do
             fields.x, fields.y = 0, 0
             print((pcall(match.spawn, match, "thing", fields)), #match:all("thing"))
         end""")

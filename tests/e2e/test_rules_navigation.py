@@ -160,13 +160,16 @@ def test_a_bot_finds_its_way_to_a_coin(tmp_path):
 
 
 def test_an_area_takes_its_centre(tmp_path):
-    rules = at_start("""print(#match:area { cx = 90, cy = 105, w = 22, h = 2 }, #match:area { cx = 90, y = 105, w = 20, h = 2 },
+    rules = at_start("""print(#match:area { cx = 90, cy = 105, w = 22, h = 2 },
+        #match:area { cx = 90, y = 105, w = 20, h = 2 },
         #match:area { cx = 95, cy = 105, radius = 6 }, match:blocked { cx = 4, cy = 50, w = 10, h = 10 })""")
     assert play(tmp_path, rules).log == ["1 0 1 true"]
 
 
 COINS = Lua("""(function() local all = { { kind = "spawn", x = 0, y = 0 } }
-    for n = 0, 29999 do all[n + 2] = { kind = "coin", x = 20 + n % 200 * 20, y = 20 + n // 200 * 20, name = "c" .. n } end
+    for n = 0, 29999 do
+      all[n + 2] = { kind = "coin", x = 20 + n % 200 * 20, y = 20 + n // 200 * 20, name = "c" .. n }
+    end
     return all end)()""")
 
 
@@ -174,7 +177,8 @@ def test_queries_cost_what_they_find(tmp_path):
     rules = """tick = function(match)
         local a, found = match.players[1], 0
         for n = 0, 499 do
-            found = found + #match:area { x = 21 + n % 100 * 20, y = 21, w = 2, h = 2, seen_by = n % 2 == 0 and a or nil }
+            found = found + #match:area { x = 21 + n % 100 * 20, y = 21, w = 2, h = 2,
+                                          seen_by = n % 2 == 0 and a or nil }
                 + #match:all "player" + (match:find("c" .. n) == match:entity(n + 1) and 1 or 0)
                 + (match:ray { x = 15, y = 25 + n // 5 * 20, dx = 300, dy = 0, kind = "spike" } and 0 or 1)
         end
@@ -221,6 +225,7 @@ def test_indexed_queries_agree_with_a_search_of_everything(tmp_path):
 def test_a_full_match_can_share_a_spawn_point(tmp_path):
     rules = """contact = function(_, event) if event.other.kind == "player" then COUNT = (COUNT or 0) + 1 end end,
         tick = function() print(COUNT) end"""
-    played = play(tmp_path, rules, players=[f"p{n}" for n in range(400)], objects=Lua('{ { kind = "spawn", x = 9, y = 9 } }'),
+    played = play(tmp_path, rules, players=[f"p{n}" for n in range(400)],
+                  objects=Lua('{ { kind = "spawn", x = 9, y = 9 } }'),
                   flags=["--summary"], settings={"players": {"max": 400}})
     assert played.log == [str(400 * 399 // 2)]

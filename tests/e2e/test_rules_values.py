@@ -77,7 +77,8 @@ def test_saved_values_come_back_as_they_were(tmp_path):
             a.saved = { whole = 1 << 60, float = 2.0, list = { 1, { 2 } }, sparse = { [5] = "x", ["[5]"] = "y" } }
         else
             local saved = a.saved
-            print(saved.whole == 1 << 60, math.type(saved.float), saved.list[2][1], saved.sparse[5], saved.sparse["[5]"])
+            print(saved.whole == 1 << 60, math.type(saved.float), saved.list[2][1], saved.sparse[5],
+                  saved.sparse["[5]"])
         end""")
     [left] = play(tmp_path, rules, ticks=2, steps=[step(1, leave=True)])["left"]
     assert play(tmp_path, rules, players=[left]).log == ["true float 2 x y"]

@@ -58,7 +58,8 @@ def test_a_told_result_has_its_saved_values_after_a_kill(tmp_path):
 
 
 @pytest.mark.parametrize("value, cause", [("{oops", "not JSON"), ("[1]", "expected an object"),
-                                          (json.dumps({"a": "x" * 40000}), "past the limit")], ids=lambda text: text[:8])
+                                          (json.dumps({"a": "x" * 40000}), "past the limit")],
+                         ids=lambda text: text[:8])
 def test_a_value_that_cannot_be_read_refuses_the_join_and_is_left_alone(tmp_path, value, cause):
     with bank(tmp_path, "--data", tmp_path, "--threads", 2) as crowd:
         run_sql(tmp_path, f"INSERT INTO saved VALUES ('bank', 'ann', 'r', '{value}', 0)")

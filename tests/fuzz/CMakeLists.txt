@@ -30,6 +30,7 @@ tbx_fuzzer(map tbx_scenario tbx_support -Wl,--wrap=tbx_path_beside)
 tbx_fuzzer(script tbx_scenario)
 tbx_fuzzer(controller tbx_scenario)
 tbx_fuzzer(replay tbx_replay)
+tbx_fuzzer(checkpoint)
 
 if(TICKBOX_FUZZ)
   # Lua seeds its hashes from the clock and from addresses, so the sandbox's branches differ from run to run.

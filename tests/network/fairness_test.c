@@ -182,7 +182,7 @@ TEST(honest_clients_play_on_time_among_clients_that_misbehave_at_random) {
         check(sim, times.most_ns < 2 * 1000000000 / 60);
         for (int index = 0; index < HONEST; index++) {
             const tbx_stats *stats = stats_of(honest[index]);
-            check(sim, is_connected(honest[index]) && stats->snapshots > (SECONDS - 1) * 60 &&
+            check(sim, is_connected(honest[index]) && stats->snapshots > (int64_t)(SECONDS - 1) * 60 &&
                            stats->snapshots_missed == 0);
             check(sim, playing_frames[index] > SECONDS * 60 * 4 / 10);
         }

@@ -153,7 +153,8 @@ TEST(a_hidden_entity_and_its_events_reach_only_its_audience) {
         first->before_frame = second->before_frame = roam;
         tbx_client_follow(spectator->client, true_player(first)->id);
         net_run(sim, 3);
-        for (peer **blind = (peer *[]){ann, spectator, NULL}; *blind; blind++) {
+        peer *outsiders[] = {ann, spectator};
+ for (peer **blind = outsiders; blind < outsiders + TBX_COUNT(outsiders); blind++) {
             check(sim,
                   !was_sent(*blind, "Ghost") && !was_sent(*blind, "ectoplasm") && !was_sent(*blind, "wail"));
             check(sim, !was_told_of(*blind, "Ghost 1") && was_told_of(*blind, "Ann"));
@@ -287,7 +288,7 @@ TEST(the_roster_lists_every_player_whatever_the_view) {
 
     int64_t before = stats_of(last)->bytes_received;
     net_run(sim, 1);
-    check(sim, stats_of(last)->bytes_received - before < 60 * 12); // only empty snapshots
+    check(sim, stats_of(last)->bytes_received - before < (int64_t)60 * 12); // only empty snapshots
     tbx_client_leave(last->client);
     check_until(sim, !listed(first, "P99") && tbx_client_player(first->client, PLAYERS - 2), 3);
     net_close(sim);

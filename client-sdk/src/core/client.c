@@ -16,6 +16,17 @@ static bool is_sendable(tbx_data data) {
     return tbx_reader_done(&reader);
 }
 
+static bool read_resume_text(const char *text, tbx_control *join, uint8_t key[TBX_RESUME_KEY_SIZE]) {
+    const char *dot = strrchr(text, '.');
+    size_t digits = 2 * (size_t)TBX_RESUME_KEY_SIZE;
+    if (!dot || strlen(dot + 1) != digits || strspn(dot + 1, "0123456789abcdef") != digits) return false;
+    for (size_t index = 0; index < TBX_RESUME_KEY_SIZE; index++)
+        key[index] = (uint8_t)strtoul((char[]){dot[1 + 2 * index], dot[2 + 2 * index], 0}, NULL, 16);
+    *join = (tbx_control){TBX_MSG_JOIN, .version = join->version, .simulation = join->simulation, .fresh = true,
+                          .match = {(const uint8_t *)text, (size_t)(dot - text)}, .resume = {key, TBX_RESUME_KEY_SIZE}};
+    return true;
+}
+
 static bool prepare_greeting(tbx_client *client, const tbx_client_options *options) {
     tbx_control greeting = {options->list ? TBX_MSG_LIST : TBX_MSG_JOIN,
                             .simulation = TBX_SIMULATION_VERSION,
@@ -26,7 +37,11 @@ static bool prepare_greeting(tbx_client *client, const tbx_client_options *optio
                             .match = tbx_span_of(options->match),
                             .token = tbx_span_of(options->list ? NULL : options->token),
                             .options = {options->options.bytes, options->options.size}};
-    if (!is_sendable(options->options)) {
+    uint8_t key[TBX_RESUME_KEY_SIZE];
+    bool resumes = options->resume && options->resume[0] && !options->list;
+    if (resumes && !read_resume_text(options->resume, &greeting, key)) {
+        tbx_connection_close(client, "cannot_resume", "that is not a resume key");
+    } else if (!is_sendable(options->options)) {
         tbx_connection_close(client, "bad_request", "join options are one msgpack value of at most %d bytes",
                              TBX_MAX_CLIENT_DATA);
     } else if (greeting.name.size > TBX_MAX_NAME) {
@@ -78,6 +93,16 @@ void tbx_client_leave(tbx_client *client) {
     client->give_up_at = client->now + LEAVING_PATIENCE + client->stats.round_trip_ms / 1000;
     if (!tbx_connection_send(client, &(tbx_control){TBX_MSG_LEAVE}))
         tbx_connection_close(client, "left", "left the match");
+}
+
+void tbx_client_suspend(tbx_client *client) {
+    if (client->leaving || client->status == TBX_CLOSED) return;
+    client->transport->close(client->transport, false);
+    tbx_connection_close(client, "suspended", "closed, and the seat is kept for a while");
+}
+
+const char *tbx_client_resume_key(const tbx_client *client) {
+    return client->resume_text;
 }
 
 void tbx_client_free(tbx_client *client) {

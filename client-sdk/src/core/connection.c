@@ -6,6 +6,7 @@
 
 // In seconds. The first two grow with the round trip.
 static const double DROPPED_AFTER = 1.5, REDIAL_AFTER = 1.25, LOADING_PATIENCE = 5, SERVER_PATIENCE = 5;
+static const double RESTART_REDIAL = 0.1, RESTART_PATIENCE = 15;
 
 enum { MAX_REDIRECTS = 4 };
 
@@ -125,17 +126,34 @@ static void take_bye(tbx_client *client, const tbx_control *bye) {
         tbx_connection_close(client, code, "%s", reason);
 }
 
+static void take_welcome(tbx_client *client, const tbx_control *welcome) {
+    tbx_span_copy(client->code, sizeof client->code, welcome->match);
+    tbx_bytes_assign(&client->resume_key, welcome->resume.data, welcome->resume.size);
+    int size = snprintf(client->resume_text, sizeof client->resume_text, "%s.", client->code);
+    for (size_t index = 0; index < welcome->resume.size && index < TBX_RESUME_KEY_SIZE; index++)
+        size += snprintf(client->resume_text + size, 3, "%02x", welcome->resume.data[index]);
+    client->grace = (double)welcome->grace_ms / 1000;
+    if (client->restarting_since != 0) client->notice[0] = client->notice_code[0] = 0;
+    client->give_up_at = client->restarting_since = 0;
+    client->redirects = 0;
+    // After a crash, the server may give these events' numbers to others. It sends again any that still stand.
+    TBX_EACH (tbx_event_run, run, &client->early_events) free(run->packed.items);
+    client->early_events.count = 0;
+}
+
+static void take_notice(tbx_client *client, const tbx_control *notice) {
+    tbx_span_copy(client->notice, sizeof client->notice, notice->reason);
+    tbx_span_copy(client->notice_code, sizeof client->notice_code, notice->code);
+    if (!tbx_span_is(notice->code, "restarting")) return;
+    client->restarting_since = client->now;
+    if (client->grace < RESTART_PATIENCE) client->grace = RESTART_PATIENCE;
+}
+
 static bool take_control(tbx_client *client, tbx_span bytes) {
     tbx_control message;
     if (!tbx_read_control(bytes, &message)) return false;
     switch (message.type) {
-    case TBX_MSG_WELCOME:
-        tbx_span_copy(client->code, sizeof client->code, message.match);
-        tbx_bytes_assign(&client->resume_key, message.resume.data, message.resume.size);
-        client->grace = (double)message.grace_ms / 1000;
-        client->give_up_at = 0;
-        client->redirects = 0;
-        return true;
+    case TBX_MSG_WELCOME: take_welcome(client, &message); return true;
     case TBX_MSG_SETUP:
         client->streaming = false;
         tbx_level_setup_free(client->next_setup);
@@ -152,10 +170,7 @@ static bool take_control(tbx_client *client, tbx_span bytes) {
     case TBX_MSG_MATCHES: return !client->listing || take_listings(client, &message);
     case TBX_MSG_BYE: take_bye(client, &message); return true;
     case TBX_MSG_REDIRECT: return take_redirect(client, &message);
-    case TBX_MSG_NOTICE:
-        tbx_span_copy(client->notice, sizeof client->notice, message.reason);
-        tbx_span_copy(client->notice_code, sizeof client->notice_code, message.code);
-        return true;
+    case TBX_MSG_NOTICE: take_notice(client, &message); return true;
     default: return true;
     }
 }
@@ -196,7 +211,10 @@ static double patience(const tbx_client *client) {
     if (client->streaming)
         return DROPPED_AFTER + round_trips + 2 * (double)client->setup->interval / client->setup->tick_rate;
     if (client->resume_key.count == 0) return client->timeout;
-    return client->linked ? LOADING_PATIENCE : REDIAL_AFTER + round_trips;
+    if (client->linked) return LOADING_PATIENCE;
+    // A server that is restarting is about to listen again. Each try waits longer than the last.
+    double soon = RESTART_REDIAL + (client->heard_at - client->restarting_since) / 2 + round_trips / 2;
+    return round_trips + (client->restarting_since != 0 && soon < REDIAL_AFTER ? soon : REDIAL_AFTER);
 }
 
 void tbx_connection_watch(tbx_client *client) {

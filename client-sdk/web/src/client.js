@@ -21,6 +21,16 @@ export class WebClient {
   }
 
   // BEGIN GENERATED methods, by client-sdk/tools/generate_bindings.py
+  /** @type {Client["suspend"]} */
+  suspend() {
+    this.#core.c.tbx_client_suspend(this.#client);
+  }
+
+  /** @type {Client["resumeKey"]} */
+  resumeKey() {
+    return this.#core.textAt(this.#core.c.tbx_client_resume_key(this.#client));
+  }
+
   /** @type {Client["move"]} */
   move(x, y) {
     this.#core.c.tbx_client_move(this.#client, x, y);

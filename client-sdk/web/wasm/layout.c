@@ -30,6 +30,7 @@ static const struct {
     FIELD(tbx_client_options, token, "const char *"),
     FIELD(tbx_client_options, server_key, "const char *"),
     FIELD(tbx_client_options, plaintext, "bool"),
+    FIELD(tbx_client_options, resume, "const char *"),
     FIELD(tbx_match_info, code, "const char *"),
     FIELD(tbx_match_info, game, "const char *"),
     FIELD(tbx_match_info, level, "const char *"),

@@ -24,6 +24,7 @@ typedef struct {
 static const operation OPERATIONS[] = {
     {"GET", "/api/v1/status", tbx_api_status, AT_ONCE},
     {"POST", "/api/v1/drain", tbx_api_drain, AT_ONCE},
+    {"POST", "/api/v1/restart", tbx_api_restart, AT_ONCE},
     {"GET", "/api/v1/matches", tbx_api_list_matches, AT_ONCE, {LIMIT, {"after"}}},
     {"POST", "/api/v1/matches", tbx_api_create_match, AT_ONCE,
      {{"private", TBX_TAKES_BOOLEAN}, {"wait_s", TBX_TAKES_WHOLE, 60, 1, 86400}}},

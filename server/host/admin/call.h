@@ -48,7 +48,7 @@ static inline int64_t tbx_whole_argument(const tbx_call *call, const char *name)
 json_t *tbx_json_date(int64_t date_ms);
 
 // server.c
-tbx_handler tbx_api_status, tbx_api_drain;
+tbx_handler tbx_api_status, tbx_api_drain, tbx_api_restart;
 
 // matches.c
 tbx_handler tbx_api_list_matches, tbx_api_create_match, tbx_api_show_match, tbx_api_watch_match;

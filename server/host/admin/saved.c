@@ -62,8 +62,7 @@ json_t *tbx_api_delete_saved(tbx_call *call) {
     tbx_hub_random(call->admin->hub, secret, sizeof secret);
     snprintf(deletion.revision.text, sizeof deletion.revision.text, TBX_DELETED "%s",
              sodium_bin2hex(hex, sizeof hex, secret, sizeof secret));
-    if (!tbx_store_save(call->admin->store, &deletion, false))
-        return tbx_call_fail(call, MHD_HTTP_SERVICE_UNAVAILABLE, "busy", "64 MiB wait to be stored");
+    tbx_store_save(call->admin->store, &deletion);
     begin_query(call, &deletion.key);
     return NULL;
 }

@@ -22,13 +22,15 @@ json_t *tbx_api_status(tbx_call *call) {
     tbx_metrics_sum(&total, hub->metrics, hub->options.workers);
     tbx_game_version *version = tbx_hub_game_version(hub);
     // clang-format off
-    json_t *status = json_pack("{ss ss si so sb sb sb sb sI sI sI sI sI sI so}",
+    json_t *status = json_pack("{ss ss si so sb sb sb ss? sb sb sI sI sI sI sI sI so}",
         "version", admin->version,
         "game", version->game.name,
         "tick_rate", hub->tick_rate,
         "started_at", tbx_json_date(admin->started_at_ms),
         "ticking", tbx_hub_is_ticking(hub),
         "draining", admin->hub->draining,
+        "restarting", admin->is_restarting,
+        "restart_refused", admin->restart_refusal.text[0] ? admin->restart_refusal.text : NULL,
         "needs_tokens", tbx_hub_needs_tokens(hub),
         "keeps_data", admin->store != NULL,
         "players", (json_int_t)total.players,
@@ -44,7 +46,14 @@ json_t *tbx_api_status(tbx_call *call) {
 }
 
 json_t *tbx_api_drain(tbx_call *call) {
-    call->admin->drain(call->admin->drain_context, "at the admin API's request");
+    call->admin->drain(call->admin->host, "at the admin API's request");
+    call->status = ACCEPTED;
+    return tbx_api_status(call);
+}
+
+json_t *tbx_api_restart(tbx_call *call) {
+    const char *refusal = call->admin->restart(call->admin->host);
+    if (refusal) return tbx_call_fail(call, MHD_HTTP_CONFLICT, "cannot_restart", "%s", refusal);
     call->status = ACCEPTED;
     return tbx_api_status(call);
 }

@@ -6,6 +6,8 @@
 
 #include <enet/enet.h>
 
+enum { TBX_SOCKET_BUFFER_BYTES = 4 << 20 }; // ENet's 256 KiB holds about 600 small datagrams
+
 typedef struct tbx_udp_stream tbx_udp_stream;
 
 typedef struct {

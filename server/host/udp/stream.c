@@ -4,7 +4,6 @@
 #include "base/prefetch.h"
 #include "host/udp/packet_filter.h"
 
-#include "host/udp/udp.h"
 #include <asm/socket.h>
 #include <linux/filter.h>
 #include <netinet/in.h>

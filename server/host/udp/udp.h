@@ -4,11 +4,9 @@
 #define TBX_HOST_UDP_UDP_H
 
 #include "host/net/addresses.h"
-#include "session/server.h"
+#include "host/udp/link.h"
 
 #include <enet/enet.h>
-
-enum { TBX_SOCKET_BUFFER_BYTES = 4 << 20 }; // ENet's 256 KiB holds about 600 small datagrams
 
 typedef struct tbx_udp tbx_udp;
 

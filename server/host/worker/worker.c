@@ -27,7 +27,7 @@ struct tbx_worker {
     int64_t receiving_ns; // spent on reading sockets since the last tick
     int64_t skips_reported, reported_at_ns;
     _Atomic int64_t drain_timeout_s;
-    atomic_bool stopping, finished;
+    atomic_bool stopping, suspending, finished;
 
     uv_thread_t thread;
     uv_mutex_t lock; // guards the members below
@@ -61,7 +61,7 @@ static void measure_load(tbx_worker *self, int64_t ticking_ns, int64_t ticks) {
 }
 
 static void flush(tbx_worker *self) {
-    tbx_port_flush(self->options.udp);
+    TBX_EACH (tbx_port *, udp, &self->options.udps) tbx_port_flush(*udp);
     tbx_websockets_flush(self->options.websockets, self->options.index);
 }
 
@@ -87,7 +87,7 @@ static void run_ticks(tbx_worker *self, int64_t due, int64_t woke_ns, int64_t re
 static int64_t serve(tbx_worker *self) {
     int64_t woke_ns = tbx_now_ns(), due = tbx_schedule_take(&self->schedule, woke_ns);
     if (self->drain_timeout_s != NOT_DRAINING) tbx_server_drain(self->server, self->drain_timeout_s);
-    self->datagrams += tbx_port_receive(self->options.udp, self->server);
+    TBX_EACH (tbx_port *, udp, &self->options.udps) self->datagrams += tbx_port_receive(*udp, self->server);
     if (due > 0)
         self->frames += tbx_websockets_receive(self->options.websockets, self->options.index, self->server);
     int64_t received_ns = tbx_now_ns();
@@ -102,12 +102,15 @@ static int64_t serve(tbx_worker *self) {
 }
 
 static int64_t disconnect_clients(tbx_worker *self) {
+    if (self->server && self->suspending) tbx_server_suspend(self->server);
     if (self->server) tbx_server_free(self->server);
     self->server = NULL;
-    tbx_port_receive(self->options.udp, NULL);
+    TBX_EACH (tbx_port *, udp, &self->options.udps) tbx_port_receive(*udp, NULL);
     tbx_websockets_receive(self->options.websockets, self->options.index, NULL);
     flush(self);
-    self->finished = !tbx_port_is_busy(self->options.udp);
+    bool is_busy = false;
+    TBX_EACH (tbx_port *, udp, &self->options.udps) is_busy |= tbx_port_is_busy(*udp);
+    self->finished = !is_busy;
     return tbx_now_ns() + STOP_POLL_NS;
 }
 
@@ -127,6 +130,12 @@ static bool sleep_until(tbx_worker *self, int64_t wake_ns) {
 
 static void run_thread(void *context) {
     tbx_worker *self = context;
+    const tbx_hub *hub = self->options.hub;
+    TBX_EACH (tbx_revival, revival, &self->options.revivals) tbx_server_revive(self->server, revival);
+    // Workers' ticks are staggered, so that their snapshots do not all leave at once.
+    int64_t offset_ns =
+        TBX_SECOND_NS / hub->tick_rate * (int64_t)self->options.index / (int64_t)hub->options.workers;
+    self->schedule = (tbx_schedule){tbx_now_ns() + offset_ns, hub->tick_rate};
     for (int64_t wake_ns = 0; sleep_until(self, wake_ns);)
         wake_ns = self->stopping ? disconnect_clients(self) : serve(self);
     disconnect_clients(self);
@@ -138,13 +147,10 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     self->options = *options;
     self->metrics = &hub->metrics[options->index];
     self->server = tbx_server_new(hub, options->index);
-    // Workers' ticks are staggered, so that their snapshots do not all leave at once.
-    int64_t offset_ns =
-        TBX_SECOND_NS / hub->tick_rate * (int64_t)options->index / (int64_t)hub->options.workers;
-    self->schedule = (tbx_schedule){tbx_now_ns() + offset_ns, hub->tick_rate};
+    self->working = true;
     tbx_metric_set(&self->metrics->ticked_at_ns, tbx_now_ns());
     self->datagrams_per_read =
-        (size_t)tbx_clamp(tbx_port_buffer_bytes(options->udp) / DATAGRAM_FOOTPRINT, 1, DATAGRAMS_PER_READ);
+        (size_t)tbx_clamp(tbx_port_buffer_bytes(options->udps.items[0]) / DATAGRAM_FOOTPRINT, 1, DATAGRAMS_PER_READ);
     self->load = tbx_load_new(self->metrics);
     self->reads_per_tick = 1;
     self->drain_timeout_s = NOT_DRAINING;
@@ -183,6 +189,10 @@ void tbx_worker_stop(tbx_worker *worker) {
     worker->stopping = true;
 }
 
+void tbx_worker_suspend(tbx_worker *worker) {
+    worker->suspending = true;
+}
+
 bool tbx_worker_has_finished(const tbx_worker *worker) {
     return worker->finished;
 }
@@ -196,7 +206,9 @@ void tbx_worker_join(tbx_worker *worker) {
 }
 
 void tbx_worker_free(tbx_worker *worker) {
-    tbx_port_close(worker->options.udp);
+    TBX_EACH (tbx_port *, udp, &worker->options.udps) tbx_port_close(*udp);
+    free(worker->options.udps.items);
+    free(worker->options.revivals.items);
     uv_cond_destroy(&worker->changed);
     uv_mutex_destroy(&worker->lock);
     free(worker);

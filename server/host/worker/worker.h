@@ -12,9 +12,12 @@ typedef struct tbx_worker tbx_worker;
 typedef struct {
     tbx_hub *hub;
     size_t index;
-    tbx_port *udp; // the worker takes ownership
     tbx_log *log;
     tbx_websockets *websockets;
+    // The worker takes ownership of these. Its first port is its own, and any others were those of an earlier run
+    // with more threads.
+    TBX_ARRAY(tbx_port *) udps;
+    tbx_revivals revivals;
 } tbx_worker_options;
 
 tbx_worker *tbx_worker_start(const tbx_worker_options *options);
@@ -31,6 +34,9 @@ void tbx_worker_drain(tbx_worker *worker, int64_t timeout_s);
 // gone.
 void tbx_worker_stop(tbx_worker *worker);
 bool tbx_worker_has_finished(const tbx_worker *worker);
+
+// Makes the worker's end a restart: see tbx_server_suspend. Then join it, with no wait for its peers.
+void tbx_worker_suspend(tbx_worker *worker);
 
 // Ends the worker's thread, finished or not.
 void tbx_worker_join(tbx_worker *worker);

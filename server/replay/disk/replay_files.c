@@ -56,6 +56,7 @@ static void list_finished(tbx_replay_files *files) {
     }
     free(all.items);
     files->listed_at_ms = now_ms();
+    files->needs_listing = false;
 }
 
 static void keep_to_cap(tbx_replay_files *files) {
@@ -90,6 +91,21 @@ tbx_replay_file *tbx_replay_files_begin(tbx_replay_files *files, const char *id)
     tbx_replay_file *file = tbx_alloc(1, sizeof *file);
     tbx_span_copy(file->id, sizeof file->id, tbx_span_of(id));
     TBX_PUSH(&files->open_files, file);
+    return file;
+}
+
+tbx_replay_file *tbx_replay_files_resume(tbx_replay_files *files, const char *id, int64_t size) {
+    char path[PATH_MAX];
+    struct stat status;
+    bool goes_on = size > 0 && tbx_replay_path(files->folder, id, path) && stat(path, &status) == 0 &&
+                   status.st_size >= size && truncate(path, size) == 0;
+    tbx_replay_file *file = tbx_replay_files_begin(files, goes_on ? id : "");
+    file->has_ended = !goes_on;
+    if (!goes_on) return file;
+    file->is_playable = file->is_named = true;
+    file->written = size;
+    files->reserved += file->reserved = disk_usage(size);
+    files->needs_listing = true;
     return file;
 }
 
@@ -206,6 +222,7 @@ static void finish_file(tbx_replay_files *files, tbx_replay_file *file) {
 
 void tbx_replay_files_write(tbx_replay_files *files) {
     if (now_ms() < files->retry_at_ms) return;
+    if (files->needs_listing) list_finished(files);
     keep_to_cap(files);
     int failure = 0;
     size_t kept = 0;

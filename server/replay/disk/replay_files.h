@@ -29,6 +29,7 @@ typedef struct {
     int64_t finished_bytes;
     int64_t listed_at_ms, retry_at_ms;
     bool is_failing;
+    bool needs_listing; // one of `finished` is being written again
 } tbx_replay_files;
 
 bool tbx_replay_files_open(tbx_replay_files *files, tbx_error *error);
@@ -36,6 +37,9 @@ void tbx_replay_files_close(tbx_replay_files *files); // first tries once more t
 
 // The caller may add to the file until it releases it. Nothing is written to disk until the file is playable.
 tbx_replay_file *tbx_replay_files_begin(tbx_replay_files *files, const char *id);
+
+// Likewise, for a file of an earlier run, which is cut back to `size`. If it is gone or shorter, it has ended.
+tbx_replay_file *tbx_replay_files_resume(tbx_replay_files *files, const char *id, int64_t size);
 
 // Appends whole packed blocks. If they would pass a limit, it ends the file instead.
 void tbx_replay_files_add(tbx_replay_files *files, tbx_replay_file *file, tbx_span blocks);

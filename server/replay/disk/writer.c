@@ -16,7 +16,7 @@ enum {
 };
 enum { POLL_NS = 100 * 1000 * 1000 }; // the thread polls, which saves each tick a system call
 enum { SLOW_DISK_MS = 5000 };
-enum { CLOSE_STREAM = 0 }; // in place of a block's type
+enum { CLOSE_STREAM, MARK, RESUME }; // in place of a block's type
 
 struct tbx_replay_stream {
     // Used only by the match's thread
@@ -32,6 +32,7 @@ struct tbx_replay_stream {
 typedef struct {
     tbx_replay_stream *stream;
     tbx_block block;
+    tbx_replay_mark *mark;
 } queued_block;
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
     // Used only by the writer's thread
     tbx_replay_files files;
     tbx_bytes packed;
+    TBX_ARRAY(tbx_replay_mark *) marks; // that are done after the next write
     int64_t earlier_journal_count, earlier_journal_bytes;
 } writer;
 
@@ -93,6 +95,24 @@ static void close_stream(tbx_recorder *recorder, tbx_replay_stream *stream) {
         free(stream);
 }
 
+static void enqueue_mark(tbx_recorder *recorder, tbx_replay_stream *stream, int type, tbx_replay_mark *mark) {
+    tbx_queue *queue = &((writer *)recorder)->queue;
+    mark->references++;
+    stream->was_queued = true;
+    tbx_queue_push(queue, &(tbx_queue_item){&(queued_block){stream, {(tbx_block_type)type}, mark}});
+    tbx_queue_wake(queue);
+}
+
+static void mark_stream(tbx_recorder *recorder, tbx_replay_stream *stream, tbx_replay_mark *mark) {
+    if (stream->lost_journal) enqueue((writer *)recorder, stream, &(tbx_block){TBX_BLOCK_NO_JOURNAL}, true);
+    enqueue_mark(recorder, stream, MARK, mark);
+}
+
+static void resume_stream(tbx_recorder *recorder, tbx_replay_stream *stream, tbx_replay_mark *mark) {
+    stream->in_file = mark->id[0];
+    enqueue_mark(recorder, stream, RESUME, mark);
+}
+
 static tbx_span pack(writer *self, const tbx_block *block) {
     self->packed.count = 0;
     if (block->type == TBX_BLOCK_HEAD) tbx_pack_signature(&self->packed);
@@ -127,10 +147,17 @@ static void take_journal(writer *self, tbx_replay_stream *stream, const tbx_bloc
                              "the inputs of earlier rounds were past the limit for all matches together");
 }
 
+// A stream that resumed in a file has no end for it, if its checkpoint then proves unsound.
+static void abandon_file(writer *self, const tbx_replay_stream *stream) {
+    tbx_block end = {TBX_BLOCK_END, 0, tbx_span_of(TBX_ENDING_ABANDONED)};
+    if (stream->file) tbx_replay_files_release(&self->files, stream->file, &end);
+}
+
 static void begin_file(writer *self, tbx_replay_stream *stream, const tbx_block *block) {
     tbx_replay_head head;
     tbx_error unused;
     tbx_head_read(block, &head, &unused);
+    abandon_file(self, stream);
     stream->file = tbx_replay_files_begin(&self->files, head.id);
     stream->file_has_journal = !stream->no_journal;
     tbx_replay_files_add(&self->files, stream->file, pack(self, block));
@@ -154,6 +181,7 @@ static void take_block(writer *self, tbx_replay_stream *stream, const tbx_block 
         stream->file = NULL;
         break;
     case CLOSE_STREAM:
+        abandon_file(self, stream);
         drop_earlier_journal(self, stream, NULL);
         free(stream);
         break;
@@ -164,10 +192,37 @@ static void take_block(writer *self, tbx_replay_stream *stream, const tbx_block 
     }
 }
 
+static void take_mark(writer *self, const tbx_replay_stream *stream, tbx_replay_mark *mark) {
+    const tbx_replay_file *file = stream->file;
+    if (file && file->is_playable && !file->has_ended) {
+        tbx_span_copy(mark->id, sizeof mark->id, tbx_span_of(file->id));
+        mark->file_bytes = file->written + (int64_t)file->unwritten.count;
+        mark->file_has_journal = stream->file_has_journal;
+    }
+    mark->has_earlier_journal = !stream->no_journal;
+    tbx_bytes_assign(&mark->earlier_journal, stream->earlier_journal.items, stream->earlier_journal.count);
+    TBX_PUSH(&self->marks, mark);
+}
+
+static void take_resume(writer *self, tbx_replay_stream *stream, tbx_replay_mark *mark) {
+    if (mark->id[0]) stream->file = tbx_replay_files_resume(&self->files, mark->id, mark->file_bytes);
+    stream->file_has_journal = mark->file_has_journal;
+    if (!mark->has_earlier_journal) stream->no_journal = "the inputs from before a restart were not kept";
+    tbx_bytes_assign(&stream->earlier_journal, mark->earlier_journal.items, mark->earlier_journal.count);
+    self->earlier_journal_count += stream->earlier_journal.count > 0;
+    self->earlier_journal_bytes += (int64_t)stream->earlier_journal.count;
+    tbx_replay_mark_release(mark);
+}
+
 static void take_item(void *self, const tbx_queue_item *item) {
     queued_block queued = *(const queued_block *)item->header;
     queued.block.bytes.data = item->payload;
-    take_block(self, queued.stream, &queued.block);
+    if (!queued.mark)
+        take_block(self, queued.stream, &queued.block);
+    else if ((int)queued.block.type == MARK)
+        take_mark(self, queued.stream, queued.mark);
+    else
+        take_resume(self, queued.stream, queued.mark);
 }
 
 static void write_replays(void *context) {
@@ -177,6 +232,11 @@ static void write_replays(void *context) {
         self->slow_at_ns = uv_hrtime() + (uint64_t)self->options.slow_disk_ms * 1000000;
         tbx_queue_release(&self->queue, tbx_queue_read(&self->queue, take_item, self));
         tbx_replay_files_write(&self->files);
+        TBX_EACH (tbx_replay_mark *, mark, &self->marks) {
+            (*mark)->is_done = true;
+            tbx_replay_mark_release(*mark);
+        }
+        self->marks.count = 0;
     }
     tbx_replay_files_close(&self->files);
 }
@@ -188,7 +248,7 @@ static int64_t given_or(int64_t given, int64_t usual) {
 tbx_recorder *tbx_replay_writer_open(const tbx_hub *hub, const tbx_replay_options *options,
                                      tbx_error *error) {
     writer *self = tbx_alloc(1, sizeof *self);
-    self->recorder = (tbx_recorder){open_stream, put, close_stream};
+    self->recorder = (tbx_recorder){open_stream, put, close_stream, mark_stream, resume_stream};
     // Each file repeats the earlier rounds' journal, so its limit shrinks with the folder's to leave room for
     // the rounds themselves.
     self->options = (tbx_replay_options){
@@ -219,6 +279,7 @@ void tbx_replay_writer_close(tbx_recorder *recorder) {
     uv_thread_join(&self->thread);
     tbx_queue_free(&self->queue);
     free(self->packed.items);
+    free(self->marks.items);
     free((char *)self->options.folder);
     free(self);
 }

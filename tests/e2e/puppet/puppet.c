@@ -19,6 +19,7 @@ static void obey(tbx_client *client, const char *line) {
         tbx_client_move(client, first, json_number_value(json_array_get(order, 2)));
     if (strcmp(verb, "send") == 0)
         tbx_client_send(client, json_string_value(json_array_get(order, 1)), (tbx_data){0});
+    if (strcmp(verb, "suspend") == 0) tbx_client_suspend(client);
     if (strcmp(verb, "leave") == 0) tbx_client_leave(client);
     json_decref(order);
 }
@@ -49,6 +50,8 @@ static void report(tbx_client *client, json_t *events) {
         (int)match->you, "winner", (int)match->winner, "walls", (int)walls, "resumes",
         (int)tbx_client_stats(client)->resumes, "entities", describe_entities(client), "events", events);
     json_object_set_new(seen, "notice_code", json_string(tbx_client_notice_code(client)));
+    json_object_set_new(seen, "resume_key", json_string(tbx_client_resume_key(client)));
+    json_object_set_new(seen, "leader", json_integer(match->leader));
     json_object_set_new(seen, "rejected", json_integer(tbx_client_stats(client)->packets_rejected));
     json_dumpf(seen, stdout, 0);
     putchar('\n');
@@ -80,6 +83,7 @@ int main(int argc, char **argv) {
         {"create", NULL, "Open a private match", .on = &options.create},
         {"spectate", NULL, "Watch", .on = &options.spectate},
         {"token", "JWT", "To join with", .text = &options.token},
+        {"resume", "KEY", "Take this seat again", .text = &options.resume},
         {"server-key", "KEY", "To pin", .text = &options.server_key},
         {"plaintext", NULL, "Do not encrypt", .on = &options.plaintext},
         {"timeout", "S", "For a server that does not answer", .real = &options.timeout, .highest = 60},
