@@ -14,11 +14,14 @@ static tbx_seat *seat_to_resume(const tbx_server *server, const tbx_join_request
     return NULL;
 }
 
-static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat, const tbx_join_request *request) {
+static void resume(tbx_server *server, tbx_connection *connection, tbx_seat *seat,
+                   const tbx_join_request *request) {
     // The old connection is closed now, so that its time-out cannot remove the player later.
     // Another client must not resume in its turn, as it would after "replaced".
-    if (seat->connection)
-        tbx_disconnect(server, seat->connection, request->is_fresh ? "joined_elsewhere" : "replaced", "the player resumed on another connection");
+    if (seat->connection && request->is_fresh)
+        tbx_disconnect(server, seat->connection, "joined_elsewhere", TBX_JOINED_ELSEWHERE);
+    else if (seat->connection)
+        tbx_disconnect(server, seat->connection, "replaced", "the player resumed on another connection");
     if (request->is_fresh) tbx_seat_forget_events(seat);
     tbx_room_log(seat->room, TBX_LOG_MATCH, "\"%s\" resumed", seat->name);
     tbx_seat_attach(seat, connection, request->simulation);
