@@ -106,9 +106,11 @@ TBX_API void tbx_client_impair(tbx_client *client, double latency_ms, double jit
 
 // Starts to leave. Keep updating until it is closed, to be sure that the server has heard.
 TBX_API void tbx_client_leave(tbx_client *client);
-// Closes without leaving, with the reason "suspended". The seat waits for as long as after a dropped connection.
+// Closes without leaving, with the reason "suspended". The seat waits for as long as after a dropped
+// connection.
 TBX_API void tbx_client_suspend(tbx_client *client);
-// A text with which a new client can take this one's seat, as after a reload. Empty until it has a seat. Keep it secret.
+// A text with which a new client can take this one's seat, as after a reload. Empty until it has a seat. Keep
+// it secret.
 TBX_API const char *tbx_client_resume_key(const tbx_client *client);
 // Also tells the server, if it can at once. NULL is fine.
 TBX_API void tbx_client_free(tbx_client *client);

@@ -12,7 +12,8 @@ static int append(lua_State *lua, const void *data, size_t size, void *bytes) {
 bool tbx_dump_function(lua_State *lua, bool strip, tbx_bytes *bytes) {
     bytes->count = 0;
     lua_dump(lua, append, bytes, strip);
-    return bytes->count > TBX_DUMP_HEADER_BYTES && bytes->items[VERSION_AT] == VERSION && bytes->items[FORMAT_AT] == 0;
+    return bytes->count > TBX_DUMP_HEADER_BYTES && bytes->items[VERSION_AT] == VERSION &&
+           bytes->items[FORMAT_AT] == 0;
 }
 
 size_t tbx_dump_read_size(const uint8_t **at) {

@@ -75,7 +75,8 @@ void tbx_archive_block(tbx_archive *archive, void *bytes, size_t size) {
 }
 
 void tbx_archive_text(tbx_archive *archive, char *text, size_t capacity) {
-    tbx_span span = tbx_archive_span(archive, tbx_span_of(tbx_is_reading(archive) ? NULL : text), capacity - 1);
+    tbx_span span =
+        tbx_archive_span(archive, tbx_span_of(tbx_is_reading(archive) ? NULL : text), capacity - 1);
     if (!tbx_is_reading(archive)) return;
     bool is_sound = tbx_archive_check(archive, tbx_is_printable((const char *)span.data, span.size));
     tbx_span_copy(text, capacity, is_sound ? span : (tbx_span){0});

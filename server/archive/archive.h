@@ -43,10 +43,10 @@ tbx_span tbx_archive_span(tbx_archive *archive, tbx_span bytes, size_t most);
 #define TBX_ARCHIVE_NUMBER(archive, value) TBX_ARCHIVE(archive, value, -TBX_ARCHIVE_LIMIT, TBX_ARCHIVE_LIMIT)
 
 // Gives an array its count. The caller then archives each item.
-#define TBX_ARCHIVE_COUNT(archive, array, most)                                 \
-    do {                                                                        \
+#define TBX_ARCHIVE_COUNT(archive, array, most)                                   \
+    do {                                                                          \
         size_t archived_count = tbx_archive_count(archive, (array)->count, most); \
-        if (archived_count != (array)->count) TBX_RESIZE(array, archived_count);                                      \
+        if (archived_count != (array)->count) TBX_RESIZE(array, archived_count);  \
     } while (0)
 
 void tbx_archive_ref(tbx_archive *archive, tbx_ref *ref);

@@ -36,8 +36,9 @@ static bool is_made_of(const char *text, size_t size, const char *letters) {
 static void archive_head(tbx_archive *archive, tbx_match_head *head, tbx_replay_mark *mark) {
     TBX_ARCHIVE_TEXT(archive, head->code);
     TBX_ARCHIVE_TEXT(archive, head->digest);
-    tbx_archive_check(archive, is_made_of(head->code, TBX_CODE_LENGTH, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") &&
-                                   is_made_of(head->digest, sizeof head->digest - 1, "0123456789abcdef"));
+    tbx_archive_check(archive,
+                      is_made_of(head->code, TBX_CODE_LENGTH, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") &&
+                          is_made_of(head->digest, sizeof head->digest - 1, "0123456789abcdef"));
     TBX_ARCHIVE_FLAG(archive, head->is_private);
     TBX_ARCHIVE(archive, head->opened_at_ms, 0, INT64_C(1) << 47);
     TBX_ARCHIVE(archive, head->tick_rate, 1, 1000);
@@ -81,7 +82,8 @@ static bool take_frame(tbx_match_contents *contents, size_t number, tbx_span fra
     if (number == 1) contents->image = frame;
     while (number > 1 && archive.in.rest.size > 0 && !tbx_archive_failed(&archive)) {
         int64_t type = tbx_archive_int(&archive, 0, 0, TBX_ENTRY_COUNT - 1);
-        TBX_PUSH(&contents->log, (tbx_log_item){(tbx_log_entry_type)type, tbx_archive_span(&archive, frame, SIZE_MAX)});
+        TBX_PUSH(&contents->log,
+                 (tbx_log_item){(tbx_log_entry_type)type, tbx_archive_span(&archive, frame, SIZE_MAX)});
     }
     if (number == 2) contents->first_frame_items = contents->log.count;
     return !tbx_archive_failed(&archive);
@@ -93,7 +95,8 @@ bool tbx_read_match_file(tbx_span file, tbx_match_contents *contents, tbx_error 
         return TBX_FAIL(error, "it is not a match's file");
     uint32_t version = tbx_get_u32(file.data + MAGIC_BYTES);
     if (version != TBX_CHECKPOINT_VERSION)
-        return TBX_FAIL(error, "its format is %u, and this Tickbox reads format %d", version, TBX_CHECKPOINT_VERSION);
+        return TBX_FAIL(error, "its format is %u, and this Tickbox reads format %d", version,
+                        TBX_CHECKPOINT_VERSION);
     for (size_t number = 0;; number++) {
         tbx_span frame;
         frame_outcome outcome = read_frame(file, &contents->size, &frame);

@@ -24,7 +24,7 @@ typedef enum {
     TBX_ENTRY_ROOM,
     TBX_ENTRY_SEAT,
     TBX_ENTRY_LEAVER,
-    TBX_ENTRY_EVENTS,      // that a seat has yet to acknowledge
+    TBX_ENTRY_EVENTS,  // that a seat has yet to acknowledge
     TBX_ENTRY_FAN_OUT, // the match's events were queued between two ticks
     TBX_ENTRY_RECORDING,
     TBX_ENTRY_COUNT,

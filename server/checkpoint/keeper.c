@@ -40,7 +40,8 @@ bool tbx_derive_image(const tbx_game *game, tbx_span file, tbx_bytes *image, tbx
               (contents.image.size == 0 ||
                (player.journal.match = tbx_match_from_image(game, &player.options, contents.image, error)));
     TBX_EACH (tbx_log_item, item, &contents.log)
-        if (ok && item->type == TBX_ENTRY_JOURNAL && (!tbx_journal_play(&player, item->contents) || player.diverged))
+        if (ok && item->type == TBX_ENTRY_JOURNAL &&
+            (!tbx_journal_play(&player, item->contents) || player.diverged))
             ok = TBX_FAIL(error, "its journal cannot be played");
     ok = ok && (player.journal.match || TBX_FAIL(error, "it has no match")) &&
          tbx_match_write_image(player.journal.match, image, error);

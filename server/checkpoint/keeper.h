@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct {
     tbx_match_head head;
-    bool follows;     // from the file as it is, which is kept up until this one replaces it
-    bool is_derived;  // the keeper is to work the image out from that file, since taking it would hold up a tick
+    bool follows;    // from the file as it is, which is kept up until this one replaces it
+    bool is_derived; // the keeper is to work the image out from that file, since taking it would hold up a
+                     // tick
     tbx_bytes image;
     tbx_bytes session;     // the log's first frame
     tbx_replay_mark *mark; // or NULL

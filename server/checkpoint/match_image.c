@@ -17,7 +17,8 @@ static void archive_bot(tbx_archive *archive, tbx_bot *bot) {
 
 static void archive_input(tbx_archive *archive, tbx_input *input) {
     int16_t *axes[] = {&input->move_x, &input->move_y, &input->aim_x, &input->aim_y};
-    for (size_t axis = 0; axis < TBX_COUNT(axes); axis++) TBX_ARCHIVE(archive, *axes[axis], -INT16_MAX, INT16_MAX);
+    for (size_t axis = 0; axis < TBX_COUNT(axes); axis++)
+        TBX_ARCHIVE(archive, *axes[axis], -INT16_MAX, INT16_MAX);
     TBX_ARCHIVE(archive, input->buttons, 0, UINT32_MAX);
     TBX_ARCHIVE(archive, input->view_lag, 0, UINT16_MAX);
 }
@@ -41,7 +42,8 @@ static void archive_player(tbx_archive *archive, const tbx_game *game, tbx_playe
     tbx_archive_bytes(archive, &player->saved, TBX_MAX_SAVED);
     tbx_error unused;
     if (tbx_is_reading(archive))
-        tbx_archive_check(archive, tbx_check_saved((tbx_span){player->saved.items, player->saved.count}, &unused));
+        tbx_archive_check(archive,
+                          tbx_check_saved((tbx_span){player->saved.items, player->saved.count}, &unused));
     TBX_ARCHIVE(archive, player->saved_changes, 0, TBX_ARCHIVE_LIMIT);
     TBX_ARCHIVE_FLAG(archive, player->uses_saved);
     TBX_ARCHIVE(archive, player->saved_line.module, 0, (int64_t)game->modules.count);
@@ -54,7 +56,8 @@ static void archive_players(tbx_archive *archive, tbx_match *match) {
     TBX_EACH (tbx_player *, player, &match->players) {
         if (!*player) *player = tbx_alloc(1, sizeof **player);
         archive_player(archive, match->game, *player);
-        tbx_archive_check(archive, (*player)->entity.id > last_id && (match->rules || !(*player)->uses_saved));
+        tbx_archive_check(archive,
+                          (*player)->entity.id > last_id && (match->rules || !(*player)->uses_saved));
         last_id = (*player)->entity.id;
     }
 }
@@ -64,10 +67,13 @@ static void archive_round(tbx_archive *archive, const tbx_game *game, tbx_round_
     TBX_ARCHIVE(archive, round->outcome, 0, TBX_OUTCOME_PLAYERS);
     bool by_team = round->outcome == TBX_OUTCOME_TEAM;
     TBX_ARCHIVE(archive, round->winner, by_team, by_team ? (int64_t)game->teams.count : UINT32_MAX);
-    int64_t *counts[] = {&round->number, &round->since, &round->clock, &round->until, &round->leader, &round->players};
-    for (size_t index = 0; index < TBX_COUNT(counts); index++) TBX_ARCHIVE(archive, *counts[index], 0, TBX_ARCHIVE_LIMIT);
+    int64_t *counts[] = {&round->number, &round->since,  &round->clock,
+                         &round->until,  &round->leader, &round->players};
+    for (size_t index = 0; index < TBX_COUNT(counts); index++)
+        TBX_ARCHIVE(archive, *counts[index], 0, TBX_ARCHIVE_LIMIT);
     TBX_ARCHIVE_NUMBER(archive, round->score);
-    for (size_t team = 0; team < game->teams.count; team++) TBX_ARCHIVE_NUMBER(archive, round->team_scores[team]);
+    for (size_t team = 0; team < game->teams.count; team++)
+        TBX_ARCHIVE_NUMBER(archive, round->team_scores[team]);
 }
 
 static const tbx_level *archive_level(tbx_archive *archive, const tbx_game *game, const tbx_level *level) {
@@ -86,7 +92,8 @@ static bool archive_match(tbx_archive *archive, tbx_match *match, tbx_error *err
     match->entering = tbx_match_state(match);
     tbx_archive_audience(archive, &match->winners);
     tbx_archive_check(archive, match->winners || match->round.outcome != TBX_OUTCOME_PLAYERS);
-    if (TBX_ARCHIVE_FLAG(archive, match->has_request)) TBX_ARCHIVE(archive, match->request, 0, TBX_STATE_COUNT - 1);
+    if (TBX_ARCHIVE_FLAG(archive, match->has_request))
+        TBX_ARCHIVE(archive, match->request, 0, TBX_STATE_COUNT - 1);
     TBX_ARCHIVE_FLAG(archive, match->any_own_view);
     TBX_ARCHIVE_FLAG(archive, match->has_secrets);
     TBX_ARCHIVE(archive, match->uses_saved, 0, match->rules != NULL);
@@ -94,15 +101,18 @@ static bool archive_match(tbx_archive *archive, tbx_match *match, tbx_error *err
     tbx_archive_packed(archive, &match->values, TBX_MAX_DATA);
     archive_players(archive, match);
     tbx_archive_world(archive, match);
-    if (!tbx_archive_failed(archive) && match->rules && !tbx_archive_rules(archive, match, error)) return false;
-    return tbx_archive_check(archive, archive->in.rest.size == 0) || TBX_FAIL(error, "its state does not fit the game");
+    if (!tbx_archive_failed(archive) && match->rules && !tbx_archive_rules(archive, match, error))
+        return false;
+    return tbx_archive_check(archive, archive->in.rest.size == 0) ||
+           TBX_FAIL(error, "its state does not fit the game");
 }
 
 bool tbx_match_write_image(tbx_match *match, tbx_bytes *image, tbx_error *error) {
     return archive_match(&(tbx_archive){image}, match, error);
 }
 
-tbx_match *tbx_match_from_image(const tbx_game *game, const tbx_match_options *options, tbx_span image, tbx_error *error) {
+tbx_match *tbx_match_from_image(const tbx_game *game, const tbx_match_options *options, tbx_span image,
+                                tbx_error *error) {
     tbx_match *match = tbx_match_prepare(game, options);
     if (match->failure ? TBX_FAIL(error, "%s", match->failure->text)
                        : archive_match(&(tbx_archive){.in = {image}}, match, error))

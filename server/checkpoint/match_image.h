@@ -9,6 +9,7 @@
 bool tbx_match_write_image(tbx_match *match, tbx_bytes *image, tbx_error *error);
 
 // The game must be the same. The options' seed and first tick are not used. Returns NULL after a failure.
-tbx_match *tbx_match_from_image(const tbx_game *game, const tbx_match_options *options, tbx_span image, tbx_error *error);
+tbx_match *tbx_match_from_image(const tbx_game *game, const tbx_match_options *options, tbx_span image,
+                                tbx_error *error);
 
 #endif

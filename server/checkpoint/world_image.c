@@ -2,9 +2,9 @@
 
 #include "rules/rules.h"
 
+#include "wire/control.h"
 #include <math.h>
 #include <string.h>
-#include "wire/control.h"
 
 #define MAX_LENGTH (INT64_C(1) << 46) // far past any position
 enum { MAX_WAYPOINTS = 4 * TBX_MAX_SEARCHED_CELLS };
@@ -25,18 +25,21 @@ void tbx_archive_audience(tbx_archive *archive, tbx_audience **audience) {
     if (!*audience) *audience = tbx_alloc(1, sizeof(tbx_audience) + count * sizeof(uint32_t));
     (*audience)->count = (uint32_t)count;
     TBX_ARCHIVE(archive, (*audience)->teams, 0, UINT32_MAX);
-    for (size_t index = 0; index < count; index++) TBX_ARCHIVE(archive, (*audience)->ids[index], 1, UINT32_MAX);
+    for (size_t index = 0; index < count; index++)
+        TBX_ARCHIVE(archive, (*audience)->ids[index], 1, UINT32_MAX);
 }
 
 static void archive_field(tbx_archive *archive, const tbx_game *game, size_t field, int64_t *value) {
     const tbx_field_def *def = &tbx_field_table[field];
     int rate = tbx_tick_rate(game);
-    TBX_ARCHIVE(archive, *value, tbx_min(tbx_unit_in(def->unit, def->lowest, rate), tbx_field_default(def, rate)),
-                field == TBX_FIELD_path ? (int64_t)game->paths.count : tbx_unit_in(def->unit, def->highest, rate));
+    TBX_ARCHIVE(
+        archive, *value, tbx_min(tbx_unit_in(def->unit, def->lowest, rate), tbx_field_default(def, rate)),
+        field == TBX_FIELD_path ? (int64_t)game->paths.count : tbx_unit_in(def->unit, def->highest, rate));
 }
 
 static void archive_kinds(tbx_archive *archive, tbx_kind_set *set, const tbx_kind_set *usual) {
-    if (tbx_archive_int(archive, memcmp(set, usual, sizeof *set) != 0, 0, 1)) tbx_archive_block(archive, set, sizeof *set);
+    if (tbx_archive_int(archive, memcmp(set, usual, sizeof *set) != 0, 0, 1))
+        tbx_archive_block(archive, set, sizeof *set);
 }
 
 // As their differences from the kind's, each with its number plus one. So a field that a later release adds
@@ -45,9 +48,11 @@ void tbx_archive_fields(tbx_archive *archive, const tbx_game *game, uint16_t kin
     const tbx_fields *usual = &game->kinds.items[kind].fields;
     if (tbx_is_reading(archive)) *fields = *usual;
     for (size_t field = 0;;) {
-        while (!tbx_is_reading(archive) && field < TBX_FIELD_COUNT && fields->values[field] == usual->values[field])
+        while (!tbx_is_reading(archive) && field < TBX_FIELD_COUNT &&
+               fields->values[field] == usual->values[field])
             field++;
-        field = (size_t)tbx_archive_int(archive, field < TBX_FIELD_COUNT ? (int64_t)field + 1 : 0, 0, TBX_FIELD_COUNT);
+        field = (size_t)tbx_archive_int(archive, field < TBX_FIELD_COUNT ? (int64_t)field + 1 : 0, 0,
+                                        TBX_FIELD_COUNT);
         if (!field) break;
         archive_field(archive, game, field - 1, &fields->values[field - 1]);
     }
@@ -80,7 +85,8 @@ static void archive_body(tbx_archive *archive, tbx_body *body) {
     size_t count = TBX_BODY_NUMBERS;
     while (count > 0 && body->numbers[count - 1] == 0) count--;
     count = tbx_archive_count(archive, count, TBX_BODY_NUMBERS);
-    for (size_t index = 0; index < count; index++) TBX_ARCHIVE(archive, body->numbers[index], -MAX_LENGTH, MAX_LENGTH);
+    for (size_t index = 0; index < count; index++)
+        TBX_ARCHIVE(archive, body->numbers[index], -MAX_LENGTH, MAX_LENGTH);
     tbx_archive_vec(archive, &body->at);
     TBX_ARCHIVE_FLAG(archive, body->grounded);
     TBX_ARCHIVE_FLAG(archive, body->steered);
@@ -102,8 +108,10 @@ static void archive_navigator(tbx_archive *archive, tbx_entity *entity) {
     if (!tbx_archive_int(archive, entity->navigator != NULL, 0, 1)) return;
     if (!entity->navigator) entity->navigator = tbx_alloc(1, sizeof *entity->navigator);
     tbx_navigator *self = entity->navigator;
-    tbx_vec *places[] = {&self->goal, &self->leg_start, &self->planned_goal, &self->last_place, &self->expected_place};
-    bool *flags[] = {&self->is_bots, &self->has_way, &self->is_whole, &self->ends_at_goal, &self->has_strayed};
+    tbx_vec *places[] = {&self->goal, &self->leg_start, &self->planned_goal, &self->last_place,
+                         &self->expected_place};
+    bool *flags[] = {&self->is_bots, &self->has_way, &self->is_whole, &self->ends_at_goal,
+                     &self->has_strayed};
     for (size_t index = 0; index < TBX_COUNT(places); index++) tbx_archive_vec(archive, places[index]);
     for (size_t index = 0; index < TBX_COUNT(flags); index++) TBX_ARCHIVE_FLAG(archive, *flags[index]);
     tbx_archive_ref(archive, &self->target);
@@ -117,7 +125,8 @@ static void archive_navigator(tbx_archive *archive, tbx_entity *entity) {
 
 static void archive_name(tbx_archive *archive, tbx_entity *entity) {
     if (!tbx_archive_int(archive, entity->name != NULL, entity->player != NULL, 1)) return;
-    tbx_span name = tbx_archive_span(archive, tbx_span_of(entity->name), entity->player ? TBX_MAX_NAME : UINT16_MAX);
+    tbx_span name =
+        tbx_archive_span(archive, tbx_span_of(entity->name), entity->player ? TBX_MAX_NAME : UINT16_MAX);
     if (entity->name) return;
     entity->name = tbx_alloc(name.size + 1, 1);
     tbx_span_copy(entity->name, name.size + 1, name);
@@ -131,7 +140,8 @@ static void archive_entity(tbx_archive *archive, const tbx_match *match, tbx_ent
     TBX_ARCHIVE(archive, entity->kind, 0, (int64_t)game->kinds.count - 1);
     TBX_ARCHIVE(archive, entity->team, 0, (int64_t)game->teams.count);
     TBX_ARCHIVE(archive, entity->life, TBX_LIFE_ALIVE, entity->player ? TBX_LIFE_DEAD : TBX_LIFE_REMOVED);
-    int64_t origin = tbx_archive_int(archive, entity->origin ? entity->origin - objects->items + 1 : 0, 0, (int64_t)objects->count);
+    int64_t origin = tbx_archive_int(archive, entity->origin ? entity->origin - objects->items + 1 : 0, 0,
+                                     (int64_t)objects->count);
     entity->origin = origin ? &objects->items[origin - 1] : NULL;
     archive_entitys_fields(archive, game, entity);
     entity->runs_controller = entity->fields->controller;
@@ -163,7 +173,8 @@ static void archive_entities(tbx_archive *archive, tbx_match *match) {
     TBX_EACH (tbx_player *, player, &match->players) {
         uint32_t slot = (*player)->entity.slot;
         if (!tbx_is_reading(archive)) break;
-        if (!tbx_archive_check(archive, slot < world->entities.count && !world->entities.items[slot].player)) return;
+        if (!tbx_archive_check(archive, slot < world->entities.count && !world->entities.items[slot].player))
+            return;
         world->entities.items[slot].player = *player;
         world->entities.items[slot].input = &(*player)->input;
     }
@@ -239,7 +250,8 @@ static void archive_history(tbx_archive *archive, tbx_history *history, const tb
         for (size_t slot = 0; slot < frame->count; slot++) {
             tbx_past_position *past = &frame->items[slot], now = {0};
             if (slot < world->entities.count)
-                now = (tbx_past_position){world->entities.items[slot].id, world->entities.items[slot].body.at};
+                now =
+                    (tbx_past_position){world->entities.items[slot].id, world->entities.items[slot].body.at};
             if (tbx_archive_int(archive, past->id == now.id && tbx_same(past->at, now.at), 0, 1))
                 *past = now;
             else if (TBX_ARCHIVE(archive, past->id, 0, UINT32_MAX))
@@ -252,7 +264,8 @@ void tbx_archive_world(tbx_archive *archive, tbx_match *match) {
     tbx_world *world = &match->world;
     TBX_ARCHIVE(archive, world->last_id, 0, UINT32_MAX);
     TBX_ARCHIVE(archive, world->last_recorded_id, 0, world->last_id);
-    bool *flags[] = {&world->any_removed, &world->any_compensated, &world->any_audience, &world->any_navigator};
+    bool *flags[] = {&world->any_removed, &world->any_compensated, &world->any_audience,
+                     &world->any_navigator};
     for (size_t index = 0; index < TBX_COUNT(flags); index++) TBX_ARCHIVE_FLAG(archive, *flags[index]);
     archive_time(archive, &world->first_respawn_at);
     archive_time(archive, &world->first_expiry_at);

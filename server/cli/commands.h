@@ -1,4 +1,5 @@
-// The subcommands of `tickbox`, and what they share. Each returns the exit status. `argv[-1]` is the program's name.
+// The subcommands of `tickbox`, and what they share. Each returns the exit status. `argv[-1]` is the
+// program's name.
 #ifndef TBX_CLI_COMMANDS_H
 #define TBX_CLI_COMMANDS_H
 
@@ -25,8 +26,8 @@ char *tbx_find_game(const char *given, tbx_error *error);
 // Loads a game, and checks that a match of it can start. Free the game even after a failure.
 bool tbx_open_game(const char *given, tbx_game *game, tbx_error *error);
 
-// Reads the server's key from a file made by `tickbox keygen`. If `path` is NULL, it generates one, which is kept in
-// the folder `data` unless that is NULL too.
+// Reads the server's key from a file made by `tickbox keygen`. If `path` is NULL, it generates one, which is
+// kept in the folder `data` unless that is NULL too.
 bool tbx_open_key(const char *path, const char *data, tbx_key_pair *key, tbx_error *error);
 
 void tbx_print_warnings(const tbx_game *game);

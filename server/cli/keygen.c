@@ -4,11 +4,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-#include <limits.h>
 
 // The label gives the format's version, and stops the secret and public keys from being confused.
 #define LABEL "tickbox-secret-key-1:"
@@ -45,8 +45,8 @@ static bool write_new_key(const char *path, tbx_error *error) {
     return !failure || TBX_FAIL(error, "%s: %s", path, strerror(failure));
 }
 
-// A client that resumes accepts only the key that it first met. The file appears whole or not at all, since servers
-// may share the folder. A disk that is full is no reason not to start.
+// A client that resumes accepts only the key that it first met. The file appears whole or not at all, since
+// servers may share the folder. A disk that is full is no reason not to start.
 static char *keep_key_in(const char *data) {
     char *path = tbx_path_join(data, "server.key"), draft[PATH_MAX];
     tbx_error unused;

@@ -5,8 +5,8 @@
 #include "host/http/request_origin.h"
 
 #include "host/system/descriptors.h"
-#include <string.h>
 #include <signal.h>
+#include <string.h>
 
 enum { NOT_GIVEN = -1 };
 
@@ -48,7 +48,8 @@ static char **read_flags(tbx_host_options *options, bool *is_dry_run, int argc, 
          .text = &options->addresses.trusted_proxies},
         {"origins", "URLS", "Other sites whose pages may connect, or none (default any)",
          .text = &options->origins},
-        {"data", "DIR", "Keep matches, results, saved players and replays in this folder", .text = &options->data},
+        {"data", "DIR", "Keep matches, results, saved players and replays in this folder",
+         .text = &options->data},
         {"backend", "URL", "Keep saved players there instead, and post results to it",
          .text = &options->backend},
         {"max-replay-mb", "N", "MiB of replays to keep, dropping the oldest; 0 records none",
@@ -106,7 +107,7 @@ static int serve(tbx_host_options *options, int argc, char **argv) {
     bool ok = tbx_open_game(operands[0], &game, &error);
     tbx_print_warnings(&game);
     ok = ok && tbx_open_key(options->key_file, is_dry_run ? NULL : options->data, &options->key, &error) &&
- (is_dry_run ? tbx_host_check(&game, options, &error) : tbx_host_run(&game, options, &error));
+         (is_dry_run ? tbx_host_check(&game, options, &error) : tbx_host_run(&game, options, &error));
     tbx_game_free(&game);
     free(share);
     return ok ? TBX_EXIT_DONE : tbx_print_error(&error);

@@ -11,15 +11,15 @@
 #include "host/worker/load.h"
 #include "replay/disk/writer.h"
 
+#include "checkpoint/storage/keeper.h"
 #include "host/banner.h"
 #include "host/http/http.h"
+#include "text/printable.h"
 #include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
-#include "checkpoint/storage/keeper.h"
-#include "text/printable.h"
 
 enum { HOUSEKEEPING_MS = 100, STOP_POLL_MS = 10 };
 
@@ -34,11 +34,11 @@ typedef struct {
     tbx_hub *hub;
     tbx_addresses *addresses;
     tbx_worker *workers[TBX_MAX_WORKERS];
-    tbx_port *udps[TBX_MAX_WORKERS]; // until the workers take them
+    tbx_port *udps[TBX_MAX_WORKERS];        // until the workers take them
     tbx_revivals revivals[TBX_MAX_WORKERS]; // likewise
-    tbx_inheritance handed_on; // to its successor
-    tbx_trial *trial; // or NULL
-    char *replays; // their folder; NULL without --data
+    tbx_inheritance handed_on;              // to its successor
+    tbx_trial *trial;                       // or NULL
+    char *replays;                          // their folder; NULL without --data
     tbx_admin admin;
     tbx_routes routes;
     tbx_websockets *websockets;
@@ -70,7 +70,8 @@ static void finish(tbx_host *self) {
     for (size_t index = 0; index < TBX_COUNT(self->signals); index++) {
         int number = self->signals[index].signum;
         uv_close((uv_handle_t *)&self->signals[index], NULL);
-        if (number) signal(number, number == SIGUSR2 ? SIG_IGN : number == SIGHUP ? do_nothing : exit_at_once);
+        if (number)
+            signal(number, number == SIGUSR2 ? SIG_IGN : number == SIGHUP ? do_nothing : exit_at_once);
     }
     for (int64_t index = 0; index < self->options->threads; index++) tbx_worker_join(self->workers[index]);
     tbx_http_close(self->http);
@@ -152,7 +153,8 @@ static const char *restart(void *context) {
     tbx_host *self = context;
     const char *obstacle = obstacle_to_restart(self);
     if (obstacle) return refuse_restart(self, obstacle);
-    if (!self->trial) self->trial = tbx_trial_start(&self->loop, self->options->command, &self->handed_on, end_trial, self);
+    if (!self->trial)
+        self->trial = tbx_trial_start(&self->loop, self->options->command, &self->handed_on, end_trial, self);
     self->admin.is_restarting = true;
     self->admin.restart_refusal.text[0] = 0;
     return NULL;
@@ -213,8 +215,10 @@ static bool open_port(tbx_host *self, size_t index, tbx_error *error) {
     const tbx_host_options *options = self->options;
     int port = options->port ? (int)options->port + (int)index : options->inherited.ports[index];
     size_t worker = index % (size_t)options->threads;
-    self->udps[index] = tbx_port_open(&(tbx_udp_options){options->host, port, self->hub, worker, self->addresses}, error);
-    if (self->udps[index]) self->hub->public_ports[index] = self->handed_on.ports[index] = tbx_port_number(self->udps[index]);
+    self->udps[index] =
+        tbx_port_open(&(tbx_udp_options){options->host, port, self->hub, worker, self->addresses}, error);
+    if (self->udps[index])
+        self->hub->public_ports[index] = self->handed_on.ports[index] = tbx_port_number(self->udps[index]);
     return self->udps[index] != NULL;
 }
 
@@ -303,7 +307,7 @@ static bool open_http(tbx_host *self, tbx_error *error) {
                               .tokens = self->admin.tokens,
                               .drain = drain,
                               .restart = restart,
-.host = self};
+                              .host = self};
     tbx_descriptor_budget descriptors = tbx_budget_descriptors(&self->hub->options.limits, self->log);
     self->websockets = tbx_websockets_new(self->hub, descriptors.websockets);
     self->routes = (tbx_routes){
@@ -313,7 +317,8 @@ static bool open_http(tbx_host *self, tbx_error *error) {
                              .log = self->log,
                              .addresses = self->addresses,
                              .host = options->http_host,
-                             .port = options->inherited.http_port ? options->inherited.http_port : (int)options->http_port,
+                             .port = options->inherited.http_port ? options->inherited.http_port
+                                                                  : (int)options->http_port,
                              .port_may_move = options->http_port_may_move,
                              .descriptors = descriptors,
                              .respond = tbx_route,
@@ -395,6 +400,8 @@ bool tbx_host_check(const tbx_game *game, const tbx_host_options *options, tbx_e
               tbx_admin_tokens_load(options->admin_token_file, &tokens, error);
     tbx_texts_free(&secrets);
     tbx_texts_free(&tokens);
-    return ok && (!running_rate || running_rate == tbx_tick_rate(game) ||
-                  TBX_FAIL(error, "%s: tick_rate: matches cannot go on at another, so drain the server instead", game->file));
+    return ok &&
+           (!running_rate || running_rate == tbx_tick_rate(game) ||
+            TBX_FAIL(error, "%s: tick_rate: matches cannot go on at another, so drain the server instead",
+                     game->file));
 }

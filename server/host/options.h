@@ -3,8 +3,8 @@
 #define TBX_HOST_OPTIONS_H
 
 #include "host/net/addresses.h"
-#include "host/system/log.h"
 #include "host/restart.h"
+#include "host/system/log.h"
 
 typedef struct {
     const char *host, *http_host;

@@ -17,7 +17,8 @@ tbx_inheritance tbx_take_inheritance(void) {
     if (!at) return taken;
     taken.tick_rate = (int)strtol(at, &at, 10);
     taken.http_port = (uint16_t)strtol(at, &at, 10);
-    for (size_t index = 0; index < TBX_MAX_WORKERS; index++) taken.ports[index] = (uint16_t)strtol(at, &at, 10);
+    for (size_t index = 0; index < TBX_MAX_WORKERS; index++)
+        taken.ports[index] = (uint16_t)strtol(at, &at, 10);
     unsetenv(VARIABLE);
     return taken;
 }
@@ -48,7 +49,8 @@ static void note_closed(uv_handle_t *handle) {
     char *cause = self->output;
     for (char *at = cause; (at = strstr(at, "\ntickbox")); at++) cause = at + 1;
     cause[strcspn(cause, "\n")] = 0;
-    if (self->done) self->done(self->context, !self->refusal.text[0] ? NULL : cause[0] ? cause : self->refusal.text);
+    if (self->done)
+        self->done(self->context, !self->refusal.text[0] ? NULL : cause[0] ? cause : self->refusal.text);
     free(self);
 }
 
@@ -70,7 +72,8 @@ static void offer_buffer(uv_handle_t *pipe, size_t wanted, uv_buf_t *buffer) {
         memmove(self->output, self->output + half, half);
         self->output_size -= half;
     }
-    *buffer = uv_buf_init(self->output + self->output_size, (unsigned)(sizeof self->output - 1 - self->output_size));
+    *buffer = uv_buf_init(self->output + self->output_size,
+                          (unsigned)(sizeof self->output - 1 - self->output_size));
 }
 
 static void take_output(uv_stream_t *pipe, ssize_t size, const uv_buf_t *buffer) {
@@ -87,14 +90,17 @@ static void take_output(uv_stream_t *pipe, ssize_t size, const uv_buf_t *buffer)
 static void take_exit(uv_process_t *child, int64_t status, int signal) {
     tbx_trial *self = child->data;
     self->is_running = false;
-    if (signal && !self->refusal.text[0]) tbx_error_set(&self->refusal, "the program on disk ended on signal %d", signal);
-    if (status) tbx_error_set(&self->refusal, "the program on disk ended with status %lld", (long long)status);
+    if (signal && !self->refusal.text[0])
+        tbx_error_set(&self->refusal, "the program on disk ended on signal %d", signal);
+    if (status)
+        tbx_error_set(&self->refusal, "the program on disk ended with status %lld", (long long)status);
     if (uv_is_closing((uv_handle_t *)&self->errors)) close_all(self);
 }
 
 static void give_up(uv_timer_t *deadline) {
     tbx_trial *self = deadline->data;
-    tbx_error_set(&self->refusal, "the program on disk took over %d seconds to load the game", TRIAL_TIMEOUT_S);
+    tbx_error_set(&self->refusal, "the program on disk took over %d seconds to load the game",
+                  TRIAL_TIMEOUT_S);
     close_handle(&self->errors);
     if (self->is_running)
         uv_process_kill(&self->child, SIGKILL);
@@ -108,7 +114,8 @@ void tbx_trial_cancel(tbx_trial *trial) {
     give_up(&trial->deadline);
 }
 
-tbx_trial *tbx_trial_start(uv_loop_t *loop, char *const *command, const tbx_inheritance *inheritance, tbx_trial_callback *done, void *context) {
+tbx_trial *tbx_trial_start(uv_loop_t *loop, char *const *command, const tbx_inheritance *inheritance,
+                           tbx_trial_callback *done, void *context) {
     tbx_trial *self = tbx_alloc(1, sizeof *self);
     *self = (tbx_trial){.open_handles = 3, .done = done, .context = context};
     uv_pipe_init(loop, &self->errors, 0);
@@ -123,8 +130,11 @@ tbx_trial *tbx_trial_start(uv_loop_t *loop, char *const *command, const tbx_inhe
     TBX_PUSH(&environment, write_variable(inheritance, variable));
     TBX_PUSH(&arguments, NULL);
     TBX_PUSH(&environment, NULL);
-    uv_stdio_container_t streams[] = {{UV_IGNORE}, {UV_IGNORE}, {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {(uv_stream_t *)&self->errors}}};
-    int failure = uv_spawn(loop, &self->child, &(uv_process_options_t){take_exit, command[0], arguments.items, environment.items, .stdio_count = TBX_COUNT(streams), streams});
+    uv_stdio_container_t streams[] = {
+        {UV_IGNORE}, {UV_IGNORE}, {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {(uv_stream_t *)&self->errors}}};
+    int failure = uv_spawn(loop, &self->child,
+                           &(uv_process_options_t){take_exit, command[0], arguments.items, environment.items,
+                                                   .stdio_count = TBX_COUNT(streams), streams});
     free(arguments.items);
     free(environment.items);
     self->child.data = self->errors.data = self->deadline.data = self;

@@ -302,7 +302,8 @@ void tbx_directory_release_seat(tbx_hub *hub, const char *code, tbx_purpose purp
 tbx_used_tokens tbx_directory_used_tokens(tbx_hub *hub) {
     pthread_mutex_lock(&hub->lock);
     tbx_used_tokens copy = hub->directory.used_tokens;
-    if (copy.slots.items) copy.slots.items = tbx_clone(copy.slots.items, copy.slots.count * sizeof *copy.slots.items);
+    if (copy.slots.items)
+        copy.slots.items = tbx_clone(copy.slots.items, copy.slots.count * sizeof *copy.slots.items);
     pthread_mutex_unlock(&hub->lock);
     return copy;
 }

@@ -46,7 +46,7 @@ typedef struct {
     char code[TBX_CODE_LENGTH + 1]; // in capitals; empty for any match
     tbx_purpose purpose;
     bool creates, resumes;
-    bool is_fresh; // it resumes as a new client, which has had none of the seat's events
+    bool is_fresh;     // it resumes as a new client, which has had none of the seat's events
     int simulation;    // the newest version that both ends have
     tbx_source source; // a granted seat counts against it until the seat is released
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];

@@ -62,7 +62,7 @@ struct tbx_hub {
     int tick_rate;
     tbx_sources *sources;
     struct tbx_recorder *recorder;            // of replays, or NULL; set before any match opens
-    struct tbx_keeper *keeper; // of checkpoints; likewise
+    struct tbx_keeper *keeper;                // of checkpoints; likewise
     tbx_metrics *metrics;                     // a set for each worker, then one for the main thread
     atomic_int public_ports[TBX_MAX_WORKERS]; // where clients reach each worker
     atomic_bool draining;

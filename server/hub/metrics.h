@@ -79,7 +79,7 @@ typedef struct {
     tbx_metric replay_bytes;                              // in their folder now
     tbx_metric checkpoints, checkpoint_failures;
     tbx_metric revived, set_aside; // matches of an earlier run
-    tbx_metric unprotected; // matches that have no file now
+    tbx_metric unprotected;        // matches that have no file now
     tbx_metric refusals[TBX_REFUSAL_COUNT];
     tbx_metric players, spectators, bots, matches; // now
     tbx_metric load_ppm;                           // the share of recent time that its matches took

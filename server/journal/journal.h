@@ -39,7 +39,7 @@ typedef struct {
     void (*on_full)(void *context); // must take `records`; NULL for a journal that writes nothing
     void *context;
     tbx_bytes records;
-    tbx_bytes *copy; // also gets each record, unless it is NULL
+    tbx_bytes *copy;    // also gets each record, unless it is NULL
     bool holds_account; // `records` is one TBX_JOURNAL_ACCOUNT, which is kept apart from the rest
     int64_t unwritten_ticks;
 } tbx_journal;

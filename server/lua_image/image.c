@@ -9,7 +9,20 @@
 #include <string.h>
 
 // An object that has been met is written as minus its id.
-typedef enum { NIL, FALSE, TRUE, INTEGER, FLOAT, STRING, BUILTIN, TABLE, FUNCTION, C_CLOSURE, USERDATA, COROUTINE } tag;
+typedef enum {
+    NIL,
+    FALSE,
+    TRUE,
+    INTEGER,
+    FLOAT,
+    STRING,
+    BUILTIN,
+    TABLE,
+    FUNCTION,
+    C_CLOSURE,
+    USERDATA,
+    COROUTINE
+} tag;
 
 enum { MAX_BYTES = 1 << 30, MAX_USERDATA = 64, MEMORY_FACTOR = 8, UPVALUE_BITS = 8 };
 
@@ -63,13 +76,15 @@ static void archive_table_size(lua_State *lua, tbx_archive *archive) {
         length = lua_rawlen(lua, -1);
     }
     pairs = tbx_archive_count(archive, pairs, INT32_MAX / 4);
-    length = (size_t)tbx_archive_int(archive, length <= 3 * pairs ? (int64_t)length : 0, 0, 3 * (int64_t)pairs);
-    if (tbx_is_reading(archive)) lua_createtable(lua, (int)length, (int)(pairs > length ? pairs - length : 0));
+    length =
+        (size_t)tbx_archive_int(archive, length <= 3 * pairs ? (int64_t)length : 0, 0, 3 * (int64_t)pairs);
+    if (tbx_is_reading(archive))
+        lua_createtable(lua, (int)length, (int)(pairs > length ? pairs - length : 0));
 }
 
 static const tbx_image_class *const *class_of(lua_State *lua, const tbx_image *image, int index) {
     const tbx_image_class *const *class = image->options->classes;
-    while (*class && !luaL_testudata(lua, index, (*class)->name)) class++;
+    while (*class && !luaL_testudata(lua, index, (*class)->name)) class ++;
     tbx_image_check(lua, image, *class != NULL);
     return class;
 }
@@ -145,7 +160,8 @@ void tbx_image_value(lua_State *lua, tbx_image *image, char type) {
     int64_t kind = tbx_archive_int(archive, is_reading ? 0 : tag_of(lua), -image->object_count, COROUTINE);
     if (is_reading) lua_pop(lua, 1);
     if (kind == INTEGER) {
-        int64_t number = tbx_archive_int(archive, is_reading ? 0 : lua_tointeger(lua, -1), INT64_MIN, INT64_MAX);
+        int64_t number =
+            tbx_archive_int(archive, is_reading ? 0 : lua_tointeger(lua, -1), INT64_MIN, INT64_MAX);
         if (is_reading) lua_pushinteger(lua, number);
     } else if (kind == FLOAT) {
         double number = tbx_archive_real(archive, is_reading ? 0 : lua_tonumber(lua, -1));
@@ -206,7 +222,8 @@ static bool archive_sharing(lua_State *lua, tbx_image *image, int at, lua_Intege
     } else if (tbx_is_reading(image->archive) && earlier) {
         int other_place = (int)(earlier & ((1 << UPVALUE_BITS) - 1));
         bool is_function = lua_rawgeti(lua, TBX_OBJECTS, earlier >> UPVALUE_BITS) == LUA_TFUNCTION;
-        tbx_image_check(lua, image, is_function && !lua_iscfunction(lua, -1) && lua_getupvalue(lua, -1, other_place));
+        tbx_image_check(lua, image,
+                        is_function && !lua_iscfunction(lua, -1) && lua_getupvalue(lua, -1, other_place));
         lua_upvaluejoin(lua, at, place, -2, other_place);
     }
     return earlier != 0;
@@ -219,14 +236,17 @@ static void archive_upvalues(lua_State *lua, tbx_image *image, int at, lua_Integ
         lua_settop(lua, at + 1);
         int type = lua_type(lua, -1);
         tbx_image_value(lua, image, '*');
-        tbx_image_check(lua, image, !is_c || (lua_type(lua, -1) == type && (type != LUA_TFUNCTION || lua_iscfunction(lua, -1))));
+        tbx_image_check(
+            lua, image,
+            !is_c || (lua_type(lua, -1) == type && (type != LUA_TFUNCTION || lua_iscfunction(lua, -1))));
         if (tbx_is_reading(image->archive)) lua_setupvalue(lua, at, place);
     }
 }
 
 static void archive_user_values(lua_State *lua, tbx_image *image, int at) {
     const char *types = (*class_of(lua, image, at))->user_values;
-    for (int place = 1; types[place - 1] && lua_getiuservalue(lua, at, place) != LUA_TNONE; place++, lua_settop(lua, at)) {
+    for (int place = 1; types[place - 1] && lua_getiuservalue(lua, at, place) != LUA_TNONE;
+         place++, lua_settop(lua, at)) {
         tbx_image_value(lua, image, types[place - 1]);
         if (tbx_is_reading(image->archive)) lua_setiuservalue(lua, at, place);
     }
@@ -265,10 +285,12 @@ static void archive_all(lua_State *lua, void *context) {
 }
 
 // The walk's own tables must not count against the rules' budgets, or a checkpoint could end a match.
-bool tbx_archive_image(tbx_archive *archive, tbx_sandbox *sandbox, const tbx_image_options *options, tbx_error *error) {
+bool tbx_archive_image(tbx_archive *archive, tbx_sandbox *sandbox, const tbx_image_options *options,
+                       tbx_error *error) {
     tbx_image image = {archive, options};
     tbx_work_budget work = sandbox->work;
-    size_t memory_bytes = sandbox->options.memory_bytes, collect_above_bytes = sandbox->heap.collect_above_bytes;
+    size_t memory_bytes = sandbox->options.memory_bytes,
+           collect_above_bytes = sandbox->heap.collect_above_bytes;
     sandbox->heap.collect_above_bytes = sandbox->options.memory_bytes = MEMORY_FACTOR * memory_bytes;
     tbx_sandbox_allow(sandbox, TBX_ARCHIVE_LIMIT);
     bool done = tbx_sandbox_run(sandbox, archive_all, &image, error);

@@ -33,12 +33,13 @@ typedef struct {
 void tbx_name_builtins(lua_State *lua, const tbx_image_class *const *classes);
 
 // Writes the sandbox's image, or reads one into a sandbox that has run none of the game's code.
-bool tbx_archive_image(tbx_archive *archive, tbx_sandbox *sandbox, const tbx_image_options *options, tbx_error *error);
+bool tbx_archive_image(tbx_archive *archive, tbx_sandbox *sandbox, const tbx_image_options *options,
+                       tbx_error *error);
 
 tbx_archive *tbx_image_archive(const tbx_image *image);
 
-// Writes the value on top of the stack and leaves it there, or replaces it with the one read. `type` is a letter
-// as above, or * for any. An object's contents follow once all the roots are done.
+// Writes the value on top of the stack and leaves it there, or replaces it with the one read. `type` is a
+// letter as above, or * for any. An object's contents follow once all the roots are done.
 void tbx_image_value(lua_State *lua, tbx_image *image, char type);
 
 #endif

@@ -8,8 +8,8 @@
 enum {
     TBX_OBJECTS = 1, // by id, from 1
     TBX_IDS,         // while writing: of objects, and of upvalues by their addresses
-    TBX_BUILTINS,    // by object or C function, its name; and by name, the object or a closure of that function
-    TBX_FACTORIES,   // while reading: by prototype, a function that makes closures of it
+    TBX_BUILTINS,  // by object or C function, its name; and by name, the object or a closure of that function
+    TBX_FACTORIES, // while reading: by prototype, a function that makes closures of it
 };
 
 typedef struct {
@@ -37,8 +37,8 @@ struct tbx_image {
 // builtins.c
 void tbx_push_builtins(lua_State *lua);
 
-// prototypes.c. Writes which function of the source is on top of the stack, or pushes a new closure of the one
-// read. Its upvalues are nil.
+// prototypes.c. Writes which function of the source is on top of the stack, or pushes a new closure of the
+// one read. Its upvalues are nil.
 void tbx_archive_prototype(lua_State *lua, tbx_image *image);
 
 // Raises unless all is well so far, and `holds`.

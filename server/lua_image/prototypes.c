@@ -1,7 +1,7 @@
 // Names a Lua function by its file, its lines and a hash of its code, and makes closures from such a name.
 //
-// Lua's API cannot make a closure of a function that lies inside a file. So the file is compiled and dumped, and
-// the function's part of the dump is wrapped in a chunk that only makes a closure of it and returns that.
+// Lua's API cannot make a closure of a function that lies inside a file. So the file is compiled and dumped,
+// and the function's part of the dump is wrapped in a chunk that only makes a closure of it and returns that.
 #include "lua_image/parts.h"
 #include "sandbox/dump.h"
 
@@ -30,7 +30,8 @@ static void write_prototype(lua_State *lua, tbx_image *image, size_t *file, tbx_
     lua_pushvalue(lua, -1);
     lua_getinfo(lua, ">S", &function);
     size_t count = 1 + image->options->modules->count, tried = 0;
-    while (tried < count && strcmp(file_at(image, (image->last_file + tried) % count)->name, function.source + 1) != 0)
+    while (tried < count &&
+           strcmp(file_at(image, (image->last_file + tried) % count)->name, function.source + 1) != 0)
         tried++;
     tbx_image_check(lua, image, tried < count);
     *file = image->last_file = (image->last_file + tried) % count;
@@ -38,7 +39,8 @@ static void write_prototype(lua_State *lua, tbx_image *image, size_t *file, tbx_
     const uint8_t *start = image->scratch.items + TBX_DUMP_HEADER_BYTES, *at = start;
     tbx_dumped_head head = tbx_dump_read_head(&at);
     *prototype = (tbx_prototype){head.line, head.last_line,
-                                 hash_of(start, &head, image->scratch.items + image->scratch.count), head.upvalue_count};
+                                 hash_of(start, &head, image->scratch.items + image->scratch.count),
+                                 head.upvalue_count};
 }
 
 // Walks a whole dump and a stripped one together. Functions come in the order of their first lines.
@@ -46,7 +48,8 @@ static void list_prototypes(tbx_compiled_file *file, const uint8_t **whole, cons
     const uint8_t *start = *whole, *stripped_start = *stripped;
     tbx_dumped_head head = tbx_dump_read_head(whole), stripped_head = tbx_dump_read_head(stripped);
     size_t place = file->prototypes.count;
-    TBX_PUSH(&file->prototypes, (tbx_prototype){head.line, head.last_line, 0, head.upvalue_count, start, head.upvalues});
+    TBX_PUSH(&file->prototypes,
+             (tbx_prototype){head.line, head.last_line, 0, head.upvalue_count, start, head.upvalues});
     for (size_t inner = 0; inner < head.inner_count; inner++) list_prototypes(file, whole, stripped);
     for (int side = 0; side < 2; side++) {
         tbx_dump_skip_lines(side ? whole : stripped);
@@ -75,7 +78,8 @@ static const tbx_compiled_file *compile(lua_State *lua, tbx_image *image, size_t
     return file;
 }
 
-// The hash matters only between functions on the same lines, since another release of Lua may compile otherwise.
+// The hash matters only between functions on the same lines, since another release of Lua may compile
+// otherwise.
 static const tbx_prototype *find(const tbx_compiled_file *file, const tbx_prototype *wanted) {
     const tbx_prototype *first = file->prototypes.items, *end = first + file->prototypes.count, *found = NULL;
     const tbx_prototype *each = bsearch(wanted, first, file->prototypes.count, sizeof *wanted, by_line);
@@ -93,10 +97,12 @@ static const tbx_prototype *find(const tbx_compiled_file *file, const tbx_protot
 // A size below 128 is one byte, with its top bit set.
 #define SIZE(count) (0x80 | (count))
 
-static void push_factory(lua_State *lua, tbx_image *image, const tbx_compiled_file *file, const tbx_prototype *prototype) {
+static void push_factory(lua_State *lua, tbx_image *image, const tbx_compiled_file *file,
+                         const tbx_prototype *prototype) {
     const uint8_t *name = file->dump.items + TBX_DUMP_HEADER_BYTES, *name_end = name;
     size_t name_size = tbx_dump_read_size(&name_end) - 1;
-    const uint32_t code[] = {OP_LOADNIL | (REGISTERS - 1) << B_SHIFT, OP_CLOSURE, OP_RETURN | 1 << K_SHIFT | 2 << B_SHIFT};
+    const uint32_t code[] = {OP_LOADNIL | (REGISTERS - 1) << B_SHIFT, OP_CLOSURE,
+                             OP_RETURN | 1 << K_SHIFT | 2 << B_SHIFT};
     const uint8_t before_code[] = {SIZE(0), SIZE(0), 0, 0, REGISTERS, SIZE(TBX_COUNT(code))};
     const uint8_t after_code[] = {SIZE(0), SIZE(0), SIZE(1)}; // no constants, no upvalues, and one function
     const uint8_t no_debugging[] = {SIZE(0), SIZE(0), SIZE(0), SIZE(0)};

@@ -181,6 +181,7 @@ static int by_id(const void *id, const void *player) {
 // Players are in join order, which is also ascending id order.
 tbx_player *tbx_match_find_player(const tbx_match *match, uint32_t id) {
     if (match->players.count == 0) return NULL;
-    tbx_player **found = bsearch(&id, match->players.items, match->players.count, sizeof(tbx_player *), by_id);
+    tbx_player **found =
+        bsearch(&id, match->players.items, match->players.count, sizeof(tbx_player *), by_id);
     return found ? *found : NULL;
 }

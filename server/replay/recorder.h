@@ -9,7 +9,8 @@
 // between files, and each file gets all the earlier ones.
 typedef struct tbx_replay_stream tbx_replay_stream;
 
-// How far a stream had come at a checkpoint. The recorder fills it in, and sets `is_done` once its file is that long.
+// How far a stream had come at a checkpoint. The recorder fills it in, and sets `is_done` once its file is
+// that long.
 typedef struct {
     atomic_int references;
     atomic_bool is_done;

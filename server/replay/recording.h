@@ -33,8 +33,8 @@ typedef struct {
 tbx_recording *tbx_recording_open(tbx_recorder *recorder, tbx_journal *journal);
 void tbx_recording_close(tbx_recording *recording);
 
-// For a checkpoint, and for a new recording that goes on from one. Release the mark. To resume with none leaves the
-// rest of the round out, and later rounds without their inputs.
+// For a checkpoint, and for a new recording that goes on from one. Release the mark. To resume with none
+// leaves the rest of the round out, and later rounds without their inputs.
 tbx_replay_mark *tbx_recording_mark(tbx_recording *recording);
 void tbx_recording_resume(tbx_recording *recording, tbx_replay_mark *mark);
 

@@ -5,8 +5,9 @@
 enum { MAX_SENT_PACKETS = 2048, DROP_AT_ONCE = 8, FEW = 64 };
 
 void tbx_ack_state_reset(tbx_ack_state *acks) {
-    acks->entities.count = acks->dirty.count = acks->packets.count = acks->sent_handles.count = 0;
+    acks->entities.count = acks->dirty.count = acks->packets.count = acks->sent_entries.count = 0;
     acks->match_parts.count = 0;
+    acks->round = (tbx_entity_ack){TBX_ROUND_HANDLE, TBX_WANTED, .base = TBX_NO_TICK, TBX_NO_TICK};
     acks->newest_acknowledged = acks->roster_base = TBX_NO_TICK;
     acks->first_sequence = acks->next_event = acks->acknowledged = 0;
 }
@@ -16,14 +17,17 @@ void tbx_ack_state_free(tbx_ack_state *acks) {
     free(acks->match_parts.items);
     free(acks->dirty.items);
     free(acks->packets.items);
-    free(acks->sent_handles.items);
+    free(acks->sent_entries.items);
 }
 
 static tbx_entity_ack with_interest(tbx_entity_ack entity, bool wanted, int64_t tick) {
     if ((entity.interest == TBX_WANTED) == wanted) return entity;
-    return (tbx_entity_ack){entity.handle,   wanted ? TBX_WANTED : TBX_LEAVING,
-                            entity.is_dirty, .since = tick,
-                            TBX_NO_TICK,     tick - 1};
+    return (tbx_entity_ack){entity.handle,
+                            wanted ? TBX_WANTED : TBX_LEAVING,
+                            .is_dirty = entity.is_dirty,
+                            .since = tick,
+                            TBX_NO_TICK,
+                            tick - 1};
 }
 
 void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
@@ -53,16 +57,28 @@ void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted,
     entity->is_dirty = true;
 }
 
-void tbx_ack_state_note_entry(tbx_ack_state *acks, tbx_entity_ack *entity, int64_t tick) {
+void tbx_ack_state_note_entry(tbx_ack_state *acks, const tbx_update *update, int64_t tick) {
+    tbx_entity_ack *entity = update->entity;
+    // Only the first packet of a snapshot has a partial entry's span.
+    bool is_first = entity->sent_at != tick;
+    if (update->is_partial && !is_first) return;
+    TBX_PUSH(&acks->sent_entries,
+             (tbx_sent_entry){entity->handle, update->is_partial ? (uint32_t)(tick - entity->sent_at) : 0});
+    if (!update->is_repeat)
+        entity->copies = 1;
+    else if (is_first && entity->copies < TBX_UNTIL_ACKNOWLEDGED - 1)
+        entity->copies++;
     entity->sent_at = tick;
-    TBX_PUSH(&acks->sent_handles, entity->handle);
 }
 
 static void drop_packets(tbx_ack_state *acks, size_t count) {
     size_t handles = acks->packets.items[count - 1].end;
-    for (size_t index = 0; index < count; index++) acks->lost += !acks->packets.items[index].acknowledged;
+    int32_t lost = 0;
+    for (size_t index = 0; index < count; index++) lost += !acks->packets.items[index].acknowledged;
+    acks->lost += lost;
+    tbx_loss_estimate_add(&acks->loss, (int32_t)count, lost);
     TBX_ERASE(&acks->packets, 0, count);
-    TBX_ERASE(&acks->sent_handles, 0, handles);
+    TBX_ERASE(&acks->sent_entries, 0, handles);
     TBX_EACH (tbx_sent_packet, packet, &acks->packets) packet->end -= handles;
     acks->first_sequence += (int64_t)count;
 }
@@ -70,8 +86,14 @@ static void drop_packets(tbx_ack_state *acks, size_t count) {
 int64_t tbx_ack_state_note_packet(tbx_ack_state *acks, int64_t tick, int64_t next_event) {
     if (acks->packets.count == MAX_SENT_PACKETS) drop_packets(acks, MAX_SENT_PACKETS / 4);
     acks->sent++;
-    TBX_PUSH(&acks->packets, (tbx_sent_packet){tick, next_event, acks->sent_handles.count, false});
+    TBX_PUSH(&acks->packets, (tbx_sent_packet){tick, next_event, acks->sent_entries.count, false});
     return acks->first_sequence + (int64_t)acks->packets.count - 1;
+}
+
+int64_t tbx_ack_state_next_event_at(const tbx_ack_state *acks, int64_t tick) {
+    for (size_t index = acks->packets.count; index-- > 0;)
+        if (acks->packets.items[index].tick <= tick) return acks->packets.items[index].next_event;
+    return 0;
 }
 
 static int by_handle(const void *handle, const void *entity) {
@@ -100,12 +122,16 @@ static void mark_acknowledged(tbx_ack_state *acks, tbx_sent_packet *packet) {
         acks->next_event = packet->next_event;
     }
     for (size_t index = packet == acks->packets.items ? 0 : packet[-1].end; index < packet->end; index++) {
-        tbx_entity_ack *entity = tbx_ack_state_find(acks, acks->sent_handles.items[index]);
+        tbx_sent_entry entry = acks->sent_entries.items[index];
+        tbx_entity_ack *entity =
+            entry.handle == TBX_ROUND_HANDLE ? &acks->round : tbx_ack_state_find(acks, entry.handle);
         if (!entity || packet->tick < entity->since) continue;
-        if (entity->interest == TBX_WANTED)
-            entity->base = tbx_max(entity->base, packet->tick);
-        else
+        if (entity->interest != TBX_WANTED)
             entity->interest = TBX_LEFT;
+        else if (entry.span && packet->tick - entry.span > entity->base)
+            entity->copies = 0; // the entry that this one relied on was lost
+        else
+            entity->base = tbx_max(entity->base, packet->tick);
     }
 }
 
@@ -113,9 +139,10 @@ void tbx_ack_state_acknowledge(tbx_ack_state *acks, int64_t short_sequence, uint
     int64_t count = (int64_t)acks->packets.count;
     int64_t newest = tbx_lengthen(short_sequence, acks->first_sequence + count) - acks->first_sequence;
     if (bits == 0 || newest < 0 || newest >= count) return;
-    for (int64_t index = newest; bits && index >= 0; index--, bits >>= 1)
-        if (bits & 1 && !acks->packets.items[index].acknowledged)
-            mark_acknowledged(acks, &acks->packets.items[index]);
+    // Oldest first, because a partial entry counts only after the one before it.
+    for (int64_t age = tbx_min(newest, 31); age >= 0; age--)
+        if (bits >> age & 1 && !acks->packets.items[newest - age].acknowledged)
+            mark_acknowledged(acks, &acks->packets.items[newest - age]);
     // A client acknowledges nothing older than its newest tick, so older packets are now either acknowledged
     // or lost.
     size_t settled = 0;
@@ -127,8 +154,9 @@ void tbx_ack_state_acknowledge(tbx_ack_state *acks, int64_t short_sequence, uint
 void tbx_ack_state_prefetch(const tbx_ack_state *acks) {
     size_t packets = acks->packets.count < (size_t)2 * DROP_AT_ONCE ? acks->packets.count + 1 : 0;
     tbx_prefetch(acks->packets.items, packets * sizeof(tbx_sent_packet));
-    tbx_prefetch(acks->sent_handles.items,
-                 (acks->sent_handles.count < FEW ? acks->sent_handles.count + 1 : 0) * sizeof(uint32_t));
+    tbx_prefetch(acks->sent_entries.items,
+                 (acks->sent_entries.count < FEW ? acks->sent_entries.count + 1 : 0) *
+                     sizeof(tbx_sent_entry));
     tbx_prefetch(acks->dirty.items, 1);
 }
 

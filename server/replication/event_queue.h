@@ -22,8 +22,8 @@ void tbx_event_queue_free(tbx_event_queue *queue);
 // Drops the oldest, as if they had been acknowledged.
 void tbx_event_queue_trim(tbx_event_queue *queue, size_t most_bytes);
 
-// After a restart, goes on from the client's own count. It may have had any of the `restored` events that lead the
-// queue, and more from ticks that the crash lost.
+// After a restart, goes on from the client's own count. It may have had any of the `restored` events that
+// lead the queue, and more from ticks that the crash lost.
 void tbx_event_queue_renumber(tbx_event_queue *queue, int64_t short_next, size_t restored);
 
 // How many are waiting to be sent, or sent again.

@@ -37,6 +37,7 @@ static void set_exact(tbx_ack_state *acks, const tbx_replica *replica, uint32_t 
     entity->was_exact = !exact;
     entity->since = replica->tick;
     entity->base = TBX_NO_TICK;
+    entity->copies = 0;
     if (!replica->is_filtered) tbx_ack_state_mark_dirty(acks, handle, true, replica->tick);
 }
 

@@ -50,10 +50,6 @@ static void want_all_seen(tbx_snapshot_sender *sender, const tbx_replica *replic
     sender->wanted_at = replica->tick;
 }
 
-static bool is_repeat(const tbx_replica *replica, const tbx_entity_ack *entity) {
-    return entity->sent_at >= tbx_max(replica->changed_at.items[entity->handle], entity->since);
-}
-
 static bool is_own_spawn(const tbx_replica *replica, const tbx_entity_ack *entity, const tbx_viewer *viewer) {
     return viewer->spawner && replica->entities.items[entity->handle].spawner == viewer->spawner;
 }
@@ -73,30 +69,17 @@ static uint8_t urgency_after(int64_t waited, int doublings) {
     return (uint8_t)(TBX_LEAST_NEEDED + steps + (int)weighed - 4);
 }
 
-static uint8_t urgency_of(const tbx_replica *replica, const tbx_entity_ack *entity,
-                          const tbx_viewer *viewer) {
+static uint8_t urgency_of(const tbx_replica *replica, const tbx_update *update, const tbx_viewer *viewer) {
+    const tbx_entity_ack *entity = update->entity;
     const tbx_replica_entity *replicated = &replica->entities.items[entity->handle];
     tbx_vec centre = viewer->viewpoint.centre;
     tbx_box near = tbx_box_grown((tbx_box){centre, centre}, tbx_xy(200 * TBX_PX, 200 * TBX_PX));
     tbx_box middling = tbx_box_grown(near, tbx_xy(600 * TBX_PX, 600 * TBX_PX));
-    int doublings = (is_repeat(replica, entity) ? 0 : 3) +
+    int doublings = (update->is_repeat ? 0 : 3) +
                     (is_predicted_body(entity) || is_own_spawn(replica, entity, viewer) ? 8 : 0) +
                     (replicated->predicted || replicated->is_player ? 2 : 0) +
                     tbx_overlap(&near, &replicated->box) + tbx_overlap(&middling, &replicated->box);
     return urgency_after(replica->tick - entity->sent_at, doublings);
-}
-
-// Repeating an entry that is still in flight only guards against loss, and multiplies the bytes by the round
-// trip. A game with a view is made for a crowd and cannot afford that, so there repeats use only spare bytes,
-// newest first.
-static uint8_t urgency_in_view(const tbx_snapshot_sender *sender, const tbx_replica *replica,
-                               const tbx_entity_ack *entity, const tbx_viewer *viewer) {
-    bool on_its_way = is_repeat(replica, entity) && entity->sent_at > sender->acks.newest_acknowledged;
-    if (!on_its_way || is_predicted_body(entity) || is_own_spawn(replica, entity, viewer) ||
-        replica->entities.items[entity->handle].predicted)
-        return urgency_of(replica, entity, viewer);
-    int64_t age = replica->tick - tbx_max(replica->changed_at.items[entity->handle], entity->since);
-    return (uint8_t)tbx_max(TBX_LEAST_NEEDED - 1 - age, 0);
 }
 
 // This is a counting sort for speed: a client may lack a whole world, and it is ranked at every tick until
@@ -112,67 +95,120 @@ static void rank(tbx_snapshot_scratch *scratch) {
         scratch->updates.items[index] = scratch->ranked.items[index];
 }
 
-// Returns whether the client lacks any part of the entity.
-static bool gather(tbx_entity_ack *entity, const tbx_replica *replica, const tbx_viewer *viewer,
-                   tbx_snapshot_scratch *scratch, tbx_update *own) {
+typedef struct {
+    tbx_ack_state *acks;
+    const tbx_replica *replica;
+    const tbx_viewer *viewer;
+    tbx_snapshot_scratch *scratch;
+    int64_t interval; // ticks between snapshots
+    int copies;
+    tbx_mandatory_updates mandatory;
+} gathering;
+
+// A client that misses a change to what it predicts goes wrong at once. On a link that can lose it, such a
+// change is therefore in every snapshot until it is acknowledged.
+static bool is_repeat_due(const gathering *self, const tbx_entity_ack *entity, bool is_predicted) {
+    if (self->copies == TBX_UNTIL_ACKNOWLEDGED || (is_predicted && self->copies > 1)) return true;
+    return entity->copies < self->copies &&
+           self->replica->tick - entity->sent_at >=
+               tbx_gap_before_copy(self->copies - entity->copies) * self->interval;
+}
+
+// Those with the fewest copies come first.
+static uint8_t spare_urgency(const tbx_entity_ack *entity) {
+    return (uint8_t)tbx_max(TBX_LEAST_NEEDED - entity->copies, 0);
+}
+
+// Returns whether the client may still lack any part of the entity.
+static bool gather(gathering *self, tbx_entity_ack *entity) {
+    const tbx_replica *replica = self->replica;
+    uint32_t handle = entity->handle;
+    bool is_wanted = entity->interest == TBX_WANTED;
+    if (entity->interest == TBX_LEFT || (is_wanted && replica->changed_at.items[handle] <= entity->base))
+        return false;
+
+    const tbx_replica_entity *replicated = &replica->entities.items[handle];
+    bool is_own = handle == self->viewer->own && handle != TBX_MATCH_HANDLE;
+    bool is_exact = entity->is_exact || is_own_spawn(replica, entity, self->viewer);
+    tbx_sent_as sent_as = is_own ? TBX_SENT_AS_OWN : is_exact ? TBX_SENT_EXACTLY : TBX_SENT_AS_OTHER;
     tbx_update update = {entity, 0, TBX_LEAST_NEEDED};
-    bool is_own = entity->handle == viewer->own && viewer->own != TBX_MATCH_HANDLE;
-    if (entity->interest == TBX_LEFT) return false;
-    if (entity->interest == TBX_WANTED) {
-        if (replica->changed_at.items[entity->handle] <= entity->base) return false;
-        bool is_exact = entity->is_exact || is_own_spawn(replica, entity, viewer);
-        tbx_sent_as sent_as = is_own ? TBX_SENT_AS_OWN : is_exact ? TBX_SENT_EXACTLY : TBX_SENT_AS_OTHER;
-        if (!(update.mask = tbx_replica_changes(replica, entity->handle, entity->base, sent_as)))
-            return false;
+    if (tbx_is_in_flight(self->acks, entity)) {
+        if (is_wanted && replica->changed_at.items[handle] > entity->sent_at)
+            update.mask = tbx_replica_changes(replica, handle, entity->sent_at, sent_as);
+        update.is_repeat = update.mask == 0;
+        // A client cannot read a partial entry for an entity that it lacks.
+        update.is_partial =
+            update.mask && self->copies == 1 && replicated->changed_at[TBX_GROUP_IDENTITY] <= entity->base;
+    }
+    if (update.is_repeat) {
+        bool is_predicted = is_own || is_exact || is_predicted_body(entity) || replicated->predicted;
+        if (!is_repeat_due(self, entity, is_predicted)) return true;
+        // A game with a view is made for a crowd, and can afford few repeats.
+        if (replica->is_filtered && !is_predicted) update.urgency = spare_urgency(entity);
+    }
+    if (is_wanted && !update.is_partial)
+        update.mask = tbx_replica_changes(replica, handle, entity->base, sent_as);
+    if (is_wanted && !update.mask) {
+        entity->base = replica->tick; // what changed is not for this client
+        return false;
     }
     if (is_own)
-        *own = update;
+        self->mandatory.own = update;
     else
-        TBX_PUSH(&scratch->updates, update);
+        TBX_PUSH(&self->scratch->updates, update);
     return true;
 }
 
-static void gather_dirty(tbx_ack_state *acks, const tbx_replica *replica, const tbx_viewer *viewer,
-                         tbx_snapshot_scratch *scratch, tbx_update *own) {
+static void gather_dirty(gathering *self) {
+    tbx_ack_state *acks = self->acks;
     size_t kept = 0;
     TBX_EACH (uint32_t, handle, &acks->dirty) {
         tbx_entity_ack *entity = &acks->entities.items[*handle];
-        entity->is_dirty = gather(entity, replica, viewer, scratch, own);
+        entity->is_dirty = gather(self, entity);
         if (entity->is_dirty) acks->dirty.items[kept++] = *handle;
     }
     acks->dirty.count = kept;
 }
 
-// A part that is on its way is repeated only with spare bytes.
-static void gather_part(tbx_entity_ack *part, uint32_t mask, int64_t changed_at, const tbx_ack_state *acks,
-                        int64_t tick, tbx_snapshot_scratch *scratch) {
-    bool on_its_way = part->sent_at >= changed_at && part->sent_at > acks->newest_acknowledged;
-    uint8_t urgency = urgency_after(tick - part->sent_at, mask == TBX_PERSONAL_MASK ? 12 : 2);
-    TBX_PUSH(&scratch->updates, (tbx_update){part, mask, on_its_way ? TBX_LEAST_NEEDED - 1 : urgency});
+// A part of the match is always sent whole. The mask is 0 if the part is not due.
+static tbx_update update_of_part(const gathering *self, tbx_entity_ack *part, uint32_t mask,
+                                 int64_t changed_at) {
+    bool is_repeat = changed_at <= part->sent_at && tbx_is_in_flight(self->acks, part);
+    if (changed_at <= part->base ||
+        (is_repeat && !is_repeat_due(self, part, part->handle == TBX_ROUND_HANDLE)))
+        return (tbx_update){0};
+    uint8_t urgency = urgency_after(self->replica->tick - part->sent_at, mask == TBX_PERSONAL_MASK ? 12 : 2);
+    return (tbx_update){part, mask, is_repeat ? spare_urgency(part) : urgency, is_repeat};
 }
 
-static void gather_match_parts(tbx_ack_state *acks, const tbx_replica *replica, const tbx_viewer *viewer,
-                               tbx_snapshot_scratch *scratch) {
-    const tbx_replica_entity *own = &replica->entities.items[viewer->own];
-    const tbx_roster *roster = &replica->roster;
+static void gather_part(gathering *self, tbx_entity_ack *part, uint32_t mask, int64_t changed_at) {
+    tbx_update update = update_of_part(self, part, mask, changed_at);
+    if (update.mask) TBX_PUSH(&self->scratch->updates, update);
+}
+
+static void gather_match_parts(gathering *self) {
+    tbx_ack_state *acks = self->acks;
+    const tbx_replica_entity *own = &self->replica->entities.items[self->viewer->own];
+    const tbx_roster *roster = &self->replica->roster;
+    self->mandatory.round = update_of_part(self, &acks->round, 1, self->replica->round_changed_at);
     if (own->personal.count == 0 && roster->places.count == 0) return;
     tbx_entity_ack *personal = tbx_ack_state_match_parts(acks, 1 + roster->places.count),
                    *rows = personal + 1;
-    if (own->personal.count && own->personal_changed_at > personal->base)
-        gather_part(personal, TBX_PERSONAL_MASK, own->personal_changed_at, acks, replica->tick, scratch);
+    if (own->personal.count) gather_part(self, personal, TBX_PERSONAL_MASK, own->personal_changed_at);
     if (roster->changed_at <= acks->roster_base || roster->is_withheld) return;
-    size_t before = scratch->updates.count;
+    bool has_all = true;
     for (size_t place = 0; place < roster->places.count; place++) {
-        int64_t changed_at = roster->places.items[place].changed_at;
-        if (changed_at > rows[place].base)
-            gather_part(&rows[place], TBX_ROSTER_MASK, changed_at, acks, replica->tick, scratch);
+        if (roster->places.items[place].changed_at <= rows[place].base) continue;
+        gather_part(self, &rows[place], TBX_ROSTER_MASK, roster->places.items[place].changed_at);
+        has_all = false;
     }
-    if (scratch->updates.count == before) acks->roster_base = roster->changed_at;
+    if (has_all) acks->roster_base = roster->changed_at;
 }
 
-void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
-                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own) {
-    *own = (tbx_update){0};
+tbx_mandatory_updates tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica,
+                                       const tbx_game *game, const tbx_viewer *viewer,
+                                       tbx_snapshot_scratch *scratch) {
+    gathering self = {&sender->acks, replica, viewer, scratch, tbx_snapshot_interval(game), sender->copies};
     scratch->updates.count = 0;
     if (replica->is_filtered)
         want_in_view(sender, replica, viewer, scratch);
@@ -181,19 +217,17 @@ void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, c
     if (viewer->predicts_bodies || sender->exact_bodies.count > 0)
         tbx_choose_exact_bodies(sender, replica, game, viewer, scratch);
     if (replica->is_filtered) {
-        TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities)
-            gather(entity, replica, viewer, scratch, own);
+        TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities) gather(&self, entity);
     } else {
-        gather_dirty(&sender->acks, replica, viewer, scratch, own);
+        gather_dirty(&self);
     }
-    gather_match_parts(&sender->acks, replica, viewer, scratch);
+    gather_match_parts(&self);
+    return self.mandatory;
 }
 
-void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer,
-                      tbx_snapshot_scratch *scratch) {
+void tbx_rank_updates(const tbx_replica *replica, const tbx_viewer *viewer, tbx_snapshot_scratch *scratch) {
     TBX_EACH (tbx_update, update, &scratch->updates)
-        if (update->entity->handle < TBX_PERSONAL_HANDLE)
-            update->urgency = replica->is_filtered ? urgency_in_view(sender, replica, update->entity, viewer)
-                                                   : urgency_of(replica, update->entity, viewer);
+        if (update->entity->handle < TBX_ROUND_HANDLE && update->urgency == TBX_LEAST_NEEDED)
+            update->urgency = urgency_of(replica, update, viewer);
     if (scratch->updates.count > 1) rank(scratch);
 }

@@ -12,8 +12,10 @@ struct tbx_link {
     void (*close)(tbx_link *link);     // delivers what is queued, then disconnects
     // In place of `close`, moves the client to another worker. If NULL, the client gets a redirect instead.
     void (*move)(tbx_link *link, size_t worker, tbx_span ticket);
-    uint32_t source; // a tbx_source: the client's address, as rate limits count it
-    bool is_private; // nobody else can read or alter its traffic, so it needs no encryption
+    uint32_t source;   // a tbx_source: the client's address, as rate limits count it
+    bool is_private;   // nobody else can read or alter its traffic, so it needs no encryption
+    bool is_reliable;  // it loses nothing
+    bool is_congested; // a snapshot would wait behind older ones
 };
 
 void tbx_send_control(tbx_link *link, const tbx_control *message);

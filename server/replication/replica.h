@@ -9,8 +9,8 @@
 
 enum { TBX_NO_TICK = -1 };
 
-// Entries of the wire's handle 0 that are acknowledged apart. The roster's places follow the first.
-enum { TBX_PERSONAL_HANDLE = TBX_MAX_ENTITIES + 1, TBX_ROSTER_HANDLE };
+// Parts of the match that are acknowledged apart. The roster's places follow the last.
+enum { TBX_ROUND_HANDLE = TBX_MAX_ENTITIES + 1, TBX_PERSONAL_HANDLE, TBX_ROSTER_HANDLE };
 
 typedef struct {
     uint32_t id, revision;

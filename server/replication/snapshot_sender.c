@@ -34,7 +34,7 @@ typedef struct {
     tbx_snapshot_sender *sender;
     tbx_replica *replica;
     const tbx_viewer *viewer;
-    tbx_update own;
+    tbx_mandatory_updates mandatory;
     const tbx_update *next, *end, *spare_end; // optional updates follow `end`
     size_t spare_up_to;                       // the size of packet that it may fill
     size_t events_sent, events_waiting;
@@ -53,7 +53,7 @@ static bool add_entry(sending *out, const tbx_update *update, tbx_writer *entrie
     if (entry.size > entries->capacity - entries->size) return false;
     tbx_write_packed(entries, entry.data, entry.size);
     packet->entry_items += tbx_entry_items(update->mask);
-    tbx_ack_state_note_entry(&out->sender->acks, update->entity, packet->tick);
+    tbx_ack_state_note_entry(&out->sender->acks, update, packet->tick);
     return true;
 }
 
@@ -104,22 +104,25 @@ static size_t add_what_fits(sending *out, tbx_writer *entries, tbx_snapshot *pac
     return entries->size - start + packet->events.size;
 }
 
-// While unacknowledged, the round and the client's own player are in every packet, so that each packet
+// While they are due, the round and the client's own player are in every packet, so that each packet
 // decodes by itself. If the player leaves no room for the next item, the player is sent alone and the rest
 // without it. Returns whether another packet could take more.
 static bool send_packet(sending *out, int64_t allowance, tbx_link *link) {
     tbx_snapshot_sender *sender = out->sender;
     const tbx_replica *replica = out->replica;
     tbx_snapshot packet = {.tick = replica->tick, .lead = out->viewer->lead};
-    packet.has_round = replica->round_changed_at > sender->acks.newest_acknowledged;
-    if (packet.has_round) packet.round = replica->round;
+    if (out->mandatory.round.mask) {
+        packet.has_round = true;
+        packet.round = replica->round;
+        tbx_ack_state_note_entry(&sender->acks, &out->mandatory.round, packet.tick);
+    }
 
     uint8_t entry_bytes[TBX_MAX_PACKET], packet_bytes[TBX_MAX_PACKET];
     tbx_writer entries = {entry_bytes,
                           TBX_MAX_PACKET - TBX_SNAPSHOT_HEAD_BYTES - (packet.has_round ? ROUND_BYTES : 0)};
-    if (out->own.mask) add_entry(out, &out->own, &entries, &packet);
+    if (out->mandatory.own.mask) add_entry(out, &out->mandatory.own, &entries, &packet);
     bool alone = entries.size > SMALL_ENTRY && !has_room_for_next(out, entries.capacity - entries.size);
-    if (alone) out->own.mask = 0;
+    if (alone) out->mandatory.own.mask = 0;
     size_t optional = sender->credit > 0 && !alone ? add_what_fits(out, &entries, &packet) : 0;
     packet.entries = tbx_written(&entries);
     sender->next_event = sender->events.first + (int64_t)out->events_sent;
@@ -135,17 +138,22 @@ static bool send_packet(sending *out, int64_t allowance, tbx_link *link) {
     return optional > 0 || alone;
 }
 
-// A few events are repeated in every snapshot. Many would fill every snapshot with the same events for a
-// round trip, so they are sent once in order, and again when the client is known to have missed one. Returns
-// how many to skip.
-static size_t events_on_their_way(tbx_snapshot_sender *sender, size_t waiting, int64_t tick) {
+// A few events are repeated as changes are. Repeating many would fill every snapshot, so those are sent once.
+// Both are sent again when the client is known to have missed one. Returns how many to skip.
+static size_t events_on_their_way(tbx_snapshot_sender *sender, size_t waiting, int64_t tick,
+                                  int64_t interval) {
     const tbx_event_queue *queue = &sender->events;
-    bool few = (int64_t)tbx_event_queue_run(queue, 0, waiting).size <= sender->credit / 2;
-    bool missed =
-        sender->acks.newest_acknowledged >= sender->rewound_at && sender->acks.next_event > queue->first;
-    if (!few && !missed) return (size_t)tbx_max(sender->next_event - queue->first, 0);
-    sender->rewound_at = tick;
-    return 0;
+    if (waiting == 0) return 0;
+    if (sender->acks.newest_acknowledged >= sender->rewound_at && sender->acks.next_event > queue->first) {
+        sender->rewound_at = tick;
+        return 0;
+    }
+    int64_t first = sender->next_event, repeated_after = tick - sender->copies * interval;
+    if ((int64_t)tbx_event_queue_run(queue, 0, waiting).size <= sender->credit / 2)
+        first = sender->rewound_at > repeated_after
+                    ? 0
+                    : tbx_min(first, tbx_ack_state_next_event_at(&sender->acks, repeated_after));
+    return (size_t)tbx_max(first - queue->first, 0);
 }
 
 // If all updates fit, their order does not matter. Events may take the other half of the budget.
@@ -165,9 +173,11 @@ void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const 
 
     sending out = {sender, replica, viewer, .events_waiting = tbx_event_queue_waiting(&sender->events),
                    .keeps_packet = tbx_snapshots_are_rare(game)};
-    out.events_sent = events_on_their_way(sender, out.events_waiting, replica->tick);
-    tbx_find_updates(sender, replica, game, viewer, scratch, &out.own);
-    if (replica->is_filtered || !all_fit(&out, scratch)) tbx_rank_updates(sender, replica, viewer, scratch);
+    sender->copies = tbx_copies_needed(&sender->acks.loss, link->is_reliable);
+    out.events_sent =
+        events_on_their_way(sender, out.events_waiting, replica->tick, tbx_snapshot_interval(game));
+    out.mandatory = tbx_find_updates(sender, replica, game, viewer, scratch);
+    if (!all_fit(&out, scratch)) tbx_rank_updates(replica, viewer, scratch);
     TBX_RESERVE(&scratch->updates, 1);
     out.next = out.end = scratch->updates.items;
     out.spare_end = out.next + scratch->updates.count;
@@ -185,7 +195,8 @@ void tbx_repeat_snapshot(const tbx_snapshot_sender *sender, const tbx_replica *r
                          const tbx_match *match, tbx_link *link) {
     int64_t rate = tbx_tick_rate(match->game), age = match->tick - 1 - replica->tick;
     bool is_due = age * RARE_RATE >= rate && age % tbx_max(rate / REPEATS_A_SECOND, 1) == 0;
-    if (is_due && sender->first_packet.count && sender->acks.newest_acknowledged < replica->tick)
+    if (is_due && !link->is_reliable && sender->first_packet.count &&
+        sender->acks.newest_acknowledged < replica->tick)
         link->send(link, TBX_CHANNEL_STREAM,
                    (tbx_span){sender->first_packet.items, sender->first_packet.count});
 }

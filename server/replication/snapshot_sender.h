@@ -14,18 +14,11 @@ typedef struct {
     int64_t wanted_at;  // the tick that its interest was last worked out at
     int64_t next_event; // to send
     int64_t rewound_at; // the tick at which it last rewound to the first unacknowledged event
+    int copies;         // to send of each change
     unsigned turn;
     tbx_indices exact_bodies; // handles
     tbx_bytes first_packet;   // of the last snapshot, where snapshots are rare
 } tbx_snapshot_sender;
-
-typedef struct {
-    tbx_entity_ack *entity;
-    uint32_t mask;
-    uint8_t urgency; // below TBX_LEAST_NEEDED, it is sent only if there are bytes to spare
-} tbx_update;
-
-enum { TBX_LEAST_NEEDED = 64 };
 
 // Working space, which all snapshot senders share.
 typedef struct {
@@ -58,16 +51,21 @@ void tbx_repeat_snapshot(const tbx_snapshot_sender *sender, const tbx_replica *r
                          const tbx_match *match, tbx_link *link);
 bool tbx_snapshots_are_rare(const tbx_game *game);
 
-// Lists in `scratch` the updates that the client lacks. The update for its own player goes to `own`.
-void tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
-                      const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_update *own);
+// What goes in every packet of a snapshot. A mask of 0 is for nothing.
+typedef struct {
+    tbx_update own, round;
+} tbx_mandatory_updates;
+
+// Returns the mandatory updates that are due, and lists the rest in `scratch`.
+tbx_mandatory_updates tbx_find_updates(tbx_snapshot_sender *sender, const tbx_replica *replica,
+                                       const tbx_game *game, const tbx_viewer *viewer,
+                                       tbx_snapshot_scratch *scratch);
 
 // Call it once the client's interest is up to date.
 void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,
                              const tbx_viewer *viewer, tbx_snapshot_scratch *scratch);
 
 // Puts the most urgent first.
-void tbx_rank_updates(const tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer,
-                      tbx_snapshot_scratch *scratch);
+void tbx_rank_updates(const tbx_replica *replica, const tbx_viewer *viewer, tbx_snapshot_scratch *scratch);
 
 #endif

@@ -4,10 +4,10 @@
 
 #include "binding/binding.h"
 #include "game/hooks.h"
+#include "lua_image/image.h"
 #include "match/actions.h"
 #include "rules/rules.h"
 #include "text/printable.h"
-#include "lua_image/image.h"
 
 // The earlier state of an entity whose position or size a rule has set.
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef TBX_RULES_RULES_H
 #define TBX_RULES_RULES_H
 
-#include "match/match.h"
 #include "archive/archive.h"
+#include "match/match.h"
 
 enum {
     TBX_TICK_INSTRUCTIONS = 1000 * 1000, // for a tick, a join, a leave or a message

@@ -411,7 +411,8 @@ void tbx_archive_value_tables(lua_State *lua, tbx_image *image) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tbx_binding_of(lua)->value_tables);
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
         archive_record(lua, image, tbx_archive_int(archive, lua_tointeger(lua, -2) + 1, 1, MAX_PLACE) - 1);
-    for (int64_t after; (after = tbx_archive_int(archive, 0, 0, MAX_PLACE)); lua_rawseti(lua, -2, after - 1)) {
+    for (int64_t after; (after = tbx_archive_int(archive, 0, 0, MAX_PLACE));
+         lua_rawseti(lua, -2, after - 1)) {
         lua_createtable(lua, RECORD_TABLES, 0);
         archive_record(lua, image, after - 1);
     }

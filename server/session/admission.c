@@ -81,7 +81,7 @@ bool tbx_admit(tbx_server *server, tbx_connection *connection, const tbx_control
                                   .creates = join->create,
                                   .simulation = (int)tbx_clamp(join->simulation, 1, TBX_SIMULATION_VERSION),
                                   .resumes = join->resume.size > 0,
-.is_fresh = join->fresh,
+                                  .is_fresh = join->fresh,
                                   .source = connection->source};
     if (server->hub->options.requires_encryption && !connection->is_private)
         return REFUSE(TBX_REFUSED_PLAINTEXT, "this server requires encryption: use the SDK, or wss://");

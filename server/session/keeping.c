@@ -7,7 +7,7 @@
 
 enum { FRAMES_A_SECOND = 8, CHECKPOINT_EVERY_S = 20, RETRY_S = 5 };
 enum { MAX_CATCHING_UP_NS = 30 * 1000 * 1000 }; // of simulation, which a revival repeats
-enum { TIME_PER_CHECKPOINT = 200 };             // so that checkpoints take a two-hundredth of the time, at most
+enum { TIME_PER_CHECKPOINT = 200 }; // so that checkpoints take a two-hundredth of the time, at most
 enum { LARGE_LUA_BYTES = 256 << 10, LARGE_WORLD = 1024 }; // past these, an image takes over a millisecond
 
 static tbx_keeper *keeper_of(const tbx_room *room) {
@@ -47,7 +47,8 @@ static void add_seat(tbx_seat *seat, tbx_bytes *frame) {
     const tbx_player *player = seat->player;
     tbx_seat_links links = {player ? player->entity.id : 0};
     if (lease && player)
-        links = (tbx_seat_links){links.player, true, lease->key, lease->seat, lease->revision, player->saved_changes};
+        links = (tbx_seat_links){links.player,         true, lease->key, lease->seat, lease->revision,
+                                 player->saved_changes};
     tbx_archive archive = begin_entry(seat->room, seat);
     tbx_archive_seat(&archive, seat, &links);
     end_entry(seat->room, TBX_ENTRY_SEAT, frame);
@@ -58,7 +59,8 @@ void tbx_keep_room(tbx_room *room) {
     if (!is_writing(room)) return;
     tbx_archive archive = begin_entry(room, NULL);
     tbx_archive_room(&archive, room);
-    if (self->scratch.count == self->room_entry.count && memcmp(self->scratch.items, self->room_entry.items, self->scratch.count) == 0)
+    if (self->scratch.count == self->room_entry.count &&
+        memcmp(self->scratch.items, self->room_entry.items, self->scratch.count) == 0)
         return;
     tbx_bytes_assign(&self->room_entry, self->scratch.items, self->scratch.count);
     end_entry(room, TBX_ENTRY_ROOM, &self->frame);
@@ -145,7 +147,8 @@ static void send_frame(tbx_room *room) {
 }
 
 static tbx_checkpoint *new_checkpoint(tbx_room *room) {
-    tbx_checkpoint *checkpoint = tbx_clone(&(tbx_checkpoint){room->keeping.head, .version = room->version}, sizeof *checkpoint);
+    tbx_checkpoint *checkpoint =
+        tbx_clone(&(tbx_checkpoint){room->keeping.head, .version = room->version}, sizeof *checkpoint);
     room->version->users++;
     tbx_archive archive = begin_entry(room, NULL);
     tbx_archive_room(&archive, room);
@@ -180,8 +183,9 @@ static void take_checkpoint(tbx_room *room, bool may_derive) {
     int64_t began_ns = tbx_hub_steady_ns(hub), rate = hub->tick_rate;
     tbx_checkpoint *checkpoint = new_checkpoint(room);
     checkpoint->follows = !self->file->is_broken;
-    checkpoint->is_derived = may_derive && checkpoint->follows &&
-                             (tbx_rules_bytes(match) > LARGE_LUA_BYTES || match->world.entities.count > LARGE_WORLD);
+    checkpoint->is_derived =
+        may_derive && checkpoint->follows &&
+        (tbx_rules_bytes(match) > LARGE_LUA_BYTES || match->world.entities.count > LARGE_WORLD);
     tbx_error unused; // the log just grows longer, which the keeper reports once it matters
     if (checkpoint->is_derived || tbx_match_write_image(match, &checkpoint->image, &unused)) {
         add_session(room, checkpoint);
@@ -201,19 +205,24 @@ static void take_checkpoint(tbx_room *room, bool may_derive) {
 static bool is_checkpoint_due(const tbx_room *room) {
     const tbx_keeping *self = &room->keeping;
     int64_t rate = room->server->hub->tick_rate, waited = room->match->tick - self->checkpoint_at;
-    if (waited < rate || waited * (1000000000 / rate) < TIME_PER_CHECKPOINT * self->checkpoint_ns) return false;
-    bool is_due = self->file->is_broken ? waited >= RETRY_S * rate
-                                        : room->match->tick >= self->due_at || self->simulated_ns > MAX_CATCHING_UP_NS;
-    return is_due && room->server->checkpointed_at != room->server->ticks && !keeper_of(room)->is_behind && can_checkpoint(room);
+    if (waited < rate || waited * (1000000000 / rate) < TIME_PER_CHECKPOINT * self->checkpoint_ns)
+        return false;
+    bool is_due = self->file->is_broken
+                      ? waited >= RETRY_S * rate
+                      : room->match->tick >= self->due_at || self->simulated_ns > MAX_CATCHING_UP_NS;
+    return is_due && room->server->checkpointed_at != room->server->ticks && !keeper_of(room)->is_behind &&
+           can_checkpoint(room);
 }
 
 void tbx_keeping_tick(tbx_room *room) {
     const tbx_keeping *self = &room->keeping;
     if (!self->file) return;
-    bool is_idle = tbx_match_state(room->match) != TBX_PLAYING && self->records.count + self->frame.count == 0;
+    bool is_idle =
+        tbx_match_state(room->match) != TBX_PLAYING && self->records.count + self->frame.count == 0;
     int64_t rate = room->server->hub->tick_rate;
     bool checkpoints = is_checkpoint_due(room);
-    if (checkpoints || self->is_urgent || room->match->tick - self->framed_at >= (is_idle ? rate : rate / FRAMES_A_SECOND))
+    if (checkpoints || self->is_urgent ||
+        room->match->tick - self->framed_at >= (is_idle ? rate : rate / FRAMES_A_SECOND))
         send_frame(room);
     if (checkpoints) take_checkpoint(room, true);
 }

@@ -23,7 +23,7 @@ typedef struct {
     bool is_urgent;      // the frame should go at the end of this tick
     tbx_bytes records;   // the journal's, since the last entry
     tbx_bytes frame, room_entry, scratch;
-    TBX_ARRAY(tbx_handover) handovers; // that wait for `frame`
+    TBX_ARRAY(tbx_handover) handovers;        // that wait for `frame`
     int64_t framed_at, checkpoint_at, due_at; // on the match's ticks
     int64_t simulated_ns, checkpoint_ns;      // since the last checkpoint; and what that one took
 } tbx_keeping;
@@ -46,8 +46,8 @@ void tbx_keep_leaver(tbx_seat *seat);
 void tbx_keep_events(tbx_seat *seat); // whose numbers have changed
 void tbx_keep_fan_out(tbx_room *room);
 
-// The store gets it only once the log has what led to it. Otherwise a crash could revive a match from before a
-// result that its players had been told.
+// The store gets it only once the log has what led to it. Otherwise a crash could revive a match from before
+// a result that its players had been told.
 void tbx_hand_over(tbx_room *room, tbx_handover handover);
 
 // room_image.c. A seat's entries begin with its number, which the caller archives.

@@ -1,5 +1,5 @@
-// Goes on with a match from an earlier run: restores its checkpoint, and then catches up with its log. The room
-// records its replay and hands results to the store as it catches up, just as it did the first time.
+// Goes on with a match from an earlier run: restores its checkpoint, and then catches up with its log. The
+// room records its replay and hands results to the store as it catches up, just as it did the first time.
 #include "checkpoint/match_image.h"
 #include "journal/journal_player.h"
 #include "session/room.h"
@@ -21,7 +21,8 @@ static bool link_players(reviver *self) {
     bool are_all_there = (room->match = room->journal.match) != NULL;
     for (size_t index = 0; room->match && index < room->seats.count; index++) {
         tbx_seat *seat = room->seats.items[index];
-        seat->player = seat->is_spectator ? NULL : tbx_match_find_player(room->match, self->player_ids.items[index]);
+        seat->player =
+            seat->is_spectator ? NULL : tbx_match_find_player(room->match, self->player_ids.items[index]);
         are_all_there &= seat->is_spectator || (seat->player && !seat->player->is_bot);
     }
     return are_all_there;
@@ -35,7 +36,8 @@ static const char *finish_tick(void *context, const tbx_match *match) {
     tbx_room_send_snapshots(self->room);
     // A client that was keeping up has long had these.
     TBX_EACH (tbx_seat *, seat, &self->room->seats)
-        tbx_event_queue_trim(&(*seat)->snapshots.events, (size_t)self->room->server->limits->queued_bytes / 4);
+        tbx_event_queue_trim(&(*seat)->snapshots.events,
+                             (size_t)self->room->server->limits->queued_bytes / 4);
     return NULL;
 }
 
@@ -122,8 +124,10 @@ static bool restore_checkpoint(reviver *self, const tbx_match_contents *contents
     tbx_room *room = self->room;
     bool is_same_version = contents->head.simulation == TBX_SIMULATION_VERSION;
     self->has_skipped = !is_same_version && contents->log.count > contents->first_frame_items;
-    if (contents->image.size == 0) return is_same_version || TBX_FAIL(error, "it has only another version's journal");
-    room->match = room->journal.match = tbx_match_from_image(self->player.game, &self->player.options, contents->image, error);
+    if (contents->image.size == 0)
+        return is_same_version || TBX_FAIL(error, "it has only another version's journal");
+    room->match = room->journal.match =
+        tbx_match_from_image(self->player.game, &self->player.options, contents->image, error);
     if (!room->match) return false;
     tbx_recording_resume(room->recording, is_same_version ? contents->mark : NULL);
     room->pending.shown = room->match->round;
@@ -135,18 +139,22 @@ static bool catch_up(reviver *self, const tbx_match_contents *contents, tbx_erro
     size_t count = self->has_skipped ? contents->first_frame_items : contents->log.count;
     for (size_t index = 0; index < count; index++)
         if (!take_entry(self, &contents->log.items[index]))
-            return TBX_FAIL(error, "its log does not fit its match%s%.200s", self->player.diverged ? ": " : "", self->player.reason.text);
+            return TBX_FAIL(error, "its log does not fit its match%s%.200s",
+                            self->player.diverged ? ": " : "", self->player.reason.text);
     size_t people = 0;
     if (link_players(self))
         TBX_EACH (tbx_player *, player, &self->room->match->players) people += !(*player)->is_bot;
-    return (link_players(self) && people == self->room->people) || TBX_FAIL(error, "its seats do not fit its players");
+    return (link_players(self) && people == self->room->people) ||
+           TBX_FAIL(error, "its seats do not fit its players");
 }
 
 // The time that the server was down does not count against a seat.
 static void await_clients(tbx_room *room) {
     TBX_EACH (tbx_seat *, each, &room->seats) {
         tbx_seat *seat = *each;
-        seat->away_until = room->server->ticks + tbx_max(tbx_seat_grace(seat), (int64_t)LEAST_GRACE_S * room->server->hub->tick_rate);
+        seat->away_until =
+            room->server->ticks +
+            tbx_max(tbx_seat_grace(seat), (int64_t)LEAST_GRACE_S * room->server->hub->tick_rate);
         seat->is_revived = true;
         seat->restored_events = seat->snapshots.events.ends.count - seat->snapshots.events.done;
         if (seat->player) tbx_journal_away(&room->journal, seat->player, true);
@@ -167,7 +175,8 @@ static void go_on(tbx_room *room, const tbx_match_contents *contents) {
     room->script_ns_reported = room->match->rules_ns + room->match->controllers_ns;
     await_clients(room);
     tbx_room_report(room);
-    tbx_room_log(room, TBX_LOG_MATCH, "goes on from tick %lld, with %zu seats", (long long)room->match->tick, room->seats.count);
+    tbx_room_log(room, TBX_LOG_MATCH, "goes on from tick %lld, with %zu seats", (long long)room->match->tick,
+                 room->seats.count);
     tbx_metric_add(&room->server->metrics->revived, 1);
 }
 
@@ -185,7 +194,8 @@ void tbx_server_revive(tbx_server *server, tbx_revival *revival) {
     room->recording = tbx_recording_open(server->hub->recorder, &room->journal);
     tbx_keeping_attach(room);
 
-    reviver self = {room, {&room->version->game, tbx_room_match_options(room), finish_tick, &self, &room->journal}};
+    reviver self = {room,
+                    {&room->version->game, tbx_room_match_options(room), finish_tick, &self, &room->journal}};
     tbx_error error;
     if (restore_checkpoint(&self, contents, &error) && catch_up(&self, contents, &error)) {
         go_on(room, contents);

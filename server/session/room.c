@@ -25,8 +25,7 @@ tbx_match_options tbx_room_match_options(tbx_room *room) {
 static void start_match(tbx_room *room, int64_t first_tick, int64_t round) {
     tbx_hub *hub = room->server->hub;
     room->version = tbx_hub_game_version(hub);
-    tbx_match_origin origin = {tbx_room_match_options(room),
-                               round,
+    tbx_match_origin origin = {tbx_room_match_options(room), round,
                                .only_effective = !(room->version->game.hooks >> TBX_HOOK_contact & 1)};
     origin.options.first_tick = first_tick;
     tbx_hub_random(hub, &origin.options.seed, sizeof origin.options.seed);
@@ -100,7 +99,8 @@ void tbx_room_close(tbx_room *room, const char *code, const char *reason) {
 void tbx_room_suspend(tbx_room *room) {
     tbx_journal_pack_saved(&room->journal);
     tbx_keeping_end(room, room->match->failure ? TBX_CLOSE_AND_REMOVE : TBX_CLOSE_AND_KEEP);
-    tbx_control notice = {TBX_MSG_NOTICE, .code = tbx_span_of("restarting"), .reason = tbx_span_of(TBX_RESTARTING)};
+    tbx_control notice = {TBX_MSG_NOTICE, .code = tbx_span_of("restarting"),
+                          .reason = tbx_span_of(TBX_RESTARTING)};
     TBX_EACH (tbx_seat *, seat, &room->seats)
         if ((*seat)->connection) tbx_send_control((*seat)->connection->link, &notice);
     dismiss_seats(room, "timed_out", TBX_RESTARTING);
@@ -218,6 +218,8 @@ void tbx_room_send_snapshots(tbx_room *room) {
         if (!seat->connection || !seat->streaming) continue;
         bool is_heard = room->server->ticks - seat->connection->heard_at < tbx_tick_rate(match->game);
         if (!tbx_backoff_allows(&seat->backoff, &seat->snapshots, match, is_heard)) continue;
+        if (seat->connection->link->is_congested)
+            continue; // a slow client gets fewer snapshots, not older ones
         tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
                              tbx_seat_viewpoint(seat),
                              tbx_input_buffer_take_lead(&seat->inputs, room->replica.tick,

@@ -10,10 +10,10 @@
 #include "session/admin_ops.h"
 #include "session/backoff.h"
 #include "session/input_buffer.h"
+#include "session/keeping.h"
 #include "session/pending_result.h"
 #include "session/sealing.h"
 #include "session/waits.h"
-#include "session/keeping.h"
 
 #define TBX_JOINED_ELSEWHERE "your account has joined from somewhere else"
 
@@ -52,8 +52,8 @@ struct tbx_seat {
     uint8_t resume_key[TBX_RESUME_KEY_SIZE];
     tbx_source source; // that it joined from
     tbx_saving saving;
-    int64_t number; // names it in the match's file
-    bool is_revived; // and its client has yet to say which events it has had
+    int64_t number;         // names it in the match's file
+    bool is_revived;        // and its client has yet to say which events it has had
     size_t restored_events; // that it was revived with
 };
 
@@ -87,7 +87,7 @@ struct tbx_room {
     } messages;
     tbx_pending_result pending;
     tbx_keeping keeping;
-    int64_t seats_taken; // ever
+    int64_t seats_taken;              // ever
     char round_id[TBX_ROUND_ID_SIZE]; // unique, unguessable, and fit for a file's name
 };
 
@@ -125,7 +125,7 @@ struct tbx_server {
         int64_t used_ns, budget_ns; // as for joins
     } messages;
     int64_t checkpointed_at; // the tick of the last checkpoint, since a tick has time for only one
-    int64_t heavy_debt_ns; // time that the heavy rooms together took beyond their shares
+    int64_t heavy_debt_ns;   // time that the heavy rooms together took beyond their shares
     tbx_snapshot_scratch scratch;
 };
 
@@ -133,7 +133,8 @@ struct tbx_server {
 tbx_room *tbx_room_open(tbx_server *server, const tbx_match_entry *entry);
 void tbx_room_close(tbx_room *room, const char *code, const char *reason);
 void tbx_room_tick(tbx_room *room);
-void tbx_room_suspend(tbx_room *room); // for a restart: it keeps its file, and its clients are told to come back
+void tbx_room_suspend(
+    tbx_room *room); // for a restart: it keeps its file, and its clients are told to come back
 // The steps of those that a revival also takes. A new room has no match.
 tbx_room *tbx_room_new(tbx_server *server, const tbx_match_entry *entry);
 tbx_match_options tbx_room_match_options(tbx_room *room);
@@ -144,9 +145,9 @@ void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
 
 // seat.c. tbx_seat_take returns NULL when the world has no room for another entity.
 tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lease *lease);
-void tbx_seat_add(tbx_seat *seat); // to its room
-void tbx_seat_remove(tbx_seat *seat); // once its player has left the match
-void tbx_seat_forget_events(tbx_seat *seat); // for a new client, which numbers them from 0
+void tbx_seat_add(tbx_seat *seat);            // to its room
+void tbx_seat_remove(tbx_seat *seat);         // once its player has left the match
+void tbx_seat_forget_events(tbx_seat *seat);  // for a new client, which numbers them from 0
 int64_t tbx_seat_grace(const tbx_seat *seat); // in ticks
 void tbx_seat_attach(tbx_seat *seat, tbx_connection *connection, int simulation);
 void tbx_seat_detach(tbx_seat *seat);

@@ -6,7 +6,8 @@ void tbx_archive_room(tbx_archive *archive, tbx_room *room) {
     int64_t *numbers[] = {&room->pending.named_round, &room->pending.started_at_ms, &room->waits_until,
                           &room->seats_taken,         &room->waits.pause_debt,      &room->waits.least_debt,
                           &room->waits.ends_at};
-    for (size_t index = 0; index < TBX_COUNT(numbers); index++) TBX_ARCHIVE(archive, *numbers[index], 0, TBX_ARCHIVE_LIMIT);
+    for (size_t index = 0; index < TBX_COUNT(numbers); index++)
+        TBX_ARCHIVE(archive, *numbers[index], 0, TBX_ARCHIVE_LIMIT);
     TBX_ARCHIVE_FLAG(archive, room->waits.paused_by_player);
     TBX_ARCHIVE_FLAG(archive, room->is_held);
 }
@@ -38,7 +39,8 @@ static bool split_events(tbx_span packed, tbx_event_queue *queue) {
 void tbx_archive_seats_events(tbx_archive *archive, tbx_seat *seat) {
     tbx_event_queue *queue = &seat->snapshots.events;
     TBX_ARCHIVE(archive, queue->first, 0, TBX_ARCHIVE_LIMIT);
-    tbx_span packed = tbx_archive_span(archive, tbx_event_queue_run(queue, 0, queue->ends.count - queue->done), SIZE_MAX);
+    tbx_span packed =
+        tbx_archive_span(archive, tbx_event_queue_run(queue, 0, queue->ends.count - queue->done), SIZE_MAX);
     if (tbx_is_reading(archive)) tbx_archive_check(archive, split_events(packed, queue));
 }
 
@@ -54,7 +56,8 @@ void tbx_archive_recording(tbx_archive *archive, tbx_room *room) {
     TBX_EACH (bool, is_shown, &snapshots->shown) TBX_ARCHIVE_FLAG(archive, *is_shown);
     tbx_archive_bytes(archive, &snapshots->events, SIZE_MAX);
     if (!tbx_is_reading(archive)) return;
-    if (!tbx_archive_check(archive, split_events((tbx_span){snapshots->events.items, snapshots->events.count}, NULL)))
+    if (!tbx_archive_check(archive,
+                           split_events((tbx_span){snapshots->events.items, snapshots->events.count}, NULL)))
         snapshots->events.count = 0;
     recording->is_open = recording->has_view = recording->setup_sender.done = true;
     recording->hashed_tick = room->match->tick - 1;

@@ -45,8 +45,11 @@ static void save_if_due(tbx_seat *seat) {
     const tbx_server *server = seat->room->server;
     const tbx_keeper *keeper = server->hub->keeper;
     tbx_saving *saving = &seat->saving;
-    if (seat->player->saved_changes == saving->changes || server->ticks < saving->due_at || (keeper && keeper->is_behind)) return;
-    tbx_hand_over(seat->room, (tbx_handover){.write = next_write(saving, &seat->player->saved, seat->player->saved_changes)});
+    if (seat->player->saved_changes == saving->changes || server->ticks < saving->due_at ||
+        (keeper && keeper->is_behind))
+        return;
+    tbx_hand_over(seat->room, (tbx_handover){.write = next_write(saving, &seat->player->saved,
+                                                                 seat->player->saved_changes)});
     saving->due_at = server->ticks + (int64_t)WRITE_EVERY_S * server->hub->tick_rate;
 }
 

@@ -6,9 +6,9 @@
 struct tbx_seating {
     tbx_join_request request;
     char code[TBX_CODE_LENGTH + 1];
-    tbx_lease *lease; // NULL while it waits for its token to be written
+    tbx_lease *lease;     // NULL while it waits for its token to be written
     int64_t token_number; // as the keeper gave it
-    int64_t since; // on the server's tick count
+    int64_t since;        // on the server's tick count
 };
 
 // The token is given back too, so that the client may try again with it.
@@ -17,7 +17,8 @@ static void release_claim(tbx_server *server, const tbx_join_request *request, c
     tbx_source_release(server->hub->sources, request->source, TBX_RESOURCE_SEAT);
     tbx_directory_return_token(server->hub, request->token);
     tbx_keeper *keeper = server->hub->keeper;
-    if (keeper && request->token.expires_at) keeper->put_token(keeper, (tbx_used_token){request->token.fingerprint, -1});
+    if (keeper && request->token.expires_at)
+        keeper->put_token(keeper, (tbx_used_token){request->token.fingerprint, -1});
 }
 
 // An account has one seat in a match, and its newest token gets it.
@@ -83,7 +84,8 @@ void tbx_seating_begin(tbx_server *server, tbx_connection *connection, const tbx
     tbx_room *room = tbx_find_room(server, entry->code);
     if (!room) room = tbx_room_open(server, entry);
     if (keeper && request->token.expires_at)
-        keep_waiting(room, connection, &(tbx_seating){*request, .token_number = keeper->put_token(keeper, request->token)});
+        keep_waiting(room, connection,
+                     &(tbx_seating){*request, .token_number = keeper->put_token(keeper, request->token)});
     else
         load_and_seat(room, connection, request);
 }
@@ -132,7 +134,8 @@ static void finish(tbx_server *server, tbx_connection *connection) {
 // stopped its thread.
 static bool must_wait(const tbx_server *server, const tbx_seating *seating) {
     int64_t rate = server->hub->tick_rate, waited = server->ticks - seating->since;
-    if (!seating->lease) return server->hub->keeper->tokens_written < seating->token_number && waited <= rate / 4;
+    if (!seating->lease)
+        return server->hub->keeper->tokens_written < seating->token_number && waited <= rate / 4;
     return seating->lease->status == TBX_LOADING && waited < (TBX_LOAD_TIMEOUT_MS / 1000 + 2) * rate;
 }
 

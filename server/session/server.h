@@ -17,7 +17,8 @@ void tbx_server_free(tbx_server *server);
 // Before a restart: checkpoints every match, and tells its clients to come back. Then free the server.
 void tbx_server_suspend(tbx_server *server);
 
-// Goes on with a match of an earlier run that the directory has adopted, or sets it aside. Frees the revival's contents.
+// Goes on with a match of an earlier run that the directory has adopted, or sets it aside. Frees the
+// revival's contents.
 void tbx_server_revive(tbx_server *server, tbx_revival *revival);
 
 // Returns NULL after refusing the client, and closing its link.

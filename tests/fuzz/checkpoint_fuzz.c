@@ -1,10 +1,11 @@
-// Fuzzes a match's image, past its file's checksums. The first byte picks the game. A match that is accepted must
-// be able to play on, be shown, and lose its players.
+// Fuzzes a match's image, past its file's checksums. The first byte picks the game. A match that is accepted
+// must be able to play on, be shown, and lose its players.
 #include "checkpoint/match_image.h"
 #include "fuzz.h"
 #include "replication/replica.h"
 
-static const char *const FOLDERS[] = {TBX_FUZZ_GAME, TBX_FUZZ_CONTROLLED_GAME, TBX_FUZZ_GAME "/../../samples/checkpoint-1/game"};
+static const char *const FOLDERS[] = {TBX_FUZZ_GAME, TBX_FUZZ_CONTROLLED_GAME,
+                                      TBX_FUZZ_GAME "/../../samples/checkpoint-1/game"};
 static tbx_game games[TBX_COUNT(FOLDERS)];
 
 static void play(tbx_match *match, int ticks) {

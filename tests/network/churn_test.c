@@ -72,7 +72,8 @@ static void churn(net *sim, int visits) {
 }
 
 static size_t bytes_at_rest(net *sim, size_t matches) {
-    check_until(sim, sim->server->rooms.count == matches, 320); // a private match waits 300 s for its lone host
+    check_until(sim, sim->server->rooms.count == matches,
+                320); // a private match waits 300 s for its lone host
     net_run(sim, 2);
     return live_bytes();
 }

@@ -65,8 +65,9 @@ static double peer_clock(tbx_transport *transport) {
 
 static void open_pipe(tbx_transport *transport) {
     peer *self = (peer *)transport;
-    net_pipe *pipe = self->pipe =
-        tbx_clone(&(net_pipe){{send_down, backlog_of, close_from_server}, self}, sizeof *pipe);
+    net_pipe *pipe = self->pipe = tbx_clone(
+        &(net_pipe){{send_down, backlog_of, close_from_server, .is_reliable = self->net->reliable}, self},
+        sizeof *pipe);
     TBX_PUSH(&self->net->pipes, pipe);
     TBX_PUSH(&pipe->down, (tbx_arrival){TBX_ARRIVAL_LINKED});
     pipe->connection = tbx_server_accept(self->net->server, &pipe->link);

@@ -35,7 +35,8 @@ struct net {
     tbx_hub *hub;
     tbx_server *server;
     double now, next_tick, tick_rate;
-    bool sealed; // whether clients that join from now on encrypt
+    bool reliable; // whether their links say that they lose nothing, as a WebSocket does
+    bool sealed;   // whether clients that join from now on encrypt
     // The server's clock moves on by `opening_ns` when a match opens, and by N µs when a rule prints "work
     // N".
     int64_t opening_ns, worked_ns;

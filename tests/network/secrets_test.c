@@ -154,7 +154,7 @@ TEST(a_hidden_entity_and_its_events_reach_only_its_audience) {
         tbx_client_follow(spectator->client, true_player(first)->id);
         net_run(sim, 3);
         peer *outsiders[] = {ann, spectator};
- for (peer **blind = outsiders; blind < outsiders + TBX_COUNT(outsiders); blind++) {
+        for (peer **blind = outsiders; blind < outsiders + TBX_COUNT(outsiders); blind++) {
             check(sim,
                   !was_sent(*blind, "Ghost") && !was_sent(*blind, "ectoplasm") && !was_sent(*blind, "wail"));
             check(sim, !was_told_of(*blind, "Ghost 1") && was_told_of(*blind, "Ann"));

@@ -9,6 +9,13 @@ static void hold_to_truth(peer *self) {
     if (difference) net_fail(self->net, difference, __FILE__, __LINE__);
 }
 
+// On a link that is known to be very bad, each change is in every snapshot until it is acknowledged.
+static void hold_to_truth_with_all_repeats(peer *self) {
+    tbx_connection *connection = self->pipe->connection;
+    if (connection && connection->seat) connection->seat->snapshots.acks.loss = (tbx_loss_estimate){256, 128};
+    hold_to_truth(self);
+}
+
 TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_servers) {
     for (uint64_t seed = 1; seed <= 12; seed++) {
         net *sim = net_open(seed % 3 ? BUSY_GAME("") : BUSY_GAME("snapshot_rate = 20"), seed, 0);
@@ -17,7 +24,7 @@ TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_serv
             peer *player = net_join(
                 sim, NULL, (tbx_network_conditions){0.04 * (double)seed, 0.05, 0.15 * index, 3, 0.2, 0.3});
             player->before_frame = roam;
-            player->after_frame = hold_to_truth;
+            player->after_frame = hold_to_truth_with_all_repeats;
         }
         net_run(sim, 20);
         TBX_EACH (peer *, player, &sim->peers)
@@ -358,10 +365,16 @@ TEST(clients_follow_every_change_that_rules_make_through_pauses_and_rounds) {
         for (int index = 0; index < 2; index++) {
             peer *player = net_join(sim, NULL, index ? bad_network : (tbx_network_conditions){0.05});
             player->before_frame = roam;
-            player->after_frame = hold_to_truth;
+            player->after_frame = index ? hold_to_truth_with_all_repeats : hold_to_truth;
         }
-        for (int second = 0; second < 10; second++, net_run(sim, 1))
+        sim->reliable = seed % 3 == 1;
+        peer *recovering = net_join(sim, NULL, bad_network);
+        for (int second = 0; second < 10; second++) {
             tbx_client_pause(sim->peers.items[0]->client, second % 3 == 2);
+            *recovering->faults = second % 2 ? (tbx_network_conditions){0.15} : bad_network;
+            net_run(sim, 1);
+            if (second % 2) hold_to_truth(recovering);
+        }
         check(sim, net_room(sim)->match->round.number > 1);
         truth_stop(sim);
         net_close(sim);

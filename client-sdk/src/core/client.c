@@ -22,8 +22,12 @@ static bool read_resume_text(const char *text, tbx_control *join, uint8_t key[TB
     if (!dot || strlen(dot + 1) != digits || strspn(dot + 1, "0123456789abcdef") != digits) return false;
     for (size_t index = 0; index < TBX_RESUME_KEY_SIZE; index++)
         key[index] = (uint8_t)strtoul((char[]){dot[1 + 2 * index], dot[2 + 2 * index], 0}, NULL, 16);
-    *join = (tbx_control){TBX_MSG_JOIN, .version = join->version, .simulation = join->simulation, .fresh = true,
-                          .match = {(const uint8_t *)text, (size_t)(dot - text)}, .resume = {key, TBX_RESUME_KEY_SIZE}};
+    *join = (tbx_control){TBX_MSG_JOIN,
+                          .version = join->version,
+                          .simulation = join->simulation,
+                          .fresh = true,
+                          .match = {(const uint8_t *)text, (size_t)(dot - text)},
+                          .resume = {key, TBX_RESUME_KEY_SIZE}};
     return true;
 }
 

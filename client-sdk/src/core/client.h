@@ -48,12 +48,14 @@ struct tbx_client {
     double heard_at, sent_at, give_up_at;
     char code[TBX_MAX_NAME + 1];
     tbx_bytes resume_key;
-    char resume_text[TBX_MAX_NAME + 2 * TBX_RESUME_KEY_SIZE + 2]; // the code, a dot, and the key in hexadecimal
+    char resume_text[TBX_MAX_NAME + 2 * TBX_RESUME_KEY_SIZE +
+                     2]; // the code, a dot, and the key in hexadecimal
     double grace;
-    double restarting_since; // the server said that it is restarting, and has not welcomed the client since; or 0
-    uint16_t port;    // from the last redirect; 0 to use the address's port
-    tbx_bytes ticket; // presented once, at that port
-    int redirects;    // since the last welcome
+    double restarting_since; // the server said that it is restarting, and has not welcomed the client since;
+                             // or 0
+    uint16_t port;           // from the last redirect; 0 to use the address's port
+    tbx_bytes ticket;        // presented once, at that port
+    int redirects;           // since the last welcome
 
     // The snapshot stream. The old level is drawn until the first snapshot of the next one arrives.
     tbx_level_setup *setup, *next_setup;

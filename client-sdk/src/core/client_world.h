@@ -54,6 +54,7 @@ typedef struct {
     uint32_t predicted_id; // of that one
     tbx_error_smoothing smoothing;
     tbx_time_shift time_shift;
+    tbx_vec late_error; // from its interpolated place to where it is drawn, after a course came late
 } tbx_remote_entity;
 
 typedef struct {

@@ -136,7 +136,8 @@ static void take_welcome(tbx_client *client, const tbx_control *welcome) {
     if (client->restarting_since != 0) client->notice[0] = client->notice_code[0] = 0;
     client->give_up_at = client->restarting_since = 0;
     client->redirects = 0;
-    // After a crash, the server may give these events' numbers to others. It sends again any that still stand.
+    // After a crash, the server may give these events' numbers to others. It sends again any that still
+    // stand.
     TBX_EACH (tbx_event_run, run, &client->early_events) free(run->packed.items);
     client->early_events.count = 0;
 }

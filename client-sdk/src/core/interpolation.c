@@ -1,6 +1,8 @@
 #include "core/interpolation.h"
 
 enum { MAX_KEYFRAMES = 256 };
+#define LARGEST_FADED_ERROR (96 * TBX_PX)
+#define SLOWEST_FADE (60 * TBX_PX) // in a second
 
 tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share) {
     return tbx_xy(from.x + tbx_round((double)(to.x - from.x) * share),
@@ -15,8 +17,8 @@ static void forget_drawn(const tbx_client_world *world, tbx_remote_entity *entit
     TBX_ERASE(&entity->keyframes, 0, passed);
 }
 
-void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_entity *entity,
-                                  const tbx_record *next, bool exact) {
+static void add_keyframes(const tbx_client_world *world, tbx_remote_entity *entity, const tbx_record *next,
+                          bool exact) {
     int rate = world->setup->tick_rate;
     const tbx_course *course = exact ? &next->exact : &next->motion;
     tbx_keyframe start = {course->tick, exact ? course->at : tbx_coarse_place(course, course->tick, rate),
@@ -48,6 +50,31 @@ void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_enti
     }
     TBX_PUSH(&entity->keyframes, start);
     entity->exact = exact;
+}
+
+// A course that was lost can arrive after its start has been drawn. The entity then stays where it was drawn,
+// and the difference fades.
+void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_entity *entity,
+                                  const tbx_record *next, bool exact) {
+    bool is_late =
+        entity->keyframes.count > 0 && !entity->exact && !exact && next->motion.tick <= world->drawn_tick + 1;
+    bool teleported = next->status.teleports != entity->record.status.teleports;
+    double time = (double)world->drawn_tick + 1;
+    tbx_vec drawn = is_late ? tbx_interpolate(world, entity, time) : tbx_xy(0, 0);
+    add_keyframes(world, entity, next, exact);
+    entity->record = *next;
+    tbx_vec *error = &entity->late_error;
+    if (is_late) *error = tbx_add(*error, tbx_sub(drawn, tbx_interpolate(world, entity, time)));
+    if (teleported || exact || tbx_longer_side(*error) > LARGEST_FADED_ERROR) *error = tbx_xy(0, 0);
+}
+
+tbx_vec tbx_fade_late_error(tbx_remote_entity *entity, tbx_vec step_velocity, double ticks, int tick_rate) {
+    tbx_fixed size = tbx_longer_side(entity->late_error);
+    if (size == 0) return entity->late_error;
+    double step = ticks * (double)tbx_max(tbx_longer_side(step_velocity) / 3, SLOWEST_FADE / tick_rate);
+    entity->late_error =
+        tbx_blend(entity->late_error, tbx_xy(0, 0), step < (double)size ? step / (double)size : 1);
+    return entity->late_error;
 }
 
 tbx_vec tbx_interpolate(const tbx_client_world *world, const tbx_remote_entity *entity, double time) {

@@ -4,13 +4,17 @@
 
 #include "core/client_world.h"
 
-// Ends the entity's current course, if `next` has a different one.
+// Takes `next` as the entity's record, and ends its current course if that has a different one.
 void tbx_interpolation_add_course(const tbx_client_world *world, tbx_remote_entity *entity,
                                   const tbx_record *next, bool exact);
 
 // The position at a time in ticks. Past the newest snapshot, it extrapolates for a tenth of a second and
 // stops.
 tbx_vec tbx_interpolate(const tbx_client_world *world, const tbx_remote_entity *entity, double time);
+
+// Returns what is left of the error after `ticks` more. It fades at a third of the entity's speed, which
+// hides it.
+tbx_vec tbx_fade_late_error(tbx_remote_entity *entity, tbx_vec step_velocity, double ticks, int tick_rate);
 
 tbx_vec tbx_blend(tbx_vec from, tbx_vec to, double share);
 

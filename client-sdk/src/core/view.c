@@ -185,7 +185,9 @@ static void add_interpolated(tbx_client *client, tbx_remote_entity *entity, cons
                     !tbx_is_zero(step_velocity) && entity->keyframes.count > 0 &&
                     (double)entity->keyframes.items[0].tick > client->drawn_time && !entity->time_shift.drawn;
     if (is_early) return;
-    tbx_vec at = tbx_interpolate(world, entity, client->drawn_time);
+    int rate = client->setup->tick_rate;
+    tbx_vec at = tbx_add(tbx_interpolate(world, entity, client->drawn_time),
+                         tbx_fade_late_error(entity, step_velocity, elapsed * rate, rate));
     if (client->predictor.running)
         at = tbx_add(at,
                      tbx_time_shift_follow(entity, rider ? rider->base : 0,

@@ -25,7 +25,8 @@ bool tbx_match_folder_lock(tbx_match_folder *folder) {
     for (int number = 1; !folder->path && number <= MAX_NAMESAKES; number++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, number == 1 ? "%s/%s" : "%s/%s-%d", folder->all, folder->name, number);
-        if (!make_private(folder->all) || !make_private(path) || (folder->lock = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+        if (!make_private(folder->all) || !make_private(path) ||
+            (folder->lock = open(path, O_RDONLY | O_CLOEXEC)) < 0)
             return false;
         if (flock(folder->lock, LOCK_EX | LOCK_NB) == 0)
             folder->path = tbx_clone_text(path);
@@ -45,7 +46,8 @@ void tbx_match_folder_free(tbx_match_folder *folder) {
     free(folder->path);
 }
 
-char *tbx_match_path(const tbx_match_folder *folder, const char *name, const char *suffix, char path[PATH_MAX]) {
+char *tbx_match_path(const tbx_match_folder *folder, const char *name, const char *suffix,
+                     char path[PATH_MAX]) {
     snprintf(path, PATH_MAX, "%s/%s%s", folder->path, name, suffix);
     return path;
 }
@@ -95,7 +97,8 @@ static void count_crash(int number) {
         int file = openat(crashes_folder, name, O_WRONLY | O_APPEND | O_CREAT, 0600);
         if (write(file, "x", 1) == 1) close(file);
     }
-    for (size_t index = 0; index < TBX_COUNT(CRASHES); index++) sigaction(CRASHES[index], &earlier_actions[index], NULL);
+    for (size_t index = 0; index < TBX_COUNT(CRASHES); index++)
+        sigaction(CRASHES[index], &earlier_actions[index], NULL);
     raise(number);
 }
 

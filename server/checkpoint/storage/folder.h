@@ -1,5 +1,5 @@
-// One server's folder of matches, under `matches/` in --data. It is named after the server's address, and locked
-// while the server runs, so two servers never take each other's.
+// One server's folder of matches, under `matches/` in --data. It is named after the server's address, and
+// locked while the server runs, so two servers never take each other's.
 #ifndef TBX_CHECKPOINT_STORAGE_FOLDER_H
 #define TBX_CHECKPOINT_STORAGE_FOLDER_H
 
@@ -25,7 +25,8 @@ bool tbx_match_folder_lock(tbx_match_folder *folder);
 void tbx_match_folder_free(tbx_match_folder *folder);
 
 // Returns `path`.
-char *tbx_match_path(const tbx_match_folder *folder, const char *name, const char *suffix, char path[PATH_MAX]);
+char *tbx_match_path(const tbx_match_folder *folder, const char *name, const char *suffix,
+                     char path[PATH_MAX]);
 
 // These return false with errno set. The files are private to their owner.
 bool tbx_append_to_file(const char *path, tbx_span bytes, bool may_create);

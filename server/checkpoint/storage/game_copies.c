@@ -8,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-// A map may name a tileset above the game's folder. So the folder's copy lies under one of these for each "..".
+// A map may name a tileset above the game's folder. So the folder's copy lies under one of these for each
+// "..".
 #define LEVEL "/_"
 enum { MAX_DEPTH = 32, MAX_FILE_BYTES = 256 << 20 };
 
@@ -35,9 +36,10 @@ static int depth_of(const tbx_game *game) {
 static bool copy_file(const char *from, const char *folder, const char *name, tbx_error *error) {
     tbx_bytes bytes = {0};
     char *to = tbx_path_join(folder, name), *beside = tbx_path_beside(to, ".");
-    bool ok = !tbx_file_read(from, MAX_FILE_BYTES, &bytes, error) ||
-              (tbx_make_folders(beside, error) && (tbx_replace_file(to, (tbx_span){bytes.items, bytes.count}) ||
-                                                   TBX_FAIL(error, "%s: %s", to, strerror(errno))));
+    bool ok =
+        !tbx_file_read(from, MAX_FILE_BYTES, &bytes, error) ||
+        (tbx_make_folders(beside, error) && (tbx_replace_file(to, (tbx_span){bytes.items, bytes.count}) ||
+                                             TBX_FAIL(error, "%s: %s", to, strerror(errno))));
     free(bytes.items);
     free(to);
     free(beside);
@@ -47,18 +49,21 @@ static bool copy_file(const char *from, const char *folder, const char *name, tb
 bool tbx_copy_game(const tbx_match_folder *folder, const tbx_game *game, tbx_error *error) {
     char path[PATH_MAX], draft[PATH_MAX], inner[PATH_MAX + MAX_DEPTH * sizeof LEVEL];
     if (tbx_path_is_folder(tbx_match_path(folder, game->digest, TBX_GAME_SUFFIX, path))) return true;
-    int depth = depth_of(game), size = snprintf(inner, sizeof inner, "%s", tbx_match_path(folder, game->digest, ".new", draft));
+    int depth = depth_of(game),
+        size = snprintf(inner, sizeof inner, "%s", tbx_match_path(folder, game->digest, ".new", draft));
     if (depth > MAX_DEPTH) return TBX_FAIL(error, "a file lies over %d folders above the game's", MAX_DEPTH);
     while (depth-- > 0) size += snprintf(inner + size, sizeof inner - (size_t)size, LEVEL);
     bool ok = true;
     TBX_EACH (char *, file, &game->files)
-        if (ok && path_from_folder(game, *file)) ok = copy_file(*file, inner, path_from_folder(game, *file), error);
+        if (ok && path_from_folder(game, *file))
+            ok = copy_file(*file, inner, path_from_folder(game, *file), error);
     ok = ok && (rename(draft, path) == 0 || TBX_FAIL(error, "%s: %s", path, strerror(errno)));
     tbx_remove_tree(draft);
     return ok;
 }
 
-bool tbx_load_game_copy(const tbx_match_folder *folder, const char *digest, tbx_game *game, tbx_error *error) {
+bool tbx_load_game_copy(const tbx_match_folder *folder, const char *digest, tbx_game *game,
+                        tbx_error *error) {
     char path[PATH_MAX + MAX_DEPTH * sizeof LEVEL + sizeof "/game.lua"];
     size_t size = strlen(tbx_match_path(folder, digest, TBX_GAME_SUFFIX, path));
     for (int depth = 0; depth < MAX_DEPTH; depth++) {
@@ -67,6 +72,7 @@ bool tbx_load_game_copy(const tbx_match_folder *folder, const char *digest, tbx_
         size += (size_t)snprintf(path + size, sizeof path - size, LEVEL);
     }
     path[size] = 0;
-    if (!tbx_game_load(path, game, error)) return TBX_FAIL(error, "the game has changed, and its copy does not load: %s", error->text);
+    if (!tbx_game_load(path, game, error))
+        return TBX_FAIL(error, "the game has changed, and its copy does not load: %s", error->text);
     return strcmp(game->digest, digest) == 0 || TBX_FAIL(error, "the game has changed, and so has its copy");
 }

@@ -1,5 +1,5 @@
-// Copies of the game's files, by digest. A match that is revived after a deploy finishes its round with the game
-// that it started with.
+// Copies of the game's files, by digest. A match that is revived after a deploy finishes its round with the
+// game that it started with.
 #ifndef TBX_CHECKPOINT_STORAGE_GAME_COPIES_H
 #define TBX_CHECKPOINT_STORAGE_GAME_COPIES_H
 

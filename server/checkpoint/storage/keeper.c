@@ -10,7 +10,10 @@
 #include <string.h>
 
 enum { MAX_QUEUED = 128 << 20, SLOW_DISK_MS = 2000, RETRY_MS = 1000 };
-enum { POLL_NS = 40 * 1000 * 1000, CLOSING_POLL_MS = 2 }; // the thread polls, which saves each frame a system call
+enum {
+    POLL_NS = 40 * 1000 * 1000,
+    CLOSING_POLL_MS = 2
+}; // the thread polls, which saves each frame a system call
 
 typedef struct {
     enum { CHECKPOINT, FRAME, GAP, CLOSE, CALL, TOKEN } type;
@@ -39,7 +42,8 @@ typedef struct {
 } disk_keeper;
 
 static bool push(tbx_keeper *keeper, job added, tbx_span payload, size_t cost) {
-    return tbx_queue_push(&((disk_keeper *)keeper)->queue, &(tbx_queue_item){&added, payload.data, payload.size, cost});
+    return tbx_queue_push(&((disk_keeper *)keeper)->queue,
+                          &(tbx_queue_item){&added, payload.data, payload.size, cost});
 }
 
 static void push_and_wake(tbx_keeper *keeper, job added) {
@@ -91,16 +95,15 @@ static void take_job(void *context, const tbx_queue_item *item) {
     case GAP: tbx_match_files_drop(&self->files, taken->file); break;
     case CLOSE: tbx_match_files_close(&self->files, taken->file, taken->end); break;
     case CALL: TBX_PUSH(&self->calls, *taken); break;
-    case TOKEN:
-        tbx_token_file_add(&self->tokens, taken->token);
-        self->tokens_taken++;
+    case TOKEN: tbx_token_file_add(&self->tokens, taken->token); self->tokens_taken++;
     }
 }
 
 static void write_tokens(disk_keeper *self, int64_t now_ms) {
     bool is_out_of_date = self->tokens_taken > 0 && (self->tokens.unwritten.count || !self->tokens.size);
     if (is_out_of_date && now_ms >= self->tokens_retry_at_ms &&
-        !(tbx_match_folder_lock(&self->files.folder) && tbx_token_file_write(&self->tokens, &self->files.folder, self->files.hub))) {
+        !(tbx_match_folder_lock(&self->files.folder) &&
+          tbx_token_file_write(&self->tokens, &self->files.folder, self->files.hub))) {
         tbx_match_files_fail(&self->files, strerror(errno));
         self->tokens_retry_at_ms = now_ms + RETRY_MS;
     }
@@ -114,8 +117,10 @@ static void remove_unused_copies(const disk_keeper *self) {
     TBX_EACH (char *, name, &names) {
         char path[PATH_MAX];
         size_t size = sizeof self->copied - 1;
-        bool is_used = strlen(*name) < size || strcmp(*name + size, TBX_GAME_SUFFIX) != 0 || strncmp(*name, self->copied, size) == 0;
-        TBX_EACH (tbx_kept_file *, file, &self->files.open) is_used |= strncmp(*name, (*file)->digest, size) == 0;
+        bool is_used = strlen(*name) < size || strcmp(*name + size, TBX_GAME_SUFFIX) != 0 ||
+                       strncmp(*name, self->copied, size) == 0;
+        TBX_EACH (tbx_kept_file *, file, &self->files.open)
+            is_used |= strncmp(*name, (*file)->digest, size) == 0;
         if (!is_used) tbx_remove_tree(tbx_match_path(&self->files.folder, *name, "", path));
     }
     tbx_texts_free(&names);
@@ -159,13 +164,15 @@ void tbx_keeper_watch(tbx_keeper *keeper) {
     int64_t since_ms = self->busy_since_ms;
     bool is_behind = since_ms && tbx_hub_steady_ms(hub) - since_ms > SLOW_DISK_MS;
     if (atomic_exchange(&keeper->is_behind, is_behind) || !is_behind) return;
-    tbx_platform_log(&hub->options.platform, TBX_LOG_WARNING, "checkpoints and results are waiting for a slow disk at %s", self->files.folder.all);
+    tbx_platform_log(&hub->options.platform, TBX_LOG_WARNING,
+                     "checkpoints and results are waiting for a slow disk at %s", self->files.folder.all);
     tbx_hub_main_metrics(hub)->checkpoint_failures++;
 }
 
 tbx_keeper *tbx_keeper_open(tbx_hub *hub, const char *data, const char *name, tbx_revivals *revivals) {
     disk_keeper *self = tbx_alloc(1, sizeof *self);
-    self->keeper = (tbx_keeper){open_file, put_checkpoint, put_frame, close_file, then, .put_token = put_token};
+    self->keeper =
+        (tbx_keeper){open_file, put_checkpoint, put_frame, close_file, then, .put_token = put_token};
     self->files = (tbx_match_files){hub, {tbx_path_join(data, "matches"), tbx_clone_text(name)}};
     if (tbx_match_folder_lock(&self->files.folder)) {
         tbx_count_crashes_in(&self->files.folder);

@@ -5,8 +5,8 @@
 
 #include "checkpoint/keeper.h"
 
-// `name` tells this server from others on the same `data`. It lists the matches of its earlier run in `revivals`,
-// which the caller must pass to tbx_server_revive.
+// `name` tells this server from others on the same `data`. It lists the matches of its earlier run in
+// `revivals`, which the caller must pass to tbx_server_revive.
 tbx_keeper *tbx_keeper_open(tbx_hub *hub, const char *data, const char *name, tbx_revivals *revivals);
 
 // Call it once every file is closed. It waits for all that is queued. `keeper` may be NULL.

@@ -21,7 +21,8 @@ void tbx_match_files_fail(tbx_match_files *files, const char *cause) {
     tbx_hub_main_metrics(files->hub)->checkpoint_failures++;
     if (!files->is_failing)
         tbx_platform_log(&files->hub->options.platform, TBX_LOG_ERROR,
-                         "checkpoints cannot be written to %s, so a crash would end matches: %s", files->folder.all, cause);
+                         "checkpoints cannot be written to %s, so a crash would end matches: %s",
+                         files->folder.all, cause);
     files->is_failing = true;
 }
 
@@ -73,7 +74,8 @@ void tbx_match_files_add_frame(tbx_kept_file *file, tbx_span frame) {
 
 void tbx_match_files_set_aside(const tbx_match_files *files, const char *code) {
     char path[PATH_MAX], aside[PATH_MAX];
-    rename(tbx_match_path(&files->folder, code, TBX_MATCH_SUFFIX, path), tbx_match_path(&files->folder, code, TBX_ASIDE_SUFFIX, aside));
+    rename(tbx_match_path(&files->folder, code, TBX_MATCH_SUFFIX, path),
+           tbx_match_path(&files->folder, code, TBX_ASIDE_SUFFIX, aside));
     unlink(tbx_match_path(&files->folder, code, TBX_CRASHES_SUFFIX, path));
 }
 
@@ -87,7 +89,8 @@ void tbx_match_files_close(tbx_match_files *files, tbx_kept_file *file, tbx_matc
 
 static void derive(void *context) {
     tbx_derivation *self = context;
-    self->succeeded = tbx_derive_image(&self->version->game, span_of(&self->bytes), &self->image, &(tbx_error){0});
+    self->succeeded =
+        tbx_derive_image(&self->version->game, span_of(&self->bytes), &self->image, &(tbx_error){0});
     self->is_done = true;
 }
 
@@ -97,10 +100,13 @@ static void begin_derivation(tbx_match_files *files, tbx_kept_file *file) {
     self->file = file;
     self->version = file->next->version;
     self->version->users++;
-    bool is_read = tbx_file_read(tbx_match_path(&files->folder, file->code, TBX_MATCH_SUFFIX, path), TBX_MAX_MATCH_FILE,
-                                 &self->bytes, &(tbx_error){0});
-    self->bytes.count = is_read && (int64_t)self->bytes.count >= file->next_follows ? (size_t)file->next_follows : 0;
-    if (uv_thread_create_ex(&self->thread, &(uv_thread_options_t){UV_THREAD_HAS_STACK_SIZE, 8 << 20}, derive, self)) abort();
+    bool is_read = tbx_file_read(tbx_match_path(&files->folder, file->code, TBX_MATCH_SUFFIX, path),
+                                 TBX_MAX_MATCH_FILE, &self->bytes, &(tbx_error){0});
+    self->bytes.count =
+        is_read && (int64_t)self->bytes.count >= file->next_follows ? (size_t)file->next_follows : 0;
+    if (uv_thread_create_ex(&self->thread, &(uv_thread_options_t){UV_THREAD_HAS_STACK_SIZE, 8 << 20}, derive,
+                            self))
+        abort();
 }
 
 static void end_derivation(tbx_match_files *files) {
@@ -126,8 +132,9 @@ static const char *replace_file(tbx_match_files *files, tbx_kept_file *file) {
     tbx_write_match_file(&bytes, &file->next->head, span_of(&file->next->image), file->next->mark);
     tbx_bytes_append(&bytes, file->next_log.items, file->next_log.count);
     bool fits = bytes.count <= TBX_MAX_MATCH_FILE;
-    bool ok = fits && tbx_match_folder_lock(&files->folder) &&
-              tbx_replace_file(tbx_match_path(&files->folder, file->code, TBX_MATCH_SUFFIX, path), span_of(&bytes));
+    bool ok =
+        fits && tbx_match_folder_lock(&files->folder) &&
+        tbx_replace_file(tbx_match_path(&files->folder, file->code, TBX_MATCH_SUFFIX, path), span_of(&bytes));
     const char *cause = ok ? NULL : fits ? strerror(errno) : "a match's state is past the limit of 128 MiB";
     if (ok) file->size = (int64_t)bytes.count;
     free(bytes.items);
@@ -141,7 +148,8 @@ static void install_next(tbx_match_files *files, tbx_kept_file *file) {
         if (!file->next->follows) lose_file(files, file);
     } else {
         if (files->is_failing && file->shared.is_broken)
-            tbx_platform_log(&files->hub->options.platform, TBX_LOG_SERVER, "checkpoints are being written again");
+            tbx_platform_log(&files->hub->options.platform, TBX_LOG_SERVER,
+                             "checkpoints are being written again");
         files->is_failing &= !file->shared.is_broken;
         tbx_hub_main_metrics(files->hub)->checkpoints++;
         memcpy(file->digest, file->next->head.digest, sizeof file->digest);
@@ -155,8 +163,11 @@ static void append_frames(tbx_match_files *files, tbx_kept_file *file) {
     char path[PATH_MAX];
     file->size += (int64_t)file->unwritten.count;
     bool fits = file->size <= TBX_MAX_MATCH_FILE;
-    if (!fits || !tbx_append_to_file(tbx_match_path(&files->folder, file->code, TBX_MATCH_SUFFIX, path), span_of(&file->unwritten), false)) {
-        tbx_match_files_fail(files, fits ? strerror(errno) : "a match's log is past the limit of 128 MiB, as it can get if the rules always hold a suspended coroutine");
+    if (!fits || !tbx_append_to_file(tbx_match_path(&files->folder, file->code, TBX_MATCH_SUFFIX, path),
+                                     span_of(&file->unwritten), false)) {
+        tbx_match_files_fail(files, fits ? strerror(errno)
+                                         : "a match's log is past the limit of 128 MiB, as it can get if the "
+                                           "rules always hold a suspended coroutine");
         lose_file(files, file);
     }
     file->unwritten.count = 0;
@@ -170,7 +181,8 @@ bool tbx_match_files_write(tbx_match_files *files) {
     TBX_EACH (tbx_kept_file *, each, &files->open) {
         tbx_kept_file *file = *each;
         if (file->next && file->next->is_derived && file->is_closed) forget_next(files, file);
-        if (file->next && !file->next->is_derived && (!file->next->mark || file->next->mark->is_done)) install_next(files, file);
+        if (file->next && !file->next->is_derived && (!file->next->mark || file->next->mark->is_done))
+            install_next(files, file);
         if (file->size && file->shared.is_broken) lose_file(files, file);
         if (file->unwritten.count) append_frames(files, file);
         if (file->next && file->next->is_derived && !files->derivation) begin_derivation(files, file);

@@ -2,8 +2,8 @@
 #ifndef TBX_CHECKPOINT_STORAGE_MATCH_FILES_H
 #define TBX_CHECKPOINT_STORAGE_MATCH_FILES_H
 
-#include "checkpoint/storage/folder.h"
 #include "checkpoint/keeper.h"
+#include "checkpoint/storage/folder.h"
 
 #include <uv.h>
 

@@ -9,8 +9,8 @@
 
 enum { MAX_DOWN_S = 10 * 60, KEPT_ASIDE_S = 7 * 24 * 60 * 60, MAX_CRASHES = 2 };
 
-static tbx_game_version *version_with(const tbx_match_files *files, const tbx_revivals *revivals, const char *digest,
-                                      tbx_error *error) {
+static tbx_game_version *version_with(const tbx_match_files *files, const tbx_revivals *revivals,
+                                      const char *digest, tbx_error *error) {
     tbx_game_version *version = tbx_hub_game_version(files->hub);
     if (strcmp(version->game.digest, digest) == 0) return version;
     tbx_game_version_release(version);
@@ -25,15 +25,18 @@ static tbx_game_version *version_with(const tbx_match_files *files, const tbx_re
     return NULL;
 }
 
-static bool read_match(const tbx_match_files *files, const char *code, const tbx_revivals *revivals, tbx_revival *revival,
-                       tbx_error *error) {
+static bool read_match(const tbx_match_files *files, const char *code, const tbx_revivals *revivals,
+                       tbx_revival *revival, tbx_error *error) {
     char path[PATH_MAX];
     struct stat crashes;
     const tbx_match_head *head = &revival->contents.head;
-    if (stat(tbx_match_path(&files->folder, code, TBX_CRASHES_SUFFIX, path), &crashes) == 0 && crashes.st_size >= MAX_CRASHES)
+    if (stat(tbx_match_path(&files->folder, code, TBX_CRASHES_SUFFIX, path), &crashes) == 0 &&
+        crashes.st_size >= MAX_CRASHES)
         return TBX_FAIL(error, "the server has crashed twice while running it");
-    if (!tbx_file_read(tbx_match_path(&files->folder, code, TBX_MATCH_SUFFIX, path), TBX_MAX_MATCH_FILE, &revival->bytes, error) ||
-        !tbx_read_match_file((tbx_span){revival->bytes.items, revival->bytes.count}, &revival->contents, error))
+    if (!tbx_file_read(tbx_match_path(&files->folder, code, TBX_MATCH_SUFFIX, path), TBX_MAX_MATCH_FILE,
+                       &revival->bytes, error) ||
+        !tbx_read_match_file((tbx_span){revival->bytes.items, revival->bytes.count}, &revival->contents,
+                             error))
         return false;
     if (strcmp(head->code, code) != 0) return TBX_FAIL(error, "it is another match's file");
     if (head->tick_rate != files->hub->tick_rate) return TBX_FAIL(error, "the game's tick_rate has changed");
@@ -45,7 +48,8 @@ static void take_match(tbx_match_files *files, const char *code, tbx_revivals *r
     tbx_revival revival = {0};
     tbx_error error;
     if (!read_match(files, code, revivals, &revival, &error)) {
-        tbx_platform_log(&files->hub->options.platform, TBX_LOG_ERROR, "match %s: its checkpoint is set aside: %s", code, error.text);
+        tbx_platform_log(&files->hub->options.platform, TBX_LOG_ERROR,
+                         "match %s: its checkpoint is set aside: %s", code, error.text);
         tbx_hub_main_metrics(files->hub)->set_aside++;
         tbx_match_files_set_aside(files, code);
         tbx_revival_free(&revival);
@@ -74,7 +78,9 @@ void tbx_match_files_scan(tbx_match_files *files, tbx_revivals *revivals) {
             tbx_remove_tree(path);
         *dot = 0;
         if (is_match && age_s > MAX_DOWN_S)
-            tbx_platform_log(&files->hub->options.platform, TBX_LOG_SERVER, "match %s is not revived: it stopped %lld minutes ago", *name, (long long)age_s / 60);
+            tbx_platform_log(&files->hub->options.platform, TBX_LOG_SERVER,
+                             "match %s is not revived: it stopped %lld minutes ago", *name,
+                             (long long)age_s / 60);
         else if (is_match)
             take_match(files, *name, revivals);
     }

@@ -1,4 +1,5 @@
-// The file is its signature, and then two little-endian 64-bit numbers for each token: its fingerprint and its expiry.
+// The file is its signature, and then two little-endian 64-bit numbers for each token: its fingerprint and
+// its expiry.
 #include "checkpoint/storage/token_file.h"
 
 #include "files/files.h"
@@ -14,7 +15,8 @@ enum { RECORD_BYTES = 16, LEAST_REWRITTEN = 1 << 20, MAX_BYTES = 4 * RECORD_BYTE
 static void add_record(tbx_bytes *bytes, tbx_used_token token) {
     const uint64_t numbers[] = {token.fingerprint, (uint64_t)token.expires_at};
     uint8_t record[RECORD_BYTES];
-    for (size_t half = 0; half < 4; half++) tbx_put_u32(record + 4 * half, (uint32_t)(numbers[half / 2] >> half % 2 * 32));
+    for (size_t half = 0; half < 4; half++)
+        tbx_put_u32(record + 4 * half, (uint32_t)(numbers[half / 2] >> half % 2 * 32));
     tbx_bytes_append(bytes, record, sizeof record);
 }
 
@@ -27,7 +29,8 @@ static void take_records(const tbx_bytes *file, tbx_used_tokens *used, int64_t n
     for (size_t at = RECORD_BYTES; at + RECORD_BYTES <= file->count; at += RECORD_BYTES) {
         tbx_used_token token = {number_at(file->items + at), (int64_t)number_at(file->items + at + 8)};
         if (token.expires_at < 0) tbx_used_tokens_remove(used, token.fingerprint);
-        if (token.expires_at >= now && !tbx_used_tokens_has(used, token.fingerprint) && tbx_used_tokens_make_room(used, now))
+        if (token.expires_at >= now && !tbx_used_tokens_has(used, token.fingerprint) &&
+            tbx_used_tokens_make_room(used, now))
             tbx_used_tokens_add(used, token);
     }
 }

@@ -16,7 +16,8 @@ void tbx_token_files_load(const tbx_match_folder *folder, tbx_hub *hub);
 
 void tbx_token_file_add(tbx_token_file *file, tbx_used_token token);
 
-// Appends what was added or, once the file has doubled, rewrites it from the hub. Returns false with errno set.
+// Appends what was added or, once the file has doubled, rewrites it from the hub. Returns false with errno
+// set.
 bool tbx_token_file_write(tbx_token_file *file, const tbx_match_folder *folder, tbx_hub *hub);
 
 #endif

@@ -19,13 +19,13 @@ typedef struct {
     bool public_metrics;
     tbx_texts tokens;                              // with none, the API is off
     void (*drain)(void *context, const char *why); // starts the server's shutdown
-    const char *(*restart)(void *context); // starts a restart, or returns why not
-    void *host; // the context of those
+    const char *(*restart)(void *context);         // starts a restart, or returns why not
+    void *host;                                    // the context of those
 
-    bool is_stopping; // set by the owner, after which calls are refused
-    bool is_restarting; // the program on disk is being tried
+    bool is_stopping;          // set by the owner, after which calls are refused
+    bool is_restarting;        // the program on disk is being tried
     tbx_error restart_refusal; // why the last restart did not happen; or empty
-    size_t queries;   // waiting for the disk
+    size_t queries;            // waiting for the disk
 } tbx_admin;
 
 #endif

@@ -26,11 +26,10 @@ static void queue_message(tbx_socket *self, tbx_span message) {
     tbx_metric_add(&self->owner->metrics->sent_bytes, (int64_t)message.size);
 }
 
-// A slow client gets fewer snapshots, not older ones.
 static void send_message(tbx_link *link, tbx_channel channel, tbx_span message) {
     tbx_socket *self = (tbx_socket *)link;
     if (channel == TBX_CHANNEL_STREAM) tbx_eviction_queue_remove(&self->owner->unseated, &self->entry);
-    if (channel == TBX_CHANNEL_CONTROL || !self->is_congested) queue_message(self, message);
+    queue_message(self, message);
 }
 
 static size_t backlog_of(tbx_link *link) {
@@ -139,7 +138,8 @@ tbx_socket *tbx_socket_new(int descriptor, tbx_span early, tbx_source source, bo
     static const struct wslay_event_callbacks callbacks = {read_bytes, write_bytes, NULL,       begin_frame,
                                                            take_piece, NULL,        end_message};
     tbx_socket *self = tbx_alloc(1, sizeof *self);
-    self->link = (tbx_link){send_message, backlog_of, close_link, move_link, source, is_private};
+    self->link =
+        (tbx_link){send_message, backlog_of, close_link, move_link, source, is_private, .is_reliable = true};
     self->descriptor = descriptor;
     tbx_bytes_append(&self->early, early.data, early.size);
     if (wslay_event_context_server_init(&self->framing, &callbacks, self) != 0) abort();
@@ -187,7 +187,7 @@ static void discard_input(tbx_socket *self) {
 
 void tbx_socket_receive(tbx_socket *self, int events) {
     self->is_readable = events & (POLLIN | POLLHUP | POLLERR);
-    self->is_congested = !(events & POLLOUT) || self->unsent.count > 0;
+    self->link.is_congested = !(events & POLLOUT) || self->unsent.count > 0;
     if (self->state == TBX_SOCKET_CLOSING) discard_input(self);
     if (self->state != TBX_SOCKET_OPEN || !(self->is_readable || self->early.count)) return;
     bool is_sound = wslay_event_recv(self->framing) == 0;

@@ -23,7 +23,7 @@ typedef struct {
     struct wslay_event_context *framing;
     int descriptor;
     enum { TBX_SOCKET_OPEN, TBX_SOCKET_MOVING, TBX_SOCKET_CLOSING, TBX_SOCKET_DEAD } state;
-    bool is_readable, is_congested, is_in_data_frame;
+    bool is_readable, is_in_data_frame;
     tbx_bytes early, unsent;
     tbx_rate_limiter frame_limiter;
     tbx_eviction_entry entry;

@@ -149,8 +149,8 @@ tbx_worker *tbx_worker_start(const tbx_worker_options *options) {
     self->server = tbx_server_new(hub, options->index);
     self->working = true;
     tbx_metric_set(&self->metrics->ticked_at_ns, tbx_now_ns());
-    self->datagrams_per_read =
-        (size_t)tbx_clamp(tbx_port_buffer_bytes(options->udps.items[0]) / DATAGRAM_FOOTPRINT, 1, DATAGRAMS_PER_READ);
+    self->datagrams_per_read = (size_t)tbx_clamp(
+        tbx_port_buffer_bytes(options->udps.items[0]) / DATAGRAM_FOOTPRINT, 1, DATAGRAMS_PER_READ);
     self->load = tbx_load_new(self->metrics);
     self->reads_per_tick = 1;
     self->drain_timeout_s = NOT_DRAINING;

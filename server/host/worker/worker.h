@@ -14,8 +14,8 @@ typedef struct {
     size_t index;
     tbx_log *log;
     tbx_websockets *websockets;
-    // The worker takes ownership of these. Its first port is its own, and any others were those of an earlier run
-    // with more threads.
+    // The worker takes ownership of these. Its first port is its own, and any others were those of an earlier
+    // run with more threads.
     TBX_ARRAY(tbx_port *) udps;
     tbx_revivals revivals;
 } tbx_worker_options;

@@ -38,7 +38,8 @@ void tbx_replay_files_close(tbx_replay_files *files); // first tries once more t
 // The caller may add to the file until it releases it. Nothing is written to disk until the file is playable.
 tbx_replay_file *tbx_replay_files_begin(tbx_replay_files *files, const char *id);
 
-// Likewise, for a file of an earlier run, which is cut back to `size`. If it is gone or shorter, it has ended.
+// Likewise, for a file of an earlier run, which is cut back to `size`. If it is gone or shorter, it has
+// ended.
 tbx_replay_file *tbx_replay_files_resume(tbx_replay_files *files, const char *id, int64_t size);
 
 // Appends whole packed blocks. If they would pass a limit, it ends the file instead.

@@ -50,7 +50,9 @@ static void play_tick(twin *self, tbx_random random) {
     TBX_EACH (tbx_player *, player, &match->players) {
         uint64_t bits = tbx_random_next(&random);
         if ((*player)->is_bot || bits % 16 != 0) continue;
-        (*player)->input = (tbx_input){(int16_t)(bits >> 8 | 1), (int16_t)(bits >> 24 | 1), (int16_t)(bits >> 40 | 1), 1, .buttons = bits >> 60 & 3, .view_lag = bits >> 56 & 7};
+        (*player)->input =
+            (tbx_input){(int16_t)(bits >> 8 | 1),  (int16_t)(bits >> 24 | 1), (int16_t)(bits >> 40 | 1), 1,
+                        .buttons = bits >> 60 & 3, .view_lag = bits >> 56 & 7};
     }
     tbx_match_tick(match);
     if (match->failure) fail_msg("%s", match->failure->text);
@@ -62,7 +64,8 @@ static bool restore(twin *self) {
     tbx_events_clear(&self->match->events);
     bool is_written = tbx_match_write_image(self->match, &image, &error);
     if (is_written) {
-        tbx_match *restored = tbx_match_from_image(self->match->game, &self->options, (tbx_span){image.items, image.count}, &error);
+        tbx_match *restored = tbx_match_from_image(self->match->game, &self->options,
+                                                   (tbx_span){image.items, image.count}, &error);
         if (!restored) fail_msg("%s", error.text);
         tbx_match_free(self->match);
         self->match = restored;
@@ -91,7 +94,8 @@ static size_t compare_twins(const char *folder, uint64_t seed) {
         if (tbx_random_next(&random) % TICKS_A_RESTORE == 0) restores += restore(&restored);
     }
     size_t printed = steady.printed.count;
-    assert_true(restores > TICKS / TICKS_A_RESTORE / 3 && tbx_match_clock(steady.match) + steady.match->round.number > 1);
+    assert_true(restores > TICKS / TICKS_A_RESTORE / 3 &&
+                tbx_match_clock(steady.match) + steady.match->round.number > 1);
     assert_int_equal(restored.printed.count, printed);
     if (printed) assert_memory_equal(restored.printed.items, steady.printed.items, printed);
     stop(&steady);
@@ -101,7 +105,8 @@ static size_t compare_twins(const char *folder, uint64_t seed) {
 }
 
 TEST(every_bundled_game_plays_on_the_same) {
-    static const char *const games[] = {"asteroids", "coins", "crossing", "dungeon", "football", "platformer", "shooter"};
+    static const char *const games[] = {"asteroids", "coins",      "crossing", "dungeon",
+                                        "football",  "platformer", "shooter"};
     for (size_t index = 0; index < TBX_COUNT(games); index++) {
         char folder[512];
         snprintf(folder, sizeof folder, "%s/server/games/%s", TBX_SOURCE, games[index]);
