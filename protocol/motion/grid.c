@@ -24,7 +24,7 @@ static int size_for(uint32_t length) {
 }
 
 static tbx_grid_layer *layer_for(tbx_grid *grid, uint32_t width, uint32_t height) {
-    int across = size_for(width), down = size_for(height);
+    int across = size_for(width | grid->least_side), down = size_for(height | grid->least_side);
     if (abs(across - down) < THIN_FROM) across = down = across > down ? across : down;
     uint8_t *place = &grid->layer_of[across][down];
     if (*place == 0) {
@@ -145,12 +145,13 @@ typedef struct {
 
 static inline size_t read_run(const run *boxes, uint32_t *found, uint32_t *askers, size_t kept) {
     const tbx_grid_item area = *boxes->area, *item = boxes->items, *end = item + boxes->count;
+    const uint32_t row_top = boxes->row_top, row_height = boxes->row_height;
     do {
         for (int step = 0; step < BLOCK; step++, item++) {
-            if (!(touches(item, &area) & (item->value != area.value))) continue;
-            if (item >= end || item->top - boxes->row_top >= boxes->row_height) continue;
             if (askers) askers[kept] = area.value;
-            found[kept++] = item->value;
+            found[kept] = item->value;
+            kept += touches(item, &area) & (item->value != area.value) & (item < end) &
+                    (item->top - row_top < row_height);
         }
     } while (item < end);
     return kept;

@@ -28,6 +28,7 @@ enum { TBX_GRID_SIZES = 11 }; // of a cell's side
 typedef struct {
     TBX_ARRAY(tbx_grid_layer) layers;
     uint8_t layer_of[TBX_GRID_SIZES][TBX_GRID_SIZES]; // by width and height; from 1
+    uint32_t least_side; // cells are larger than this, in coarse units. Large cells suit large queries.
 } tbx_grid;
 
 static inline uint32_t tbx_coarse(tbx_fixed length) {

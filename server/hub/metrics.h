@@ -77,7 +77,7 @@ typedef struct {
     tbx_metric joins, script_ns;
     tbx_metric replays, replays_cut, replay_write_errors; // finished files; those cut short; failed tries
     tbx_metric replay_bytes;                              // in their folder now
-    tbx_metric checkpoints, checkpoint_failures;
+    tbx_metric checkpoints, checkpoint_failures, checkpoint_ns;
     tbx_metric revived, set_aside; // matches of an earlier run
     tbx_metric unprotected;        // matches that have no file now
     tbx_metric refusals[TBX_REFUSAL_COUNT];

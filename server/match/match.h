@@ -34,14 +34,15 @@ struct tbx_player {
     tbx_input input; // set before each tick
     uint32_t was_holding;
     bool is_bot, ready;
-    bool away;         // its connection has dropped, and it may yet come back
-    tbx_bytes options; // packed, as it joined with
-    tbx_fields fields; // as joining left them: each round starts from these
+    bool away;                // its connection has dropped, and it may yet come back
+    tbx_vec view;             // its own size of view, or zeros
+    tbx_bytes private_values; // packed, for its own client
+    tbx_bytes options;        // packed, as it joined with. A tick reads only the members above this one.
+    tbx_fields fields;        // as joining left them: each round starts from these
     uint16_t kind;
     uint32_t place; // among its team, which picks its spawn point
     tbx_bot bot;
-    tbx_bytes private_values;  // packed, for its own client
-    tbx_vec view, joined_view; // its own size of view, or zeros; and as joining left it
+    tbx_vec joined_view; // as joining left it
     tbx_audience *joined_visible_to;
     char account[TBX_MAX_LABEL + 1]; // empty for none
     tbx_bytes saved;                 // as it joined with, or as last packed

@@ -5,7 +5,8 @@
 enum { MAX_SENT_PACKETS = 2048, DROP_AT_ONCE = 8, FEW = 64 };
 
 void tbx_ack_state_reset(tbx_ack_state *acks) {
-    acks->entities.count = acks->dirty.count = acks->packets.count = acks->sent_entries.count = 0;
+    acks->entities.count = acks->occupied = acks->dirty.count = acks->packets.count =
+        acks->sent_entries.count = 0;
     acks->match_parts.count = 0;
     acks->round = (tbx_entity_ack){TBX_ROUND_HANDLE, TBX_WANTED, .base = TBX_NO_TICK, TBX_NO_TICK};
     acks->newest_acknowledged = acks->roster_base = TBX_NO_TICK;
@@ -20,40 +21,48 @@ void tbx_ack_state_free(tbx_ack_state *acks) {
     free(acks->sent_entries.items);
 }
 
-static tbx_entity_ack with_interest(tbx_entity_ack entity, bool wanted, int64_t tick) {
-    if ((entity.interest == TBX_WANTED) == wanted) return entity;
-    return (tbx_entity_ack){entity.handle,
-                            wanted ? TBX_WANTED : TBX_LEAVING,
-                            .is_dirty = entity.is_dirty,
-                            .since = tick,
-                            TBX_NO_TICK,
-                            tick - 1};
+// A handle starts at its own number, so a client that has the whole world has a plain array with no
+// collisions.
+static tbx_entity_ack *place_of(const tbx_entity_acks *table, uint32_t handle) {
+    size_t mask = table->count - 1, step = (handle * UINT32_C(0x9e3779b9)) >> 12 | 1;
+    for (size_t index = handle;; index += step) {
+        tbx_entity_ack *entity = &table->items[index & mask];
+        if (entity->handle == handle || entity->interest == TBX_VACANT) return entity;
+    }
 }
 
-void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
-                                tbx_entity_acks *scratch) {
-    scratch->count = 0;
-    for (size_t old = 0, next = 0; old < acks->entities.count || next < wanted->count;) {
-        uint32_t had = old < acks->entities.count ? acks->entities.items[old].handle : UINT32_MAX;
-        uint32_t wants = next < wanted->count ? wanted->items[next] : UINT32_MAX;
-        tbx_entity_ack entity =
-            had <= wants ? acks->entities.items[old++] : (tbx_entity_ack){wants, TBX_LEFT};
-        next += wants <= had;
-        entity = with_interest(entity, wants <= had, tick);
-        if (entity.interest != TBX_LEFT) TBX_PUSH(scratch, entity);
-    }
-    tbx_entity_acks merged = *scratch;
-    *scratch = acks->entities;
-    acks->entities = merged;
+static bool is_worth_keeping(const tbx_entity_ack *entity) {
+    return entity->interest == TBX_WANTED || entity->interest == TBX_LEAVING || entity->is_dirty;
+}
+
+// Entities that have left stay in the table until it fills. It may fill further while nothing collides.
+static void make_room(tbx_ack_state *acks, uint32_t handle) {
+    size_t eighths = handle < acks->entities.count ? 7 : 4;
+    if (8 * (acks->occupied + 1) <= eighths * acks->entities.count) return;
+    tbx_entity_acks old = acks->entities;
+    size_t size = 16;
+    acks->occupied = 0;
+    TBX_EACH (tbx_entity_ack, entity, &old) acks->occupied += is_worth_keeping(entity);
+    while (4 * size < 9 * acks->occupied) size *= 2;
+    acks->entities = (tbx_entity_acks){0};
+    TBX_RESIZE(&acks->entities, size);
+    TBX_EACH (tbx_entity_ack, entity, &old)
+        if (is_worth_keeping(entity)) *place_of(&acks->entities, entity->handle) = *entity;
+    free(old.items);
 }
 
 void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick) {
-    while (acks->entities.count <= handle)
-        TBX_PUSH(&acks->entities, (tbx_entity_ack){(uint32_t)acks->entities.count, TBX_LEFT});
-    tbx_entity_ack *entity = &acks->entities.items[handle];
-    if (!wanted && entity->interest == TBX_LEFT) return;
-    *entity = with_interest(*entity, wanted, tick);
+    tbx_entity_ack *entity = tbx_ack_state_find(acks, handle);
+    if (!wanted && (!entity || entity->interest == TBX_LEFT)) return;
+    if (!entity) {
+        make_room(acks, handle);
+        acks->occupied++;
+        entity = place_of(&acks->entities, handle);
+    }
     if (!entity->is_dirty) TBX_PUSH(&acks->dirty, handle);
+    if ((entity->interest == TBX_WANTED) != wanted)
+        *entity =
+            (tbx_entity_ack){handle, wanted ? TBX_WANTED : TBX_LEAVING, .since = tick, TBX_NO_TICK, tick - 1};
     entity->is_dirty = true;
 }
 
@@ -96,10 +105,6 @@ int64_t tbx_ack_state_next_event_at(const tbx_ack_state *acks, int64_t tick) {
     return 0;
 }
 
-static int by_handle(const void *handle, const void *entity) {
-    return TBX_ORDER(*(const uint32_t *)handle, ((const tbx_entity_ack *)entity)->handle);
-}
-
 tbx_entity_ack *tbx_ack_state_match_parts(tbx_ack_state *acks, size_t count) {
     while (acks->match_parts.count < count)
         TBX_PUSH(&acks->match_parts, (tbx_entity_ack){TBX_PERSONAL_HANDLE + (uint32_t)acks->match_parts.count,
@@ -109,9 +114,8 @@ tbx_entity_ack *tbx_ack_state_match_parts(tbx_ack_state *acks, size_t count) {
 
 tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle) {
     if (handle >= TBX_PERSONAL_HANDLE) return &acks->match_parts.items[handle - TBX_PERSONAL_HANDLE];
-    const tbx_entity_acks *entity = &acks->entities;
-    if (handle < entity->count && entity->items[handle].handle == handle) return &entity->items[handle];
-    return bsearch(&handle, entity->items, entity->count, sizeof(tbx_entity_ack), by_handle);
+    tbx_entity_ack *entity = acks->entities.count ? place_of(&acks->entities, handle) : NULL;
+    return entity && entity->interest != TBX_VACANT ? entity : NULL;
 }
 
 static void mark_acknowledged(tbx_ack_state *acks, tbx_sent_packet *packet) {
@@ -161,7 +165,6 @@ void tbx_ack_state_prefetch(const tbx_ack_state *acks) {
 }
 
 void tbx_ack_state_prefetch_entries(const tbx_ack_state *acks, const tbx_indices *handles) {
-    for (size_t index = 0; handles->count < FEW && index < handles->count; index++)
-        if (handles->items[index] < acks->entities.count)
-            tbx_prefetch(&acks->entities.items[handles->items[index]], 1);
+    for (size_t index = 0; acks->entities.count && handles->count < FEW && index < handles->count; index++)
+        TBX_PREFETCH(&acks->entities.items[handles->items[index] & (acks->entities.count - 1)]);
 }

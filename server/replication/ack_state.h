@@ -5,7 +5,7 @@
 #include "replication/repeats.h"
 #include "replication/replica.h"
 
-enum { TBX_WANTED, TBX_LEAVING, TBX_LEFT };
+enum { TBX_VACANT, TBX_WANTED, TBX_LEAVING, TBX_LEFT };
 
 typedef struct {
     uint32_t handle;
@@ -45,8 +45,9 @@ typedef struct {
 } tbx_sent_packet;
 
 typedef struct {
-    tbx_entity_acks entities;           // by handle, rising
-    tbx_indices dirty;                  // with no view, the handles that may be out of date
+    tbx_entity_acks entities; // a hash table, whose count is a power of two
+    size_t occupied;
+    tbx_indices dirty;                  // the handles that may be out of date
     int64_t newest_acknowledged;        // a tick, or TBX_NO_TICK
     int64_t next_event;                 // of that acknowledged packet
     int64_t first_sequence;             // of the first item in `packets`
@@ -64,13 +65,8 @@ typedef struct {
 void tbx_ack_state_reset(tbx_ack_state *acks);
 void tbx_ack_state_free(tbx_ack_state *acks);
 
-// Sets the client's interest to `wanted`, which is in ascending order. Any other entity that the client may
-// have starts leaving.
-void tbx_ack_state_set_interest(tbx_ack_state *acks, const tbx_indices *wanted, int64_t tick,
-                                tbx_entity_acks *scratch);
-
-// For a game with no view, where interest changes a handle at a time and `entities` has an entry for every
-// handle. Call it for each handle that has changed.
+// Call it for each handle that has changed, or has come into or left the client's interest. It may move all
+// entries.
 void tbx_ack_state_mark_dirty(tbx_ack_state *acks, uint32_t handle, bool wanted, int64_t tick);
 
 tbx_entity_ack *tbx_ack_state_find(const tbx_ack_state *acks, uint32_t handle); // or NULL

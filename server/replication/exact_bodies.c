@@ -32,13 +32,13 @@ static size_t choose(const tbx_snapshot_sender *sender, const tbx_replica *repli
 // The client lacks the course at the new precision, so the entity's next entry is a full one.
 static void set_exact(tbx_ack_state *acks, const tbx_replica *replica, uint32_t handle, bool exact) {
     tbx_entity_ack *entity = tbx_ack_state_find(acks, handle);
-    if (!entity || entity->is_exact == exact) return;
+    if (!entity || entity->interest != TBX_WANTED || entity->is_exact == exact) return;
     entity->is_exact = exact;
     entity->was_exact = !exact;
     entity->since = replica->tick;
     entity->base = TBX_NO_TICK;
     entity->copies = 0;
-    if (!replica->is_filtered) tbx_ack_state_mark_dirty(acks, handle, true, replica->tick);
+    tbx_ack_state_mark_dirty(acks, handle, true, replica->tick);
 }
 
 void tbx_choose_exact_bodies(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_game *game,

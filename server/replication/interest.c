@@ -3,10 +3,6 @@
 
 enum { URGENCIES = 256 };
 
-static void mark(uint64_t *marks, uint32_t handle) {
-    marks[handle / 64] |= UINT64_C(1) << handle % 64;
-}
-
 // No wall hides what the client's own controller spawned, since the client predicts it.
 static bool is_concealed(const tbx_viewer *viewer, uint32_t handle) {
     const tbx_entity *entity = &viewer->world->entities.items[handle - 1];
@@ -15,26 +11,55 @@ static bool is_concealed(const tbx_viewer *viewer, uint32_t handle) {
     return tbx_is_concealed(&viewer->viewpoint, &subject);
 }
 
-// Puts handles in order by marking them in a bit set, which is several times quicker than sorting a view's
-// worth.
+static void find_in_view(const tbx_replica *replica, const tbx_viewer *viewer, tbx_indices *found) {
+    tbx_grid_query(&replica->grid, viewer->viewpoint.area, found);
+    if (viewer->viewpoint.occluders || viewer->world->any_audience) {
+        size_t kept = 0;
+        TBX_EACH (uint32_t, handle, found)
+            if (!is_concealed(viewer, *handle)) found->items[kept++] = *handle;
+        found->count = kept;
+    }
+    TBX_PUSH(found, TBX_MATCH_HANDLE);
+    TBX_PUSH(found, viewer->own);
+}
+
+// Compares what is in view with what was, so that only what came, went or changed touches the client's
+// entries.
 static void want_in_view(tbx_snapshot_sender *sender, const tbx_replica *replica, const tbx_viewer *viewer,
                          tbx_snapshot_scratch *scratch) {
-    tbx_indices *wanted = &scratch->wanted;
-    tbx_grid_query(&replica->grid, viewer->viewpoint.area, wanted);
+    enum { NOT_IN_VIEW, WAS_IN_VIEW, IS_IN_VIEW };
+    tbx_indices *before = &sender->in_view, *now = &scratch->wanted;
+    if (before->count == 0)
+        TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities)
+            if (entity->interest == TBX_WANTED) TBX_PUSH(before, entity->handle);
+    find_in_view(replica, viewer, now);
+    if (scratch->marks.count < replica->entities.count) TBX_RESIZE(&scratch->marks, replica->entities.count);
 
-    scratch->marks.count = 0;
-    TBX_RESIZE(&scratch->marks, replica->in_use / 64 + 1);
-    uint64_t *marks = scratch->marks.items;
-    bool may_conceal = viewer->viewpoint.occluders || viewer->world->any_audience;
-    TBX_EACH (uint32_t, handle, wanted)
-        if (!may_conceal || !is_concealed(viewer, *handle)) mark(marks, *handle);
-    mark(marks, TBX_MATCH_HANDLE);
-    mark(marks, viewer->own);
-    wanted->count = 0;
-    for (uint32_t word = 0; word < scratch->marks.count; word++)
-        for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
-            TBX_PUSH(wanted, word * 64 + __builtin_ctzll(bits));
-    tbx_ack_state_set_interest(&sender->acks, wanted, replica->tick, &scratch->entities);
+    uint8_t *marks = scratch->marks.items;
+    const int64_t *changed_at = replica->changed_at.items, wanted_at = sender->wanted_at;
+    TBX_EACH (uint32_t, handle, before) marks[*handle] = WAS_IN_VIEW;
+    tbx_indices *touched = &scratch->touched;
+    TBX_RESERVE(touched, before->count + now->count);
+    size_t count = 0;
+    TBX_EACH (uint32_t, handle, now) {
+        touched->items[count] = *handle;
+        count += (marks[*handle] == NOT_IN_VIEW) | (changed_at[*handle] > wanted_at);
+        marks[*handle] = IS_IN_VIEW;
+    }
+    size_t wanted = count;
+    TBX_EACH (uint32_t, handle, before) {
+        touched->items[count] = *handle;
+        count += marks[*handle] == WAS_IN_VIEW;
+        marks[*handle] = NOT_IN_VIEW;
+    }
+    touched->count = count;
+    tbx_ack_state_prefetch_entries(&sender->acks, touched);
+    TBX_RESERVE(before, now->count);
+    before->count = now->count;
+    for (size_t index = 0; index < now->count; index++)
+        marks[before->items[index] = now->items[index]] = NOT_IN_VIEW;
+    for (size_t index = 0; index < count; index++)
+        tbx_ack_state_mark_dirty(&sender->acks, touched->items[index], index < wanted, replica->tick);
 }
 
 // Checks only the entities that changed, unless this sender has missed an update of the replica.
@@ -47,7 +72,6 @@ static void want_all_seen(tbx_snapshot_sender *sender, const tbx_replica *replic
             handle == TBX_MATCH_HANDLE || handle == viewer->own || replica->entities.items[handle].seen;
         tbx_ack_state_mark_dirty(&sender->acks, handle, wanted, replica->tick);
     }
-    sender->wanted_at = replica->tick;
 }
 
 static bool is_own_spawn(const tbx_replica *replica, const tbx_entity_ack *entity, const tbx_viewer *viewer) {
@@ -105,10 +129,10 @@ typedef struct {
     tbx_mandatory_updates mandatory;
 } gathering;
 
-// A client that misses a change to what it predicts goes wrong at once. On a link that can lose it, such a
-// change is therefore in every snapshot until it is acknowledged.
+// A client that misses a change to what it predicts goes wrong at once, so that has more copies, and no gaps.
 static bool is_repeat_due(const gathering *self, const tbx_entity_ack *entity, bool is_predicted) {
-    if (self->copies == TBX_UNTIL_ACKNOWLEDGED || (is_predicted && self->copies > 1)) return true;
+    if (self->copies == TBX_UNTIL_ACKNOWLEDGED) return true;
+    if (is_predicted) return entity->copies < self->copies * self->copies;
     return entity->copies < self->copies &&
            self->replica->tick - entity->sent_at >=
                tbx_gap_before_copy(self->copies - entity->copies) * self->interval;
@@ -163,7 +187,7 @@ static void gather_dirty(gathering *self) {
     tbx_ack_state *acks = self->acks;
     size_t kept = 0;
     TBX_EACH (uint32_t, handle, &acks->dirty) {
-        tbx_entity_ack *entity = &acks->entities.items[*handle];
+        tbx_entity_ack *entity = tbx_ack_state_find(acks, *handle);
         entity->is_dirty = gather(self, entity);
         if (entity->is_dirty) acks->dirty.items[kept++] = *handle;
     }
@@ -214,13 +238,10 @@ tbx_mandatory_updates tbx_find_updates(tbx_snapshot_sender *sender, const tbx_re
         want_in_view(sender, replica, viewer, scratch);
     else
         want_all_seen(sender, replica, viewer);
+    sender->wanted_at = replica->tick;
     if (viewer->predicts_bodies || sender->exact_bodies.count > 0)
         tbx_choose_exact_bodies(sender, replica, game, viewer, scratch);
-    if (replica->is_filtered) {
-        TBX_EACH (tbx_entity_ack, entity, &sender->acks.entities) gather(&self, entity);
-    } else {
-        gather_dirty(&self);
-    }
+    gather_dirty(&self);
     gather_match_parts(&self);
     return self.mandatory;
 }

@@ -2,14 +2,14 @@
 
 enum {
     REMEMBERED_PACKETS = 512,
-    ASSUMED_PACKETS = 32, // a new link counts as having lost some of these, until it shows better
+    ASSUMED_PACKETS = 48, // a new link counts as having lost some of these, until it shows better
     ASSUMED_LOST = 2,
     LEAST_COPIES = 2,
     MOST_COPIES = 5,
 };
 
 // The share of changes whose every copy may be lost. Those arrive a round trip late.
-static const double TOLERATED_LOSS = 0.01;
+static const double TOLERATED_LOSS = 0.015;
 
 void tbx_loss_estimate_add(tbx_loss_estimate *estimate, int32_t packets, int32_t lost) {
     estimate->packets += packets;

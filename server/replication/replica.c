@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define DRIFT_ALLOWED (TBX_PX / 8) // between a coarse course and the true position
-enum { LONGEST_COURSE_TICKS = 1 << 20 };
+enum { LONGEST_COURSE_TICKS = 1 << 20, VIEW_CELL_SIDE = 64 };
 enum { MAX_PACKED_BYTES = 950 }; // of an entry's packed groups, so that the whole of it fits a packet
 
 typedef struct {
@@ -228,6 +228,7 @@ void tbx_replica_update(tbx_replica *replica, const tbx_match *match, const tbx_
     TBX_RESIZE(&replica->entries, replica->entities.count);
     update_match(replica, match, round, first);
 
+    replica->grid.least_side = VIEW_CELL_SIDE;
     if (replica->is_filtered) tbx_grid_clear(&replica->grid);
     for (uint32_t handle = 1; handle < replica->extent; handle++) {
         static const tbx_entity nothing;

@@ -6,26 +6,28 @@
 enum { SPARE_UP_TO = 6000 };                   // bytes a second
 enum { RARE_RATE = 5, REPEATS_A_SECOND = 20 }; // a repeat waits for a snapshot at the rare rate to be due
 enum { SMALL_ENTRY = 64 };                     // bytes that leave room for any other
+enum { PREFETCHED_HANDLES = 256 };
 enum { MAX_PACKETS_A_SNAPSHOT = 16, ROUND_BYTES = 3 + sizeof(tbx_round_state) / 8 * 9 };
 
 void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender) {
     tbx_ack_state_reset(&sender->acks);
     sender->credit = sender->next_event = 0;
     sender->wanted_at = TBX_NO_TICK;
-    sender->exact_bodies.count = sender->first_packet.count = 0;
+    sender->in_view.count = sender->exact_bodies.count = sender->first_packet.count = 0;
 }
 
 void tbx_snapshot_sender_free(tbx_snapshot_sender *sender) {
     tbx_ack_state_free(&sender->acks);
     tbx_event_queue_free(&sender->events);
+    free(sender->in_view.items);
     free(sender->exact_bodies.items);
     free(sender->first_packet.items);
 }
 
 void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch) {
     free(scratch->wanted.items);
+    free(scratch->touched.items);
     free(scratch->marks.items);
-    free(scratch->entities.items);
     free(scratch->updates.items);
     free(scratch->ranked.items);
 }
@@ -164,6 +166,15 @@ static bool all_fit(const sending *out, const tbx_snapshot_scratch *scratch) {
         room = update->urgency < TBX_LEAST_NEEDED ? -1 : room - (int64_t)entry_of(out, update).size;
     }
     return room >= 0;
+}
+
+void tbx_snapshot_sender_prefetch(const tbx_snapshot_sender *sender) {
+    const tbx_ack_state *acks = &sender->acks;
+    tbx_prefetch(sender->in_view.items,
+                 (size_t)tbx_min((int64_t)sender->in_view.count, PREFETCHED_HANDLES) * sizeof(uint32_t));
+    tbx_prefetch(acks->dirty.items, 1);
+    if (acks->packets.items) TBX_PREFETCH(acks->packets.items + acks->packets.count);
+    if (acks->sent_entries.items) TBX_PREFETCH(acks->sent_entries.items + acks->sent_entries.count);
 }
 
 void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const tbx_game *game,

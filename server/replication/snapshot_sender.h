@@ -16,15 +16,15 @@ typedef struct {
     int64_t rewound_at; // the tick at which it last rewound to the first unacknowledged event
     int copies;         // to send of each change
     unsigned turn;
+    tbx_indices in_view;      // handles, as of `wanted_at`; empty until the replica is filtered
     tbx_indices exact_bodies; // handles
     tbx_bytes first_packet;   // of the last snapshot, where snapshots are rare
 } tbx_snapshot_sender;
 
 // Working space, which all snapshot senders share.
 typedef struct {
-    tbx_indices wanted;
-    TBX_ARRAY(uint64_t) marks;
-    tbx_entity_acks entities;
+    tbx_indices wanted, touched;
+    tbx_bytes marks; // by handle; all zero between uses
     TBX_ARRAY(tbx_update) updates, ranked;
 } tbx_snapshot_scratch;
 
@@ -42,6 +42,7 @@ void tbx_snapshot_sender_reset(tbx_snapshot_sender *sender);
 void tbx_snapshot_sender_free(tbx_snapshot_sender *sender);
 void tbx_snapshot_scratch_free(tbx_snapshot_scratch *scratch);
 
+void tbx_snapshot_sender_prefetch(const tbx_snapshot_sender *sender);
 void tbx_send_snapshot(tbx_snapshot_sender *sender, tbx_replica *replica, const tbx_game *game,
                        const tbx_viewer *viewer, tbx_snapshot_scratch *scratch, tbx_link *link);
 

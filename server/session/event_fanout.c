@@ -1,6 +1,8 @@
 // Queuing a match's events for the clients that may see them.
 #include "session/room.h"
 
+enum { EVENTS_AT_ONCE = 16 }; // for each visit to a seat
+
 // Joins and leaves are public even for an invisible player, so they carry no position.
 static bool has_position(const tbx_event *event) {
     return event->entity.id && event->type != TBX_ON_JOIN && event->type != TBX_ON_LEAVE;
@@ -17,7 +19,8 @@ static bool is_public(const tbx_event *event) {
 
 typedef enum { TELL_NOTHING, TELL_WITHOUT_OTHER, TELL_ALL } telling;
 
-static telling what_to_tell(const tbx_seat *seat, const tbx_event *event) {
+// `known` is the seat's viewpoint, or is zeroed until that is first needed.
+static telling what_to_tell(const tbx_seat *seat, const tbx_event *event, tbx_viewpoint *known) {
     const tbx_match *match = seat->room->match;
     uint32_t id = seat->player ? seat->player->entity.id : 0;
     if (event->audience) return event->audience == id ? TELL_ALL : TELL_NOTHING;
@@ -27,13 +30,14 @@ static telling what_to_tell(const tbx_seat *seat, const tbx_event *event) {
 
     const tbx_subject *subjects = subjects_of(&match->events, event);
     if (!subjects && !tbx_view_size(match->game, seat->player).x) return TELL_ALL;
-    tbx_viewpoint viewpoint = tbx_seat_viewpoint(seat);
+    if (known->area.min.x == known->area.max.x) *known = tbx_seat_viewpoint(seat);
     // Joins are filtered by view too: sending a thousand joins to a thousand players would swamp them as the
     // match fills.
     if (!is_own && !(id && event->other.id == id) &&
-        !tbx_overlap(&viewpoint.area, &(tbx_box){event->at, event->at}))
+        !tbx_overlap(&known->area, &(tbx_box){event->at, event->at}))
         return TELL_NOTHING;
     if (!subjects) return TELL_ALL;
+    tbx_viewpoint viewpoint = *known;
     if (!has_position(event)) viewpoint.occluders = NULL;
     if (tbx_is_concealed(&viewpoint, &subjects[0])) return TELL_NOTHING;
     return event->other.id && tbx_is_concealed(&viewpoint, &subjects[1]) ? TELL_WITHOUT_OTHER : TELL_ALL;
@@ -68,16 +72,22 @@ static void record_events(tbx_room *room) {
     }
 }
 
-static void queue_event(tbx_room *room, const tbx_event *event) {
-    uint8_t buffers[TELL_ALL + 1][TBX_MAX_PACKET];
-    tbx_span packed[TELL_ALL + 1] = {0};
+// Each event is packed once, for all who are told the same of it.
+static void queue_events(tbx_room *room, const tbx_event *const *events, size_t count) {
+    uint8_t buffers[EVENTS_AT_ONCE][TELL_ALL][TBX_MAX_PACKET];
+    tbx_span packed[EVENTS_AT_ONCE][TELL_ALL] = {0};
     TBX_EACH (tbx_seat *, seat, &room->seats) {
-        telling told = what_to_tell(*seat, event);
-        if (!told) continue;
-        if (!packed[told].size)
-            packed[told] = write_event(&TBX_WRITER(buffers[told]), &room->match->events, event, told);
-        tbx_event_queue_add(&(*seat)->snapshots.events, packed[told],
-                            (size_t)room->server->limits->queued_bytes);
+        tbx_viewpoint viewpoint = {0};
+        for (size_t index = 0; index < count; index++) {
+            telling told = what_to_tell(*seat, events[index], &viewpoint);
+            if (!told) continue;
+            tbx_span *event = &packed[index][told - 1];
+            if (!event->size)
+                *event = write_event(&TBX_WRITER(buffers[index][told - 1]), &room->match->events,
+                                     events[index], told);
+            tbx_event_queue_add(&(*seat)->snapshots.events, *event,
+                                (size_t)room->server->limits->queued_bytes);
+        }
     }
 }
 
@@ -89,8 +99,12 @@ void tbx_room_fan_out_events(tbx_room *room) {
     if (tbx_pending_result_is_held(&room->pending) && !room->keeping.is_catching_up) return;
     if (events->subjects.count > 0 && room->match->game->settings.view.line_of_sight)
         tbx_occluders_update(&room->replica.occluders, &room->match->world);
-    TBX_EACH (tbx_event, event, &events->list)
-        if (event->type < TBX_ON_CONTACT) queue_event(room, event);
+    const tbx_event *batch[EVENTS_AT_ONCE];
+    for (size_t next = 0, count; next < events->list.count;) {
+        for (count = 0; count < EVENTS_AT_ONCE && next < events->list.count; next++)
+            if (events->list.items[next].type < TBX_ON_CONTACT) batch[count++] = &events->list.items[next];
+        if (count) queue_events(room, batch, count);
+    }
     tbx_events_clear(events);
     room->events_recorded = 0;
 }

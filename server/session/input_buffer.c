@@ -49,9 +49,12 @@ static void use_late_input(tbx_input_buffer *buffer, const tbx_timed_input *late
     if (next_tick - late->tick <= (int64_t)buffer->ring.count) add_pending_presses(buffer, late->presses);
 }
 
-void tbx_input_buffer_prefetch(const tbx_input_buffer *buffer) {
-    for (int64_t tick = tbx_max(buffer->newest.tick - 1, 0); tick <= buffer->newest.tick + 1; tick += 2)
-        tbx_prefetch(slot_of(buffer, tick), sizeof(tbx_timed_input));
+void tbx_input_buffer_prefetch_put(const tbx_input_buffer *buffer) {
+    if (buffer->started) tbx_prefetch(slot_of(buffer, buffer->newest.tick + 1), sizeof(tbx_timed_input));
+}
+
+void tbx_input_buffer_prefetch_take(const tbx_input_buffer *buffer, int64_t tick) {
+    if (buffer->started) tbx_prefetch(slot_of(buffer, tick), sizeof(tbx_timed_input));
 }
 
 void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *packet, int64_t next_tick) {

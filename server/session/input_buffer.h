@@ -30,7 +30,8 @@ typedef struct {
 void tbx_input_buffer_reset(tbx_input_buffer *buffer, int tick_rate);
 void tbx_input_buffer_free(tbx_input_buffer *buffer);
 
-void tbx_input_buffer_prefetch(const tbx_input_buffer *buffer); // the slots of the next put and take
+void tbx_input_buffer_prefetch_put(const tbx_input_buffer *buffer);
+void tbx_input_buffer_prefetch_take(const tbx_input_buffer *buffer, int64_t tick);
 
 // `next_tick` is the first tick that has yet to run.
 void tbx_input_buffer_put(tbx_input_buffer *buffer, const tbx_input_packet *packet, int64_t next_tick);

@@ -221,10 +221,13 @@ void tbx_keeping_tick(tbx_room *room) {
         tbx_match_state(room->match) != TBX_PLAYING && self->records.count + self->frame.count == 0;
     int64_t rate = room->server->hub->tick_rate;
     bool checkpoints = is_checkpoint_due(room);
-    if (checkpoints || self->is_urgent ||
-        room->match->tick - self->framed_at >= (is_idle ? rate : rate / FRAMES_A_SECOND))
-        send_frame(room);
+    if (!checkpoints && !self->is_urgent &&
+        room->match->tick - self->framed_at < (is_idle ? rate : rate / FRAMES_A_SECOND))
+        return;
+    int64_t began_ns = tbx_hub_steady_ns(room->server->hub);
+    send_frame(room);
     if (checkpoints) take_checkpoint(room, true);
+    tbx_metric_add(&room->server->metrics->checkpoint_ns, tbx_hub_steady_ns(room->server->hub) - began_ns);
 }
 
 static void discard_records(void *journal) {

@@ -48,7 +48,7 @@ void tbx_server_prefetch(const tbx_connection *const *connections, size_t count)
         const tbx_seat *seat = connections[index]->seat;
         if (!seat) continue;
         tbx_ack_state_prefetch(&seat->snapshots.acks);
-        tbx_input_buffer_prefetch(&seat->inputs);
+        tbx_input_buffer_prefetch_put(&seat->inputs);
     }
     for (size_t index = 0; index < count; index++) {
         const tbx_seat *seat = connections[index]->seat;

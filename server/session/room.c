@@ -3,7 +3,6 @@
 
 #include "game/hooks.h"
 #include "rules/rules.h"
-#include "world/near_bodies.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -199,42 +198,6 @@ static void expire_seats(tbx_room *room) {
     }
 }
 
-void tbx_room_send_snapshots(tbx_room *room) {
-    const tbx_match *match = room->match;
-    bool is_due = match->tick % tbx_snapshot_interval(match->game) == 0;
-    if (!is_due && tbx_snapshots_are_rare(match->game))
-        TBX_EACH (tbx_seat *, seat, &room->seats)
-            if ((*seat)->connection)
-                tbx_repeat_snapshot(&(*seat)->snapshots, &room->replica, match, (*seat)->connection->link);
-    if (!is_due && !tbx_recording_needs_snapshot(room->recording)) return;
-    tbx_round_state shown = tbx_waits_apply(room, room->pending.shown);
-    tbx_replica_update(&room->replica, match, &shown);
-    tbx_recording_show(room->recording, &room->replica);
-    if (!is_due) return;
-    TBX_EACH (tbx_seat *, seat, &room->seats)
-        tbx_ack_state_prefetch_entries(&(*seat)->snapshots.acks, &room->replica.changed);
-    TBX_EACH (tbx_seat *, each, &room->seats) {
-        tbx_seat *seat = *each;
-        if (!seat->connection || !seat->streaming) continue;
-        bool is_heard = room->server->ticks - seat->connection->heard_at < tbx_tick_rate(match->game);
-        if (!tbx_backoff_allows(&seat->backoff, &seat->snapshots, match, is_heard)) continue;
-        if (seat->connection->link->is_congested)
-            continue; // a slow client gets fewer snapshots, not older ones
-        tbx_viewer viewer = {seat->player ? tbx_handle_of(seat->player->entity) : TBX_MATCH_HANDLE,
-                             tbx_seat_viewpoint(seat),
-                             tbx_input_buffer_take_lead(&seat->inputs, room->replica.tick,
-                                                        tbx_snapshots_are_rare(match->game)),
-                             &match->world};
-        viewer.predicts_bodies =
-            seat->player &&
-            tbx_predicts_bodies(&match->world, tbx_player_entity(match, seat->player), seat->simulation);
-        if (match->controllers && seat->player && seat->simulation >= 2)
-            viewer.spawner = seat->player->entity.id;
-        tbx_send_snapshot(&seat->snapshots, &room->replica, match->game, &viewer, &room->server->scratch,
-                          seat->connection->link);
-    }
-}
-
 static void send_setups(tbx_room *room) {
     bool level_changed = room->setup_level != room->match->level;
     room->setup_level = room->match->level;
@@ -251,6 +214,17 @@ static void send_setups(tbx_room *room) {
 static bool remove_if_empty(const tbx_room *room) {
     return room->people == 0 && room->match->tick >= room->waits_until &&
            tbx_directory_remove(room->server->hub, room->code, true);
+}
+
+static void take_inputs(tbx_room *room) {
+    TBX_EACH (tbx_seat *, seat, &room->seats) {
+        tbx_prefetch((*seat)->player, offsetof(tbx_player, options));
+        tbx_input_buffer_prefetch_take(&(*seat)->inputs, room->match->tick);
+    }
+    TBX_EACH (tbx_seat *, seat, &room->seats)
+        if ((*seat)->player)
+            tbx_journal_input(&room->journal, (*seat)->player,
+                              tbx_input_buffer_take(&(*seat)->inputs, room->match->tick));
 }
 
 static void simulate(tbx_room *room) {
@@ -275,10 +249,7 @@ void tbx_room_finish_tick(tbx_room *room) {
 void tbx_room_tick(tbx_room *room) {
     expire_seats(room);
     tbx_room_save(room);
-    TBX_EACH (tbx_seat *, seat, &room->seats)
-        if ((*seat)->player)
-            tbx_journal_input(&room->journal, (*seat)->player,
-                              tbx_input_buffer_take(&(*seat)->inputs, room->match->tick));
+    take_inputs(room);
     int64_t round = room->match->round.number;
     simulate(room);
     tbx_room_finish_tick(room);

@@ -139,9 +139,11 @@ void tbx_room_suspend(
 tbx_room *tbx_room_new(tbx_server *server, const tbx_match_entry *entry);
 tbx_match_options tbx_room_match_options(tbx_room *room);
 void tbx_room_finish_tick(tbx_room *room);
-void tbx_room_send_snapshots(tbx_room *room);
 void tbx_room_free(tbx_room *room);
 void tbx_room_balance_bots(tbx_room *room, size_t people_to_come);
+
+// snapshots.c
+void tbx_room_send_snapshots(tbx_room *room);
 
 // seat.c. tbx_seat_take returns NULL when the world has no room for another entity.
 tbx_seat *tbx_seat_take(tbx_room *room, const tbx_join_request *request, tbx_lease *lease);

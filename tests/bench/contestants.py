@@ -12,15 +12,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Callable
 
-from processes import BenchError, Command, Program, idle_s, run_to_end, running, two_cores
+from processes import BenchError, Command, Program, idle_s, loopback_bytes, run_to_end, running, two_cores
 
 HERE = Path(__file__).resolve().parent
 PEERS = HERE / "peers"
-GAMES = {"arena": HERE / "arena", "controlled": HERE / "controlled_arena",
+GAMES = {"arena": HERE / "arena", "controlled": HERE / "controlled_arena", "open_world": HERE / "open_world",
          "shooter": HERE.parent.parent / "server/games/shooter"}
 TICK_RATE = 60
 # For a JIT, and for a countdown.
-WARM_UP_S = {"floor": 2, "plain": 3, "colyseus": 6, "arena": 3, "controlled": 3, "shooter": 5}
+WARM_UP_S = {"floor": 2, "tcp_floor": 2, "plain": 3, "colyseus": 6, "arena": 3, "controlled": 3, "shooter": 5,
+             "open_world": 6}
 FULL_CORE = 0.9
 LEAST_DELIVERED = 0.99
 ROLLBACK_PLAYERS = 64
@@ -39,27 +40,35 @@ class Sample:
     doubts: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Link:
+    latency_ms: int = 0
+    jitter_ms: int = 0
+    loss_percent: int = 0
+
+
 def watch(server: Program, players: int, seconds: float, count_ticks: TickCounter | None) -> Sample:
     """Measures a loaded server from now on."""
     def read() -> list[float]:
         return [*(count_ticks() if count_ticks else (0, 0)), time.monotonic(), server.cpu_s(),
-                *map(idle_s, two_cores())]
+                server.main_thread_cpu_s(), loopback_bytes(), *map(idle_s, two_cores())]
 
     before = read()
     time.sleep(seconds)
-    ticks, late, elapsed, cpu, *idle = (now - then for now, then in zip(read(), before))
+    ticks, late, elapsed, cpu, main_cpu, wire, *idle = (now - then for now, then in zip(read(), before))
     figures = {"cpu_us": cpu * 1e6 / (players * TICK_RATE * elapsed), "load_percent": 100 * cpu / elapsed,
-               "memory_mb": server.resident_mb(), "players": players}
+               "memory_mb": server.resident_mb(), "players": players, "main_percent": 100 * main_cpu / cpu,
+               "wire_bytes": wire / (players * elapsed)}
     if count_ticks:
         figures["late_percent"] = 100 * late / ticks if ticks else 100
     return Sample(figures, [f"the {whose} core was nearly full" for whose, rest in zip(("server's", "load's"), idle)
                             if 1 - rest / elapsed > FULL_CORE])
 
 
-def note_delivery(sample: Sample, delivered: float, bytes_per_player_s: float) -> Sample:
+def note_delivery(sample: Sample, delivered: float, bytes_per_player_s: float, lost: float = 0) -> Sample:
     sample.figures |= {"delivered": delivered, "bytes": bytes_per_player_s}
-    if delivered < LEAST_DELIVERED:
-        sample.doubts.append(f"under {LEAST_DELIVERED} of the snapshots arrived")
+    if delivered < LEAST_DELIVERED - lost:
+        sample.doubts.append(f"under {LEAST_DELIVERED - lost:.2f} of the snapshots arrived")
     return sample
 
 
@@ -68,10 +77,14 @@ def count_floor_ticks(server: Program) -> tuple[float, float]:
     return int(ticks), int(late)
 
 
-def count_tickbox_ticks(port: str) -> tuple[float, float]:
+def read_metrics(port: str) -> str:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(f"http://127.0.0.1:{port}/metrics", timeout=10) as reply:
-        buckets = dict(re.findall(r'tickbox_tick_lateness_seconds_bucket\{le="(.*)"\} (.*)', reply.read().decode()))
+        return str(reply.read().decode())
+
+
+def count_tickbox_ticks(port: str) -> tuple[float, float]:
+    buckets = dict(re.findall(r'tickbox_tick_lateness_seconds_bucket\{le="(.*)"\} (.*)', read_metrics(port)))
     return float(buckets["+Inf"]), float(buckets["+Inf"]) - float(buckets["0.001"])
 
 
@@ -112,10 +125,13 @@ class Bench:
         """The server's, less its lifetime; and the load's, less its arguments."""
         if name == "colyseus":
             return ["node", self.colyseus_folder() / "server.js"], ["node", self.colyseus_folder() / "load.js"]
-        libraries = ["-lenet", "-luv", "-lmsgpackc"] if name == "plain" else []
-        server, load = (self.compiled(f"{name}_{part}.c", "what `./run build` installs", *libraries)
-                        for part in ("server", "load"))
-        return [server, players] if name == "plain" else [server], [load]
+        needs = "what `./run build` installs"
+        if name == "plain":
+            server, load = (self.compiled(f"plain_{part}.c", needs, "-lenet", "-luv", "-lmsgpackc")
+                            for part in ("server", "load"))
+            return [server, players], [load]
+        return ([self.compiled(f"{name}_server.c", needs)],
+                [self.compiled("floor_load.c", needs), "tcp" if name == "tcp_floor" else "udp"])
 
     def peer(self, name: str, players: int) -> Sample:
         serve, play = self.peer_commands(name, players)
@@ -129,24 +145,32 @@ class Bench:
                 snapshots, size, elapsed = map(float, load.wait_for(r"end (\S+) (\S+) (\S+)\n").groups())
         return note_delivery(sample, snapshots / (players * TICK_RATE * elapsed), size / (players * elapsed))
 
-    def tickbox(self, game: str, players: int, *load_flags: str) -> Sample:
+    def tickbox(self, game: str, players: int, *load_flags: str, link: Link = Link(), websocket: bool = False,
+                data: bool = False) -> Sample:
         server_core, load_core = two_cores()
         serve = [self.build / "tickbox", "serve", GAMES[game], "--port", 0, "--http-port", 0, "--max-load", 100]
-        with running(serve, server_core) as server:
+        with (tempfile.TemporaryDirectory() as folder,
+              running(serve + ["--data", folder] * data, server_core) as server):
             address = server.wait_for(r"on (\S+) \(UDP\)")[1]
             http_port = server.wait_for(r"http://127\.0\.0\.1:(\d+)/")[1]
-            play = [self.build / "tickbox-load", address, "--players", players, "--ramp", 1, "--json",
-                    "--seconds", WARM_UP_S[game] + self.seconds + 1, *load_flags]
+            play = [self.build / "tickbox-load", f"ws://127.0.0.1:{http_port}" if websocket else address, "--json",
+                    "--players", players, "--ramp", 4 if game == "open_world" else 1,
+                    "--seconds", WARM_UP_S[game] + self.seconds + 1, *load_flags,
+                    "--latency", link.latency_ms, "--jitter", link.jitter_ms, "--loss", link.loss_percent]
             with running(play, load_core) as load:
                 time.sleep(WARM_UP_S[game])
                 sample = watch(server, players, self.seconds, functools.partial(count_tickbox_ticks, http_port))
+                if data:
+                    spent = float(re.findall(r"\ntickbox_checkpoint_seconds_total (.*)", read_metrics(http_port))[0])
+                    sample.figures["checkpoint_percent"] = 100 * spent / (server.cpu_s() - spent)
                 load.process.wait()
                 report = json.loads(load.wait_for(r"(?s)\{.*\}")[0])
         if report["tester"]["bottleneck"]:
             sample.doubts.append("tickbox-load was the bottleneck")
         if report["connected"] < players:
             sample.doubts.append("some players were not connected at the end")
-        return note_delivery(sample, report["delivered"], report["bytes_per_player_s"])
+        sample.figures["latency_ms"] = report["input_latency_ms"]["p99"]
+        return note_delivery(sample, report["delivered"], report["bytes_per_player_s"], link.loss_percent / 100)
 
     def client_report(self, game: Path) -> dict[str, Any]:
         """What tickbox-load says of its players, at a round trip of 300 ms."""

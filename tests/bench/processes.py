@@ -55,6 +55,9 @@ class Program:
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
+    def main_thread_cpu_s(self) -> float:
+        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
     def resident_mb(self) -> float:
         found = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())
         if not found:
@@ -90,6 +93,11 @@ def run_to_end(command: Command) -> tuple[str, float]:
 def idle_s(core: int) -> float:
     line = next(line for line in Path("/proc/stat").read_text().splitlines() if line.startswith(f"cpu{core} "))
     return sum(map(int, line.split()[4:6])) / os.sysconf("SC_CLK_TCK")
+
+
+def loopback_bytes() -> int:
+    """All that has crossed loopback, with its IP headers. Linux counts no Ethernet header there."""
+    return int(Path("/sys/class/net/lo/statistics/tx_bytes").read_text())
 
 
 def hardware() -> str:

@@ -1,6 +1,6 @@
-"""Measures Tickbox beside a bare UDP socket (the floor), a plain ENet server, Colyseus and Box2D 2.4.1, and
+"""Measures Tickbox beside bare UDP and TCP sockets (the floors), a plain ENet server, Colyseus and Box2D 2.4.1, and
 prints each ratio against its target. Run `./run build` first. It needs Linux and two quiet cores; for Colyseus,
-npm; and for Box2D, libbox2d-dev. With the defaults it takes about ten minutes.
+npm; and for Box2D, libbox2d-dev. With the defaults it takes about fifteen minutes.
 
 Each run takes every measurement once, so that drift falls on all alike. A ratio is of the medians.
 
@@ -10,8 +10,13 @@ second. The floor has no game: it takes 16 bytes from each player and sends 100,
 After a warm-up:
   CPU      user and system time of all the server's threads, over players and ticks
   bytes    the payload that a player receives, without headers; Tickbox's includes joining
+  headers  all that crosses loopback, in both directions, with its IP, UDP or TCP, and encryption overhead
   memory   the server's resident set, at the end
   late     ticks that start over 1 ms late, with as many players as a trial says will take half a core
+
+Links. The load adds the latency, and drops packets after they have crossed loopback. At 100 ms there is 10 ms of
+jitter, and on UDP 1% loss. The bad network has 150 ms, 30 ms of jitter and 10% loss. The match of 1,000 is
+`open_world`, whose players join over four seconds.
 
 Controllers. `controllers` is the arena with a small Lua controller on every player. `rollback` is what a native client
 spends to replay the 300 ms of its round trip: the CPU time of 64 clients that a rule shoves in every tick, less
@@ -23,7 +28,8 @@ box, and `pile` is 2,000 crates at rest on each other. `maze` is 200 chasers of 
 256 tiles. All are timed in CPU, after 60 ticks.
 
 A measurement is flagged when a core was over 90% busy, the load generator fell behind, a player was lost, or under
-0.99 of the snapshots arrived: inputs are then batched or skipped, and the cost a player reads low.
+0.99 of the snapshots arrived, less the added loss: inputs are then batched or skipped, and the cost a player
+reads low.
 
 Exits with 1 if a target is missed or a row is flagged.
 """
@@ -36,7 +42,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
-from contestants import HERE, Bench, Sample
+from contestants import HERE, Bench, Link, Sample
 from processes import BenchError, hardware
 
 Measure = Callable[[Bench], Sample]
@@ -58,11 +64,18 @@ MEASURES: dict[str, Measure] = {
     "plaintext, 256": lambda bench: bench.tickbox("arena", 256, "--plaintext"),
     "floor, 256": lambda bench: floor(bench, 256),
     "encrypted, 256": lambda bench: arena(bench, 256),
+    "WebSocket, 256": lambda bench: bench.tickbox("arena", 256, websocket=True),
+    "TCP floor, 256": lambda bench: bench.peer("tcp_floor", 256),
+    "UDP at 100 ms": lambda bench: bench.tickbox("arena", 256, link=Link(100, 10, 1)),
+    "WebSocket at 100 ms": lambda bench: bench.tickbox("arena", 256, link=Link(100, 10), websocket=True),
+    "UDP on the bad network": lambda bench: bench.tickbox("arena", 256, link=Link(150, 30, 10)),
+    "with --data, 256": lambda bench: bench.tickbox("arena", 256, data=True),
     "controllers, 256": lambda bench: bench.tickbox("controlled", 256),
     "shooter, 256": lambda bench: bench.tickbox("shooter", 256),
     "plaintext, 1,024": lambda bench: bench.tickbox("arena", 1024, "--plaintext"),
     "floor, 1,024": lambda bench: floor(bench, 1024),
     "encrypted, 1,024": lambda bench: arena(bench, 1024),
+    "one match of 1,000": lambda bench: bench.tickbox("open_world", 1000),
     "floor, half a core": lambda bench: bench.at_half_a_core(floor),
     "encrypted, half a core": lambda bench: bench.at_half_a_core(arena),
     "rollback, controller": lambda bench: bench.rollback("controlled"),
@@ -79,6 +92,8 @@ MEASURES: dict[str, Measure] = {
 
 FIGURES = {"players": "Players", "cpu_us": "CPU µs a player a tick", "load_percent": "Core %",
            "bytes": "Bytes a player a second", "memory_mb": "Memory MB", "late_percent": "Late ticks %",
+           "wire_bytes": "Both ways, with headers", "main_percent": "Main thread %", "latency_ms": "Input p99 ms",
+           "checkpoint_percent": "Checkpoints add %",
            "delivered": "Delivered", "tick_ms": "CPU ms a tick", "rollback_us": "Client µs a rollback"}
 
 
@@ -94,15 +109,29 @@ class Row:
 
 
 ROWS = [
-    Row("cpu", "cpu_us", "plaintext, 256", "floor, 256", 1.25),
-    Row("cpu", "cpu_us", "plaintext, 1,024", "floor, 1,024", 1.25),
-    Row("cpu", "cpu_us", "encrypted, 256", "floor, 256", 1.4),
-    Row("cpu", "cpu_us", "encrypted, 1,024", "floor, 1,024", 1.4),
+    Row("cpu", "cpu_us", "plaintext, 256", "floor, 256", 1.15),
+    Row("cpu", "cpu_us", "plaintext, 1,024", "floor, 1,024", 1.15),
+    Row("cpu", "cpu_us", "encrypted, 256", "floor, 256", 1.25),
+    Row("cpu", "cpu_us", "encrypted, 1,024", "floor, 1,024", 1.25),
+    Row("websocket", "cpu_us", "WebSocket, 256", "floor, 256", 2.5),
+    Row("websocket", "cpu_us", "WebSocket, 256", "TCP floor, 256"),
+    Row("websocket", "main_percent", "WebSocket, 256", None, under=10),
+    Row("links", "bytes", "UDP at 100 ms", None, under=2400),
+    Row("links", "bytes", "WebSocket at 100 ms", None, under=2400),
+    Row("links", "bytes", "UDP on the bad network", None, under=4000),
+    Row("links", "cpu_us", "UDP at 100 ms", "floor, 256"),
+    Row("links", "cpu_us", "WebSocket at 100 ms", "floor, 256"),
+    Row("links", "wire_bytes", "UDP at 100 ms", "floor, 256"),
+    Row("links", "wire_bytes", "WebSocket at 100 ms", "TCP floor, 256"),
+    Row("data", "cpu_us", "with --data, 256", "encrypted, 256"),
+    Row("data", "checkpoint_percent", "with --data, 256", None, under=5),
+    Row("match", "load_percent", "one match of 1,000", None, under=50),
+    Row("match", "latency_ms", "one match of 1,000", None, under=100),
     Row("plain", "cpu_us", "plaintext, 256", "plain ENet, 256"),
     Row("bytes", "cpu_us", "plaintext, 256", "Colyseus, 256"),
     Row("bytes", "bytes", "plaintext, 256", "Colyseus, 256", 1 / 3),
     Row("crowd", "tick_ms", "crowd", "Box2D", 1 / 28),
-    Row("scale", "tick_ms", "crowd times six", "crowd", 8),
+    Row("scale", "tick_ms", "crowd times six", "crowd", 7),
     Row("maze", "tick_ms", "maze", "crowd", 1 / 4),
     Row("discs", "tick_ms", "discs", "Box2D's discs", 1 / 6),
     Row("discs", "tick_ms", "discs times five", "discs", 6.5),

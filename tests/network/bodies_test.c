@@ -296,7 +296,7 @@ TEST(hundreds_of_bodies_stay_within_the_bandwidth_and_converge) {
         *player->faults = (tbx_network_conditions){0.15};
         int64_t bytes = stats_of(player)->bytes_received;
         net_run(sim, 4);
-        assert_in_range((stats_of(player)->bytes_received - bytes) / 4, 8000, 10200);
+        assert_in_range((stats_of(player)->bytes_received - bytes) / 4, game ? 5000 : 8000, 10200);
         assert_in_range(count_exact(player), 3, 1 + tbx_near_body_limit(net_room(sim)->match->game));
         *player->faults = bad_network;
         net_run(sim, 2);

@@ -77,8 +77,8 @@ TEST(a_link_gets_more_copies_the_more_it_has_lost) {
     count_copies_on((tbx_network_conditions){0.3, 0, 0.1}, true, proxied);
     for (size_t change = 0; change < UNPREDICTED_CHANGES; change++) {
         assert_int_equal(clean[change], 2);
-        assert_in_range(lossy[change], 4, 5);
-        assert_in_range(proxied[change], 4, 5);
+        assert_in_range(lossy[change], 3, 5);
+        assert_in_range(proxied[change], 3, 5);
     }
 }
 

@@ -11,8 +11,10 @@ static void hold_to_truth(peer *self) {
 
 // On a link that is known to be very bad, each change is in every snapshot until it is acknowledged.
 static void hold_to_truth_with_all_repeats(peer *self) {
-    tbx_connection *connection = self->pipe->connection;
-    if (connection && connection->seat) connection->seat->snapshots.acks.loss = (tbx_loss_estimate){256, 128};
+    TBX_EACH (tbx_room *, room, &self->net->server->rooms)
+        TBX_EACH (tbx_seat *, seat, &(*room)->seats)
+            if (strcmp((*seat)->name, "lossy") == 0)
+                (*seat)->snapshots.acks.loss = (tbx_loss_estimate){256, 128};
     hold_to_truth(self);
 }
 
@@ -21,8 +23,9 @@ TEST(a_snapshot_decoded_after_any_loss_duplication_or_reordering_equals_the_serv
         net *sim = net_open(seed % 3 ? BUSY_GAME("") : BUSY_GAME("snapshot_rate = 20"), seed, 0);
         truth_start(sim);
         for (int index = 0; index < 3; index++) {
-            peer *player = net_join(
-                sim, NULL, (tbx_network_conditions){0.04 * (double)seed, 0.05, 0.15 * index, 3, 0.2, 0.3});
+            peer *player =
+                net_join(sim, &(tbx_client_options){.name = "lossy"},
+                         (tbx_network_conditions){0.04 * (double)seed, 0.05, 0.15 * index, 3, 0.2, 0.3});
             player->before_frame = roam;
             player->after_frame = hold_to_truth_with_all_repeats;
         }
@@ -363,7 +366,8 @@ TEST(clients_follow_every_change_that_rules_make_through_pauses_and_rounds) {
         net *sim = net_open(seed % 2 ? MEDDLER("") : MEDDLER("snapshot_rate = 12"), seed, 0);
         truth_start(sim);
         for (int index = 0; index < 2; index++) {
-            peer *player = net_join(sim, NULL, index ? bad_network : (tbx_network_conditions){0.05});
+            peer *player = net_join(sim, &(tbx_client_options){.name = index ? "lossy" : "clean"},
+                                    index ? bad_network : (tbx_network_conditions){0.05});
             player->before_frame = roam;
             player->after_frame = index ? hold_to_truth_with_all_repeats : hold_to_truth;
         }

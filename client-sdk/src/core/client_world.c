@@ -182,8 +182,10 @@ bool tbx_client_world_apply(tbx_client_world *world, const tbx_snapshot *snapsho
     world->started = true;
     world->tick = tick;
     if (snapshot->has_round) {
+        // Of the round, prediction reads only the state and the clock.
+        world->scene_changed |=
+            memcmp(&world->round, &snapshot->round, offsetof(tbx_round_state, leader)) != 0;
         world->round = snapshot->round;
-        world->scene_changed = true;
     }
     tbx_reader reader = tbx_reader_of(snapshot->entries);
     while (reader.rest.size > 0) {

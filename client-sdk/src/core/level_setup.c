@@ -87,7 +87,6 @@ bool tbx_level_setup_add(tbx_level_setup *setup, const tbx_control *part) {
         return add_source(&setup->modules, TBX_MAX_CONTROLLER_MODULES, part->module, part);
     TBX_EACH (tbx_setup_kind, kind, &setup->kinds) kind->fields.fully_sent = setup->has_controllers;
     tbx_solids_finish(&setup->walls);
-    tbx_solids_build_occupancy(&setup->walls, setup->bounds);
     return setup->complete = true;
 }
 

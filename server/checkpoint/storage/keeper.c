@@ -36,7 +36,7 @@ typedef struct {
     // Used only by the keeper's thread
     tbx_match_files files;
     tbx_token_file tokens;
-    int64_t tokens_taken, tokens_retry_at_ms, copy_retry_at_ms;
+    int64_t tokens_taken, tokens_retry_at_ms, copy_retry_at_ms, reported_ns;
     TBX_ARRAY(job) calls;
     char copied[33]; // the digest of the newest game that has a copy
 } disk_keeper;
@@ -142,6 +142,14 @@ static void copy_newest_game(disk_keeper *self, int64_t now_ms) {
     tbx_game_version_release(version);
 }
 
+static void report_time(disk_keeper *self) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    int64_t used_ns = used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
+    tbx_hub_main_metrics(self->files.hub)->checkpoint_ns += used_ns - self->reported_ns;
+    self->reported_ns = used_ns;
+}
+
 static void keep(void *context) {
     disk_keeper *self = context;
     for (bool is_open = true, is_waiting = false; is_open || is_waiting;) {
@@ -155,6 +163,7 @@ static void keep(void *context) {
         self->calls.count = 0;
         copy_newest_game(self, now_ms);
         self->busy_since_ms = 0;
+        report_time(self);
     }
 }
 

@@ -139,6 +139,8 @@ static const struct {
             "Tries at writing replays that failed, or took over five seconds."),
     GAUGE("tickbox_replay_bytes", metrics.replay_bytes, as_count, "What replays take of their cap."),
     COUNTER("tickbox_checkpoints_total", metrics.checkpoints, as_count, "Checkpoints written."),
+    COUNTER("tickbox_checkpoint_seconds_total", metrics.checkpoint_ns, as_seconds,
+            "Time spent on checkpoints and their logs."),
     COUNTER("tickbox_checkpoint_failures_total", metrics.checkpoint_failures, as_count,
             "Writes of matches' files that failed, or took over two seconds."),
     COUNTER("tickbox_matches_revived_total", metrics.revived, as_count,

@@ -30,15 +30,8 @@ static void tick(int sock) {
 int main(int argc, char **argv) {
     if (argc != 2) return 2;
     int ticks = TICK_HZ * atoi(argv[1]), late = 0, buffer_bytes = 4 << 20;
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    int sock = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
+    int sock = bind_and_announce(SOCK_DGRAM);
     setsockopt(sock, SOL_SOCKET, SO_RCVBUF, &buffer_bytes, sizeof buffer_bytes);
-    if (bind(sock, (struct sockaddr *)&address, size) ||
-        getsockname(sock, (struct sockaddr *)&address, &size))
-        die("bind");
-    printf("port %d\n", ntohs(address.sin_port));
-    fflush(stdout);
 
     int64_t start = now_ns();
     for (int done = 0; done < ticks; done++) {

@@ -2,9 +2,11 @@
 #ifndef PACE_H
 #define PACE_H
 
+#include <arpa/inet.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <time.h>
 
 #define TICK_HZ 60
@@ -26,6 +28,20 @@ static inline int64_t now_ns(void) {
 static inline void sleep_until(int64_t ns) {
     struct timespec t = {ns / SECOND, ns % SECOND};
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &t, NULL);
+}
+
+// Returns a server's socket on a free port of loopback, and prints "port N".
+static inline int bind_and_announce(int type) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int sock = socket(AF_INET, type | SOCK_NONBLOCK, 0);
+    if (bind(sock, (struct sockaddr *)&address, size) ||
+        getsockname(sock, (struct sockaddr *)&address, &size) ||
+        (type == SOCK_STREAM && listen(sock, MAX_PLAYERS)))
+        die("bind");
+    printf("port %d\n", ntohs(address.sin_port));
+    fflush(stdout);
+    return sock;
 }
 
 typedef struct {
