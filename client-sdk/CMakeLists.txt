@@ -47,6 +47,8 @@ elseif(NOT APPLE)
   target_link_options(tickbox_client PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 endif()
 
+add_subdirectory(godot)
+
 if(TICKBOX_INSTALL)
   include(../cmake/package.cmake)
 endif()

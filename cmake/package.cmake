@@ -34,7 +34,11 @@ else()
 endif()
 get_target_property(static_name tickbox_client_static OUTPUT_NAME)
 set(archive "\${libdir}/${CMAKE_STATIC_LIBRARY_PREFIX}${static_name}${CMAKE_STATIC_LIBRARY_SUFFIX}")
-install_pc(tickbox "-L\${libdir} -ltickbox" "${dependencies}")
+# With the run path, a program finds the library in a prefix that the system does not search.
+if(NOT WIN32 AND NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  set(run_path "-Wl,-rpath,\${libdir} ")
+endif()
+install_pc(tickbox "-L\${libdir} ${run_path}-ltickbox" "${dependencies}")
 # With both libraries in one folder, -ltickbox takes the shared one even after `pkg-config --static`.
 install_pc(tickbox-static "${archive} ${dependencies}" "")
 

@@ -159,6 +159,28 @@ paths:
               schema: {$ref: "#/components/schemas/Player"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/players:
+    get:
+      operationId: findPlayers
+      summary: Find the people who are in a match now, by name or account
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - name: name
+          in: query
+          description: Any part of a name or an account, in any letter case. Without it, everyone is listed.
+          schema: {$ref: "#/components/schemas/Line"}
+      responses:
+        "200":
+          description: The players that were found.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [players]
+                properties:
+                  players: {type: array, items: {$ref: "#/components/schemas/Player"}}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/v1/results:
     get:
       operationId: listResults
@@ -373,9 +395,11 @@ components:
 
     MatchSummary:
       type: object
-      required: [code, private, state, round, opened_at, worker, port, people, max_players, bots, spectators]
+      required: [code, level, title, private, state, round, opened_at, worker, port, people, max_players, bots, spectators]
       properties:
         code: {type: string}
+        level: {type: string, description: "The map's name in the game file, or empty for a bare world."}
+        title: {type: string, description: "The text in the match's `shared.title`, or empty."}
         private: {type: boolean}
         state: {type: string, enum: [lobby, countdown, playing, paused, game_over]}
         round: {type: integer}
@@ -411,6 +435,7 @@ components:
         score: {type: integer}
         away: {type: boolean, description: "Whether the player's connection has dropped. The player may still resume."}
         bot: {type: boolean}
+        match: {type: string, description: The code of the player's match. Only a search gives it.}
 
     Result:
       type: object

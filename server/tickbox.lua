@@ -21,6 +21,8 @@
 ---@field bandwidth? integer The maximum bytes per second to each client. Default 256000.
 ---@field view? tickbox.View A client receives only the entities in an area of this size around its player.
 ---@field rewind? number How many seconds `seen_by` and `compensated` can rewind, up to 1. Default 0.4.
+---@field art? boolean Serves the levels' visible tiles and their images, for clients to draw.
+---@field chat? boolean Players can write to everyone in the match.
 ---@field data? table The initial value of `match.data`.
 ---@field on? tickbox.Rules
 

@@ -156,6 +156,12 @@ typedef enum {
     TBX_STATE_GAME_OVER,
 } tbx_match_phase;
 
+typedef enum {
+    TBX_SCORE_PLAYER,
+    TBX_SCORE_TEAM,
+    TBX_SCORE_SHARED,
+} tbx_scoring;
+
 typedef struct {
     const char *code, *game, *level;
     double x, y, w, h;     // the world
@@ -177,6 +183,11 @@ typedef struct {
     bool result_pending; // in game over: the server has yet to store the result, and names no winner until
                          // then
     tbx_data private_values; // what the rules put in your player's `private`
+    const char *art;         // the digest of the art that the server has for this match, or ""
+    double score_to_win;     // 0 for none
+    double time_limit;       // of a round; 0 for none
+    tbx_scoring scoring;     // whose score counts
+    bool has_chat;           // send "chat" with a text, and get custom events of that name
 } tbx_match_info;
 
 typedef struct {
@@ -205,6 +216,7 @@ typedef struct {
     uint32_t
         predicted_id; // of what your controller spawned: the id that it had before the server's came; or 0
     bool dashing;
+    bool aims; // it faces where its player aims
 } tbx_entity_info;
 
 // A wall as a box. A polygon or a polyline is several of these, with its slopes as steps.
@@ -275,6 +287,8 @@ typedef struct {
     const char *code;
     tbx_match_phase state;
     int32_t players, max_players, bots, spectators;
+    const char *level;
+    const char *title; // what the rules put in `match.shared.title`, or ""
 } tbx_listing;
 
 typedef struct {

@@ -142,6 +142,7 @@ static void measure(tbx_load_bot *bot, tbx_bot_group *group, double now) {
     traffic->corrections += stats->corrections - before->corrections;
     traffic->inputs_late += stats->inputs_late - before->inputs_late;
     traffic->resumes += stats->resumes - before->resumes;
+    traffic->unasked_resumes += stats->resumes - before->resumes;
     // Inputs that one snapshot confirms together were made a tick apart.
     for (int64_t age = 0; !bot->is_spectator && age < stats->inputs_confirmed - before->inputs_confirmed;
          age++)

@@ -18,6 +18,7 @@ static void add_traffic(tbx_traffic *sum, const tbx_traffic *more) {
     sum->joins += more->joins;
     sum->leaves += more->leaves;
     sum->resumes += more->resumes;
+    sum->unasked_resumes += more->unasked_resumes;
 }
 
 static void add_counts(tbx_counters *sum, const tbx_counters *more) {

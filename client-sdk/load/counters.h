@@ -17,6 +17,7 @@ typedef struct {
     double client_seconds, snapshots_due;
     int64_t snapshots, bytes_down, bytes_up, corrections, inputs_late;
     int64_t joins, leaves, resumes;
+    int64_t unasked_resumes; // those after a drop that the tester did not cause
 } tbx_traffic;
 
 typedef struct {

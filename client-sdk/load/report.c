@@ -88,12 +88,14 @@ static void write_answer(FILE *out, const tbx_verdict *verdict) {
     const double *bounds = verdict->plan->thresholds;
     const tbx_load_result *judged = verdict->judged;
     fprintf(out, "<header class='%s'><small>%s of ",
-            verdict->tester_is_bottleneck ? "doubt"
-            : verdict->passed             ? "good"
-                                          : "bad",
+            verdict->tester_is_bottleneck || (verdict->passed && verdict->warnings.count) ? "doubt"
+            : verdict->passed                                                             ? "good"
+                                                                                          : "bad",
             verdict->capacity ? "Capacity" : "Load test");
     write_text(out, verdict->plan->client.address);
     fprintf(out, "</small><h1>%s</h1><p>%s</p><ul>", verdict->answer, verdict->explanation);
+    for (const tbx_load_warning *warning = verdict->warnings.items; warning->code; warning++)
+        fprintf(out, "<li>%s</li>", warning->text);
     for (tbx_threshold_id id = 0; judged->population.players.asked && id < TBX_THRESHOLD_COUNT; id++)
         if (tbx_threshold_broke(id, bounds, &judged->figures))
             fprintf(out, "<li>%s</li>", tbx_threshold_violation(id, bounds, &judged->figures).text);

@@ -94,8 +94,13 @@ static tbx_load_result measure(tbx_runner *runner, double start) {
     tbx_bot_pool_allow_churn(runner->pool, false);
     await_none(runner, &runner->population.returning);
     return (tbx_load_result){
-        seconds, runner->period.seconds_behind, runner->period.players, runner->population,
-        tbx_figures_of(&runner->period, &runner->population, &runner->first_reading, &runner->last_reading)};
+        seconds,
+        runner->period.seconds_behind,
+        runner->period.players,
+        runner->population,
+        tbx_figures_of(&runner->period, &runner->population, &runner->first_reading, &runner->last_reading),
+        *runner->interrupted > 0,
+        runner->warned_of_metrics};
 }
 
 tbx_load_result tbx_runner_run(tbx_runner *runner) {

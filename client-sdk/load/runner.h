@@ -13,6 +13,7 @@ typedef struct {
     tbx_traffic players;
     tbx_population population;
     tbx_figures figures;
+    bool was_interrupted, lacks_metrics; // the second, if any reading failed
 } tbx_load_result;
 
 // Too large for the stack. Set the first four members, and zero the rest.

@@ -9,20 +9,32 @@ static double figure(const tbx_load_result *outcome, tbx_figure which) {
     return tbx_or_zero(outcome->figures.of[which]);
 }
 
-static void print_figures(const tbx_plan *plan, const tbx_load_result *run) {
-    const tbx_headcount *players = &run->population.players, *spectators = &run->population.spectators;
-    printf("Connected      %lld of %lld (%lld refused, %lld disconnected, %lld resumes)\n",
-           (long long)players->connected, (long long)players->asked, (long long)players->refused,
-           (long long)players->disconnects, (long long)run->players.resumes);
-    if (plan->churn_percent > 0)
-        printf("Churn          %lld joins, %lld leaves\n", (long long)run->players.joins,
-               (long long)run->players.leaves);
+// Of a headcount: those who had had no answer when the run ended count too.
+static json_int_t refused(const tbx_headcount *count) {
+    return count->asked - count->connected - count->disconnects;
+}
+
+static void print_measures(const tbx_load_result *run) {
     printf("Delivered      %.4f of the snapshots due\n", figure(run, TBX_FIGURE_DELIVERED));
     printf("Downstream     %.0f bytes a second a player\n", figure(run, TBX_FIGURE_BYTES_DOWN));
     printf("Corrections    %.4f of snapshots moved the predicted player\n",
            figure(run, TBX_FIGURE_CORRECTIONS));
-    printf("Input latency  %.1f ms median, %.1f ms at the 99th percentile\n", figure(run, TBX_FIGURE_P50_MS),
-           figure(run, TBX_FIGURE_P99_MS));
+}
+
+static void print_figures(const tbx_plan *plan, const tbx_load_result *run) {
+    const tbx_headcount *players = &run->population.players, *spectators = &run->population.spectators;
+    printf("Connected      %lld of %lld (%lld refused or unanswered, %lld disconnected, %lld resumes)\n",
+           (long long)players->connected, (long long)players->asked, (long long)refused(players),
+           (long long)players->disconnects, (long long)run->players.resumes);
+    if (plan->churn_percent > 0)
+        printf("Churn          %lld joins, %lld leaves\n", (long long)run->players.joins,
+               (long long)run->players.leaves);
+    if (!isnan(run->figures.of[TBX_FIGURE_DELIVERED])) print_measures(run);
+    if (isnan(run->figures.of[TBX_FIGURE_P50_MS]))
+        puts("Input latency  not measured");
+    else
+        printf("Input latency  %.1f ms median, %.1f ms at the 99th percentile\n",
+               figure(run, TBX_FIGURE_P50_MS), figure(run, TBX_FIGURE_P99_MS));
     if (spectators->asked)
         printf("Spectators     %lld of %lld, %.4f delivered, %.0f bytes a second each\n",
                (long long)spectators->connected, (long long)spectators->asked,
@@ -37,6 +49,8 @@ static void print_figures(const tbx_plan *plan, const tbx_load_result *run) {
 
 void tbx_print_table(const tbx_verdict *verdict) {
     if (verdict->shown->population.players.asked) print_figures(verdict->plan, verdict->shown);
+    for (const tbx_load_warning *warning = verdict->warnings.items; warning->code; warning++)
+        printf("Warning        %s\n", warning->text);
     printf("%-15s%s. %s\n", verdict->capacity ? "Capacity" : "Verdict", verdict->answer,
            verdict->explanation);
 }
@@ -68,8 +82,8 @@ static json_t *spectators_json(const tbx_load_result *run) {
     const tbx_headcount *count = &run->population.spectators;
     return json_pack("{sI sI sI sI sf sf}", "asked", (json_int_t)count->asked, "connected",
                      (json_int_t)count->connected, "disconnects", (json_int_t)count->disconnects, "refused",
-                     (json_int_t)count->refused, "delivered", figure(run, TBX_FIGURE_SPECTATOR_DELIVERED),
-                     "bytes_per_s", figure(run, TBX_FIGURE_SPECTATOR_BYTES));
+                     refused(count), "delivered", figure(run, TBX_FIGURE_SPECTATOR_DELIVERED), "bytes_per_s",
+                     figure(run, TBX_FIGURE_SPECTATOR_BYTES));
 }
 
 static json_t *server_json(const tbx_load_result *run) {
@@ -82,6 +96,7 @@ static json_t *server_json(const tbx_load_result *run) {
 
 static json_t *outcome_json(const tbx_plan *plan, const tbx_load_result *run) {
     const tbx_headcount *count = &run->population.players;
+    const double *of = run->figures.of;
     const struct {
         const char *key;
         json_t *value; // NULL leaves the key out
@@ -89,7 +104,7 @@ static json_t *outcome_json(const tbx_plan *plan, const tbx_load_result *run) {
         {"players", json_integer(count->asked)},
         {"connected", json_integer(count->connected)},
         {"disconnects", json_integer(count->disconnects)},
-        {"refused", json_integer(count->refused)},
+        {"refused", json_integer(refused(count))},
         {"resumes", json_integer(run->players.resumes)},
         {"joins", json_integer(run->players.joins)},
         {"leaves", json_integer(run->players.leaves)},
@@ -101,8 +116,8 @@ static json_t *outcome_json(const tbx_plan *plan, const tbx_load_result *run) {
         {"corrections", json_real(figure(run, TBX_FIGURE_CORRECTIONS))},
         {"late_inputs", json_real(figure(run, TBX_FIGURE_LATE_INPUTS))},
         {"input_latency_ms",
-         json_pack("{sf sf sf}", "p50", figure(run, TBX_FIGURE_P50_MS), "p90", figure(run, TBX_FIGURE_P90_MS),
-                   "p99", figure(run, TBX_FIGURE_P99_MS))},
+         json_pack("{so so so}", "p50", number_or_null(of[TBX_FIGURE_P50_MS]), "p90",
+                   number_or_null(of[TBX_FIGURE_P90_MS]), "p99", number_or_null(of[TBX_FIGURE_P99_MS]))},
         {"spectators", plan->spectators ? spectators_json(run) : NULL},
         {"server", plan->metrics_url ? server_json(run) : NULL},
         {"tester", json_pack("{sb sf sf sf}", "bottleneck", tbx_tester_fell_behind(&run->figures), "cpu",
@@ -134,6 +149,12 @@ static json_t *capacity_json(const tbx_plan *plan, const tbx_capacity *capacity)
 void tbx_print_json(const tbx_verdict *verdict) {
     json_t *report = outcome_json(verdict->plan, verdict->shown);
     json_object_set_new(report, "passed", json_boolean(verdict->passed));
+    json_t *warnings = json_array();
+    for (const tbx_load_warning *warning = verdict->warnings.items; warning->code; warning++)
+        json_array_append_new(warnings,
+                              json_pack("{ss ss}", "code", warning->code, "message", warning->text));
+    json_object_set_new(report, "warnings", warnings);
+    json_object_set_new(report, "verdict", json_string(verdict->answer));
     if (verdict->capacity)
         json_object_set_new(report, "capacity", capacity_json(verdict->plan, verdict->capacity));
     json_dumpf(report, stdout, JSON_REAL_PRECISION(6));

@@ -2,11 +2,35 @@
 #include "load/verdict.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define TESTER_ADVICE "Give it more --threads, and cores that nothing else uses."
 
 static const char *players_word(int64_t count) {
     return count == 1 ? "player" : "players";
+}
+
+static bool nothing_answered(const tbx_load_result *run) {
+    const tbx_population *population = &run->population;
+    return population->players.asked && !run->was_interrupted && !population->turned_away &&
+           !population->players.connected && !population->players.disconnects && !run->players.joins;
+}
+
+// The headline must not look better than the run was.
+static tbx_verdict qualified(tbx_verdict verdict) {
+    tbx_load_result shown = *verdict.shown;
+    shown.was_interrupted |= verdict.capacity && verdict.capacity->end == TBX_ENDED_BY_INTERRUPT;
+    verdict.warnings = tbx_warnings_of(verdict.plan, &shown);
+    size_t count = verdict.warnings.count, used = strlen(verdict.answer);
+    if (count)
+        snprintf(verdict.answer + used, sizeof verdict.answer - used, ", with %zu warning%s", count,
+                 count == 1 ? "" : "s");
+    if (nothing_answered(verdict.shown)) {
+        snprintf(verdict.answer, sizeof verdict.answer, "Nothing answered");
+        snprintf(verdict.explanation, sizeof verdict.explanation,
+                 "Check the address, and that the server is running.");
+    }
+    return verdict;
 }
 
 tbx_verdict tbx_verdict_of_run(const tbx_plan *plan, const tbx_load_result *outcome) {
@@ -23,7 +47,7 @@ tbx_verdict tbx_verdict_of_run(const tbx_plan *plan, const tbx_load_result *outc
              verdict.tester_is_bottleneck
                  ? " The tester was itself the bottleneck, so the figures are partly its own. " TESTER_ADVICE
                  : "");
-    return verdict;
+    return qualified(verdict);
 }
 
 static void explain(const tbx_capacity *capacity, char *text, size_t size) {
@@ -56,5 +80,5 @@ tbx_verdict tbx_verdict_of_search(const tbx_plan *plan, const tbx_capacity *capa
              players_word(held->players));
     if (!verdict.passed) snprintf(verdict.answer, sizeof verdict.answer, "No load held");
     explain(capacity, verdict.explanation, sizeof verdict.explanation);
-    return verdict;
+    return qualified(verdict);
 }

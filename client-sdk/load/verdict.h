@@ -3,6 +3,7 @@
 #define TBX_LOAD_VERDICT_H
 
 #include "load/capacity.h"
+#include "load/warnings.h"
 
 typedef struct {
     const tbx_plan *plan;
@@ -10,8 +11,9 @@ typedef struct {
     const tbx_load_result *shown;  // the run, or the highest load that held
     const tbx_load_result *judged; // the run, or the lowest load that did not
     bool passed, tester_is_bottleneck;
-    char answer[64];       // such as "At least 1500 players"
-    char explanation[512]; // a sentence or two
+    char answer[64];            // such as "At least 1500 players"
+    char explanation[512];      // a sentence or two
+    tbx_load_warnings warnings; // of the run that is shown
 } tbx_verdict;
 
 // The arguments must outlive the verdict.

@@ -39,15 +39,17 @@ bool tbx_client_button(tbx_client *client, const char *name, bool down);
 tbx_status tbx_client_update(tbx_client *client);
 typedef enum { TBX_STATE_LOBBY, TBX_STATE_COUNTDOWN, TBX_STATE_PLAYING, TBX_STATE_PAUSED, TBX_STATE_GAME_OVER, }
   tbx_match_phase;
+typedef enum { TBX_SCORE_PLAYER, TBX_SCORE_TEAM, TBX_SCORE_SHARED, } tbx_scoring;
 typedef struct { const char *code, *game, *level; double x, y, w, h; double view_w, view_h; int32_t tick_rate,
   snapshot_rate; int64_t tick; tbx_match_phase state; int32_t round, players; double time; double time_left; uint32_t
   you; uint32_t leader; bool waits_for_ready; double score; uint32_t winner; int32_t winner_team; bool all_won; tbx_data
-  shared; bool result_pending; tbx_data private_values; } tbx_match_info;
+  shared; bool result_pending; tbx_data private_values; const char *art; double score_to_win; double time_limit;
+  tbx_scoring scoring; bool has_chat; } tbx_match_info;
 typedef struct { uint32_t id; uint32_t tiled_id; uint32_t owner; int32_t team; const char *kind, *name; double x, y, w,
   h; double vx, vy; double facing_x, facing_y; double server_x, server_y; double score; int32_t health, max_health;
   int32_t color; int32_t priority; bool round, visible, solid, one_way; bool is_pickup, is_harmful; bool is_player,
   is_bot, is_you; bool alive, grounded, invulnerable, ready, away; bool can_jump, can_dash; tbx_data shared; double
-  angle; tbx_data state; double dash_cooldown; uint32_t predicted_id; bool dashing; } tbx_entity_info;
+  angle; tbx_data state; double dash_cooldown; uint32_t predicted_id; bool dashing; bool aims; } tbx_entity_info;
 typedef struct { double x, y, w, h; bool one_way, visible; } tbx_wall_info;
 typedef struct { const double *xy; size_t count; } tbx_points;
 typedef enum { TBX_SHAPE_BOX, TBX_SHAPE_CIRCLE, TBX_SHAPE_POLYGON, TBX_SHAPE_POLYLINE, } tbx_shape_kind;
@@ -60,7 +62,8 @@ typedef enum { TBX_EVENT_STATE, TBX_EVENT_PICKUP, TBX_EVENT_HIT, TBX_EVENT_DEATH
   TBX_EVENT_CUSTOM, TBX_EVENT_JUMP, TBX_EVENT_LAND, } tbx_event_kind;
 typedef struct { tbx_event_kind type; int64_t tick; uint32_t entity, other; double value; double x, y; const char *name;
   tbx_data data; } tbx_event_info;
-typedef struct { const char *code; tbx_match_phase state; int32_t players, max_players, bots, spectators; } tbx_listing;
+typedef struct { const char *code; tbx_match_phase state; int32_t players, max_players, bots, spectators; const char
+  *level; const char *title; } tbx_listing;
 typedef struct { double round_trip_ms; double input_latency_ms; double delay_ms; int64_t snapshots, snapshots_missed;
   int64_t corrections; int64_t inputs_confirmed, inputs_late; int64_t bytes_received, bytes_sent; int64_t resumes;
   int64_t packets_rejected; int64_t mispredictions; } tbx_stats;
@@ -252,6 +255,12 @@ ENUMS.tbx_event_kind = { [0] = "state", "pickup", "hit", "death", "join", "leave
 ---| "polyline"
 ---| "unknown"
 ENUMS.tbx_shape_kind = { [0] = "box", "circle", "polygon", "polyline" }
+---@alias tickbox.Scoring
+---| "player"
+---| "team"
+---| "shared"
+---| "unknown"
+ENUMS.tbx_scoring = { [0] = "player", "team", "shared" }
 
 ---@class tickbox.MatchInfo
 ---@field code string
@@ -299,6 +308,16 @@ ENUMS.tbx_shape_kind = { [0] = "box", "circle", "polygon", "polyline" }
 ---@field result_pending boolean
 ---What the rules put in your player's `private`.
 ---@field private_values table
+---The digest of the art that the server has for this match, or "".
+---@field art string
+---0 for none.
+---@field score_to_win number
+---Of a round; 0 for none.
+---@field time_limit number
+---Whose score counts.
+---@field scoring tickbox.Scoring
+---Send "chat" with a text, and get custom events of that name.
+---@field has_chat boolean
 
 ---@return tickbox.MatchInfo
 local function to_match(c)
@@ -330,6 +349,11 @@ local function to_match(c)
     shared = unpack_data(c.shared) or {},
     result_pending = c.result_pending,
     private_values = unpack_data(c.private_values) or {},
+    art = ffi.string(c.art),
+    score_to_win = c.score_to_win,
+    time_limit = c.time_limit,
+    scoring = ENUMS.tbx_scoring[tonumber(c.scoring)] or "unknown",
+    has_chat = c.has_chat,
   }
 end
 
@@ -397,6 +421,8 @@ end
 ---Of what your controller spawned: the id that it had before the server's came; or nil.
 ---@field predicted_id integer?
 ---@field dashing boolean
+---It faces where its player aims.
+---@field aims boolean
 
 ---@return tickbox.EntityInfo
 local function to_entity(c)
@@ -444,6 +470,7 @@ local function to_entity(c)
     dash_cooldown = c.dash_cooldown,
     predicted_id = unless_zero(c.predicted_id),
     dashing = c.dashing,
+    aims = c.aims,
   }
 end
 
@@ -580,6 +607,9 @@ end
 ---@field max_players integer
 ---@field bots integer
 ---@field spectators integer
+---@field level string
+---What the rules put in `match.shared.title`, or "".
+---@field title string
 
 ---@return tickbox.Listing
 local function to_listing(c)
@@ -590,6 +620,8 @@ local function to_listing(c)
     max_players = c.max_players,
     bots = c.bots,
     spectators = c.spectators,
+    level = ffi.string(c.level),
+    title = ffi.string(c.title),
   }
 end
 

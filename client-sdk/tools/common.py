@@ -8,6 +8,10 @@ from c_header import Function, Header
 TEXT = "const char *"
 # The C types that a binding passes as they are, with their names in Lua and TypeScript.
 PLAIN_TYPES = {"bool": "boolean", "double": "number", "int32_t": "number", "uint32_t": "number", TEXT: "string"}
+# C's shortcuts for flat data. Other languages have their own tables and objects.
+ONLY_IN_C = {"tbx_data_number", "tbx_data_text", "tbx_data_pack"}
+# The data that is a map even when it is empty.
+MAPS = ["match.shared", "match.private_values", "entity.shared", "entity.state"]
 
 
 def wrap(text: str, first: str = "", rest: str = "") -> list[str]:

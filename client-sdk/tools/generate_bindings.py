@@ -11,6 +11,8 @@ import re
 import sys
 from pathlib import Path
 
+import csharp_blocks
+import godot_blocks
 import lua_blocks
 import web_blocks
 from c_header import Header
@@ -46,12 +48,15 @@ def generate() -> dict[Path, str]:
     header = Header(SDK / "include/tickbox.h")
     lua = read([SDK / "love/tickbox.lua"])
     web = read([*SDK.glob("web/index.*s"), *SDK.glob("web/src/*.js"), *SDK.glob("web/wasm/*.c")])
+    csharp = read([*SDK.glob("csharp/*.cs")])
     try:
         return {**fill(lua, lua_blocks.blocks(header, handwritten(lua))),
                 **fill(web, web_blocks.blocks(header, handwritten(web))),
+                **fill(csharp, csharp_blocks.blocks(header, handwritten(csharp))),
+                **fill(read([SDK / "godot/src/tables.c"]), godot_blocks.blocks(header)),
                 **fill(read([SDK.parent / "docs/sdk.md"]), guide_blocks(header))}
     except KeyError as unknown:
-        sys.exit(f"The tables in lua_blocks.py and web_blocks.py need a row for the type {unknown}.")
+        sys.exit(f"The tables in the *_blocks.py files need a row for the type {unknown}.")
 
 
 def main() -> int:

@@ -3,11 +3,11 @@
 import re
 
 from c_header import Field, Function, Header
-from common import PLAIN_TYPES, TEXT, plain_methods, sentence, short_name, wrap
+from common import MAPS, PLAIN_TYPES, TEXT, plain_methods, sentence, short_name, wrap
 
 # The names of types in the annotations. A struct that is not here takes its own: tbx_team_info is TeamInfo.
 ENUM_ALIASES = {"tbx_status": "Status", "tbx_match_phase": "State", "tbx_event_kind": "EventType",
-                "tbx_shape_kind": "ShapeType"}
+                "tbx_shape_kind": "ShapeType", "tbx_scoring": "Scoring"}
 
 # How a field is read: its type in the annotations, and the expression for it.
 BY_TYPE = {**{c_type: (name, "{}") for c_type, name in PLAIN_TYPES.items()},
@@ -20,8 +20,7 @@ BY_NAME = {
                      "entity.owner", "entity.team", "entity.predicted_id", "player.team", "event.entity",
                      "event.other"], OPTIONAL_ID),
     **dict.fromkeys(["match.view_w", "match.view_h"], ("number?", "unless_zero({})")),
-    **dict.fromkeys(["match.shared", "match.private_values", "entity.shared", "entity.state"],
-                    ("table", "unpack_data({}) or {{}}")),
+    **dict.fromkeys(MAPS, ("table", "unpack_data({}) or {{}}")),
     "match.time_left": ("number?", "{0} >= 0 and {0} or nil"),
     "entity.color": ("number[]?", "to_color({})"),
 }

@@ -8,7 +8,7 @@ from common import PLAIN_TYPES, TEXT, plain_methods, sentence, short_name, wrap
 
 # The names of types in index.d.ts. A struct that is not here takes its own: tbx_team_info is Team.
 ENUM_TYPES = {"tbx_status": "Status", "tbx_match_phase": "MatchState", "tbx_event_kind": "GameEventType",
-              "tbx_shape_kind": "ShapeType"}
+              "tbx_shape_kind": "ShapeType", "tbx_scoring": "Scoring"}
 INTERFACES = {"tbx_event_info": "GameEvent"}
 FIELD_TYPES = {**PLAIN_TYPES, **ENUM_TYPES, "int64_t": "number", "tbx_data": "Data", "tbx_points": "number[]"}
 

@@ -142,6 +142,7 @@ export type Status = "connecting" | "connected" | "resuming" | "closed";
 export type MatchState = "lobby" | "countdown" | "playing" | "paused" | "game_over";
 export type GameEventType = "state" | "pickup" | "hit" | "death" | "join" | "leave" | "custom" | "jump" | "land";
 export type ShapeType = "box" | "circle" | "polygon" | "polyline";
+export type Scoring = "player" | "team" | "shared";
 
 export interface Match {
   code: string;
@@ -189,6 +190,16 @@ export interface Match {
   resultPending: boolean;
   /** What the rules put in your player's `private`. */
   privateValues: { [key: string]: Data };
+  /** The digest of the art that the server has for this match, or "". */
+  art: string;
+  /** 0 for none. */
+  scoreToWin: number;
+  /** Of a round; 0 for none. */
+  timeLimit: number;
+  /** Whose score counts. */
+  scoring: Scoring;
+  /** Send "chat" with a text, and get custom events of that name. */
+  hasChat: boolean;
 }
 
 export interface Entity {
@@ -255,6 +266,8 @@ export interface Entity {
   /** Of what your controller spawned: the id that it had before the server's came; or 0. */
   predictedId: number;
   dashing: boolean;
+  /** It faces where its player aims. */
+  aims: boolean;
 }
 
 export interface Wall {
@@ -330,6 +343,9 @@ export interface Listing {
   maxPlayers: number;
   bots: number;
   spectators: number;
+  level: string;
+  /** What the rules put in `match.shared.title`, or "". */
+  title: string;
 }
 
 export interface Stats {

@@ -2,6 +2,7 @@
 #include "files/files.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +60,36 @@ char *tbx_path_join(const char *folder, const char *name) {
     char *path = tbx_alloc(size, 1);
     snprintf(path, size, "%s%s%s", folder, length && folder[length - 1] == '/' ? "" : "/", name);
     return path;
+}
+
+// Makes the path absolute, with no empty, "." or ".." parts, and no slash at its end.
+static char *normalise(const char *path) {
+    char here[PATH_MAX] = "";
+    uv_cwd(here, &(size_t){sizeof here});
+    char *whole = tbx_path_join(path[0] == '/' ? "" : here, path), *end = whole;
+    for (const char *part = whole; *part;) {
+        part += strspn(part, "/");
+        size_t size = strcspn(part, "/");
+        if (size == 2 && strncmp(part, "..", 2) == 0) {
+            while (end > whole && *--end != '/') continue;
+        } else if (size > 1 || (size == 1 && *part != '.')) {
+            *end++ = '/';
+            end = (char *)memmove(end, part, size) + size;
+        }
+        part += size;
+    }
+    *end = 0;
+    return whole;
+}
+
+char *tbx_path_within(const char *folder, const char *path) {
+    char *outer = normalise(folder), *inner = normalise(path);
+    size_t size = strlen(outer);
+    char *rest =
+        strncmp(inner, outer, size) == 0 && inner[size] == '/' ? tbx_clone_text(inner + size + 1) : NULL;
+    free(outer);
+    free(inner);
+    return rest;
 }
 
 bool tbx_path_is_folder(const char *path) {

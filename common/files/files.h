@@ -19,6 +19,10 @@ char *tbx_path_beside(const char *base, const char *name);
 // `folder/name`. The caller frees it.
 char *tbx_path_join(const char *folder, const char *name);
 
+// The path from `folder` to `path`, going by their text alone, or NULL if it leads outside. The caller frees
+// it.
+char *tbx_path_within(const char *folder, const char *path);
+
 bool tbx_path_is_folder(const char *path);
 
 // Adds the entries of `root/inner` that are not hidden, sorted, as paths from `root`. `inner` may be NULL. A

@@ -24,7 +24,8 @@
 #define TBX_CONTROL_KEYS(ROW)                                                                           \
     ROW(INT, version) ROW(INT, id) ROW(INT, epoch) ROW(INT, tick) ROW(INT, tick_rate) ROW(INT, interval)\
     ROW(INT, unit) ROW(INT, grace_ms) ROW(INT, port) ROW(INT, simulation) ROW(INT, controller)          \
-    ROW(INT, module)                                                                                    \
+    ROW(INT, module) ROW(INT, score_to_win) ROW(INT, time_limit) ROW(INT, scoring)                      \
+    ROW(STRING, art) ROW(BOOL, chat) ROW(PACKED, labels)                                                \
     ROW(BOOL, create) ROW(BOOL, spectate) ROW(BOOL, on) ROW(BOOL, ready) ROW(BOOL, fresh)               \
     ROW(STRING, name) ROW(STRING, match) ROW(STRING, level) ROW(STRING, code) ROW(STRING, reason)       \
     ROW(STRING, token) ROW(BINARY, resume) ROW(BINARY, ticket)                                          \

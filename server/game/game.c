@@ -104,11 +104,17 @@ static bool load_map(game_loader *load, tbx_level *level, const char *path) {
         names[kind] = game->kinds.items[kind].name;
         if (game->kinds.items[kind].fields.pickup != TBX_NO_PICKUP && pickups++ == 0) pickup = names[kind];
     }
+    char *folder = tbx_path_beside(game->file, "");
     // With several kinds of pickup, "coin" could mean any of them.
-    tbx_map_vocabulary vocabulary = {names, game->kinds.count, load->aliases.items, load->aliases.count,
-                                     pickups == 1 ? pickup : NULL};
+    tbx_map_vocabulary vocabulary = {names,
+                                     game->kinds.count,
+                                     load->aliases.items,
+                                     load->aliases.count,
+                                     pickups == 1 ? pickup : NULL,
+                                     game->settings.art ? folder : NULL};
     TBX_PUSH(&game->files, tbx_clone_text(path));
     bool loaded = tbx_map_load(path, &vocabulary, &level->map, load->error);
+    free(folder);
     TBX_EACH (char *, file, &level->map.files)
         if (strcmp(*file, path) != 0) TBX_PUSH(&game->files, tbx_clone_text(*file));
     return loaded;
@@ -150,6 +156,7 @@ bool tbx_game_load(const char *folder, tbx_game *game, tbx_error *error) {
                   tbx_read_modules(game, (tbx_source_file){game->file, game->source}, error) &&
                   load_source(game, NULL, error);
     if (loaded) tbx_game_identify(game, folder);
+    if (loaded && game->settings.art) tbx_art_load(game);
     return loaded;
 }
 
@@ -164,6 +171,7 @@ bool tbx_game_of_map(const char *path, tbx_game *game, tbx_error *error) {
 void tbx_game_free(tbx_game *game) {
     TBX_EACH (tbx_kind, kind, &game->kinds) free((tbx_state_layout *)kind->fields.state);
     TBX_EACH (tbx_level, level, &game->levels) tbx_level_free(level);
+    tbx_art_free(&game->art);
     free(game->name);
     free(game->file);
     free(game->folder);

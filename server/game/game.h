@@ -3,6 +3,7 @@
 #define TBX_GAME_GAME_H
 
 #include "controller/controllers.h"
+#include "game/art.h"
 #include "game/tiled/map.h"
 #include "motion/fields.h"
 #include "motion/scene.h"
@@ -49,7 +50,7 @@ typedef struct {
 
 // Times are in ticks, lengths in the simulation's units.
 typedef struct {
-    int64_t tick_rate, snapshot_rate, bandwidth, rewind;
+    int64_t tick_rate, snapshot_rate, bandwidth, rewind, art, chat;
     struct {
         int64_t w, h;
     } world;
@@ -64,7 +65,7 @@ typedef struct {
     } round;
 } tbx_settings;
 
-typedef struct {
+typedef struct tbx_game {
     char *name;
     char *file; // the path of game.lua
     tbx_bytes source;
@@ -82,6 +83,7 @@ typedef struct {
     tbx_texts files; // every file that the load read or tried to read
     char *folder;    // an absolute path, or NULL
     char digest[33]; // a hash of its files' contents, in hex
+    tbx_art art;
 } tbx_game;
 
 // Free the game even after a failure.

@@ -226,6 +226,9 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
     include_objects(game, level, file, &level->spawns);
     include_objects(game, level, file, &level->objects);
     TBX_EACH (tbx_object, object, listed) {
+        const tbx_fields *fields = tbx_object_fields(game, object);
+        if (object->points.count > 0 || is_static_wall(object, fields))
+            tbx_art_add_listed_wall(level, object, fields);
         if (object->points.count > 0) {
             tbx_polygon polygon = {0, (uint32_t)object->points.count, object->closed,
                                    object->fields->solid == TBX_SOLID_TOP, !object->fields->visible};

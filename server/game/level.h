@@ -18,6 +18,9 @@ bool tbx_level_build(tbx_game *game, tbx_level *level, const char *file, const t
                      tbx_error *error);
 void tbx_level_free(tbx_level *level);
 
+// A wall that game.lua lists has no tiles, so clients draw its shape.
+void tbx_art_add_listed_wall(tbx_level *level, const tbx_object *wall, const tbx_fields *fields);
+
 // Gives `fields` the game's newest path, and counts its points against the limit.
 bool tbx_follow_last_path(tbx_game *game, tbx_fields *fields, tbx_error *error);
 

@@ -18,6 +18,8 @@ static const setting settings[] = {
     {"",        AT(snapshot_rate),      {"snapshot_rate", TBX_UNIT_WHOLE,  0, 2, TBX_MAX_TICK_RATE}},
     {"",        AT(bandwidth),          {"bandwidth",     TBX_UNIT_WHOLE,  256000, 1000, 1000000}},
     {"",        AT(rewind),             {"rewind",        TBX_UNIT_TIME,   0.4, 0, 1}},
+    {"",        AT(art),                {"art",           TBX_UNIT_FLAG,   0, 0, 1}},
+    {"",        AT(chat),               {"chat",          TBX_UNIT_FLAG,   0, 0, 1}},
     {"world",   AT(world.w),            {"w",             TBX_UNIT_LENGTH, 0, 1, TBX_MAX_WORLD_PX}},
     {"world",   AT(world.h),            {"h",             TBX_UNIT_LENGTH, 0, 1, TBX_MAX_WORLD_PX}},
     {"view",    AT(view.w),             {"w",             TBX_UNIT_LENGTH, 0, 1, TBX_MAX_WORLD_PX}},

@@ -41,8 +41,10 @@ static uint64_t fingerprint(const tbx_texts *files) {
 // ever dropped.
 static bool add_files(tbx_watch *watch, const tbx_game *game) {
     size_t before = watch->files.count;
-    TBX_EACH (char *, file, &game->files)
-        if (tbx_find_text(&watch->files, *file) < 0) TBX_PUSH(&watch->files, tbx_clone_text(*file));
+    const tbx_texts *lists[] = {&game->files, &game->art.sources};
+    for (size_t list = 0; list < TBX_COUNT(lists); list++)
+        TBX_EACH (char *, file, lists[list])
+            if (tbx_find_text(&watch->files, *file) < 0) TBX_PUSH(&watch->files, tbx_clone_text(*file));
     return watch->files.count > before;
 }
 

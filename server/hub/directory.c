@@ -20,6 +20,7 @@ void tbx_directory_free(tbx_directory *directory) {
     free(directory->tickets.items);
     free(directory->entries.items);
     free(directory->accounts.items);
+    free(directory->kicks.items);
     free(directory->used_tokens.slots.items);
 }
 
@@ -380,4 +381,27 @@ tbx_match_entries tbx_directory_list(tbx_hub *hub) {
     TBX_EACH (tbx_match_entry, entry, &hub->directory.entries) TBX_PUSH(&list, *entry);
     pthread_mutex_unlock(&hub->lock);
     return list;
+}
+
+void tbx_directory_add_kick(tbx_hub *hub, const uint8_t resume_key[TBX_RESUME_KEY_SIZE], const char *reason) {
+    enum { MAX_KICKS = 256 };
+    tbx_kick kick;
+    memcpy(kick.resume_key, resume_key, sizeof kick.resume_key);
+    snprintf(kick.reason, sizeof kick.reason, "%s", reason);
+    pthread_mutex_lock(&hub->lock);
+    if (hub->directory.kicks.count == MAX_KICKS) TBX_ERASE(&hub->directory.kicks, 0, 1);
+    TBX_PUSH(&hub->directory.kicks, kick);
+    pthread_mutex_unlock(&hub->lock);
+}
+
+bool tbx_directory_find_kick(tbx_hub *hub, const uint8_t resume_key[TBX_RESUME_KEY_SIZE], tbx_kick *found) {
+    bool is_found = false;
+    pthread_mutex_lock(&hub->lock);
+    TBX_EACH (const tbx_kick, kick, &hub->directory.kicks) {
+        if (sodium_memcmp(kick->resume_key, resume_key, sizeof kick->resume_key) != 0) continue;
+        *found = *kick;
+        is_found = true;
+    }
+    pthread_mutex_unlock(&hub->lock);
+    return is_found;
 }

@@ -26,6 +26,7 @@ typedef struct {
     int64_t seats[TBX_PURPOSE_COUNT];
     int64_t is_held; // the host has paused it
     int64_t is_idle; // it is paused, or waits in its lobby, and may stay so
+    char level[TBX_MAX_LABEL], title[TBX_MAX_LABEL];
 } tbx_match_status;
 
 typedef struct {
@@ -70,11 +71,17 @@ typedef struct {
     char account[TBX_MAX_LABEL + 1], code[TBX_CODE_LENGTH + 1];
 } tbx_seated_account;
 
+typedef struct {
+    uint8_t resume_key[TBX_RESUME_KEY_SIZE];
+    char reason[256];
+} tbx_kick;
+
 // A zeroed one is empty.
 typedef struct {
     tbx_match_entries entries;       // oldest first
     TBX_ARRAY(tbx_ticket *) tickets; // oldest first
     TBX_ARRAY(tbx_seated_account) accounts;
+    TBX_ARRAY(tbx_kick) kicks; // the latest, oldest first
     int64_t seated[TBX_MAX_WORKERS];
     tbx_used_tokens used_tokens;
 } tbx_directory;
@@ -105,6 +112,10 @@ void tbx_directory_update(tbx_hub *hub, const char *code, const tbx_match_status
 // if it is full, and must take over the account's seat there. An empty account is ignored.
 void tbx_directory_add_account(tbx_hub *hub, const char *code, const char *account);
 void tbx_directory_remove_account(tbx_hub *hub, const char *code, const char *account);
+
+// A player who was away when kicked, or missed the message, learns of it on trying to resume.
+void tbx_directory_add_kick(tbx_hub *hub, const uint8_t resume_key[TBX_RESUME_KEY_SIZE], const char *reason);
+bool tbx_directory_find_kick(tbx_hub *hub, const uint8_t resume_key[TBX_RESUME_KEY_SIZE], tbx_kick *found);
 
 // With `if_empty`, returns false and keeps the match if any player has claimed a seat in it.
 bool tbx_directory_remove(tbx_hub *hub, const char *code, bool if_empty);

@@ -1,6 +1,7 @@
 #include "journal/journal.h"
 
 #include "game/hooks.h"
+#include "match/chat.h"
 #include "wire/control.h"
 
 enum { MAX_NUMBER_BYTES = 9, MAX_HEAD_BYTES = 5, FULL_BYTES = 256 << 10 };
@@ -108,7 +109,8 @@ void tbx_journal_ready(tbx_journal *journal, tbx_player *player, bool ready) {
 
 void tbx_journal_message(tbx_journal *journal, tbx_player *player, tbx_span name, tbx_span data) {
     // A message that no rule reads is not recorded, so that a client cannot fill the disk with such messages.
-    if (!(journal->match->game->hooks >> TBX_HOOK_message & 1)) return;
+    const tbx_game *game = journal->match->game;
+    if (!(game->hooks >> TBX_HOOK_message & 1) && !tbx_is_chat(game, name)) return;
     write_record(journal, NUMBERS(TBX_JOURNAL_MESSAGE, player->entity.id), (tbx_span[]){name, data}, 2);
     tbx_match_message(journal->match, player, name, data);
 }

@@ -61,7 +61,8 @@ struct tbx_rules {
     void (*change_state)(tbx_rules *rules, bool entering, tbx_state from, tbx_state to);
     void (*start_round)(tbx_rules *rules);
     void (*tick)(tbx_rules *rules);
-    void (*message)(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data);
+    // False if the rule has failed, or has returned false.
+    bool (*message)(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data);
     void (*steer_bot)(tbx_rules *rules, tbx_player *player); // after the built-in bot has steered
     void (*pack_saved)(tbx_rules *rules, tbx_player *player);
     void (*pack_all_saved)(tbx_rules *rules); // with a budget of its own

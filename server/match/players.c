@@ -1,6 +1,7 @@
 // Players: joining, leaving, where they start, and their input.
 #include "match/steps.h"
 
+#include "match/chat.h"
 #include "motion/steer.h"
 #include "wire/control.h"
 
@@ -144,10 +145,11 @@ void tbx_player_free(tbx_player *player) {
 }
 
 void tbx_match_message(tbx_match *match, tbx_player *player, tbx_span name, tbx_span data) {
-    if (!match->rules || match->failure) return;
+    if (match->failure) return;
     match->world.scene.work = 0;
-    match->rules->renew_budget(match->rules);
-    match->rules->message(match->rules, player, name, data);
+    TBX_CALL_RULES(match, renew_budget);
+    bool is_allowed = !match->rules || match->rules->message(match->rules, player, name, data);
+    if (is_allowed && tbx_is_chat(match->game, name)) tbx_relay_chat(match, player, data);
 }
 
 static void emit_presses(tbx_match *match, const tbx_player *player) {

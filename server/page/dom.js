@@ -58,3 +58,31 @@ export function setRows(list, rows, render) {
   shownRows.set(list, summary);
   list.replaceChildren(...rows.map(render));
 }
+
+/**
+ * Keeps one element of a list for each key, in the rows' order. An element stays in the page while its row does, so
+ * that an update never loses a click or the keyboard focus.
+ * @template Row
+ * @param {HTMLElement} list
+ * @param {readonly Row[]} rows
+ * @param {{ key: (row: Row) => string, create: (row: Row) => HTMLElement,
+ *           fill: (element: HTMLElement, row: Row) => void }} how
+ */
+export function setKeyedRows(list, rows, { key, create, fill }) {
+  const keys = new Set(rows.map(key));
+  const elements = new Map();
+  for (const element of /** @type {HTMLElement[]} */ ([...list.children])) {
+    if (keys.has(element.dataset.key ?? "")) elements.set(element.dataset.key, element);
+    else element.remove();
+  }
+  // Moving an element takes its focus, so the others move around the one that has it.
+  const held = list.querySelector(":scope > :is(:focus-within, :active)");
+  let next = list.firstElementChild;
+  for (const row of rows) {
+    const element = elements.get(key(row)) ?? create(row);
+    if (!elements.has(key(row))) element.dataset.key = key(row);
+    if (element === next || element === held) next = element.nextElementSibling;
+    else list.insertBefore(element, next);
+    fill(element, row);
+  }
+}

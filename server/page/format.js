@@ -1,5 +1,6 @@
 // Formats numbers, match states and the server's reasons as text for the page.
-/** @import { Data, MatchState } from "./sdk/index.js" */
+/** @import { Data, Match, MatchState } from "./sdk/index.js" */
+import { labelOf } from "./player-labels.js";
 
 /** @type {Record<MatchState, string>} */
 export const STATE_NAMES = {
@@ -47,6 +48,22 @@ export function minutesAndSeconds(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** @param {Data | undefined} value */
+export function textOrNothing(value) {
+  return typeof value === "string" ? value : "";
+}
+
+/**
+ * What wins the round, or "".
+ * @param {Match} match
+ */
+export function goalOf({ shared, scoreToWin, timeLimit, scoring }) {
+  if (typeof shared.goal === "string") return shared.goal;
+  if (scoring === "shared") return scoreToWin ? `Reach ${scoreToWin} together` : "";
+  if (scoreToWin) return `First ${scoring === "team" ? "team " : ""}to ${scoreToWin} wins`;
+  return timeLimit ? "Highest score wins" : "";
+}
+
 /** @param {string} identifier such as a kind's or a button's name */
 export function displayName(identifier) {
   return identifier.replaceAll("_", " ");
@@ -54,7 +71,9 @@ export function displayName(identifier) {
 
 /** @param {{ id: number, name: string, isPlayer: boolean, kind?: string }} entity or a member of the roster */
 export function nameOf(entity) {
-  return entity.isPlayer ? entity.name || `Player ${entity.id}` : displayName(entity.kind ?? "");
+  if (!entity.isPlayer) return displayName(entity.kind ?? "");
+  const count = labelOf(entity.id)?.count ?? 1;
+  return entity.name ? `${entity.name}${count > 1 ? ` (${count})` : ""}` : `Player ${entity.id}`;
 }
 
 /**

@@ -28,12 +28,16 @@ export function readLink() {
   };
 }
 
-/** Removes the match from the URL once it has been tried, so that a reload does not offer a closed match. */
-export function forgetLinkedMatch() {
+/** Removes what the URL asks for, once that is done with, so that a reload does not offer it again. */
+export function forgetLink() {
   const address = new URL(location.href);
-  address.searchParams.delete("match");
-  address.searchParams.delete("spectate");
+  for (const key of ["match", "spectate", "replay"]) address.searchParams.delete(key);
   history.replaceState(null, "", address);
+}
+
+/** @param {string} typed a match's code, or a link to it */
+export function readCode(typed) {
+  return (/[?&]match=([^&#\s]*)/.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, "").toUpperCase();
 }
 
 /** @param {string} code */

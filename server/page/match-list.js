@@ -26,6 +26,7 @@ function action(verb, listing, act) {
 function row(listing, choose) {
   const { code, players, maxPlayers, bots, spectators } = listing;
   const counts = [`${players} of ${pluralize(maxPlayers, "player")}`];
+  if (listing.title) counts.unshift(listing.title);
   if (bots) counts.push(pluralize(bots, "bot"));
   if (spectators) counts.push(`${spectators} watching`);
   const join = action("Join", listing, () => choose({ match: code }));
@@ -52,14 +53,17 @@ function show(listings, noteIfEmpty, choose) {
   setText(byId("matches-note"), noteIfEmpty);
 }
 
-/** @param {(choice: Choice) => void} choose */
-export async function pollMatchList(choose) {
+/**
+ * @param {(choice: Choice) => void} choose
+ * @param {() => void} answered called whenever the server has
+ */
+export async function pollMatchList(choose, answered) {
   for (;;) {
     if (!document.hidden && !byId("menu").hidden) {
-      await listMatches().then(
-        (listings) => show(listings, "Nobody is playing yet. A quick match opens the first one.", choose),
-        () => show([], "The server is not answering. Trying again…", choose),
-      );
+      const listings = await listMatches().catch(() => undefined);
+      if (listings) answered();
+      if (listings) show(listings, "Nobody is playing yet. A quick match opens the first one.", choose);
+      else show([], "The server is not answering. Trying again…", choose);
     }
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
   }

@@ -26,9 +26,13 @@ export function rememberName(name) {
   }
 }
 
-/** @param {string} typed */
-export function fitName(typed) {
+/**
+ * Cuts at a character.
+ * @param {string} typed
+ * @param {number} [maxBytes] by default, a name's
+ */
+export function fitText(typed, maxBytes = MAX_BYTES) {
   const printable = typed.replace(/\p{Cc}/gu, "").trim();
-  const { read } = new TextEncoder().encodeInto(printable, new Uint8Array(MAX_BYTES));
+  const { read } = new TextEncoder().encodeInto(printable, new Uint8Array(maxBytes));
   return printable.slice(0, read);
 }

@@ -1,20 +1,23 @@
 // Plays or spectates one match: connects, runs the frame loop, and leaves.
 /** @import { Client } from "./sdk/index.js" */
-/** @import { Choice } from "./menu.js" */
+/** @import { Choice as MenuChoice } from "./menu.js" */
 import { TickboxError, connect } from "./sdk/index.js";
+import { confirm } from "./confirm.js";
 import { byId } from "./dom.js";
 import { Renderer } from "./draw/renderer.js";
 import { MAX_FRAME_SECONDS, nextFrame } from "./frames.js";
+import { addToFeed } from "./hud/feed.js";
 import { Hud } from "./hud/hud.js";
-import { showConnecting } from "./hud/screens.js";
+import { showWithoutMatch, winnerText } from "./hud/screens.js";
 import { Controls } from "./input/controls.js";
-import { readLink } from "./link.js";
+import { forgetLink, readLink } from "./link.js";
 import { Roster } from "./roster.js";
 import { Spectator } from "./spectator.js";
 import { keepForTab, recallForTab } from "./tab-storage.js";
 import { recallName } from "./name.js";
 import { explainReason } from "./format.js";
 
+/** `client` is one that has joined already. @typedef {MenuChoice & { client?: Client }} Choice */
 /**
  * @typedef {object} Ending
  * @property {string} [errorText] why it ended, unless the player chose to leave
@@ -35,11 +38,20 @@ export function seatToResume() {
 }
 
 /**
+ * A link to watch a match needs no name, so it needs no menu.
+ * @returns {Choice | undefined}
+ */
+export function linkedSpectator() {
+  const { match, spectate, name } = readLink();
+  return match && spectate ? { name: name || recallName(), match, spectate } : undefined;
+}
+
+/**
  * @param {Client} client
+ * @param {Roster} roster
  * @param {AbortSignal} signal stops the frame loop, and removes every listener
  */
-async function runFrames(client, signal) {
-  const roster = new Roster();
+async function runFrames(client, roster, signal) {
   const spectator = new Spectator(client, roster, signal);
   const renderer = new Renderer(client);
   const controls = new Controls(client, renderer.camera, signal);
@@ -59,6 +71,31 @@ async function runFrames(client, signal) {
   }
 }
 
+/** @param {unknown} error */
+function explainError(error) {
+  if (error instanceof TickboxError) return explainReason(error.code, error.message);
+  reportError(error);
+  return `The page has failed: ${String(error)}`;
+}
+
+/**
+ * A spectator keeps watching until there is a seat to go to.
+ * @param {MenuChoice} choice
+ * @param {AbortSignal} signal
+ * @returns {Promise<Client>} never settles if the player does not join in
+ */
+function offerSeat(choice, signal) {
+  const button = byId("take-seat");
+  return new Promise((resolve) => {
+    const join = async () => {
+      button.toggleAttribute("disabled", true);
+      await connect({ ...choice, signal }).then(resolve, (error) => signal.aborted || addToFeed(explainError(error)));
+      button.toggleAttribute("disabled", false);
+    };
+    button.addEventListener("click", () => void join(), { signal });
+  });
+}
+
 /**
  * @param {Choice} choice
  * @param {AbortController} controller aborted when the player leaves
@@ -66,26 +103,40 @@ async function runFrames(client, signal) {
  */
 async function joinAndPlay(choice, controller) {
   const { signal } = controller;
-  const client = await connect({ ...choice, token: readLink().token, signal });
+  const client = choice.client ?? (await connect({ ...choice, token: readLink().token, signal }));
+  forgetLink();
   keepForTab("seat", client.resumeKey());
+  const roster = new Roster();
   /** @type {Ending} */
   const ending = {};
-  const takeSeat = () => {
-    ending.next = { name: choice.name, match: client.match.code };
+  void offerSeat({ name: choice.name, match: client.match.code }, signal).then((seated) => {
+    ending.next = { name: choice.name, client: seated };
     controller.abort();
-  };
-  byId("take-seat").addEventListener("click", takeSeat, { signal });
+  });
   // A reload cannot be told from a closed tab, so the seat waits either way.
   addEventListener("pagehide", () => client.suspend(), { signal });
 
   try {
-    await runFrames(client, signal);
+    await runFrames(client, roster, signal);
     // The browser has brought the page back from its history.
     if (client.reasonCode === "suspended") return { next: { name: choice.name, resume: client.resumeKey() } };
-    return signal.aborted ? ending : { errorText: explainReason(client.reasonCode, client.reason) };
+    if (signal.aborted) return ending;
+    const result = client.match.state === "game_over" && !client.match.resultPending ? winnerText(client, roster) : "";
+    const reason = explainReason(client.reasonCode, client.reason);
+    return { errorText: result ? `${result.replace(/\w$/, "$&.")} ${reason}` : reason };
   } finally {
     void client.leave();
   }
+}
+
+/**
+ * A thumb finds the button by accident, so a player on a touch screen is asked first.
+ * @param {AbortController} controller
+ */
+async function leave(controller) {
+  const needsAsking = byId("play").dataset.role === "player" && !byId("touch").hidden;
+  const request = { question: "Leave the match?", detail: "You give up your seat and your score.", verb: "Leave" };
+  if (!needsAsking || (await confirm({ ...request, signal: controller.signal }))) controller.abort();
 }
 
 /**
@@ -94,17 +145,16 @@ async function joinAndPlay(choice, controller) {
  */
 export async function playMatch(choice) {
   const controller = new AbortController();
-  byId("leave").addEventListener("click", () => controller.abort(), { signal: controller.signal });
+  byId("leave").addEventListener("click", () => void leave(controller), { signal: controller.signal });
   byId("menu").hidden = true;
   byId("play").hidden = false;
-  showConnecting(() => controller.abort());
+  showWithoutMatch({ id: "waiting", title: "Connecting…", action: { label: "Cancel", act: () => controller.abort() } });
   try {
     return await joinAndPlay(choice, controller);
   } catch (error) {
     if (controller.signal.aborted) return {};
-    if (error instanceof TickboxError) return { errorText: explainReason(error.code, error.message) };
-    reportError(error);
-    return { errorText: `The page has failed: ${String(error)}` };
+    if (error instanceof TickboxError && error.code === "no_such_match") forgetLink();
+    return { errorText: explainError(error) };
   } finally {
     if (!isHidden) keepForTab("seat", "");
     controller.abort();

@@ -30,6 +30,11 @@ void tbx_setup_sender_begin(tbx_setup_sender *setup_sender, const tbx_match *mat
                          .interval = tbx_snapshot_interval(game),
                          .unit = TBX_PX,
                          .simulation = TBX_SIMULATION_VERSION,
+                         .score_to_win = tbx_max(game->settings.round.score_to_win, 0),
+                         .time_limit = tbx_max(game->settings.round.time_limit, 0),
+                         .scoring = game->settings.round.scoring,
+                         .art = tbx_span_of(game->art.digest),
+                         .chat = game->settings.chat,
                          .name = tbx_span_of(game->name),
                          .level = tbx_span_of(match->level->name)};
     tbx_write_bounds(&parts, match->level->bounds);

@@ -136,14 +136,16 @@ void tbx_call_for_state(lua_State *lua, void *state_call) {
 }
 
 void tbx_call_for_message(lua_State *lua, void *player_call) {
-    const tbx_player_call *call = player_call;
+    tbx_player_call *call = player_call;
     const tbx_binding *binding = tbx_binding_of(lua);
     begin_call(lua, binding->hooks[TBX_HOOK_message], tbx_player_entity(binding->match, call->player));
     lua_pushlstring(lua, (const char *)call->name.data, call->name.size);
     lua_setfield(lua, -2, "name");
     tbx_push_packed(lua, call->data);
     lua_setfield(lua, -2, "data");
-    tbx_call_rule(lua, 2, 0);
+    tbx_call_rule(lua, 2, 1);
+    call->is_refused = lua_isboolean(lua, -1) && !lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
     tbx_call_for_events(lua, NULL);
 }
 

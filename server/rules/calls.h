@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     tbx_player *player;
     tbx_span name, data;
+    bool is_refused; // by the `message` rule
 } tbx_player_call;
 
 // Errors raised while no Lua is running will be reported at the function at `index`.

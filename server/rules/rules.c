@@ -68,9 +68,10 @@ static void start_round(tbx_rules *rules) {
     run(rules, reset_round, binding_of(rules)->match);
 }
 
-static void message(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data) {
-    if (binding_of(rules)->hooks[TBX_HOOK_message] != LUA_REFNIL)
-        run(rules, tbx_call_for_message, &(tbx_player_call){player, name, data});
+static bool message(tbx_rules *rules, tbx_player *player, tbx_span name, tbx_span data) {
+    tbx_player_call call = {player, name, data};
+    if (binding_of(rules)->hooks[TBX_HOOK_message] != LUA_REFNIL) run(rules, tbx_call_for_message, &call);
+    return !call.is_refused && !binding_of(rules)->match->failure;
 }
 
 static void steer_bot(tbx_rules *rules, tbx_player *player) {

@@ -2,6 +2,8 @@
 
 #include "session/room.h"
 
+enum { RESULT_SHOWN_S = 5 }; // of the last round before a shutdown, unless the game shows results for less
+
 tbx_room *tbx_server_open_empty(tbx_server *server, const tbx_match_entry *entry, int64_t wait_s) {
     tbx_room *room = tbx_find_room(server, entry->code); // a player may have come first
     if (!room) room = tbx_room_open(server, entry);
@@ -49,6 +51,7 @@ bool tbx_room_pause(tbx_room *room, bool paused) {
 
 void tbx_seat_kick(tbx_seat *seat, const char *reason) {
     if (seat->connection) tbx_disconnect(seat->room->server, seat->connection, "kicked", reason);
+    tbx_directory_add_kick(seat->room->server->hub, seat->resume_key, reason);
     tbx_seat_leave(seat, "was kicked");
 }
 
@@ -98,7 +101,7 @@ bool tbx_room_has_drained(tbx_room *room) {
     if (!server->draining) return false;
     if (server->ticks >= server->closes_at || room->people == 0 || !room->last_round) return true;
     if (!room->drained_at && (shown->number != room->last_round || shown->state == TBX_GAME_OVER))
-        room->drained_at = server->ticks + server->hub->tick_rate; // a second for players to see the result
+        room->drained_at = server->ticks + (int64_t)RESULT_SHOWN_S * server->hub->tick_rate;
     if (!room->drained_at) return false;
     return server->ticks >= room->drained_at ||
            (shown->number != room->last_round && all_events_are_acknowledged(room));

@@ -3,7 +3,7 @@
 
 #include <sodium.h>
 
-enum { MAX_LISTED = 256 };
+enum { MAX_LISTED = 256, MAX_LISTING_BYTES = 32 + 2 * TBX_MAX_LABEL };
 
 static tbx_seat *seat_to_resume(const tbx_server *server, const tbx_join_request *request) {
     const tbx_room *room = request->resumes ? tbx_find_room(server, request->code) : NULL;
@@ -59,6 +59,11 @@ static tbx_placement place(tbx_server *server, tbx_source source, const tbx_join
 void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_control *join) {
     tbx_join_request request;
     if (!tbx_admit(server, connection, join, &request)) return;
+    tbx_kick kick;
+    if (request.resumes && tbx_directory_find_kick(server->hub, request.resume_key, &kick)) {
+        tbx_disconnect(server, connection, "kicked", kick.reason);
+        return;
+    }
     tbx_placement placement = {0};
     if (join->ticket.size)
         placement = tbx_directory_redeem(server->hub, server->worker, join->ticket, &request);
@@ -78,29 +83,40 @@ void tbx_handle_join(tbx_server *server, tbx_connection *connection, const tbx_c
         tbx_seating_begin(server, connection, &request, &placement.match);
 }
 
+static tbx_span as_array(tbx_writer *array, size_t count, const tbx_writer *items) {
+    tbx_write_array(array, count);
+    tbx_write_packed(array, items->data, items->size);
+    return tbx_written(array);
+}
+
 void tbx_send_match_list(const tbx_server *server, tbx_link *link) {
     tbx_match_entries all = tbx_directory_list(server->hub);
     size_t count = 0;
-    TBX_EACH (tbx_match_entry, entry, &all) count += !entry->is_private && count < MAX_LISTED;
-    uint8_t buffer[MAX_LISTED * 32];
-    tbx_writer items = TBX_WRITER(buffer);
-    tbx_write_array(&items, count);
+    uint8_t buffers[4][TBX_MAX_CONTROL];
+    tbx_writer items = TBX_WRITER(buffers[0]), labels = TBX_WRITER(buffers[1]);
     // Matches with a free seat come first, in case the list is cut short.
     for (int open = 1; open >= 0; open--) {
         TBX_EACH (tbx_match_entry, entry, &all) {
             int64_t people = entry->taken[TBX_TO_PLAY], maximum = entry->status.seats[TBX_TO_PLAY];
-            if (entry->is_private || (people < maximum) != open || count == 0) continue;
-            count--;
+            if (entry->is_private || (people < maximum) != open) continue;
+            if (count == MAX_LISTED ||
+                items.size + labels.size + 2 * (size_t)MAX_LISTING_BYTES > TBX_MAX_CONTROL)
+                break;
+            count++;
             int64_t numbers[] = {entry->status.state, people, maximum, entry->status.bots,
                                  entry->taken[TBX_TO_WATCH]};
             tbx_write_array(&items, 2);
             tbx_write_text(&items, entry->code);
             tbx_write_ints(&items, numbers, TBX_COUNT(numbers));
+            tbx_write_text(&labels, entry->status.level);
+            tbx_write_text(&labels, entry->status.title);
         }
     }
+    tbx_writer item_array = TBX_WRITER(buffers[2]), label_array = TBX_WRITER(buffers[3]);
     tbx_game_version *version = tbx_hub_game_version(server->hub);
     tbx_send_control(link, &(tbx_control){TBX_MSG_MATCHES, .name = tbx_span_of(version->game.name),
-                                          .items = tbx_written(&items)});
+                                          .items = as_array(&item_array, count, &items),
+                                          .labels = as_array(&label_array, 2 * count, &labels)});
     tbx_game_version_release(version);
     free(all.items);
 }

@@ -3,9 +3,11 @@
 
 #include "text/printable.h"
 
+#include "match/chat.h"
 #include <stdio.h>
 
 enum { MAX_UNREAD_ANSWERS = 256 << 10 }; // bytes
+enum { CHAT_BURST = 5 };                 // lines; after those, one a second
 
 void tbx_refuse_and_unseat(tbx_server *server, tbx_connection *connection, tbx_refusal refusal,
                            const char *reason) {
@@ -62,12 +64,19 @@ static bool is_valid_game_message(const tbx_control *message) {
            tbx_is_printable((const char *)message->name.data, message->name.size);
 }
 
+// Every player must read what one writes, so chat is held to a person's pace.
+static bool may_chat(const tbx_server *server, tbx_seat *seat) {
+    int64_t second = server->hub->tick_rate;
+    return tbx_rate_limiter_take(&seat->chat_limiter, (tbx_rate){second, CHAT_BURST * second}, server->ticks);
+}
+
 static void handle_seated(tbx_server *server, tbx_seat *seat, const tbx_control *message) {
     if (message->type == TBX_MSG_FOLLOW) follow(seat, message->id);
     if (!seat->player) return;
     if (message->type == TBX_MSG_PAUSE || message->type == TBX_MSG_READY)
         tbx_message_queue_add(seat, message);
     if (message->type != TBX_MSG_MESSAGE) return;
+    if (tbx_is_chat(seat->room->match->game, message->name) && !may_chat(server, seat)) return;
     if (is_valid_game_message(message))
         tbx_message_queue_add(seat, message);
     else

@@ -1,7 +1,11 @@
 // Reports a match and its seats to the directory and the metrics.
 #include "session/room.h"
 
+#include "text/printable.h"
+
 #include <string.h>
+
+enum { TICKS_PER_LABELLING = 8 };
 
 static void move_count(tbx_metric *metric, int64_t *count) {
     tbx_metric_add(metric, *count);
@@ -33,6 +37,15 @@ static bool is_idle(const tbx_match *match) {
     return tbx_match_state(match) == TBX_PAUSED || (tbx_match_state(match) == TBX_LOBBY && has_lasted);
 }
 
+static void label(tbx_match_status *status, const tbx_match *match) {
+    tbx_reader title =
+        tbx_reader_of(tbx_find_value((tbx_span){match->values.items, match->values.count}, "title"));
+    tbx_span_copy(status->title, sizeof status->title, tbx_read_string(&title));
+    tbx_span_copy(status->level, sizeof status->level, tbx_span_of(match->level->name));
+    tbx_make_printable(status->title);
+    tbx_make_printable(status->level);
+}
+
 void tbx_room_report(tbx_room *room) {
     tbx_server *server = room->server;
     const tbx_match *match = room->match;
@@ -43,6 +56,12 @@ void tbx_room_report(tbx_room *room) {
                                {settings->players.max, settings->players.spectators},
                                room->is_held,
                                is_idle(match)};
+    if (match->tick % TICKS_PER_LABELLING == 0 || status.round != room->reported_status.round) {
+        label(&status, match);
+    } else {
+        memcpy(status.level, room->reported_status.level, sizeof status.level);
+        memcpy(status.title, room->reported_status.title, sizeof status.title);
+    }
     if (memcmp(&status, &room->reported_status, sizeof status) != 0) {
         tbx_directory_update(server->hub, room->code, &status);
         tbx_metric_add(&server->metrics->bots, status.bots - room->reported_status.bots);

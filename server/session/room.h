@@ -46,6 +46,7 @@ struct tbx_seat {
         tbx_bytes bytes;
         size_t taken, count; // leading bytes that were delivered; messages that were not
     } messages;
+    tbx_rate_limiter chat_limiter;
     bool is_leaving; // it goes once its messages are delivered
     char name[TBX_MAX_NAME + 1];
     char account[TBX_MAX_LABEL + 1]; // the token's player id, or empty

@@ -68,6 +68,6 @@ void tbx_waits_tick(tbx_room *room) {
 
 tbx_round_state tbx_waits_apply(const tbx_room *room, tbx_round_state round) {
     if (room->waits.ends_at && round.state == room->match->round.state) round.until = room->waits.ends_at;
-    if (round.state == TBX_PLAYING && !may_pause(room)) round.leader = 0;
+    if (room->is_held || (round.state == TBX_PLAYING && !may_pause(room))) round.leader = 0;
     return round;
 }

@@ -31,11 +31,13 @@ def luajit_environment():
 
 
 FUNCTIONS = set(Header(INCLUDE / "tickbox.h").functions)
+OWN_PAGES = {"lua": ["love"], "js": ["javascript"], "gdscript": ["godot"], "csharp": ["csharp"]}
 
 
-def guide_code(language, address="127.0.0.1:7777"):
-    """The SDK guide's blocks in a language, for a server at `address`."""
-    guide = (ROOT / "docs" / "sdk.md").read_text(encoding="utf-8").replace("127.0.0.1:7777", address)
+def guide_code(language, address="127.0.0.1:7777", pages=None):
+    """The blocks in a language of its own page and then of the SDK's guide, for a server at `address`."""
+    paths = [ROOT / "docs" / f"{page}.md" for page in pages or [*OWN_PAGES.get(language, []), "sdk"]]
+    guide = "".join(path.read_text(encoding="utf-8") for path in paths).replace("127.0.0.1:7777", address)
     return re.findall(rf"^```{language}\n(.*?)^```", guide, re.DOTALL | re.MULTILINE)
 
 

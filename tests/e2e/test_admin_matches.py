@@ -82,7 +82,7 @@ def test_a_match_shows_its_players_as_they_are(tmp_path):
         crowd.running.remove(client)
         crowd.until(lambda: api.get(path)["players"][0]["away"])
         api.post(f"{path}/players/{person['id']}/kick")
-        assert crowd.refusal(match=match["code"], resume=client.welcome["resume"])[0] == "cannot_resume"
+        assert crowd.refusal(match=match["code"], resume=client.welcome["resume"])[0] == "kicked"
 
 
 def test_a_pause_holds_against_the_leader_until_the_host_resumes(running):

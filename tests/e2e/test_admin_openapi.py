@@ -63,6 +63,7 @@ def test_every_operation_in_the_file_answers_as_it_describes(tmp_path):
         assert api.get(f"/results/{result['id']}")["teams"] and api.get("/leaderboard")["leaderboard"]
         crowd.until(lambda: api.get("/replays")["replays"])
         assert api.get("/matches")["matches"] and api.get(match)["players"] and api.get("/status")["workers"]
+        assert len(api.get("/players")["players"]) == 2
         api.post(f"{match}/players/{loser.setup['id']}/kick")
         api.post(f"{match}/end")
         assert api.get("/saved?account=ann")["saved"] is api.call("DELETE", "/saved?account=ann")["saved"] is None

@@ -43,6 +43,12 @@ def missing_names(root):
     script = re.findall(r"\w+", code_of(web, "index.js", "src/*.js", "wasm/*.c"))
     missing += [f"the JavaScript lacks {name}" for name in functions - NOT_CALLED_ON_THE_WEB if name not in script]
 
+    csharp = re.findall(r"\bNative\.(\w+)\(", code_of(root / "client-sdk/csharp", "*.cs"))
+    missing += [f"the C# lacks {name}" for name in functions if name not in csharp]
+
+    godot = re.findall(r"\b(tbx_\w+)\(", code_of(root / "client-sdk/godot/src", "*.c"))
+    missing += [f"the GDExtension lacks {name}" for name in functions if name not in godot]
+
     declarations = code_of(web, "index.d.ts")
     for names, pattern in (functions, "Client"), (options, r"\w+Options|Impairment"):
         bodies = re.findall(rf"interface (?:{pattern})\b.*{{\n([\s\S]*?)\n}}", declarations)
@@ -74,21 +80,26 @@ def test_nothing_that_is_written_by_hand_is_missing():
 @pytest.mark.parametrize("anchor, addition, generated, by_hand", [
     ("} tbx_stats;", "    int64_t new_thing;\n",
      {"tickbox.lua": "new_thing = tonumber(c.new_thing)", "layout.c": "tbx_stats, new_thing",
-      "index.d.ts": "newThing: number", "sdk.md": "`new_thing`"}, []),
+      "index.d.ts": "newThing: number", "sdk.md": "`new_thing`", "Types.cs": "readonly long NewThing",
+      "tables.c": "AT(tbx_stats, new_thing, C_INT64)"}, []),
     ("} tbx_client_options;", "    double new_thing;\n",
-     {"tickbox.lua": 'new_thing = "number"', "layout.c": "tbx_client_options, new_thing"},
+     {"tickbox.lua": 'new_thing = "number"', "layout.c": "tbx_client_options, new_thing",
+      "Types.cs": "public double NewThing", "tables.c": "AT(tbx_client_options, new_thing"},
      ["index.d.ts lacks new_thing", "sdk.md lacks new_thing"]),
     ("} tbx_event_kind;", "    TBX_EVENT_NEW_THING,\n",
-     dict.fromkeys(["tickbox.lua", "enums.js", "index.d.ts"], '"new_thing"'), ["sdk.md lacks new_thing"]),
+     dict.fromkeys(["tickbox.lua", "enums.js", "index.d.ts", "tables.c"], '"new_thing"'),
+     ["sdk.md lacks new_thing"]),
     ("TBX_API bool tbx_client_send", "TBX_API bool tbx_client_new_thing(tbx_client *client, const char *text);\n",
      {"tickbox.lua": "Client:new_thing(text)", "client.js": "newThing(text) {",
-      "index.d.ts": "newThing(text: string): boolean"}, ["sdk.md lacks tbx_client_new_thing"]),
+      "index.d.ts": "newThing(text: string): boolean", "Client.cs": "bool NewThing(string text)",
+      "tables.c": "call_new_thing"}, ["sdk.md lacks tbx_client_new_thing"]),
     ("TBX_API bool tbx_client_send", "TBX_API void tbx_client_new_thing(tbx_client *client, tbx_data data);\n",
      {"tickbox.lua": "void tbx_client_new_thing("},
-     [f"{place} lacks tbx_client_new_thing" for place in ("index.d.ts", "sdk.md", "the JavaScript", "tickbox.lua")]),
+     [f"{place} lacks tbx_client_new_thing"
+      for place in ("index.d.ts", "sdk.md", "the C#", "the JavaScript", "tickbox.lua")]),
 ], ids=["field", "option", "enum value", "plain function", "other function"])
 def test_an_addition_to_the_header_is_generated_or_named_as_missing(tmp_path, anchor, addition, generated, by_hand):
-    for folder in "include", "love", "tools", "web":
+    for folder in "csharp", "godot", "include", "love", "tools", "web":
         shutil.copytree(ROOT / "client-sdk" / folder, tmp_path / "client-sdk" / folder,
                         ignore=shutil.ignore_patterns("node_modules"))
     (tmp_path / "docs").mkdir()

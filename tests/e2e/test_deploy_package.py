@@ -64,6 +64,8 @@ def test_the_package_has_the_server_and_its_dependencies_and_nothing_to_build_wi
 def test_systemd_accepts_the_unit_and_finds_it_confined(root):
     shutil.copytree(next(TOOLS.glob("**/lib/systemd/system")), root / "usr/lib/systemd/system", symlinks=True,
                     dirs_exist_ok=True)
+    (root / "bin").mkdir(exist_ok=True)
+    shutil.copy("/bin/sh", root / "bin")  # for ExecReload
     assert analyze("verify", f"--root={root}", "tickbox.service") == ""
     analyze("security", "--offline=true", "--threshold=15", f"--root={root}", "tickbox.service")
 

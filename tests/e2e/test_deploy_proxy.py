@@ -62,7 +62,7 @@ class SecureClient(BareClient):
 
 
 def token():
-    return jwt.encode({"sub": "ada", "exp": time.time() + 60, "jti": str(uuid.uuid4())}, SECRET)
+    return jwt.encode({"sub": str(uuid.uuid4()), "exp": time.time() + 60, "jti": str(uuid.uuid4())}, SECRET)
 
 
 def test_a_player_with_a_token_plays_over_wss_and_can_fetch_the_replay(proxy):

@@ -22,7 +22,8 @@ def files(folder):
 def test_a_new_game_is_coins_under_its_own_name_with_editor_completion(tmp_path):
     tickbox("new", "mine", cwd=tmp_path)
     folder = tmp_path / "mine"
-    assert files(folder) == [".luarc.json", "game.lua", "level.tmx", "script.json", "tickbox.lua", "tiles.png"]
+    assert files(folder) == [".luarc.json", "game.lua", "level.tmx", "script.json", "tickbox.lua", "tiles.png",
+                             "tiles.tsx"]
     assert report(folder) == {**report("coins"), "name": "mine"}
     [library] = json.loads((folder / ".luarc.json").read_text())["workspace.library"]
     assert (folder / library).read_text() == (ROOT / "server" / "tickbox.lua").read_text()
@@ -78,7 +79,8 @@ def test_a_name_that_cannot_be_changed_is_a_warning(tmp_path):
 
 
 def test_a_failure_leaves_nothing_behind(tmp_path):
-    (tmp_path / "level.tmx").write_bytes((ROOT / "server" / "games" / "coins" / "level.tmx").read_bytes())
+    for name in "level.tmx", "tiles.tsx":
+        (tmp_path / name).write_bytes((ROOT / "server" / "games" / "coins" / name).read_bytes())
     reaches_out = write_game(tmp_path / "reaches out", {"level": "../level.tmx", "kinds": SMALL["kinds"]})
     has_pipe = write_game(tmp_path / "has pipe", SMALL)
     os.mkfifo(has_pipe / "pipe")

@@ -109,7 +109,7 @@ def test_a_second_tab_lands_in_the_same_match_under_the_remembered_name(site):
     second = site.open()
     second.click("#start")
     assert second.text("#match-code") == code
-    second.wait_for("#scores .name", "Ada", "Bot 1", "Ada")
+    second.wait_for("#scores .name", "Ada", "Bot 1", "Ada (2)")
 
 
 def test_markup_in_names_and_shared_values_stays_text(site):
@@ -216,10 +216,10 @@ def test_a_round_goes_from_ready_through_a_countdown_and_a_pause_to_its_winner(s
 def test_only_the_leader_is_offered_the_pause(site):
     site.host(FIELD)
     leader = site.open()
-    leader.join("Ann")
+    code = leader.join("Ann")
     leader.click("#pause")
     leader.wait_for("#screen-action", "Resume")
-    other = site.open()
+    other = site.open(f"?match={code}")
     other.join("Ada")
     other.wait_for("#screen-note", "Ann can resume.")
     assert other.texts("#pause, #screen-action") == []
@@ -435,17 +435,19 @@ def test_a_token_in_the_link_joins_once_and_leaves_the_address_bar(site):
     (site.folder / "secret").write_text("0123456789abcdef" * 2)
     site.host(FIELD, "--secret-file", site.folder / "secret")
     page = site.open()
-    page.type("#name", Keys.ENTER)
+    page.click("#start")
     assert "by invitation" in page.text("#refusal")
 
     token = tickbox("token", "--secret-file", site.folder / "secret", "--player", "Ada").stdout.strip()
     page.driver.get(f"{site.address}#token={token}")
     wait_until(lambda: page.driver.current_url == site.address)
-    page.join("Anyone")
+    page.wait_for("#refusal, #name, #create")
+    page.click("#start")
     page.wait_for("#scores .you", "Ada 0")
+    assert page.texts("#invite") == []
 
     second = site.open(f"?lag=0&token={token}")
-    second.type("#name", Keys.ENTER)
+    second.click("#start")
     assert "works only once" in second.text("#refusal")
     assert second.driver.current_url == f"{site.address}?lag=0"
 
@@ -465,7 +467,7 @@ def test_a_reload_goes_straight_back_to_the_same_seat_and_leaving_forgets_it(sit
     host = site.open()
     code = host.join("Ann", "#create")
     watcher = site.open(f"?match={code}&spectate")
-    watcher.join("Bea")
+    watcher.text("#round")
     for times, tab in enumerate([host, watcher], 1):
         tab.driver.refresh()
         tab.text("#round")

@@ -30,7 +30,7 @@ def test_the_status_page_fits(tmp_path, driver):
         tab.wait_for("#matches td:first-child", f"{code} private")
         crowd.until(lambda: "L" in tab.element(".line").get_dom_attribute("d"))
         assert tab.overflowing_in_a_wide_font() == []
-        tab.click("#matches button")
+        tab.click("[aria-label^=Who]")
         tab.text("#players span")
         assert tab.overflowing_in_a_wide_font() == []
         tab.close()

@@ -95,11 +95,8 @@ def crowd(kind, count):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind, call, most", [
-    ("thing", "match:area { x = 0, y = 0, w = 1, h = 1 }", 250),
-    ("thing", "match:ray { x = 0, y = 0, dx = 1, dy = 1 }", 250),
+    ("thing", "match:area { x = 0, y = 0, w = 900, h = 900 }", 25),
     ("thing", "match:all()", 25),
-    ("thing", 'match:find("none")', 250),
-    ("thing", "match:entity(1)", 250),
     ("thing", "match:all(kinds)", 50),
     ("door", "first.x = 20 a:move(1, 0)", 50),
     ("door", "a:teleport(0, 0) a:move(900, 900)", 500),

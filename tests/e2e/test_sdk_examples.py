@@ -1,12 +1,10 @@
 """The graphical clients, in real windows on a virtual display, driven by keys and watched by a spectator."""
 
-import contextlib
-import os
 import shutil
-import subprocess
 
 import pytest
 
+from engines import running, virtual_display
 from programs import write_game
 from sdk import LOVE, OPTIMISED, WALK, guide_code, luajit, output_of
 from serving import PATIENCE, Server, wait_until
@@ -14,25 +12,10 @@ from serving import PATIENCE, Server, wait_until
 pytestmark = pytest.mark.slow
 
 
-@contextlib.contextmanager
-def running(*command, **options):
-    with subprocess.Popen(command, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(5)
-            process.kill()
-
-
 @pytest.fixture(scope="module")
 def desktop(tmp_path_factory):
-    """The environment for a program on the display."""
-    with running("Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset",
-                 stdout=subprocess.PIPE, text=True) as display:
-        yield {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("home")), "ALSOFT_DRIVERS": "null",
-               "DISPLAY": ":" + display.stdout.readline().strip()}
+    with virtual_display(tmp_path_factory.mktemp("home")) as environment:
+        yield environment
 
 
 @pytest.fixture

@@ -82,10 +82,10 @@ def test_the_token_shows_private_matches_and_players_and_stays_in_its_tab(tmp_pa
         assert tab.run("return [document.documentElement.scrollWidth, document.querySelector('.scroll').scrollWidth"
                        " - document.querySelector('.scroll').clientWidth]") == [360, 0]
         tab.driver.refresh()
-        tab.click("#matches button")
+        tab.click("[aria-label^=Who]")
         tab.wait_for("#players span", MARKUP)
         api.post(f"/matches/{code}/end")
-        tab.wait_for("#roster-note, #matches-note", "None is open.", f'No match has the code "{code}".')
+        tab.wait_for("#players-note, #matches-note", "None is open.", f'No match has the code "{code}".')
         assert crowd.server.metrics()['tickbox_refusals_total{reason="admin_token"}'] == 1
         assert not any(TOKEN in address for address in take_requested_addresses(driver))
         assert TOKEN not in tab.run("return JSON.stringify([localStorage, document.cookie])")
@@ -104,10 +104,9 @@ def test_watch_gets_into_a_private_match_on_a_server_that_needs_tokens(tmp_path,
         others = set(driver.window_handles)
         tab.click("#matches a")
         status_handle, [tab.handle] = tab.handle, wait_until(lambda: set(driver.window_handles) - others)
-        tab.wait_for("#start", f"Watch match {code}")
-        assert TOKEN not in tab.run("return JSON.stringify(sessionStorage)")
-        tab.click("#start")
         wait_until(lambda: api.get(f"/matches/{code}")["spectators"] == 1)
+        assert tab.text("#spectating") and tab.texts("#take-seat") == []
+        assert TOKEN not in tab.run("return JSON.stringify(sessionStorage)")
         tab.close()
         tab.handle = status_handle
 

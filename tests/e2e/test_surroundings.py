@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from crowd import FIELD, Crowd, hosted
-from programs import BUILD, tickbox
+from programs import BUILD, tickbox, write_game
 from saving import bank
 from serving import PATIENCE, Server, wait_until
 
@@ -56,7 +56,9 @@ def test_a_full_pipe_that_nobody_reads(stream):
 
 
 def test_sighup_says_goodbye_unless_it_is_ignored(tmp_path):
-    with hosted(tmp_path, FIELD) as crowd:
+    server = Server(write_game(tmp_path, FIELD))
+    server.command[:0] = ["env", "--default-signal=HUP"]  # the tests may run under nohup themselves
+    with server, Crowd(server) as crowd:
         client = crowd.join()
         crowd.server.process.send_signal(signal.SIGHUP)
         assert crowd.bye_of(client)[0] == "shutdown" and crowd.server.process.wait(PATIENCE) == 0

@@ -7,7 +7,7 @@ import msgpack
 import pytest
 from websocket import ABNF
 
-from programs import to_lua, write_game
+from programs import Lua, to_lua, write_game
 from serving import Server
 from web import QUIET_GAME, BareClient
 
@@ -79,12 +79,15 @@ def test_a_dropped_socket_may_resume(server, drop):
 def test_a_client_that_stops_reading_misses_snapshots_but_no_control_message(tmp_path):
     rocks = [{"kind": "rock", "x": 200 + index % 40 * 10, "y": index // 40 * 10} for index in range(1000)]
     game = QUIET_GAME | {"objects": QUIET_GAME["objects"] + rocks, "bandwidth": 1000000,
-                         "kinds": QUIET_GAME["kinds"] | {"rock": {"w": 4, "h": 4}}}
+                         "snapshot_rate": 60, "kinds": QUIET_GAME["kinds"] | {"rock": {"w": 4, "h": 4}},
+                         "on": Lua("""{ tick = function(match)
+                             for _, rock in ipairs(match:all("rock")) do rock.y = math.random(400) end
+                         end }""")}
     with Server(write_game(tmp_path, game)) as server:
         slow, quick = BareClient(server, receive_buffer=4096).join(), BareClient(server).join()
         slow.bytes_received = 0
         while quick.bytes_received < 1 << 20:
-            now = quick.next_tick()
+            now = quick.acknowledge_next()
             slow.keep_alive()
         slow.send("list")
         slow.expect("matches")

@@ -11,7 +11,7 @@ QUIET_GAME = {"name": "quiet", "world": {"w": 640, "h": 480}, "round": {"countdo
 
 
 class BareClient:
-    """It never acknowledges a snapshot, so each tells it everything again."""
+    """It acknowledges no snapshot unless asked to, so the server drops it after ten seconds."""
 
     def __init__(self, server, receive_buffer=None):
         self.socket = websocket.create_connection(server.url, PATIENCE, socket=server.dial(receive_buffer))
@@ -47,3 +47,9 @@ class BareClient:
     def next_tick(self):
         self.keep_alive()
         return self.receive()[1]
+
+    def acknowledge_next(self):
+        """Returns the packet's tick."""
+        sequence, tick, *_ = self.receive()
+        self.socket.send_binary(msgpack.packb([self.setup["epoch"], sequence, 1, 0, 0, []]))
+        return tick

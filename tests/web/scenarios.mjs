@@ -88,7 +88,8 @@ const scenarios = {
     const client = await join({ create: false });
     await until(client, () => client.match.state === "playing");
     assert.deepEqual(await listMatches({ url, WebSocket }), [
-      { code: client.match.code, state: "playing", players: 1, maxPlayers: 16, bots: 0, spectators: 0 },
+      { code: client.match.code, state: "playing", players: 1, maxPlayers: 16, bots: 0, spectators: 0, level: "",
+        title: "" },
     ]);
     await client.leave();
   },

@@ -9,7 +9,7 @@
 
 typedef struct {
     tbx_listing info;
-    char code[TBX_MAX_NAME + 1];
+    char code[TBX_MAX_NAME + 1], level[TBX_MAX_LABEL + 1], title[TBX_MAX_LABEL + 1];
 } tbx_held_listing;
 
 // The events of one packet, still packed.

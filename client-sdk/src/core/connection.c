@@ -94,14 +94,19 @@ static bool take_redirect(tbx_client *client, const tbx_control *redirect) {
 }
 
 static bool take_listings(tbx_client *client, const tbx_control *message) {
-    tbx_reader reader = tbx_reader_of(message->items);
+    tbx_reader reader = tbx_reader_of(message->items), labels = tbx_reader_of(message->labels);
+    size_t labelled = message->labels.size ? tbx_read_array(&labels) / 2 : 0;
     for (size_t count = tbx_read_array(&reader); count > 0 && !reader.failed; count--) {
-        tbx_held_listing listing;
+        tbx_held_listing listing = {0};
         int64_t numbers[5];
         size_t items = tbx_read_array(&reader);
         tbx_span_copy(listing.code, sizeof listing.code, tbx_read_string(&reader));
         tbx_read_ints(&reader, numbers, TBX_COUNT(numbers), INT32_MAX);
         if (items > 2) tbx_read_packed(&reader, items - 2);
+        if (client->listings.count < labelled) {
+            tbx_span_copy(listing.level, sizeof listing.level, tbx_read_string(&labels));
+            tbx_span_copy(listing.title, sizeof listing.title, tbx_read_string(&labels));
+        }
         listing.info = (tbx_listing){NULL,
                                      (tbx_match_phase)tbx_clamp(numbers[0], 0, TBX_GAME_OVER),
                                      (int32_t)numbers[1],
@@ -110,7 +115,11 @@ static bool take_listings(tbx_client *client, const tbx_control *message) {
                                      (int32_t)numbers[4]};
         TBX_PUSH(&client->listings, listing);
     }
-    TBX_EACH (tbx_held_listing, listing, &client->listings) listing->info.code = listing->code;
+    TBX_EACH (tbx_held_listing, listing, &client->listings) {
+        listing->info.code = listing->code;
+        listing->info.level = listing->level;
+        listing->info.title = listing->title;
+    }
     if (!reader.failed) tbx_connection_close(client, "listed", "the server has listed its matches");
     return !reader.failed;
 }

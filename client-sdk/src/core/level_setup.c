@@ -30,7 +30,12 @@ tbx_level_setup *tbx_level_setup_begin(const tbx_control *message) {
                              message->ready,
                              .simulation = (int)tbx_clamp(message->simulation, 1, TBX_SIMULATION_VERSION),
                              .game = text_of(message->name),
-                             .level = text_of(message->level)};
+                             .level = text_of(message->level),
+                             text_of(message->art),
+                             message->score_to_win,
+                             message->time_limit,
+                             message->scoring,
+                             message->chat};
     tbx_level_setup *setup = tbx_clone(&fresh, sizeof fresh);
     tbx_reader view = tbx_reader_of(message->view);
     tbx_read_ints(&view, setup->view.on, 2, TBX_MAX_COORDINATE_PX * TBX_PX);
@@ -94,6 +99,7 @@ void tbx_level_setup_free(tbx_level_setup *setup) {
     if (!setup) return;
     free(setup->game);
     free(setup->level);
+    free(setup->art);
     tbx_texts_free(&setup->buttons);
     tbx_texts_free(&setup->teams);
     tbx_texts_free(&setup->kind_names);

@@ -20,7 +20,9 @@ typedef struct {
     bool waits_for_ready;
     bool complete;
     int simulation; // the newest version that both ends have
-    char *game, *level;
+    char *game, *level, *art;
+    int64_t score_to_win, time_limit, scoring;
+    bool has_chat;
     tbx_box bounds;
     tbx_vec view;
     tbx_texts buttons, teams, kind_names;

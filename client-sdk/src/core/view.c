@@ -52,6 +52,7 @@ static tbx_entity_info describe(const tbx_client *client, const tbx_remote_entit
         .away = flags & TBX_FLAG_AWAY,
         .can_jump = fields->control && fields->jump,
         .can_dash = fields->control && fields->dash,
+        .aims = fields->facing == TBX_FACING_AIM,
         .shared = {entity->values.items, entity->values.count},
         .angle = tbx_interpolate_angle(entity, client->drawn_time),
         .dash_cooldown = entity == client->world.own
@@ -268,6 +269,11 @@ const tbx_match_info *tbx_client_match(tbx_client *client) {
         .all_won = round->outcome == TBX_OUTCOME_EVERYONE,
         .shared = {world->values.items, world->values.count},
         .private_values = {world->private_values.items, world->private_values.count},
+        .art = setup->art,
+        .score_to_win = (double)setup->score_to_win,
+        .time_limit = (double)setup->time_limit / rate,
+        .scoring = (tbx_scoring)tbx_min(setup->scoring, TBX_SCORE_SHARED),
+        .has_chat = setup->has_chat,
     };
     return &client->view.match;
 }

@@ -1,4 +1,5 @@
 // Turns the cells of a tile layer into walls and objects of the game's kinds.
+#include "game/tiled/art.h"
 #include "game/tiled/collision.h"
 #include "game/tiled/gids.h"
 #include "game/tiled/loader.h"
@@ -101,7 +102,7 @@ static void place_cell(cell_placer *placer, uint32_t gid, int64_t column, int64_
 
     if (stamp->leaves == KIND) {
         tbx_instance_export(loader, &(tbx_kind_instance){placer->layer, stamp->tile, NULL, stamp->tags,
-                                                         in_world(placer, stamp->box, column, row)});
+                                                         in_world(placer, stamp->box, column, row), gid});
     } else if (stamp->leaves == FULL_WALL) {
         tbx_merger_add(&loader->walls, at, in_world(placer, stamp->box, column, row));
     } else if (stamp->leaves == SHAPES) {
@@ -109,34 +110,36 @@ static void place_cell(cell_placer *placer, uint32_t gid, int64_t column, int64_
     }
 }
 
-typedef struct {
-    int64_t column, row, width, height;
-} cell_area;
-
-static void place_block(cell_placer *placer, const tbx_node *block, cell_area area) {
+static void place_block(cell_placer *placer, const tbx_node *block, tbx_cell_area area) {
     tbx_report *report = block->report;
     if (!tbx_report_spend(block, TBX_BUDGET_CELLS, (uint64_t)(area.width * area.height))) return;
     size_t count = (size_t)(area.width * area.height);
     uint32_t *gids = tbx_alloc(count, sizeof *gids);
+    bool has_walls = false;
     tbx_gids_decode(&placer->layer->node, block, gids, count);
     for (size_t i = 0; i < count && !report->failed; i++) {
         if (!(gids[i] & TBX_GID_MASK)) continue;
         report->map->cell_count++;
         place_cell(placer, gids[i], area.column + (int64_t)i % area.width,
                    area.row + (int64_t)i / area.width);
+        if (placer->stamp.leaves == KIND)
+            gids[i] = 0; // it is drawn as an entity, if it may be seen
+        else
+            has_walls |= placer->stamp.leaves != NOTHING;
     }
+    if (placer->loader->art && !report->failed) tbx_art_add_cells(placer->loader->art, area, gids, has_walls);
     free(gids);
 }
 
-static cell_area read_size(const tbx_node *block) {
+static tbx_cell_area read_size(const tbx_node *block) {
     const tbx_map *map = block->report->map;
-    cell_area area = {.width = tbx_node_integer(block, "width", map->width, 0, INT32_MAX)};
+    tbx_cell_area area = {.width = tbx_node_integer(block, "width", map->width, 0, INT32_MAX)};
     area.height = tbx_node_integer(block, "height", map->height, 0, INT32_MAX);
     return area;
 }
 
 static void place_chunk(cell_placer *placer, const tbx_node *chunk) {
-    cell_area area = read_size(chunk);
+    tbx_cell_area area = read_size(chunk);
     area.column = tbx_node_integer(chunk, "x", 0, -TBX_MAX_MAP_PX, TBX_MAX_MAP_PX);
     area.row = tbx_node_integer(chunk, "y", 0, -TBX_MAX_MAP_PX, TBX_MAX_MAP_PX);
     place_block(placer, chunk, area);

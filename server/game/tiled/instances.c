@@ -1,5 +1,5 @@
 // Adds an object or a cell of a kind to the map, with its path and the properties that it inherits.
-#include "game/tiled/loader.h"
+#include "game/tiled/art.h"
 #include "game/tiled/properties.h"
 
 #include <string.h>
@@ -51,4 +51,5 @@ void tbx_instance_export(tbx_map_loader *loader, const tbx_kind_instance *instan
     }
     export_properties(at, instance, object.kind == loader->cache.dictionary.wall, &object.properties);
     TBX_PUSH(&at->report->map->objects, object);
+    if (loader->art) tbx_art_add_instance(loader->art, instance);
 }

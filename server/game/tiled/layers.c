@@ -53,14 +53,24 @@ static void read_objects(tbx_map_loader *loader, tbx_layer *layer) {
     layer->object_count = loader->objects.count - layer->first_object;
 }
 
+static void add_image_layer(tbx_map_loader *loader, const tbx_node *node, const tbx_layer *group) {
+    tbx_layer *layer = tbx_file_cache_alloc(&loader->cache, 1, sizeof *layer);
+    *layer = (tbx_layer){*node, group, .is_image = true};
+    layer->offset.x = tbx_node_number(node, "offsetx", 0) + (group ? group->offset.x : 0);
+    layer->offset.y = tbx_node_number(node, "offsety", 0) + (group ? group->offset.y : 0);
+    TBX_PUSH(&loader->layers, layer);
+}
+
 static void read_group(tbx_map_loader *loader, const tbx_node *parent, const tbx_layer *group, int depth) {
     if (depth > TBX_MAX_NESTING) tbx_report_fail(parent, "groups are past the limit of 32 deep");
     json_t *list = tbx_node_list(parent, "layers");
     for (size_t i = 0; i < json_array_size(list) && !loader->cache.report.failed; i++) {
         tbx_node node = tbx_node_child(parent, json_array_get(list, i), "layer");
         const char *type = tbx_node_text(&node, "type", "");
-        if (strcmp(type, "imagelayer") == 0) continue;
-
+        if (strcmp(type, "imagelayer") == 0) {
+            if (loader->art) add_image_layer(loader, &node, group);
+            continue;
+        }
         tbx_layer *layer = read_layer(&loader->cache, &node, group);
         layer->has_cells = strcmp(type, "tilelayer") == 0;
         if (strcmp(type, "group") == 0) {

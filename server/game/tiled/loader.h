@@ -9,7 +9,7 @@
 typedef struct tbx_layer {
     tbx_node node;
     const struct tbx_layer *group; // or NULL
-    bool has_cells;
+    bool has_cells, is_image;
     tbx_map_point offset; // includes its groups' offsets
     tbx_tags tags;        // merged over its groups' tags
     const json_t *properties;
@@ -27,12 +27,13 @@ typedef struct {
     tbx_file_cache cache;
     tbx_node root;
     tbx_tilesets tilesets;
-    TBX_ARRAY(tbx_layer *) layers; // of tiles and of objects, in the file's order
+    TBX_ARRAY(tbx_layer *) layers; // of tiles, of objects and, for art, of images, in the file's order
     TBX_ARRAY(tbx_layer_object) objects;
     json_t *line_by_id, *line_by_name; // indices into `objects`
     tbx_merger walls;
     bool has_chunks;
     tbx_edges chunk_bounds;
+    struct tbx_art_builder *art; // NULL if the game has no `art`
 } tbx_map_loader;
 
 // layers.c
@@ -50,6 +51,10 @@ void tbx_map_paths_copy(const tbx_layer_object *line, tbx_map_object *out);
 bool tbx_layer_place_cells(tbx_map_loader *loader, const tbx_layer *layer);
 bool tbx_layer_place_objects(tbx_map_loader *loader, const tbx_layer *layer);
 
+typedef struct {
+    int64_t column, row, width, height;
+} tbx_cell_area;
+
 // An instance of one of the game's kinds: an object or a cell.
 typedef struct {
     const tbx_layer *layer;
@@ -57,6 +62,7 @@ typedef struct {
     const tbx_layer_object *placed; // NULL for a cell
     tbx_tags tags;
     tbx_edges box;
+    uint32_t cell_gid;
 } tbx_kind_instance;
 
 // instances.c

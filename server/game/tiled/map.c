@@ -1,7 +1,7 @@
 // Loads a map: its header, tilesets and layers, then what they place.
 #include "game/tiled/map.h"
 
-#include "game/tiled/loader.h"
+#include "game/tiled/art.h"
 #include "game/tiled/properties.h"
 
 #include "game/tiled/hints.h"
@@ -49,6 +49,8 @@ static void read_header(const tbx_node *root, tbx_map *map) {
 static void place_layer(tbx_map_loader *loader, const tbx_layer *layer) {
     tbx_map *map = loader->cache.report.map;
     int64_t cells_before = map->cell_count;
+    if (loader->art) tbx_art_begin_layer(loader->art, layer);
+    if (layer->is_image) return;
     bool used =
         layer->has_cells ? tbx_layer_place_cells(loader, layer) : tbx_layer_place_objects(loader, layer);
     if (layer->tags.kind) return;
@@ -80,7 +82,9 @@ bool tbx_map_load(const char *path, const tbx_map_vocabulary *vocabulary, tbx_ma
     const tbx_document *document = tbx_file_cache_open(&loader.cache, NULL, path, "map");
     if (document) {
         loader.root = document->root;
+        if (vocabulary->art_folder) loader.art = tbx_art_builder_new(&loader, vocabulary);
         read_map(&loader, map);
+        if (loader.art) tbx_art_builder_finish(loader.art);
     }
     free(loader.layers.items);
     free(loader.objects.items);
@@ -108,5 +112,8 @@ void tbx_map_free(tbx_map *map) {
     tbx_texts_free(&map->layers);
     tbx_texts_free(&map->flags);
     tbx_texts_free(&map->files);
+    free(map->art.json);
+    json_decref(map->art.entry);
+    tbx_texts_free(&map->art.images);
     *map = (tbx_map){0};
 }

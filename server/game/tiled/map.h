@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+struct json_t;
+
 enum {
     TBX_MAX_WORLD_PX = 262144,
     TBX_MAX_WALLS = 1 << 20, // after neighbouring tiles are merged
@@ -72,7 +74,15 @@ typedef struct {
     const tbx_map_alias *aliases; // these take priority over the built-in words
     size_t alias_count;
     const char *pickup_kind; // the kind for built-in pickup words that name no kind, or NULL
+    const char *art_folder;  // the game's; NULL if the game has no `art`
 } tbx_map_vocabulary;
+
+// What clients need to draw a map. docs/art.md has the formats.
+typedef struct {
+    char *json;           // a Tiled map with only what is drawn, or NULL
+    struct json_t *entry; // the level's entry in the index
+    tbx_texts images;     // paths from the game's folder, each once
+} tbx_map_art;
 
 typedef struct {
     int64_t width, height, tile_width, tile_height; // as the header says
@@ -90,6 +100,7 @@ typedef struct {
     tbx_texts layers,
         flags;       // the names of layers and of true properties that might be walls, the likeliest first
     tbx_texts files; // every file read
+    tbx_map_art art;
 } tbx_map;
 
 // Free the map even after a failure.

@@ -85,6 +85,7 @@ static tbx_tiled_object read_object(tbx_file_cache *cache, const tbx_node *node,
     if (gid & TBX_GID_MASK) {
         object.gid = gid;
         object.tile = tilesets ? tbx_tilesets_find(tilesets, gid) : NULL;
+        object.tileset = tilesets ? tbx_tilesets_find_use(tilesets, gid) : NULL;
     }
     object.properties = tbx_properties_read(node);
     object.property_tags =

@@ -13,9 +13,10 @@ typedef struct tbx_tiled_object {
     const char *name, *class_name; // NULL for none
     double x, y, rotation;
     tbx_outline outline;
-    tbx_tile *tile;           // or NULL
-    const json_t *properties; // its own
-    tbx_tags property_tags;   // its own, merged over its template's
+    tbx_tile *tile;                 // or NULL
+    const tbx_tileset_use *tileset; // that `gid` counts in, which may be its template's; or NULL
+    const json_t *properties;       // its own
+    tbx_tags property_tags;         // its own, merged over its template's
 } tbx_tiled_object;
 
 // Without `tilesets`, a gid is not looked up.

@@ -1,4 +1,5 @@
 // Turns the objects of a layer into walls and objects of the game's kinds.
+#include "game/tiled/art.h"
 #include "game/tiled/collision.h"
 #include "game/tiled/loader.h"
 
@@ -66,6 +67,7 @@ static bool place_wall(tbx_map_loader *loader, const tbx_layer_object *placed) {
     } else {
         if (placed->tags.active && count)
             tbx_report_warn(&object->node, "this wall stays as it is: only a rectangle can move or expire");
+        if (loader->art && !object->tile) tbx_art_add_plain_walls(loader->art, placed, &parts);
         TBX_EACH (const tbx_edges, box, &parts.boxes) tbx_merger_add(&loader->walls, &object->node, *box);
         TBX_EACH (const tbx_map_shape, shape, &parts.shapes)
             tbx_wall_parts_export(&parts, &object->node, *shape, (tbx_map_point){0, 0},
@@ -85,6 +87,7 @@ bool tbx_layer_place_objects(tbx_map_loader *loader, const tbx_layer *layer) {
     bool used = false;
     for (size_t i = 0; i < layer->object_count && !loader->cache.report.failed; i++) {
         const tbx_layer_object *placed = &loader->objects.items[layer->first_object + i];
+        size_t instances = loader->cache.report.map->objects.count;
         if (is_only_path(&loader->cache, placed)) {
             used = true;
         } else if (tbx_tags_have_kind(&loader->cache.dictionary, &placed->tags)) {
@@ -93,6 +96,8 @@ bool tbx_layer_place_objects(tbx_map_loader *loader, const tbx_layer *layer) {
         } else {
             used |= place_wall(loader, placed);
         }
+        if (loader->art && loader->cache.report.map->objects.count == instances)
+            tbx_art_add_scenery(loader->art, placed);
     }
     return used;
 }

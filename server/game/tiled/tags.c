@@ -206,6 +206,10 @@ static tbx_tags meaning_of(const tbx_dictionary *dictionary, const char *word) {
     return dictionary->meanings.items[index ? index : look_up(dictionary->meaning_by_word, folded.text)];
 }
 
+const char *tbx_dictionary_kind(const tbx_dictionary *dictionary, const char *word) {
+    return meaning_of(dictionary, word).kind;
+}
+
 tbx_tags tbx_tags_of_words(const tbx_dictionary *dictionary, const char *class_name, const char *name,
                            tbx_report *report) {
     tbx_tags by_class = meaning_of(dictionary, class_name);

@@ -39,6 +39,9 @@ void tbx_dictionary_free(tbx_dictionary *dictionary);
 // Whether the whole name is a word for a wall: true for "Walls", false for "north wall" and "wall2".
 bool tbx_dictionary_is_wall(const tbx_dictionary *dictionary, const char *name);
 
+// The kind that a word stands for, or NULL.
+const char *tbx_dictionary_kind(const tbx_dictionary *dictionary, const char *word);
+
 // `class_name` and `name` may be NULL. An unknown class is reported as ignored.
 tbx_tags tbx_tags_of_words(const tbx_dictionary *dictionary, const char *class_name, const char *name,
                            tbx_report *report);

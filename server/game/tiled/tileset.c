@@ -6,13 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct tbx_tileset {
-    const char *name; // or NULL
-    tbx_tile plain;   // any tile that has no entry
-    tbx_tile *tiles;  // by id, which may be sparse or past "tilecount"
-    size_t count;
-} tbx_tileset;
-
 static tbx_map_point read_anchor(const tbx_node *node) {
     static const char *const names[] = {"topleft", "top",        "topright", "left",       "center",
                                         "right",   "bottomleft", "bottom",   "bottomright"};
@@ -96,6 +89,7 @@ static tbx_tileset *read_tileset(tbx_file_cache *cache, const tbx_node *node) {
     convert_old_format(node);
     json_t *list = tbx_node_list(node, "tiles");
     tbx_tileset *tileset = tbx_file_cache_alloc(cache, 1, sizeof *tileset);
+    tileset->node = *node;
     tileset->name = tbx_node_text(node, "name", NULL);
     tileset->plain = read_plain_tile(node);
     tileset->count = json_array_size(list);
@@ -159,7 +153,8 @@ static tbx_tile *find_tile(tbx_tileset *tileset, uint32_t id) {
     return low && tileset->tiles[low - 1].id == id ? &tileset->tiles[low - 1] : &tileset->plain;
 }
 
-static const tbx_tileset_use *find_use(const tbx_tilesets *tilesets, uint32_t gid) {
+const tbx_tileset_use *tbx_tilesets_find_use(const tbx_tilesets *tilesets, uint32_t gid) {
+    gid &= TBX_GID_MASK;
     size_t low = 0;
     for (size_t high = tilesets->count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -173,13 +168,13 @@ static const tbx_tileset_use *find_use(const tbx_tilesets *tilesets, uint32_t gi
 }
 
 tbx_tile *tbx_tilesets_find(const tbx_tilesets *tilesets, uint32_t gid) {
-    const tbx_tileset_use *use = find_use(tilesets, gid &= TBX_GID_MASK);
+    const tbx_tileset_use *use = tbx_tilesets_find_use(tilesets, gid &= TBX_GID_MASK);
     return use ? find_tile(use->tileset, gid - use->first_gid) : tilesets->unknown;
 }
 
 tbx_tags tbx_tilesets_tags_of_number(const tbx_tilesets *tilesets, const tbx_dictionary *dictionary,
                                      uint32_t gid) {
-    const tbx_tileset_use *use = find_use(tilesets, gid &= TBX_GID_MASK);
+    const tbx_tileset_use *use = tbx_tilesets_find_use(tilesets, gid &= TBX_GID_MASK);
     return tbx_tags_of_number(dictionary, use ? use->tileset->name : NULL, use ? gid - use->first_gid : 0,
                               gid);
 }

@@ -28,9 +28,17 @@ typedef struct {
 } tbx_tile;
 
 typedef struct {
+    tbx_node node;
+    const char *name; // or NULL
+    tbx_tile plain;   // any tile that has no entry
+    tbx_tile *tiles;  // by id, which may be sparse or past "tilecount"
+    size_t count;
+} tbx_tileset;
+
+typedef struct {
     uint32_t first_gid;
     size_t order;
-    struct tbx_tileset *tileset;
+    tbx_tileset *tileset;
 } tbx_tileset_use;
 
 // The tilesets of a map, or the one of a template, by first gid.
@@ -41,6 +49,7 @@ typedef struct {
 } tbx_tilesets;
 
 tbx_tilesets tbx_tilesets_read(tbx_file_cache *cache, const tbx_node *file);
+const tbx_tileset_use *tbx_tilesets_find_use(const tbx_tilesets *tilesets, uint32_t gid); // or NULL
 tbx_tile *tbx_tilesets_find(const tbx_tilesets *tilesets, uint32_t gid);
 tbx_tags tbx_tilesets_tags_of_number(const tbx_tilesets *tilesets, const tbx_dictionary *dictionary,
                                      uint32_t gid);

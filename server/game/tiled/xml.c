@@ -8,7 +8,7 @@ typedef enum {
     LISTED,  // an item of the parent's list `key`
     SINGLE,  // the parent's `key`
     WRAPPER, // its attributes and children are the parent's
-    IMAGE,   // gives the parent a size
+    IMAGE,   // gives the parent an image, with its size
     POINTS,  // its "points" are the parent's list `key`
     CELL,    // one more number in the parent's text
 } element_role;
@@ -30,6 +30,7 @@ static const element_rule rules[] = {
     {" map ", "tileset", LISTED, "tilesets"},
     {" map group ", "layer", LISTED, "layers", "tilelayer"},
     {" map group ", "objectgroup", LISTED, "layers", "objectgroup"},
+    {" map group ", "imagelayer", LISTED, "layers", "imagelayer"},
     {" map group ", "group", LISTED, "layers", "group"},
     {" layer ", "data", WRAPPER, .text_key = "data"},
     {" data ", "chunk", LISTED, "chunks", .text_key = "data"},
@@ -44,7 +45,9 @@ static const element_rule rules[] = {
     {" template ", "object", SINGLE, "object"},
     {" tileset ", "tileoffset", SINGLE, "tileoffset"},
     {" tileset ", "tile", LISTED, "tiles"},
-    {" tile ", "image", IMAGE},
+    {" tileset tile imagelayer ", "image", IMAGE},
+    {" tile ", "animation", WRAPPER},
+    {" animation ", "frame", LISTED, "animation"},
     {" tile ", "objectgroup", SINGLE, "objectgroup"},
     {" map group layer objectgroup object tile ", "properties", WRAPPER},
     {" properties ", "property", LISTED, "properties", .text_key = "value"},
@@ -167,6 +170,8 @@ static void XMLCALL on_start(void *context, const char *name, const char **attri
     if (rule && rule->role == POINTS)
         add_points(reader, parent.json, rule->key, attribute(attributes, "points", ""));
     if (rule && rule->role == IMAGE) {
+        set_text(reader, parent.json, "image", attribute(attributes, "source", NULL));
+        set_text(reader, parent.json, "transparentcolor", attribute(attributes, "trans", NULL));
         set_text(reader, parent.json, "imagewidth", attribute(attributes, "width", NULL));
         set_text(reader, parent.json, "imageheight", attribute(attributes, "height", NULL));
     }

@@ -79,7 +79,9 @@ end
 ---@type tickbox.Game
 return {
   name = "asteroids",
-  world = { w = 1280, h = 720 },
+  level = "level.tmx",
+  art = true,
+  tiled = { wall = {} }, -- the map is only a backdrop
   objects = spawns,
   players = { min = 1, max = 16 },
   buttons = { "fire" },

@@ -5,12 +5,14 @@
 return {
   name = "coins",
   level = "level.tmx",
+  art = true,
+  chat = true,
   players = { min = 1, max = 16 },
   round = { score_to_win = 500, time_limit = 120 },
 
   kinds = {
     player = {
-      w = 24, h = 24, color = "#5ad1e6",
+      w = 24, h = 24,
       control = "top_down", speed = 200, dash = 560, dash_cooldown = 1.2,
       health = 3, respawn = 2,
     },

@@ -60,13 +60,14 @@ end
 return {
   name = "crossing",
   level = "level.tmx",
+  art = true,
   players = { min = 1, max = 16 },
   round = { score_to_win = 5, time_limit = 180 },
 
   kinds = {
     -- A player keeps only its highest-priority contact, so riding something protects it from the river.
     player = {
-      w = 20, h = 20, color = "#5ad1e6", control = "top_down", speed = 150, respawn = 1,
+      w = 20, h = 20, control = "top_down", speed = 150, respawn = 1,
       contacts = "first", detects = { "flower", "car", "truck", "river", "log", "crocodile" },
     },
     wall = { color = "#2f5d43" },

@@ -27,6 +27,8 @@ local BUTTONS = { sword = swing, potion = function(_, player) inventory.drink(pl
 return {
   name = "dungeon",
   levels = { "levels/cellar.tmx", "levels/crypt.tmx", "levels/vault.tmx" },
+  art = true,
+  chat = true,
   players = { min = 1, max = 16, roster = true },
   view = { line_of_sight = true },
   buttons = { "sword", "potion" },
@@ -49,6 +51,8 @@ return {
   },
 
   on = {
+    enter = { lobby = function(match) match.shared.goal = "Find the keys, and reach the stairs" end },
+
     spawn = function(match, event)
       local entity = event.entity
       if event.player then inventory.show(entity) end

@@ -101,6 +101,8 @@ end
 return {
   name = "football",
   level = "level.tmx",
+  art = true,
+  chat = true,
   players = { min = 1, max = 16 },
   teams = { "red", "blue" },
   buttons = { "kick" },
@@ -117,7 +119,7 @@ return {
     wall = { color = "#46527a" },
     post = { radius = 7, color = "#f4f6fb", solid = true },
     goal = { w = 26, h = 160 }, -- it lies a ball's width behind the line
-    line = { w = 2, h = 2, color = "#3d4a6b", collidable = false, priority = -1 },
+    line = { w = 2, h = 2, color = "#a9d8b0", collidable = false, priority = -1 },
   },
 
   on = {

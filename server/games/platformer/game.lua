@@ -6,12 +6,13 @@
 return {
   name = "platformer",
   level = "level.tmx",
+  art = true,
   players = { min = 1, max = 16 },
   round = { score_to_win = 400, time_limit = 120 },
 
   kinds = {
     player = {
-      w = 22, h = 28, color = "#5ad1e6", respawn = 1,
+      w = 22, h = 28, respawn = 1,
       control = "platformer", facing = "move",
       speed = 260, acceleration = 2400, friction = 3000,
       gravity = 2000, max_fall = 900,

@@ -48,6 +48,7 @@ end
 return {
   name = "shooter",
   level = "level.tmx",
+  art = true,
   players = { min = 1, max = 16 },
   teams = { "red", "blue" },
   buttons = { "fire", "laser" },

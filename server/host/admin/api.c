@@ -34,6 +34,7 @@ static const operation OPERATIONS[] = {
     {"POST", "/api/v1/matches/{code}/end", tbx_api_end_match, IN_MATCH, {{"reason"}}},
     {"POST", "/api/v1/matches/{code}/watch", tbx_api_watch_match, AT_ONCE},
     {"POST", "/api/v1/matches/{code}/players/{id}/kick", tbx_api_kick_player, IN_MATCH, {{"reason"}}},
+    {"GET", "/api/v1/players", tbx_api_find_players, AT_ONCE, {LIMIT, {"name"}}},
     {"GET", "/api/v1/results", tbx_api_list_results, ON_DISK,
      {LIMIT, {"before", TBX_TAKES_WHOLE, 0, 1, INT64_MAX}, {"match"}, {"player"}}},
     {"GET", "/api/v1/results/{id}", tbx_api_show_result, ON_DISK},

@@ -53,6 +53,7 @@ tbx_handler tbx_api_status, tbx_api_drain, tbx_api_restart;
 // matches.c
 tbx_handler tbx_api_list_matches, tbx_api_create_match, tbx_api_show_match, tbx_api_watch_match;
 tbx_handler tbx_api_pause_match, tbx_api_resume_match, tbx_api_end_match, tbx_api_kick_player;
+tbx_handler tbx_api_find_players;
 
 // saved.c
 tbx_handler tbx_api_show_saved, tbx_api_delete_saved;

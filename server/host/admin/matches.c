@@ -1,6 +1,8 @@
 // The admin API's operations on matches and their players.
 #include "host/admin/call.h"
 
+#include "host/admin/any_case.h"
+
 #include <string.h>
 
 enum { CREATED = 201, WATCH_TOKEN_LIFE_S = 300 };
@@ -9,8 +11,10 @@ enum { CREATED = 201, WATCH_TOKEN_LIFE_S = 300 };
 static json_t *summarise(const tbx_admin *admin, const tbx_match_entry *entry) {
     const tbx_match_status *status = &entry->status;
     // clang-format off
-    return json_pack("{ss sb ss sI so sI si sI sI sI sI}",
+    return json_pack("{ss ss ss sb ss sI so sI si sI sI sI sI}",
         "code", entry->code,
+        "level", status->level,
+        "title", status->title,
         "private", entry->is_private,
         "state", tbx_state_names[status->state],
         "round", (json_int_t)status->round,
@@ -170,4 +174,40 @@ json_t *tbx_api_kick_player(tbx_call *call) {
     }
     free(players.items);
     return answer;
+}
+
+static void add_players_named(json_t *found, const tbx_room *room, const char *code, const char *wanted,
+                              size_t limit) {
+    tbx_room_players players = tbx_room_list_players(room);
+    TBX_EACH (const tbx_room_player, player, &players) {
+        if (player->is_bot || json_array_size(found) == limit) continue;
+        if (!tbx_contains_in_any_case(player->name, wanted) &&
+            !(player->account && tbx_contains_in_any_case(player->account, wanted)))
+            continue;
+        json_t *described = describe_player(player);
+        json_object_set_new(described, "match", json_string(code));
+        json_array_append_new(found, described);
+    }
+    free(players.items);
+}
+
+json_t *tbx_api_find_players(tbx_call *call) {
+    const char *name = tbx_text_argument(call, "name");
+    tbx_match_entries entries = tbx_directory_list(call->admin->hub);
+    json_t *found = json_array();
+    for (size_t worker = 0; worker < call->admin->hub->options.workers; worker++) {
+        tbx_server *server = tbx_call_lock_worker(call, worker);
+        if (!server) break;
+        TBX_EACH (const tbx_match_entry, entry, &entries) {
+            const tbx_room *room = entry->worker == worker ? tbx_find_room(server, entry->code) : NULL;
+            if (room)
+                add_players_named(found, room, entry->code, name ? name : "",
+                                  (size_t)tbx_whole_argument(call, "limit"));
+        }
+        tbx_worker_unlock(call->admin->workers[worker]);
+    }
+    free(entries.items);
+    if (!call->error_code) return json_pack("{so}", "players", found);
+    json_decref(found);
+    return NULL;
 }

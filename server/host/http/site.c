@@ -41,12 +41,15 @@ static bool find_file(const char *share, const char *path, char file[PATH_MAX]) 
     return is_plain(path) && snprintf(file, PATH_MAX, "%s%s%s", share, folder, path) < PATH_MAX;
 }
 
+bool tbx_require_plain_get(tbx_http_request *request) {
+    if (tbx_request_is_get(request)) return true;
+    tbx_reply_header(request, "allow", "GET, HEAD");
+    tbx_reply_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "Expected GET or HEAD.\n");
+    return false;
+}
+
 int tbx_open_requested_file(tbx_http_request *request, const char *file, uint64_t *size) {
-    if (!tbx_request_is_get(request)) {
-        tbx_reply_header(request, "allow", "GET, HEAD");
-        tbx_reply_text(request, MHD_HTTP_METHOD_NOT_ALLOWED, "Expected GET or HEAD.\n");
-        return -1;
-    }
+    if (!tbx_require_plain_get(request)) return -1;
     struct stat status;
     bool exists = file && stat(file, &status) == 0 && S_ISREG(status.st_mode);
     int descriptor = exists ? open(file, O_RDONLY | O_CLOEXEC) : -1;
@@ -61,6 +64,12 @@ int tbx_open_requested_file(tbx_http_request *request, const char *file, uint64_
 
 void tbx_serve_site(tbx_http_request *request) {
     const char *path = request->path;
+    if (strcmp(path, "/status/") == 0) {
+        // The page's own addresses are relative, and so is this one, for a proxy that adds a prefix.
+        tbx_reply_header(request, "location", "../status");
+        tbx_reply_text(request, MHD_HTTP_FOUND, "The status page is at /status.\n");
+        return;
+    }
     if (strcmp(path, "/") == 0) path = "/index.html";
     if (strcmp(path, "/status") == 0) path = "/status.html";
     const char *type = type_of(path);

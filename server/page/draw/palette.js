@@ -1,5 +1,6 @@
 // The canvas's colours, and the defaults for entities that have none.
 /** @import { Entity } from "../sdk/index.js" */
+import { PLAYER_COLORS, labelOf } from "../player-labels.js";
 
 export const COLORS = {
   background: "#0b0e17",
@@ -16,7 +17,7 @@ export const COLORS = {
   server: "#ff7ad9",
 };
 
-const TEAM_COLORS = ["#ff6b6b", "#5aa9ff", "#6ee7a8", "#ffd166", "#c792ff", "#ff9f5b", "#5ad1e6", "#f9a8d4"];
+const TEAM_COLORS = PLAYER_COLORS.slice(0, 8);
 /** A team that is named after a colour gets that colour. */
 const TEAM_COLOR_NAMES = ["red", "blue", "green", "yellow", "purple", "orange", "cyan", "pink"];
 
@@ -36,7 +37,7 @@ export function teamColor(teams, team) {
 export function colorOf(entity, teams) {
   if (entity.color >= 0) return `#${entity.color.toString(16).padStart(6, "0")}`;
   if (entity.team) return teamColor(teams, entity.team);
-  if (entity.isPlayer) return TEAM_COLORS[entity.id % TEAM_COLORS.length];
+  if (entity.isPlayer) return labelOf(entity.id)?.color ?? COLORS.muted;
   if (entity.isPickup) return COLORS.gold;
   if (entity.isHarmful) return COLORS.bad;
   return entity.solid ? COLORS.wallEdge : COLORS.ledge;

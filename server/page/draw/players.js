@@ -1,5 +1,6 @@
 // Players: a body with eyes that show where it faces, or a ship, and a name and health above it.
 /** @import { Entity } from "../sdk/index.js" */
+/** @import { Sprites } from "./art/sprites.js" */
 /** @import { Context } from "./shapes.js" */
 import { nameOf } from "../format.js";
 import { drawShip } from "./angles.js";
@@ -7,7 +8,8 @@ import { COLORS } from "./palette.js";
 import { centreOf, disc, glow, outline } from "./shapes.js";
 
 const FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
-const LONGEST_LABEL = 16; // characters
+const LONGEST_NAME = 16; // characters
+const LONGEST_CAPTION = 48;
 
 /** @param {Entity} player */
 function lookDirection({ facingX, facingY, vx, vy }) {
@@ -75,8 +77,9 @@ function drawBody(ctx, player, color, pointerColor) {
  * @param {Entity} player
  * @param {string} color
  * @param {{ isFocus: boolean, hasAngle: boolean, time: number }} moment
+ * @param {Sprites} [sprites]
  */
-export function drawPlayer(ctx, player, color, { isFocus, hasAngle, time }) {
+export function drawPlayer(ctx, player, color, { isFocus, hasAngle, time }, sprites) {
   if (!player.alive) {
     outline(ctx, player);
     ctx.strokeStyle = `${color}66`;
@@ -88,7 +91,9 @@ export function drawPlayer(ctx, player, color, { isFocus, hasAngle, time }) {
   ctx.globalAlpha = player.away ? 0.45 : 1;
   ctx.strokeStyle = isFocus ? "#ffffff" : "#0b0e1780";
   ctx.lineWidth = isFocus ? 2.5 : 1.5;
-  if (hasAngle && player.round && !player.canJump) {
+  if (sprites?.draw(ctx, player, color, hasAngle)) {
+    if (isFocus && player.aims) drawPointer(ctx, player, "#ffffff");
+  } else if (hasAngle && player.round && !player.canJump) {
     ctx.lineWidth = 1.5;
     drawShip(ctx, player, color, time);
   } else {
@@ -122,6 +127,28 @@ export function drawText(ctx, text, { x, y, size, color }) {
 }
 
 /**
+ * @param {string} text
+ * @param {number} longest
+ */
+function shorten(text, longest) {
+  const letters = [...text];
+  return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : text;
+}
+
+/**
+ * Draws an entity's `shared.text` under it.
+ * @param {Context} ctx
+ * @param {Entity} entity
+ * @param {number} scale
+ */
+export function drawCaption(ctx, entity, scale) {
+  const { text } = entity.shared;
+  if (typeof text !== "string") return;
+  const where = { x: centreOf(entity).x, y: entity.y + entity.h + 16 / scale };
+  drawText(ctx, shorten(text, LONGEST_CAPTION), { ...where, size: 12 / scale, color: COLORS.gold });
+}
+
+/**
  * Draws a health bar above an entity that has lost health.
  * @param {Context} ctx
  * @param {Entity} entity
@@ -143,8 +170,7 @@ export function drawHealth(ctx, entity) {
  * @param {{ isFocus: boolean, scale: number }} view names keep their size on the screen at any scale
  */
 export function drawName(ctx, player, { isFocus, scale }) {
-  const letters = [...nameOf(player)];
-  const name = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : letters.join("");
+  const name = nameOf({ ...player, name: shorten(player.name, LONGEST_NAME) });
   ctx.globalAlpha = player.alive ? 1 : 0.5;
   drawText(ctx, player.away ? `${name} (away)` : name, {
     x: centreOf(player).x,

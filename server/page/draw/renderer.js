@@ -1,14 +1,16 @@
 // Draws a frame of the match on the canvas, from the floor up.
 /** @import { Client, Entity } from "../sdk/index.js" */
+/** @import { LevelArt } from "./art/level-art.js" */
 /** @import { Context } from "./shapes.js" */
+import { artOf } from "./art/level-art.js";
 import { byId } from "../dom.js";
 import { AngledKinds } from "./angles.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
 import { drawFloor } from "./level.js";
 import { COLORS, colorOf } from "./palette.js";
-import { drawHealth, drawName, drawPlayer, drawServerPosition } from "./players.js";
-import { centreOf, overlaps } from "./shapes.js";
+import { drawCaption, drawHealth, drawName, drawPlayer, drawServerPosition } from "./players.js";
+import { centreOf, grow, overlaps } from "./shapes.js";
 import { drawEntity } from "./entities.js";
 import { WallLayer } from "./wall-layer.js";
 
@@ -24,7 +26,9 @@ export class Renderer {
   #ctx = /** @type {Context} */ (this.#canvas.getContext("2d", { alpha: false }));
   #effects = new Effects();
   #angled = new AngledKinds();
-  #walls = new WallLayer();
+  #walls = new WallLayer([]);
+  /** @type {LevelArt | undefined} */
+  #art;
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** The animation clock, in seconds. */
   #time = 0;
@@ -48,15 +52,20 @@ export class Renderer {
     this.#effects.update(this.#client, elapsed * this.playbackRate);
     this.#angled.update(entities);
 
-    const { x, y, w, h } = this.camera.box;
-    const near = { x: x - CULL_MARGIN, y: y - CULL_MARGIN, w: w + 2 * CULL_MARGIN, h: h + 2 * CULL_MARGIN };
+    const near = grow(this.camera.box, CULL_MARGIN);
     const shown = entities.filter((entity) => entity.visible && overlaps(entity, near));
+    this.#art = artOf(match);
+    this.#art?.sprites.update(shown);
+    if (this.#art) this.#art.tiles.time = 1000 * this.#time;
     const players = shown.filter((entity) => entity.isPlayer);
     players.sort((a, b) => Number(a.id === focus?.id) - Number(b.id === focus?.id));
 
     this.#startFrame(size);
-    this.#drawWorld(shown.filter((entity) => !entity.isPlayer && entity.alive));
+    const others = shown.filter((entity) => !entity.isPlayer && entity.alive);
+    this.#withinWorld(() => this.#drawWorld(others));
     this.#drawPlayers(players, focus);
+    if (this.#art) this.#withinWorld(() => this.#art?.drawAbove(this.#ctx, this.camera.box));
+    this.#drawLabels([...others, ...players], focus);
     if (withServerPositions) for (const player of players) drawServerPosition(this.#ctx, player);
     this.#effects.draw(this.#ctx);
   }
@@ -85,22 +94,39 @@ export class Renderer {
     ctx.lineCap = ctx.lineJoin = "round";
   }
 
+  /** @param {() => void} draw */
+  #withinWorld(draw) {
+    const { x, y, w, h } = this.#client.match;
+    this.#ctx.save();
+    this.#ctx.beginPath();
+    // Without a GPU, copying through a rounded clip is slow.
+    if (this.#art) this.#ctx.rect(x, y, w, h);
+    else this.#ctx.roundRect(x, y, w, h, WORLD_CORNER);
+    this.#ctx.clip();
+    draw();
+    this.#ctx.restore();
+  }
+
   /** @param {Entity[]} entities */
   #drawWorld(entities) {
-    const ctx = this.#ctx;
+    const [ctx, art, shown] = [this.#ctx, this.#art, this.camera.box];
     const { match, shapes, teams } = this.#client;
-    ctx.save();
-    ctx.beginPath();
-    ctx.roundRect(match.x, match.y, match.w, match.h, WORLD_CORNER);
-    ctx.clip();
-    drawFloor(ctx, match, this.camera.box);
+    if (art?.plainWalls) {
+      ctx.fillStyle = art.background ?? COLORS.floor;
+      ctx.fillRect(match.x, match.y, match.w, match.h);
+    } else {
+      drawFloor(ctx, match, shown);
+    }
+    art?.drawBelow(ctx, shown);
     for (const entity of entities.sort((a, b) => a.priority - b.priority)) {
-      drawEntity(ctx, entity, colorOf(entity, teams), { hasAngle: this.#angled.includes(entity), time: this.#time });
+      const [color, hasAngle] = [colorOf(entity, teams), this.#angled.includes(entity)];
+      if (art?.sprites.draw(ctx, entity, color, hasAngle)) continue;
+      drawEntity(ctx, entity, color, { hasAngle, time: this.#time });
     }
     // Walls are drawn over entities, so that an entity passing through a wall is hidden.
-    this.#walls.draw(ctx, shapes, this.camera.box);
-    for (const entity of entities) drawHealth(ctx, entity);
-    ctx.restore();
+    const walls = art?.plainWalls ?? shapes;
+    if (walls !== this.#walls.shapes) this.#walls = new WallLayer(walls);
+    this.#walls.draw(ctx, shown);
   }
 
   /**
@@ -108,15 +134,24 @@ export class Renderer {
    * @param {Entity | undefined} focus
    */
   #drawPlayers(players, focus) {
-    const ctx = this.#ctx;
     for (const player of players) {
       const color = colorOf(player, this.#client.teams);
       const hasAngle = this.#angled.includes(player);
-      drawPlayer(ctx, player, color, { isFocus: player.id === focus?.id, hasAngle, time: this.#time });
+      const moment = { isFocus: player.id === focus?.id, hasAngle, time: this.#time };
+      drawPlayer(this.#ctx, player, color, moment, this.#art?.sprites);
     }
-    for (const player of players) {
-      drawHealth(ctx, player);
-      drawName(ctx, player, { isFocus: player.id === focus?.id, scale: this.camera.scale });
+  }
+
+  /**
+   * @param {Entity[]} entities
+   * @param {Entity | undefined} focus
+   */
+  #drawLabels(entities, focus) {
+    const { scale } = this.camera;
+    for (const entity of entities) {
+      drawHealth(this.#ctx, entity);
+      drawCaption(this.#ctx, entity, scale);
+      if (entity.isPlayer) drawName(this.#ctx, entity, { isFocus: entity.id === focus?.id, scale });
     }
   }
 }

@@ -33,6 +33,14 @@ export function overlaps(a, b) {
 }
 
 /**
+ * @param {Box} box
+ * @param {number} margin
+ */
+export function grow({ x, y, w, h }, margin) {
+  return { x: x - margin, y: y - margin, w: w + 2 * margin, h: h + 2 * margin };
+}
+
+/**
  * Starts a path around a box or a ball.
  * @param {Context} ctx
  * @param {Box & { round?: boolean }} shape

@@ -29,15 +29,19 @@ function describe(event, client) {
   return event.type === "leave" ? `${event.name || "A player"} left` : "";
 }
 
+/** @param {string} text */
+export function addToFeed(text) {
+  const feed = byId("feed");
+  const line = feed.appendChild(make("li", "", text));
+  setTimeout(() => line.remove(), 1000 * SHOWN_SECONDS);
+  if (feed.children.length > MAX_LINES) feed.firstElementChild?.remove();
+}
+
 /** @param {Client} client */
 export function showEvents(client) {
-  const feed = byId("feed");
   const { tick, tickRate } = client.match;
   for (const event of client.events) {
     const text = tick - event.tick < SHOWN_SECONDS * tickRate && describe(event, client);
-    if (!text) continue;
-    const line = feed.appendChild(make("li", "", text));
-    setTimeout(() => line.remove(), 1000 * SHOWN_SECONDS);
-    if (feed.children.length > MAX_LINES) feed.firstElementChild?.remove();
+    if (text) addToFeed(text);
   }
 }

@@ -4,6 +4,7 @@
 import { byId } from "../dom.js";
 import { findGamepad, isStartHeld } from "../input/gamepad.js";
 import { isGameKey } from "../input/keyboard.js";
+import { offerChat, showChat } from "./chat.js";
 import { showEvents } from "./feed.js";
 import { offerInvitation } from "./invitation.js";
 import { NetworkOverlay } from "./network.js";
@@ -23,8 +24,8 @@ function press(ids) {
 const SHORTCUTS = {
   KeyN: ["network-toggle"],
   KeyP: ["pause"],
-  Enter: ["screen-action"],
-  NumpadEnter: ["screen-action"],
+  Enter: ["screen-action", "chat-toggle"],
+  NumpadEnter: ["screen-action", "chat-toggle"],
 };
 
 export class Hud {
@@ -43,13 +44,19 @@ export class Hud {
     this.#roster = roster;
     this.network = new NetworkOverlay(client, signal);
     offerInvitation(client.match.code, signal);
-    for (const id of ["feed", "clock"]) byId(id).replaceChildren(); // left over from the previous match
+    offerChat(client, signal);
+    for (const id of ["feed", "chat-log"]) byId(id).replaceChildren(); // left over from the previous match
 
     /** @param {KeyboardEvent} event */
-    const onKey = (event) => !event.repeat && isGameKey(event) && press(SHORTCUTS[event.code] ?? []);
+    const onKey = (event) => {
+      if (event.repeat || !isGameKey(event) || !SHORTCUTS[event.code]) return;
+      event.preventDefault(); // or the key would also reach the field that it opens
+      press(SHORTCUTS[event.code]);
+    };
     // After a click, the focus returns to the canvas so that keys control the game. Keyboard users keep their focus.
     /** @param {MouseEvent} event */
-    const refocus = (event) => event.detail > 0 && !byId("invitation").hasAttribute("open") && byId("canvas").focus();
+    const refocus = (event) =>
+      event.detail > 0 && !document.activeElement?.closest("dialog, form") && byId("canvas").focus();
     addEventListener("keydown", onKey, { signal });
     byId("play").addEventListener("click", refocus, { signal });
     byId("pause").addEventListener("click", () => client.pause(client.match.state !== "paused"), { signal });
@@ -60,8 +67,9 @@ export class Hud {
     const client = this.#client;
     showStatus(client);
     showStandings(client, this.#roster);
-    showScreen(client, this.#roster);
+    showScreen(client, this.#roster, client.noticeCode === "draining");
     showEvents(client);
+    showChat(client, this.#roster);
     this.network.update(now);
 
     const startHeld = isStartHeld(findGamepad());

@@ -17,7 +17,7 @@ const MAX_NAMED_WINNERS = 3;
  * @property {{ label: string, act: () => void }} [action]
  */
 /** @typedef {{ rank?: number, name: string, color: string, value: string, classes: string }} Row */
-/** @typedef {(client: Client, roster: Roster) => Screen | undefined} ScreenBuilder */
+/** @typedef {(client: Client, roster: Roster, isLastRound: boolean) => Screen | undefined} ScreenBuilder */
 
 /**
  * @param {Client} client
@@ -57,30 +57,32 @@ function paused(client, roster) {
   const { leader, you, timeLeft } = client.match;
   const screen = { id: "paused", kicker: timeLeft >= 0 ? `Resumes in ${Math.ceil(timeLeft)}` : "", title: "Paused" };
   if (you && you === leader) return { ...screen, action: { label: "Resume", act: () => client.pause(false) } };
-  if (!leader) return screen;
+  if (!leader) return { ...screen, note: "The server has paused the match, and no player can resume it." };
   const leading = roster.find(leader);
-  return { ...screen, note: `${leading ? nameOf(leading) : "The match's leader"} can resume.` };
+  const name = leading ? nameOf(leading) : "The match's leader";
+  if (!leading?.away) return { ...screen, note: `${name} can resume.` };
+  return { ...screen, note: `${name} has lost the connection. If they do not return, the next player can resume.` };
 }
 
 /**
  * @param {Client} client
  * @param {Roster} roster
  */
-function winnerText({ match, teams }, roster) {
+export function winnerText({ match, teams }, roster) {
   if (match.resultPending) return "Saving the result…";
   if (match.allWon) return "Everyone wins!";
   if (match.winnerTeam) return `Team ${teams[match.winnerTeam - 1].name} wins!`;
   const winners = roster.oldestFirst().filter((player) => player.won);
   if (winners.length > MAX_NAMED_WINNERS) return `${winners.length} players win!`;
   if (winners.length > 1) return `${new Intl.ListFormat("en-GB").format(winners.map(nameOf))} win!`;
-  if (!match.winner) return "No winner";
-  if (match.winner === match.you) return "You win!";
-  const winner = roster.find(match.winner);
+  const winner = roster.find(match.winner) ?? winners.at(0);
+  if (!winner && !match.winner) return "No winner";
+  if (winner?.isYou) return "You win!";
   return `${winner ? nameOf(winner) : "Another player"} wins!`;
 }
 
 /** @type {ScreenBuilder} */
-function gameOver(client, roster) {
+function gameOver(client, roster, isLastRound) {
   const { round, timeLeft } = client.match;
   const players = roster.bestFirst();
   return {
@@ -91,7 +93,7 @@ function gameOver(client, roster) {
       ...rowOf(client, player, String(player.score)),
       rank: players.findIndex(({ score }) => score === player.score) + 1,
     })),
-    note: timeLeft >= 0 ? `Next round in ${Math.max(Math.ceil(timeLeft), 1)}` : "",
+    note: timeLeft >= 0 && !isLastRound ? `Next round in ${Math.max(Math.ceil(timeLeft), 1)}` : "",
   };
 }
 
@@ -123,17 +125,21 @@ function render(screen) {
   setText(button, screen.action?.label ?? "");
 }
 
-/** @param {() => void} cancel */
-export function showConnecting(cancel) {
+/**
+ * Shows a card in place of a match, until there is one.
+ * @param {Screen} screen
+ */
+export function showWithoutMatch(screen) {
   delete byId("play").dataset.role;
   byId("notice").hidden = true;
-  render({ id: "waiting", title: "Connecting…", action: { label: "Cancel", act: cancel } });
+  render(screen);
 }
 
 /**
  * @param {Client} client
  * @param {Roster} roster
+ * @param {boolean} isLastRound
  */
-export function showScreen(client, roster) {
-  render(client.status === "resuming" ? RESUMING : SCREENS[client.match.state](client, roster));
+export function showScreen(client, roster, isLastRound) {
+  render(client.status === "resuming" ? RESUMING : SCREENS[client.match.state](client, roster, isLastRound));
 }

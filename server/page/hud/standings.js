@@ -1,15 +1,18 @@
 // The score strip: team scores, the match's shared values, and the leading players' scores.
 /** @import { Client, Data } from "../sdk/index.js" */
 /** @import { Roster } from "../roster.js" */
-import { byId, make, setRows, tinted } from "../dom.js";
+import { byId, make, setKeyedRows, setRows, setText, tinted } from "../dom.js";
 import { colorOf, teamColor } from "../draw/palette.js";
-import { nameOf, displayName, valueText } from "../format.js";
+import { goalOf, nameOf, displayName, valueText } from "../format.js";
 
 const LEADERS_SHOWN = 6;
+const SHOWN_ELSEWHERE = ["title", "goal", "text"];
 
 /** @param {{ [key: string]: Data }} shared */
 function sharedRows(shared) {
-  return Object.entries(shared).map(([key, value]) => ({ name: displayName(key), value: valueText(value), color: "" }));
+  return Object.entries(shared)
+    .filter(([key, value]) => !SHOWN_ELSEWHERE.includes(key) || typeof value !== "string")
+    .map(([key, value]) => ({ name: displayName(key), value: valueText(value), color: "" }));
 }
 
 /** @param {Client} client */
@@ -31,21 +34,19 @@ function showTotals({ match, teams, you }) {
  * @param {Roster} roster
  */
 function showPlayers({ match, teams }, roster) {
-  const rows = roster
-    .bestFirst()
-    .filter((player, index) => index < LEADERS_SHOWN || player.isYou)
-    .map((player) => ({
-      id: player.id,
-      name: nameOf(player),
-      score: player.score,
-      color: colorOf(player, teams),
-      classes: `chip${player.isYou ? " you" : ""}${player.away ? " away" : ""}`,
-      tag: match.you ? "span" : "button", // a spectator picks whom to follow
-    }));
-  setRows(byId("scores"), rows, ({ id, name, score, color, classes, tag }) => {
-    const chip = make(tag, classes, make("i", "dot"), make("span", "name", name), make("b", "", String(score)));
-    chip.dataset.player = String(id);
-    return make("li", "", tinted(chip, color));
+  const tag = match.you ? "span" : "button"; // a spectator picks whom to follow
+  const rows = roster.bestFirst().filter((player, index) => index < LEADERS_SHOWN || player.isYou);
+  setKeyedRows(byId("scores"), rows, {
+    key: ({ id }) => `${tag} ${id}`,
+    create: () => make("li", "", make(tag, "chip", make("i", "dot"), make("span", "name"), make("b", ""))),
+    fill(item, player) {
+      const [chip, , name, score] = /** @type {NodeListOf<HTMLElement>} */ (item.querySelectorAll("*"));
+      tinted(chip, colorOf(player, teams)).dataset.player = String(player.id);
+      chip.classList.toggle("you", player.isYou);
+      chip.classList.toggle("away", player.away);
+      setText(name, nameOf(player));
+      setText(score, String(player.score));
+    },
   });
 }
 
@@ -54,6 +55,7 @@ function showPlayers({ match, teams }, roster) {
  * @param {Roster} roster
  */
 export function showStandings(client, roster) {
+  setText(byId("goal"), goalOf(client.match));
   showTotals(client);
   showPlayers(client, roster);
 }

@@ -1,20 +1,18 @@
 // The match's name and clock and the server's notice above the game, and your health below it.
 /** @import { Client, Entity, Match } from "../sdk/index.js" */
 import { byId, make, setRows, setText } from "../dom.js";
-import { STATE_NAMES, minutesAndSeconds, toSentence, displayName } from "../format.js";
+import { STATE_NAMES, minutesAndSeconds, toSentence, displayName, textOrNothing } from "../format.js";
 
 const URGENT_SECONDS = 10;
 const MAX_PIPS = 8;
 
 /** @param {Match} match */
-function showClock({ state, time, timeLeft, round }) {
-  const countsDown = state === "playing" && timeLeft >= 0;
+function showClock({ state, time, timeLeft, timeLimit, round }) {
+  const countsDown = state === "playing" ? timeLeft >= 0 : state === "paused" && timeLimit > 0;
+  const left = state === "playing" ? timeLeft : timeLimit - time; // a pause has a time left of its own
   const clock = byId("clock");
-  // The time left in a pause is not the round's, so the clock keeps what it showed.
-  if (state !== "paused" || !clock.textContent) {
-    setText(clock, minutesAndSeconds(countsDown ? Math.ceil(timeLeft) : Math.floor(time)));
-  }
-  clock.classList.toggle("urgent", countsDown && timeLeft <= URGENT_SECONDS);
+  setText(clock, minutesAndSeconds(countsDown ? Math.max(Math.ceil(left), 0) : Math.floor(time)));
+  clock.classList.toggle("urgent", countsDown && left <= URGENT_SECONDS);
   setText(byId("round"), state === "playing" ? `Round ${round}` : STATE_NAMES[state]);
 }
 
@@ -40,7 +38,8 @@ export function showStatus({ match, you, notice }) {
   const title = `${displayName(match.game)} · Tickbox`;
   if (document.title !== title) document.title = title;
   byId("play").dataset.role = match.you ? "player" : "spectator";
-  setText(byId("game"), displayName(match.game));
+  setText(byId("game"), textOrNothing(match.shared.title) || displayName(match.game));
+  setText(byId("game-text"), [match.shared.text, match.privateValues.text].map(textOrNothing).join("\n").trim());
   setText(byId("match-code"), match.code);
   showClock(match);
   showHealth(you);

@@ -48,8 +48,9 @@ export class Controls {
     const idle = [!isSideView && "jump", !client.you?.canDash && "dash"];
     this.#bindings = bind(client.buttons, isSideView);
     const offered = this.#bindings.filter(({ name }) => !idle.includes(name));
-    showHints(offered, { usesUp: !isSideView || client.entities.some(isLadder), hasGamepad: Boolean(findGamepad()) });
-    this.#touch.offer(offered);
+    const usesUp = !isSideView || client.entities.some(isLadder);
+    showHints(offered, { usesUp, hasGamepad: Boolean(findGamepad()), hasChat: client.match.hasChat });
+    this.#touch.offer(offered, Boolean(client.you?.aims));
     byId("canvas").classList.toggle("aiming", offered.some(({ mouse }) => mouse));
     this.#send();
   }

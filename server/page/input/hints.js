@@ -6,13 +6,14 @@ import { keyLabels, padLabels } from "./bindings.js";
 
 /**
  * @param {Binding[]} bindings
- * @param {{ usesUp: boolean, hasGamepad: boolean }} situation
+ * @param {{ usesUp: boolean, hasGamepad: boolean, hasChat: boolean }} situation
  */
-export function showHints(bindings, { usesUp, hasGamepad }) {
+export function showHints(bindings, { usesUp, hasGamepad, hasChat }) {
   const moveKeys = usesUp ? ["W", "A", "S", "D"] : ["A", "S", "D"];
   const hints = [
     { name: "move", labels: hasGamepad ? ["Left stick"] : moveKeys },
     ...bindings.map((binding) => ({ name: binding.name, labels: (hasGamepad ? padLabels : keyLabels)(binding) })),
+    { name: "chat", labels: hasChat ? ["Enter"] : [] },
     { name: "network", labels: ["N"] },
   ];
   setRows(

@@ -13,7 +13,7 @@ const DOWN = ["KeyS", "ArrowDown"];
 export function isGameKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
   if (!(event.target instanceof Element)) return true;
-  if (event.target.closest("dialog")) return false;
+  if (event.target.closest("dialog, form")) return false;
   if (event.target.matches("input")) return !event.code.startsWith("Arrow");
   return !event.target.matches("button") || (event.code !== "Space" && event.key !== "Enter");
 }

@@ -1,4 +1,4 @@
-// The stick and buttons on a touch screen. Dragging from a held button aims.
+// The stick and buttons on a touch screen. Dragging from a button aims.
 /** @import { Binding, DeviceInput, Vector } from "./bindings.js" */
 import { byId, make, setRows } from "../dom.js";
 import { displayName } from "../format.js";
@@ -7,8 +7,10 @@ import { displayName } from "../format.js";
 const STICK_REACH = 40;
 const STICK_DEAD_ZONE = 8;
 const AIM_DEAD_ZONE = 16;
+const AIM_PATIENCE_MS = 300; // a finger that rests this long is not going to aim
 
-/** @typedef {{ pad: HTMLElement, origin: Vector, offset: Vector }} Finger */
+/** `pressesAt` is when its button counts as held. */
+/** @typedef {{ pad: HTMLElement, origin: Vector, offset: Vector, pressesAt: number }} Finger */
 
 export class TouchPads {
   #area = byId("touch");
@@ -36,10 +38,15 @@ export class TouchPads {
     this.#area.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
   }
 
-  /** @param {Binding[]} bindings */
-  offer(bindings) {
-    setRows(byId("touch-buttons"), bindings, ({ name }) => {
-      const button = make("div", "pad", displayName(name));
+  /**
+   * @param {Binding[]} bindings
+   * @param {boolean} aims whether the buttons that a mouse would press wait for a drag to aim them
+   */
+  offer(bindings, aims) {
+    const pads = bindings.map(({ name, mouse }) => ({ name, isAimed: aims && mouse > 0 }));
+    setRows(byId("touch-buttons"), pads, ({ name, isAimed }) => {
+      const button = make("div", isAimed ? "pad aimed" : "pad", displayName(name));
+      if (isAimed) button.append(make("small", "", "drag to aim"));
       button.setAttribute("role", "button");
       button.dataset.button = name;
       return button;
@@ -55,10 +62,10 @@ export class TouchPads {
   read() {
     /** @type {DeviceInput} */
     const intent = { held: [] };
-    for (const { pad, offset } of this.#fingers.values()) {
+    for (const { pad, offset, pressesAt } of this.#fingers.values()) {
       const length = Math.hypot(offset.x, offset.y);
       if (pad.dataset.button) {
-        intent.held.push(pad.dataset.button);
+        if (pressesAt <= performance.now()) intent.held.push(pad.dataset.button);
         if (length > AIM_DEAD_ZONE) intent.aim = offset;
       } else if (length > STICK_DEAD_ZONE) {
         const reach = Math.max(length, STICK_REACH);
@@ -76,7 +83,8 @@ export class TouchPads {
     const box = pad.getBoundingClientRect();
     const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     const origin = pad === this.#stick ? middle : { x: event.clientX, y: event.clientY };
-    this.#fingers.set(event.pointerId, { pad, origin, offset: { x: 0, y: 0 } });
+    const pressesAt = pad.matches(".aimed") ? performance.now() + AIM_PATIENCE_MS : 0;
+    this.#fingers.set(event.pointerId, { pad, origin, offset: { x: 0, y: 0 }, pressesAt });
     this.#drag(event);
   }
 
@@ -85,12 +93,18 @@ export class TouchPads {
     const finger = this.#fingers.get(event.pointerId);
     if (!finger) return;
     finger.offset = { x: event.clientX - finger.origin.x, y: event.clientY - finger.origin.y };
+    if (Math.hypot(finger.offset.x, finger.offset.y) > AIM_DEAD_ZONE) finger.pressesAt = 0;
     this.#show();
     this.#changed();
   }
 
   /** @param {PointerEvent} event */
   #lift(event) {
+    const finger = this.#fingers.get(event.pointerId);
+    if (finger && event.type === "pointerup") {
+      finger.pressesAt = 0; // a tap presses too
+      this.#changed();
+    }
     this.#fingers.delete(event.pointerId);
     this.#show();
     this.#changed();

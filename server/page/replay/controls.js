@@ -68,6 +68,12 @@ export class ReplayControls {
     return hasJumped;
   }
 
+  /** @param {number} position the nearest that can be shown, in place of the one asked for */
+  settleAt(position) {
+    if (position < this.position) this.#isPlaying = false;
+    this.position = position;
+  }
+
   /** @param {number} position of the frame on the screen, in seconds */
   show(position) {
     const [now, length] = [position, this.#length].map((seconds) => minutesAndSeconds(Math.floor(seconds)));

@@ -1,6 +1,6 @@
 // Finds and decompresses the blocks of a replay file. The SDK decodes the messages inside them.
 
-/** @typedef {{ tick: number, size: number, packed: Uint8Array<ArrayBuffer> }} Block */
+/** @typedef {{ type: string, tick: number, size: number, packed: Uint8Array<ArrayBuffer> }} Block */
 /** `nextView` is the index in `views` of the block that follows the keyframe. */
 /** @typedef {{ tick: number, blocks: Block[], nextView: number }} Keyframe */
 /** @typedef {{ match: string, first_tick: number, tick_rate: number, protocol: number }} Header */
@@ -10,6 +10,7 @@ const VERSION = 2;
 const PROTOCOL = 1;
 const SIGNATURE_BYTES = 12;
 const BLOCK_HEADER_BYTES = 17;
+const ZLIB_FIRST_BYTE = 0x78;
 const MAX_FILE_BYTES = 256 << 20;
 const MAX_BLOCK_BYTES = 4 << 20;
 const MAX_BLOCKS = 1 << 22;
@@ -42,18 +43,31 @@ function checkSignature(file) {
 }
 
 /**
- * Yields blocks until the end of the file, or until a truncated block.
+ * Returns undefined unless a whole block seems to start there.
  * @param {DataView<ArrayBuffer>} file
- * @returns {Generator<[string, Block]>}
+ * @param {number} at
+ * @returns {Block | undefined}
+ */
+function blockAt(file, at) {
+  const [type, start] = [String.fromCharCode(file.getUint8(at)), at + BLOCK_HEADER_BYTES];
+  if (type < "A" || type > "Z" || file.getUint8(start) !== ZLIB_FIRST_BYTE) return undefined;
+  const [tick, size, packedSize] = [1, 5, 9].map((offset) => file.getUint32(at + offset, true));
+  if (size > MAX_BLOCK_BYTES || start + packedSize > file.byteLength) return undefined;
+  return { type, tick, size, packed: new Uint8Array(file.buffer, start, packedSize) };
+}
+
+/**
+ * Bytes between blocks that make no block are yielded as a view that does not unpack.
+ * @param {DataView<ArrayBuffer>} file
+ * @returns {Generator<Block>}
  */
 function* blocksOf(file) {
-  for (let at = SIGNATURE_BYTES, count = 0; at + BLOCK_HEADER_BYTES <= file.byteLength; count++) {
-    const type = String.fromCharCode(file.getUint8(at));
-    const [tick, size, packedSize] = [1, 5, 9].map((offset) => file.getUint32(at + offset, true));
-    if (size > MAX_BLOCK_BYTES || count > MAX_BLOCKS) throw new Error(`damaged at byte ${at}`);
-    at += BLOCK_HEADER_BYTES + packedSize;
-    if (at > file.byteLength) return;
-    yield [type, { tick, size, packed: new Uint8Array(file.buffer, at - packedSize, packedSize) }];
+  for (let at = SIGNATURE_BYTES, expected = at, count = 0; at + BLOCK_HEADER_BYTES < file.byteLength; ) {
+    const block = blockAt(file, at);
+    if (block && at !== expected) yield { type: "V", tick: block.tick, size: 1, packed: new Uint8Array() };
+    if (block && ++count > MAX_BLOCKS) throw new Error(`damaged at byte ${at}`);
+    if (block) yield block;
+    at = block ? (expected = at + BLOCK_HEADER_BYTES + block.packed.length) : at + 1;
   }
 }
 
@@ -77,12 +91,12 @@ function sortBlocks(file) {
   const byType = { H: [], S: [], K: [], V: [], E: [] };
   /** @type {Keyframe[]} */
   const keyframes = [];
-  for (const [type, block] of blocksOf(file)) {
+  for (const block of blocksOf(file)) {
     // A keyframe may take several blocks, and is known to be whole once a view follows it.
-    if (type === "V" && byType.K.length) {
+    if (block.type === "V" && byType.K.length) {
       keyframes.push({ tick: byType.K[0].tick, blocks: byType.K.splice(0), nextView: byType.V.length });
     }
-    byType[type]?.push(block);
+    byType[block.type]?.push(block);
   }
   return { headers: byType.H, setup: byType.S, views: byType.V, end: byType.E.at(0), keyframes };
 }
@@ -94,7 +108,7 @@ export async function readReplay(blob) {
   checkSignature(file);
   const { headers, setup, views, end, keyframes } = sortBlocks(file);
   if (!headers.length || !keyframes.length) throw new Error("cut off before it shows anything");
-  const ending = end ? decoder.decode(await unpack(end)) : "cut";
+  const ending = end ? await unpack(end).then((bytes) => decoder.decode(bytes), () => "cut") : "cut";
   return { header: await readHeader(headers[0]), setup, keyframes, views, ending };
 }
 

@@ -9,23 +9,21 @@ export function linkedReplay() {
   return name ? { replay: name } : undefined;
 }
 
-export function forgetLinkedReplay() {
-  const address = new URL(location.href);
-  address.searchParams.delete("replay");
-  history.replaceState(null, "", address);
-}
+/** A download that may work at another try. */
+export class DownloadError extends Error {}
 
 /**
  * @param {File | string} source
  * @param {AbortSignal} signal
- * @returns {Promise<Blob>}
+ * @returns {Promise<{ blob: Blob, isRecording: boolean }>}
  */
 export async function fetchReplay(source, signal) {
-  if (source instanceof File) return source;
-  const response = await fetch(`replays/${encodeURIComponent(source)}`, { signal });
+  if (source instanceof File) return { blob: source, isRecording: false };
+  const fail = () => Promise.reject(new DownloadError("The server cannot be reached, or stopped answering."));
+  const response = await fetch(`replays/${encodeURIComponent(source)}`, { signal }).catch(fail);
   if (response.status === 404) throw new Error("not on this server, which keeps only its newest replays");
-  if (!response.ok) throw new Error(`the server answered with HTTP ${response.status}`);
-  return response.blob();
+  if (!response.ok) throw new DownloadError(`The server answered with HTTP ${response.status}.`);
+  return { blob: await response.blob().catch(fail), isRecording: response.headers.has("tickbox-recording") };
 }
 
 export class FileChooser {

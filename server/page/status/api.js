@@ -1,4 +1,5 @@
 // Sends requests to the server, with the admin token if the visitor has given one.
+import { toSentence } from "../format.js";
 
 const TOKEN_KEY = "tickbox.adminToken";
 const TIMEOUT_MS = 5000;
@@ -12,12 +13,25 @@ export class ApiError extends Error {
   }
 }
 
+let isAccepted = false;
+
 export function hasToken() {
   return sessionStorage.getItem(TOKEN_KEY) !== null;
 }
 
+/** Whether the server has taken the token. */
+export function isSignedIn() {
+  return isAccepted;
+}
+
+/** @param {unknown} error from a request */
+export function explain(error) {
+  return error instanceof ApiError ? toSentence(error.message) : "The server is not answering.";
+}
+
 /** @param {string} token or "", to forget it */
 export function storeToken(token) {
+  isAccepted = false;
   if (token) sessionStorage.setItem(TOKEN_KEY, token);
   else sessionStorage.removeItem(TOKEN_KEY);
 }
@@ -41,5 +55,10 @@ export async function fetchFromServer(path, method = "GET") {
  * @param {string} [method]
  */
 export async function callApi(path, method) {
-  return (await fetchFromServer(`api/v1/${path}`, method)).json();
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  const answer = await (await fetchFromServer(`api/v1/${path}`, method)).json();
+  // An answer that comes after signing out must not reach the screen.
+  if (token !== sessionStorage.getItem(TOKEN_KEY)) throw new ApiError({ code: "signed_out", message: "signed out" });
+  isAccepted = true;
+  return answer;
 }

@@ -9,7 +9,7 @@ const BUSY = 0.8;
 /** @param {Reading} now */
 function showName(now) {
   const { game, version } = now.samples("tickbox_build_info")[0].labels;
-  const uptime = duration(now.atMs / 1000 - now.value("process_start_time_seconds"));
+  const uptime = duration(now.dateMs / 1000 - now.value("process_start_time_seconds"));
   document.title = `${game} · Tickbox status`;
   setText(byId("game"), game);
   setText(byId("about"), `Tickbox ${version} · ${now.value("tickbox_tick_rate_hertz")} Hz · up ${uptime}`);

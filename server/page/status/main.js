@@ -1,12 +1,13 @@
 // The status page's main loop: polls the server once a second, and shows what the visitor has access to.
 import { byId, inputById, setText } from "../dom.js";
-import { toSentence } from "../format.js";
-import { ApiError, fetchFromServer, callApi, hasToken, storeToken } from "./api.js";
+import { serverButtons } from "./actions.js";
+import { ApiError, callApi, explain, fetchFromServer, hasToken, isSignedIn, storeToken } from "./api.js";
 import { showFigures } from "./figures.js";
-import { showAllMatches, showPublicMatches } from "./matches.js";
+import { clearMatches, showAllMatches, showPublicMatches } from "./matches.js";
+import { clearPlayers, refreshPlayers } from "./players.js";
 import { extendPlots } from "./plots.js";
 import { Interval, Reading } from "./reading.js";
-import { refreshRoster } from "./roster.js";
+import { clearRecords, refreshRecords } from "./records.js";
 
 const REFRESH_MS = 1000;
 
@@ -36,7 +37,8 @@ function errorCodeOf(request) {
 }
 
 async function showMetrics() {
-  const now = new Reading(await (await fetchFromServer("metrics")).text());
+  const response = await fetchFromServer("metrics");
+  const now = new Reading(await response.text(), Date.parse(response.headers.get("date") ?? ""));
   const before = previous?.value("process_start_time_seconds") === now.value("process_start_time_seconds") && previous;
   const interval = before ? new Interval(before, now) : undefined;
   previous = now;
@@ -47,47 +49,64 @@ async function showMetrics() {
   showCondition(isStalled ? "Stalled" : now.value("tickbox_draining") ? "Draining" : "Running");
 }
 
+function showAccess() {
+  byId("sign-in").hidden = isSignedIn() || !(hasApi || hasToken());
+  byId("api-off").hidden = hasApi !== false;
+  document.body.classList.toggle("signed-in", isSignedIn());
+}
+
+/** Takes all that only an admin may see off the screen at once, whether or not the server answers. */
+function signOut() {
+  storeToken("");
+  for (const clear of [clearMatches, clearPlayers, clearRecords]) clear();
+  setText(byId("outcome"), "");
+  showError("");
+  showAccess();
+}
+
 /** @param {unknown} error */
 function recover(error) {
-  if (!(error instanceof ApiError) || error.code === "draining") {
+  const code = error instanceof ApiError ? error.code : "";
+  if (!code || code === "draining") {
     previous = undefined;
     showCondition("Not answering");
-  } else if (hasToken()) {
-    // Retrying a wrong token each second would hit this address's rate limit.
-    storeToken("");
-    hasApi = error.code !== "api_off";
-    showError(toSentence(error.message));
-  } else {
+    if (hasToken() && !isSignedIn()) showError("The server is not answering, so the token has not been checked.");
+  } else if (!hasToken()) {
     byId("live").hidden = true;
     showCondition("");
+  } else if (code !== "signed_out") {
+    // Retrying a wrong token each second would hit this address's limit. Any other refusal may pass.
+    if (code === "token_invalid" || code === "api_off") signOut();
+    hasApi = code !== "api_off";
+    showError(explain(error));
   }
 }
 
 async function refresh() {
   if (hasToken()) {
-    await showAllMatches();
+    const { keeps_data: keepsData, restart_refused: refusal } = await callApi("status");
     hasApi = true;
-    await Promise.all([showMetrics(), refreshRoster()]);
+    showError(refusal ? `The last restart was refused: ${refusal}` : "");
+    await Promise.all([showAllMatches(), showMetrics(), refreshPlayers(), refreshRecords(keepsData)]);
   } else {
-    hasApi ??= (await errorCodeOf(callApi("status"))) !== "api_off";
+    hasApi ||= (await errorCodeOf(callApi("status"))) !== "api_off"; // a restart may turn it on
     await showMetrics();
     await showPublicMatches();
   }
 }
 
-/** @param {string} token */
-function signIn(token) {
-  storeToken(token);
+byId("sign-in").addEventListener("submit", (event) => {
+  event.preventDefault();
+  storeToken(inputById("token").value.trim());
   inputById("token").value = "";
   showError("");
   wake();
-}
-
-byId("sign-in").addEventListener("submit", (event) => {
-  event.preventDefault();
-  signIn(inputById("token").value.trim());
 });
-byId("sign-out").addEventListener("click", () => signIn(""));
+byId("sign-out").addEventListener("click", () => {
+  signOut();
+  wake();
+});
+byId("sign-out").before(...serverButtons());
 
 for (;;) {
   const delay = new Promise((resolve) => {
@@ -95,8 +114,6 @@ for (;;) {
     setTimeout(resolve, REFRESH_MS);
   });
   await refresh().catch(recover);
-  byId("sign-in").hidden = hasToken() || !hasApi;
-  byId("sign-out").hidden = !hasToken();
-  byId("api-off").hidden = hasApi !== false;
+  showAccess();
   await delay;
 }

@@ -1,10 +1,11 @@
 // The table of matches. Rows are updated in place, so a refresh never loses a click or the keyboard focus.
 /** @import { MatchState } from "../sdk/index.js" */
-import { byId, make, setText } from "../dom.js";
+import { byId, make, setKeyedRows, setText } from "../dom.js";
 import { listMatches } from "../sdk/index.js";
 import { STATE_NAMES } from "../format.js";
+import { matchButton } from "./actions.js";
 import { callApi, hasToken } from "./api.js";
-import { openRoster } from "./roster.js";
+import { openRoster } from "./players.js";
 
 const PAGE_LIMIT = 1000;
 
@@ -13,9 +14,6 @@ const PAGE_LIMIT = 1000;
  * @typedef {{ code: string, state: MatchState, people: number, max_players: number, bots: number,
  *             spectators: number, private?: boolean, round?: number, worker?: number }} Match
  */
-
-/** @type {Map<string, HTMLElement>} */
-const rows = new Map();
 
 /**
  * The link may need a short-lived, single-use token, so it is fetched on the click.
@@ -36,14 +34,16 @@ async function watchAsAdmin(click, code, plainLink) {
 
 /** @param {Match} match */
 function makeRow({ code, private: isPrivate }) {
-  const [players, watch, link] = [make("button", "", "Who"), make("a", "button", "Watch"), `/?match=${code}&spectate`];
+  const [players, watch] = [make("button", "admin", "Who"), make("a", "button", "Watch")];
+  const link = `/?match=${code}&spectate`;
   players.setAttribute("aria-label", `Who is in ${code}`);
   players.addEventListener("click", () => openRoster(code));
   Object.assign(watch, { href: `.${link}`, target: "_blank", ariaLabel: `Watch ${code}` });
   watch.onclick = watch.onauxclick = (click) => watchAsAdmin(click, code, link);
   const name = make("td", "", make("span", "code", code), ...(isPrivate ? [make("small", "", " private")] : []));
   const cells = ["", "", "extra", "extra", "extra", "extra"].map((className) => make("td", className));
-  return make("tr", "", name, ...cells, make("td", "", players, watch));
+  const actions = ["Pause", "Resume", "End"].map((verb) => matchButton(verb, code));
+  return make("tr", "", name, ...cells, make("td", "", ...actions, players, watch));
 }
 
 /**
@@ -55,7 +55,9 @@ function fill(row, { state, people, max_players: maxPlayers, bots, spectators, r
   const texts = [STATE_NAMES[state], `${people} of ${maxPlayers}`, bots, spectators, round, worker];
   texts.forEach((text, index) => setText(cells[index], String(text ?? "–")));
   cells[0].dataset.state = state;
-  row.querySelector("button")?.toggleAttribute("hidden", !hasToken());
+  const [pause, resume] = row.querySelectorAll("button");
+  pause.hidden = state !== "playing";
+  resume.hidden = state !== "paused";
 }
 
 /**
@@ -63,17 +65,13 @@ function fill(row, { state, people, max_players: maxPlayers, bots, spectators, r
  * @param {string} note
  */
 function show(matches, note) {
-  const codes = new Set(matches.map((match) => match.code));
-  for (const [code, row] of rows) {
-    if (!codes.has(code) && rows.delete(code)) row.remove();
-  }
-  for (const match of matches) {
-    const row = rows.get(match.code) ?? byId("matches").appendChild(makeRow(match));
-    rows.set(match.code, row);
-    fill(row, match);
-  }
+  setKeyedRows(byId("matches"), matches, { key: ({ code }) => code, create: makeRow, fill });
   byId("match-table").hidden = matches.length === 0;
   setText(byId("matches-note"), note);
+}
+
+export function clearMatches() {
+  show([], "");
 }
 
 export async function showAllMatches() {

@@ -3,10 +3,14 @@
 export class Reading {
   /** @type {Map<string, { labels: Record<string, string>, value: number }[]>} */
   #samples = new Map();
-  atMs = Date.now();
+  atMs = performance.now();
 
-  /** @param {string} text in Prometheus' format */
-  constructor(text) {
+  /**
+   * @param {string} text in Prometheus' format
+   * @param {number} dateMs by the server's clock, since 1970
+   */
+  constructor(text, dateMs) {
+    this.dateMs = dateMs;
     for (const [, name, pairs = "", value] of text.matchAll(/^(\w+)(?:\{([^\n]*)\})? (\S+)$/gm)) {
       /** @type {Record<string, string>} */
       const labels = {};

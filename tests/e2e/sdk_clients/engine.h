@@ -4,13 +4,22 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <threads.h>
+#endif
 
 enum { FRAME_NS = 5000000, MAX_FRAMES = 6000 };
 static int frames, boxes;
 
 static bool next_frame(void) {
+#ifdef _WIN32
+    Sleep(FRAME_NS / 1000000);
+#else
     thrd_sleep(&(struct timespec){.tv_nsec = FRAME_NS}, NULL);
+#endif
     return frames++ < MAX_FRAMES;
 }
 

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<tileset version="1.8" name="tiles" tilewidth="32" tileheight="32" tilecount="32" columns="8">
+ <image source="tiles.png" width="256" height="128"/>
+ <tile id="21" type="player">
+  <properties>
+   <property name="tint" type="bool" value="true"/>
+  </properties>
+ </tile>
+ <tile id="22" type="player.running">
+  <properties>
+   <property name="tint" type="bool" value="true"/>
+  </properties>
+  <animation>
+   <frame tileid="22" duration="110"/>
+   <frame tileid="23" duration="110"/>
+  </animation>
+ </tile>
+ <tile id="24" type="orb">
+  <animation>
+   <frame tileid="24" duration="300"/>
+   <frame tileid="25" duration="300"/>
+  </animation>
+ </tile>
+ <tile id="26" type="medkit"/>
+</tileset>
