@@ -60,6 +60,9 @@ package_godot() {
   mkdir -p $out
   cp -r client-sdk/godot/addons client-sdk/godot/example/* $out
   cp "build/standalone/$1"/tickbox_godot.* $out/addons/tickbox
+  # A headless import that is the first to find a GDExtension crashes as it exits (Godot's bug 111048).
+  mkdir -p $out/.godot
+  echo res://addons/tickbox/tickbox.gdextension >$out/.godot/extension_list.cfg
   write_licences "$1" $out/addons/tickbox
   echo "The addon is $out/addons/tickbox, inside a project that plays any game."
 }

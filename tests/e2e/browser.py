@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
 
 from selenium import webdriver
 from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
+from crowd import hosted
 from serving import wait_until
 
 # Left to itself, Chromium calls Google's hosts as it starts.
@@ -161,3 +164,34 @@ def take_requested_addresses(driver):
     messages = [json.loads(entry["message"])["message"] for entry in driver.get_log("performance")]
     return [message["params"].get("request", message["params"])["url"] for message in messages
             if message["method"] in ("Network.requestWillBeSent", "Network.webSocketCreated")]
+
+
+class Site(ExitStack):
+    """A server, and tabs on it. Closing it holds every test to a quiet console and to this one host."""
+
+    def __init__(self, driver, folder):
+        super().__init__()
+        self.driver, self.folder, self.tabs = driver, folder, []
+        self.expects_failed_requests = False
+
+    def host(self, game, *flags):
+        return self.use(self.enter_context(hosted(self.folder, game, *flags)))
+
+    def use(self, crowd):
+        self.crowd = crowd
+        self.address = page_address(self.crowd.server)
+        self.callback(self.check_and_close_tabs)
+        return self.crowd
+
+    def open(self, query="", **device):
+        self.tabs.append(Tab(self.driver, self.address + query, **device))
+        return self.tabs[-1]
+
+    def check_and_close_tabs(self):
+        errors, addresses = take_console_errors(self.driver), take_requested_addresses(self.driver)
+        while self.tabs:
+            self.tabs.pop().close()
+        failed_request = "Failed to load resource|WebSocket connection"
+        assert [each for each in errors if not (self.expects_failed_requests and re.search(failed_request, each))] == []
+        assert {urlsplit(each).netloc for each in addresses if each.startswith(("http", "ws"))} == {
+            urlsplit(self.address).netloc}

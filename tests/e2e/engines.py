@@ -49,6 +49,8 @@ def godot_project(folder, **scripts):
     shutil.copytree(SDK / "godot" / "example", folder)
     shutil.copytree(SDK / "godot" / "addons", folder / "addons")
     shutil.copy(OPTIMISED / "tickbox_godot.so", folder / "addons" / "tickbox")
+    (folder / ".godot").mkdir()  # as `./run godot` does
+    (folder / ".godot" / "extension_list.cfg").write_text("res://addons/tickbox/tickbox.gdextension\n")
     for name, script in scripts.items():
         (folder / f"{name}.gd").write_text(script)
         (folder / f"{name}.tscn").write_text((folder / "entity.tscn").read_text().replace("entity.gd", f"{name}.gd"))

@@ -20,6 +20,7 @@ RENAMED_FOR_THE_WEB = {
     "tbx_data_build": None}
 # The web has its own transport, finds entities in a Map, and leaves its clients to the collector.
 NOT_CALLED_ON_THE_WEB = {"tbx_client_connect_sized", "tbx_client_find", "tbx_client_free"}
+NOT_CALLED_IN_CSHARP = {"tbx_client_find"}  # its Find looks among the entities that it has copied
 
 
 def generator(root, *flags, status=0):
@@ -44,7 +45,7 @@ def missing_names(root):
     missing += [f"the JavaScript lacks {name}" for name in functions - NOT_CALLED_ON_THE_WEB if name not in script]
 
     csharp = re.findall(r"\bNative\.(\w+)\(", code_of(root / "client-sdk/csharp", "*.cs"))
-    missing += [f"the C# lacks {name}" for name in functions if name not in csharp]
+    missing += [f"the C# lacks {name}" for name in functions - NOT_CALLED_IN_CSHARP if name not in csharp]
 
     godot = re.findall(r"\b(tbx_\w+)\(", code_of(root / "client-sdk/godot/src", "*.c"))
     missing += [f"the GDExtension lacks {name}" for name in functions if name not in godot]

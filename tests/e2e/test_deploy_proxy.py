@@ -13,6 +13,7 @@ import websocket
 
 from crowd import FIELD
 from deploying import ADMIN_TOKEN, DEPLOY, SECRET, daemon, free_port, tool
+from firefox import firefox, needs_firefox
 from programs import ROOT, write_game
 from sdk import output_of
 from serving import PATIENCE, Server, wait_until
@@ -24,11 +25,11 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("proxy"), free_port()
-    output_of("openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=localhost", "-addext",
+    output_of("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", "-addext",
               "subjectAltName=DNS:localhost", "-keyout", "key.pem", "-out", "cert.pem", cwd=folder)
     (folder / "secret").write_text(SECRET)
     (folder / "admin-token").write_text(ADMIN_TOKEN)
-    game = write_game(folder / "game", FIELD | {"round": {"countdown": 0, "time_limit": 0.2}})
+    game = write_game(folder / "game", FIELD | {"round": {"countdown": 0, "time_limit": 0.2}, "art": True})
     with Server(game, "--secret-file", folder / "secret", "--admin-token-file", folder / "admin-token",
                 "--public-metrics", "--trusted-proxy", "127.0.0.1", "--max-address-connections", 1,
                 "--data", folder / "data") as server:
@@ -82,6 +83,22 @@ def test_limits_apply_to_the_clients_own_address_whatever_it_claims(proxy):
     second = SecureClient(proxy, "127.0.0.4", "X-Forwarded-For: 127.0.0.6")
     second.send("join", token=token())
     assert second.receive().get("code") == "rate_limited"
+
+
+@needs_firefox
+def test_the_page_plays_and_shows_a_replay_in_a_browser(proxy, tmp_path):
+    with firefox(tmp_path / "profile") as tab:
+        tab.open(f"https://localhost:{proxy.port}/#token={token()}")
+        tab.wait_for("#matches-title", "Open matches")
+        wait_until(lambda: tab.run("document.querySelector('#matches li, #matches-note').innerText.slice(0, 7)") != "Looking")
+        tab.click("#start")
+        tab.wait_for("#scores .you", "0")
+        assert tab.run("document.body.className") == "needs-token"
+        assert tab.run("fetch('art/index.json').then((answer) => answer.status)") == 200
+        replay = wait_until(lambda: next((proxy.folder / "data" / "replays").glob("*.tbxr"), None))
+        tab.open(f"https://localhost:{proxy.port}/?replay={replay.stem}")
+        tab.wait_for("#replay-time", "/")
+        assert tab.errors == []
 
 
 def test_all_that_the_page_needs_is_passed_on(proxy):

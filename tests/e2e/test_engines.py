@@ -1,9 +1,11 @@
 """The bindings for Godot and C#, and the example in Phaser, each in its own engine."""
 
+import io
 import subprocess
 from contextlib import ExitStack
 
 import pytest
+from PIL import Image
 from selenium.webdriver.common.keys import Keys
 
 from browser import Tab, chromium, take_console_errors
@@ -21,19 +23,12 @@ GAME = WALK | {
     "objects": [*WALK["objects"], {"kind": "wall", "polygon": [[200, 100], [260, 100], [260, 160]]}],
     "on": Lua("""{
         join = function(match, event)
-            match.shared.title, event.player.shared.hat = "A walk", event.options and event.options.hat
+            match.shared.title, event.player.shared.hat = "A walk", event.player.options.hat
         end,
         message = function(match, event) match:send(event.name, event.data) end,
     }"""),
 }
 BUNDLED = sorted(path.name for path in (ROOT / "server" / "games").iterdir())
-# The colours on a canvas, counted once the page has drawn a frame. A level in its art has dozens.
-COUNT_COLORS = """new Promise((resolve) => (function look() {
-    const canvas = document.querySelector("canvas"), copy = new OffscreenCanvas(400, 300).getContext("2d");
-    if (canvas) copy.drawImage(canvas, 0, 0);
-    const count = new Set(new Uint32Array(copy.getImageData(0, 0, 400, 300).data.buffer)).size;
-    count > 8 ? resolve(count) : requestAnimationFrame(look);
-})())"""
 
 
 @pytest.fixture
@@ -44,6 +39,11 @@ def server(tmp_path):
 
 def x_of(name, witness):
     return next((entity.x for entity in witness.entities if entity.name == name), None)
+
+
+def wait_for_art(screenshot):
+    """A level in its art has dozens of colours."""
+    wait_until(lambda: len(Image.open(io.BytesIO(screenshot())).getcolors(1 << 24)) > 16, "the level to be drawn")
 
 
 def see_move_right(crowd, witness, name, begin):
@@ -118,7 +118,7 @@ def test_phaser_loads_the_served_map_and_plays_in_chromium(tmp_path, game, is_gu
         guide = guide_code("js", pages=["phaser"])[0].replace("127.0.0.1:7780", host)
         with phaser_site(tmp_path / "site", is_guide and guide) as address:
             tab = Tab(driver, f"{address}?name=Ada&server=http://{host}")
-            assert tab.run(f"return {COUNT_COLORS}") > 8
+            wait_for_art(driver.get_screenshot_as_png)
             see_move_right(crowd, witness, "Ada", lambda: tab.hold(Keys.RIGHT))
             assert take_console_errors(driver) == []
 
@@ -130,7 +130,7 @@ def test_phaser_plays_in_firefox(tmp_path):
         with phaser_site(tmp_path / "site") as address:
             witness = crowd.join_sdk()
             tab.open(f"{address}?server=http://127.0.0.1:{server.http_port}")
-            assert tab.run(COUNT_COLORS) > 8
+            wait_for_art(tab.screenshot)
             see_move_right(crowd, witness, "Phaser", lambda: tab.hold(Keys.RIGHT))
             assert tab.errors == []
 
@@ -158,7 +158,7 @@ def test_one_match_holds_a_godot_a_csharp_a_phaser_a_love_and_a_c_player(tmp_pat
         stack.enter_context(running(*mono_program(tmp_path, *CLIENTS.glob("*.cs")), "Play", server.address))
         address = stack.enter_context(phaser_site(tmp_path / "site"))
         tab = Tab(stack.enter_context(chromium()), f"{address}?server=http://127.0.0.1:{server.http_port}")
-        tab.run(f"return {COUNT_COLORS}")
+        wait_for_art(tab.driver.get_screenshot_as_png)
         see_move_right(crowd, in_c, "Phaser", lambda: tab.hold(Keys.RIGHT))
-        crowd.until(lambda: {each.name for each in in_c.entities if each.is_player and not each.away} == {
-            "C", "Ada", "LÖVE", "C♯", "Phaser"})
+        crowd.until(lambda: {each.name for each in in_c.entities} >= {"C", "Ada", "LÖVE", "C♯", "Phaser"})
+        assert server.metrics()["tickbox_players"] == 5 and server.log.count("opened") == 1

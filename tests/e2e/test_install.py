@@ -94,8 +94,7 @@ def test_a_project_builds_through_find_package(project, prefix, target):
 def test_a_project_builds_through_pkg_config(project, prefix, package):
     folder = next(prefix.rglob("pkgconfig"))
     flags = output_of("pkg-config", "--cflags", "--libs", package, env={**os.environ, "PKG_CONFIG_PATH": str(folder)})
-    output_of("cc", "-Wall", "-Wextra", "-Werror", "main.c", *shlex.split(flags), f"-Wl,-rpath,{folder.parent}",
-              cwd=project)
+    output_of("cc", "-Wall", "-Wextra", "-Werror", "main.c", *shlex.split(flags), cwd=project)
     assert_plays(project / "a.out", shared=package == "tickbox")
 
 

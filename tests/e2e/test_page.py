@@ -4,15 +4,13 @@ import math
 import re
 import signal
 import subprocess
-from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from browser import Tab, chromium, page_address, take_console_errors, take_requested_addresses
-from crowd import FIELD, PLAYER, field_with, hosted
+from browser import Site, chromium
+from crowd import FIELD, PLAYER, field_with
 from programs import Lua, tickbox
 from sdk import luajit_environment
 from serving import PATIENCE, wait_until
@@ -35,32 +33,6 @@ ECHO = FIELD | {
 def driver():
     with chromium() as started:
         yield started
-
-
-class Site(ExitStack):
-    """A server, and tabs on it. Closing it holds every test to a quiet console and to this one host."""
-
-    def __init__(self, driver, folder):
-        super().__init__()
-        self.driver, self.folder, self.tabs = driver, folder, []
-
-    def host(self, game, *flags):
-        self.crowd = self.enter_context(hosted(self.folder, game, *flags))
-        self.address = page_address(self.crowd.server)
-        self.callback(self.check_and_close_tabs)
-        return self.crowd
-
-    def open(self, query="", **device):
-        self.tabs.append(Tab(self.driver, self.address + query, **device))
-        return self.tabs[-1]
-
-    def check_and_close_tabs(self):
-        errors, addresses = take_console_errors(self.driver), take_requested_addresses(self.driver)
-        while self.tabs:
-            self.tabs.pop().close()
-        assert errors == []
-        assert {urlsplit(each).netloc for each in addresses if each.startswith(("http", "ws"))} == {
-            urlsplit(self.address).netloc}
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from browser import Tab, chromium, page_address, take_console_errors
+from crowd import FIELD, hosted
 from replay_file import SAMPLE, Block, read_blocks, write_blocks
 from serving import Server, wait_until
 
@@ -180,3 +181,49 @@ def test_what_cannot_be_played_is_refused_with_the_cause(open_page, tmp_path):
     ]:
         drop(tab, spoilt)
         tab.wait_for("#refusal", f"<b>.tbxr: {said}.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("offset", [-6, 0], ids=["contents", "header"])
+def test_a_damaged_block_costs_only_the_time_until_the_next_keyframe(open_page, offset):
+    data, blocks = bytearray(SAMPLE.read_bytes()), read_blocks(SAMPLE)
+    views = [block for block in blocks if block.type == "V"]
+    for view in views[2], views[-2]:
+        data[view.end + offset:view.end + offset + 5] = bytes(5)
+    tab = open_page()
+    drop(tab, data)
+    pause(tab)
+    resumes = next(block.tick for block in blocks if block.type == "K" and block.tick > views[3].tick) / 60
+    tab.run("""const timeline = document.getElementById("replay-timeline");
+               timeline.value = arguments[0];
+               timeline.dispatchEvent(new Event("input"))""", views[4].tick / 60)
+    tab.wait_for("#feed li", "Skipped a damaged part of the recording")
+    assert place_of(tab) == pytest.approx(resumes, abs=0.1)
+    seek(tab, 0)
+    tab.tap(Keys.END)
+    tab.wait_for("#replay-note", "The rest of the recording is damaged.")
+    assert place_of(tab) > resumes
+
+
+@pytest.mark.slow
+def test_a_failed_download_can_be_tried_again_and_a_finished_round_promises_no_next(site, open_page):
+    tab = open_page()
+    tab.command("Page.addScriptToEvaluateOnNewDocument", source="""const real = fetch; let tries = 0;
+        fetch = (url, ...rest) => /replays/.test(url) && !tries++ ? Promise.reject(new TypeError()) : real(url, ...rest)""")
+    tab.driver.get(site[1] + "?replay=sample")
+    tab.wait_for("#screen-action", "Try again")
+    assert "replay=sample" in tab.driver.current_url
+    tab.click("#screen-action")
+    pause(tab)
+    tab.tap(Keys.END)
+    tab.wait_for("#screen-title, #screen-note", "Team red wins!")
+
+
+@pytest.mark.slow
+def test_a_round_that_is_still_being_recorded_is_called_so(site, tmp_path):
+    with hosted(tmp_path / "game", FIELD, "--data", tmp_path) as crowd:
+        crowd.join_sdk()
+        replay = wait_until(lambda: next((tmp_path / "replays").glob("*.tbxr"), None))
+        tab = Tab(site[0], f"{page_address(crowd.server)}?replay={replay.stem}")
+        tab.wait_for("#replay-note", "This round is still being played. Reload to see more.")
+        tab.close()

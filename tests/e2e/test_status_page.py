@@ -136,3 +136,87 @@ def test_it_says_when_the_server_stalls_drains_and_has_gone(tmp_path, visit):
         api.post(f"/matches/{client.welcome['match']}/end")
         crowd.until(lambda: crowd.server.process.poll() is not None)
         tab.wait_for("#condition", "Not answering")
+
+
+def act(tab, label):
+    tab.click(f'[aria-label="{label}"]')
+    tab.wait_for(".confirm h2", f"{label}?")
+    tab.click("#confirm-yes")
+
+
+@pytest.mark.slow
+def test_an_operator_finds_and_kicks_a_player_and_pauses_resumes_and_ends_a_match(tmp_path, visit):
+    with administered(tmp_path, FIELD, "--threads", 2) as (crowd, api):
+        kicked, other = crowd.join_sdk(name="Жанна", create=True), crowd.join_sdk(name="Bob")
+        tab, code = visit(crowd.server, size=(1200, 900)), other.code
+        sign_in(tab)
+        tab.text("#sign-out")
+        tab.element("#player-name").send_keys("жАН")
+        tab.wait_for("#found span, #found small", "Жанна", f"{kicked.code} · id {kicked.me.id}")
+        tab.click("#found button")
+        tab.click("#confirm-no")
+        assert len(api.get("/players")["players"]) == 2
+        act(tab, "Kick Жанна")
+        assert crowd.closing_of(kicked)[0] == "kicked"
+        tab.wait_for("#outcome, #found-note", "Жанна was kicked.", "Nobody of that name is playing.")
+        for verb, state in ("Pause", "paused"), ("Resume", "playing"):
+            act(tab, f"{verb} match {code}")
+            crowd.until(lambda: other.state == state)
+        act(tab, f"End match {code}")
+        assert crowd.closing_of(other)[0] == "match_closed"
+        act(tab, "Restart the server")
+        assert "--data" in tab.text("#outcome")
+        act(tab, "Drain the server")
+        crowd.until(lambda: crowd.server.process.poll() == 0)
+
+
+@pytest.mark.slow
+def test_results_the_leaderboard_and_replays_are_listed_and_a_restart_is_made(tmp_path, visit):
+    game = FIELD | {"round": {"countdown": 0, "time_limit": 0.1, "restart": 0.1}}
+    with administered(tmp_path, game, "--data", tmp_path / "data") as (crowd, api):
+        ann = crowd.join_sdk(name=MARKUP)
+        crowd.until(lambda: len(api.get("/results")["results"]) > 20)
+        ann.order("leave")
+        crowd.until_logged("closed")
+        results = api.get("/results")["results"]
+        tab = visit(crowd.server, size=(1200, 900))
+        sign_in(tab)
+        tab.click("#records-next")
+        tab.wait_for("#records td:nth-child(3)", *(str(result["round"]) for result in results[20:]))
+        assert tab.element("#records a").get_attribute("href").endswith(f"/?replay={results[20]['id']}")
+        tab.click("#show-leaderboard")
+        tab.wait_for("#records td:nth-child(2)", MARKUP)
+        tab.click("#show-replays")
+        wait_until(lambda: results[0]["id"] in tab.texts("#records td"))
+        act(tab, "Restart the server")
+        crowd.until(lambda: crowd.server.output.count("Play in a browser") == 2)
+
+
+@pytest.mark.slow
+def test_others_wrong_tokens_do_not_sign_the_operator_out_but_signing_out_clears_the_screen(tmp_path, visit):
+    with administered(tmp_path, FIELD, "--max-address-guesses", 3) as (crowd, api):
+        code = api.post("/matches", private=True)["code"]
+        tab = visit(crowd.server)
+        sign_in(tab)
+        tab.wait_for("#matches td:first-child", f"{code} private")
+        wait_until(lambda: api.refusal("GET", "/status", token="wrong")[0] == 429)
+        assert "limit" in tab.text("#trouble") and tab.texts("#sign-in, #sign-out") == ["Sign out"]
+    tab.wait_for("#condition", "Not answering")
+    tab.click("#sign-out")
+    assert code not in tab.run("return document.body.innerHTML")
+    sign_in(tab, "anything")
+    assert "has not been checked" in tab.text("#trouble") and tab.texts("#sign-out") == []
+
+
+@pytest.mark.slow
+def test_the_form_comes_once_the_server_has_a_token_and_uptime_is_by_the_servers_clock(tmp_path, visit):
+    with hosted(tmp_path, FIELD) as crowd:
+        port, tab = crowd.server.http_port, visit(crowd.server)
+        tab.text("#api-off")
+    tab.run("Date.now = () => 0")
+    with administered(tmp_path, FIELD, "--http-port", port):
+        tab.wait_for("#api-off")
+        sign_in(tab)
+        wait_until(lambda: re.search(r"up [1-9]\d? s$", tab.text("#about")))
+        tab.driver.get(f"http://127.0.0.1:{port}/status/")
+        tab.text("#sign-out")

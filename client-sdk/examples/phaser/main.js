@@ -22,8 +22,13 @@ class Level extends Phaser.Scene {
   create() {
     const map = this.make.tilemap({ key: this.level.name });
     this.tilesets = this.cache.tilemap.get(this.level.name).data.tilesets;
-    const sheets = this.tilesets.filter(({ image }) => image).map(({ name, image }) => map.addTilesetImage(name, image));
+    const sheets = this.tilesets.flatMap(({ name, image }) => (image ? map.addTilesetImage(name, image) : []));
     for (const layer of map.layers.keys()) map.createLayer(layer, sheets).setDepth(-1000);
+    const scenery = map.objects.flatMap(({ objects }) => objects);
+    for (const { gid, x, y, width, height, flippedHorizontal, flippedVertical } of scenery) {
+      const image = this.add.image(x, y, ...this.textureOf(gid)).setOrigin(0, 1).setDepth(-1000);
+      image.setDisplaySize(width, height).setFlip(flippedHorizontal, flippedVertical);
+    }
     this.keys = this.input.keyboard.createCursorKeys();
     const { x, y, w, h } = client.match;
     this.cameras.main.setBounds(x, y, w, h);
@@ -51,18 +56,25 @@ class Level extends Phaser.Scene {
     for (const sprite of before.values()) sprite.destroy();
   }
 
-  /** Its kind's tile, or else a box. */
-  spriteFor({ kind, w, h, color, isYou }) {
-    const { gid, tint } = this.level.sprites[kind] ?? {};
+  /** A tile's texture and frame. */
+  textureOf(gid) {
     const tileset = this.tilesets.findLast(({ firstgid }) => firstgid <= gid);
-    if (!tileset) return this.add.rectangle(0, 0, w, h, color < 0 ? 0x8f9fd6 : color);
     const { firstgid, image, tiles, columns, margin, spacing, tilewidth, tileheight } = tileset;
     const id = gid - firstgid;
-    if (!image) return this.add.image(0, 0, tiles.find((tile) => tile.id === id).image, "__BASE").setDisplaySize(w, h);
+    if (!image) return [tiles.find((tile) => tile.id === id).image];
     const corner = [(id % columns) * (tilewidth + spacing), Math.floor(id / columns) * (tileheight + spacing)];
-    this.textures.get(image).add(kind, 0, margin + corner[0], margin + corner[1], tilewidth, tileheight);
+    this.textures.get(image).add(`tile ${id}`, 0, margin + corner[0], margin + corner[1], tilewidth, tileheight);
     this.textures.get(image).firstFrame = "__BASE"; // the tile layers draw from the whole image
-    return this.add.image(0, 0, image, kind).setTint(tint ? (isYou ? 0x5ad1e6 : 0xff9f5b) : 0xffffff);
+    return [image, `tile ${id}`];
+  }
+
+  /** Its kind's tile, or else a box. */
+  spriteFor({ kind, w, h, color, isYou }) {
+    const { gid, tint, stretch } = this.level.sprites[kind] ?? {};
+    if (!gid) return this.add.rectangle(0, 0, w, h, color < 0 ? 0x8f9fd6 : color);
+    const image = this.add.image(0, 0, ...this.textureOf(gid));
+    if (stretch || w > image.width || h > image.height) image.setDisplaySize(w, h);
+    return tint ? image.setTint(isYou ? 0x5ad1e6 : 0xff9f5b) : image;
   }
 
   close() {

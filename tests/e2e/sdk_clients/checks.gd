@@ -34,9 +34,12 @@ func _event(type: String) -> Dictionary:
 
 
 func _check_input_and_scenes() -> void:
+	var coins := client.entities.values().filter(func(each: Dictionary) -> bool: return each.kind == "coin")
+	var node := client.node_of(coins[0].id)
+	var seen := "%s %s" % [node.get_class(), node.position]
 	Input.action_press("ui_right")
-	var node := client.node_of((await _event("pickup")).other)
-	print("coin ", node.get_class(), " ", node.position, " ", client.you.name, " ", client.you.shared.hat)
+	await node.tree_exited
+	print("coin ", seen, " ", client.you.name, " ", client.you.shared.hat)
 	print("shape ", client.shapes[-1].type, " ", client.shapes[-1].points.size())
 
 
