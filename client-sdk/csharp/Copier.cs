@@ -13,7 +13,8 @@ namespace Tickbox
     {
         const int MaxTexts = 16384; // a game may send a new text at every tick
 
-        readonly Dictionary<ulong, KeyValuePair<byte[], string>> texts = new Dictionary<ulong, KeyValuePair<byte[], string>>();
+        readonly Dictionary<ulong, KeyValuePair<byte[], string>> texts =
+            new Dictionary<ulong, KeyValuePair<byte[], string>>();
         readonly Dictionary<string, byte[]> encoded = new Dictionary<string, byte[]>();
         int used;
 

@@ -43,17 +43,19 @@ namespace Tickbox
         public Data Key(int index) => Kind == ItemKind.Map ? Member(index, 2 * index) : default(Data);
 
         /// <summary>A boolean reads as 0 or 1.</summary>
-        public double Number(double fallback = 0) => Kind == ItemKind.Number || Kind == ItemKind.Bool ? First.number : fallback;
+        public double Number(double fallback = 0) =>
+            Kind == ItemKind.Number || Kind == ItemKind.Bool ? First.number : fallback;
 
         public bool Flag() => Number() != 0;
 
         public string Text(string fallback = null)
         {
             if (Kind != ItemKind.Text) return fallback;
-            fixed (byte* bytes = copier.Bytes) return copier.Text(bytes + AfterFirst.start - (int)First.size, (int)First.size);
+            fixed (byte* bytes = copier.Bytes)
+                return copier.Text(bytes + AfterFirst.start - (int)First.size, (int)First.size);
         }
 
-        /// <summary>As null, a bool, a double, a string, a byte[], an object[], or a Dictionary of object by object.</summary>
+        /// <summary>As null, a bool, a double, a string, a byte[], an object[] or a Dictionary.</summary>
         public object ToObject()
         {
             switch (Kind)
@@ -68,12 +70,14 @@ namespace Tickbox
                 case ItemKind.List:
                     var list = new object[Count];
                     var value = AfterFirst;
-                    for (var index = 0; index < list.Length; index++, value = value.Next) list[index] = value.ToObject();
+                    for (var index = 0; index < list.Length; index++, value = value.Next)
+                        list[index] = value.ToObject();
                     return list;
                 case ItemKind.Map:
                     var map = new Dictionary<object, object>();
                     var key = AfterFirst;
-                    for (var left = Count; left > 0; left--, key = key.Next.Next) map[key.ToObject() ?? ""] = key.Next.ToObject();
+                    for (var left = Count; left > 0; left--, key = key.Next.Next)
+                        map[key.ToObject() ?? ""] = key.Next.ToObject();
                     return map;
                 default: return null;
             }
@@ -108,7 +112,8 @@ namespace Tickbox
                 {
                     Native.tbx_item item;
                     rest = rest.Take(out item);
-                    left += item.type == ItemKind.Map ? 2 * (long)item.size : item.type == ItemKind.List ? (long)item.size : 0;
+                    if (item.type == ItemKind.List) left += (long)item.size;
+                    if (item.type == ItemKind.Map) left += 2 * (long)item.size;
                 }
                 return rest;
             }
@@ -128,7 +133,8 @@ namespace Tickbox
             var read = default(Native.tbx_item);
             item = read;
             if (size == 0) return this;
-            if (frame != copier.Frame) throw new InvalidOperationException("This Data is from before the client's last Update.");
+            if (frame != copier.Frame)
+                throw new InvalidOperationException("This Data is from before the client's last Update.");
             fixed (byte* bytes = copier.Bytes)
             {
                 var rest = new Native.tbx_data { bytes = bytes + start, size = (UIntPtr)size };

@@ -30,8 +30,10 @@ tbx_archive *tbx_image_archive(const tbx_image *image) {
     return image->archive;
 }
 
-void tbx_image_check(lua_State *lua, const tbx_image *image, bool holds) {
-    if (!tbx_archive_check(image->archive, holds)) luaL_error(lua, "its Lua state does not fit the game");
+void tbx_image_fail(lua_State *lua, const tbx_image *image) {
+    tbx_archive_check(image->archive, false);
+    luaL_error(lua, "its Lua state does not fit the game");
+    abort(); // Lua does not declare that its errors never return
 }
 
 // ---- Objects where they are first met. While writing, the object is on top of the stack. Reading pushes it.

@@ -41,7 +41,11 @@ void tbx_push_builtins(lua_State *lua);
 // one read. Its upvalues are nil.
 void tbx_archive_prototype(lua_State *lua, tbx_image *image);
 
+_Noreturn void tbx_image_fail(lua_State *lua, const tbx_image *image);
+
 // Raises unless all is well so far, and `holds`.
-void tbx_image_check(lua_State *lua, const tbx_image *image, bool holds);
+static inline void tbx_image_check(lua_State *lua, const tbx_image *image, bool holds) {
+    if (!holds || !tbx_archive_check(image->archive, true)) tbx_image_fail(lua, image);
+}
 
 #endif

@@ -24,6 +24,6 @@ int tbx_copies_needed(const tbx_loss_estimate *estimate, bool is_reliable) {
     if (is_reliable && estimate->lost == 0) return 1;
     double risk = (double)(estimate->lost + ASSUMED_LOST) / (estimate->packets + ASSUMED_PACKETS) / 2;
     int copies = LEAST_COPIES;
-    for (; risk > TOLERATED_LOSS; risk /= 2) copies++;
+    while (risk > TOLERATED_LOSS * (1 << (copies - LEAST_COPIES)) && copies <= MOST_COPIES) copies++;
     return copies > MOST_COPIES ? TBX_UNTIL_ACKNOWLEDGED : copies;
 }

@@ -17,8 +17,9 @@ from serving import PATIENCE, wait_until
 needs_firefox = pytest.mark.skipif(not shutil.which("firefox-esr"), reason="Firefox is not installed")
 # Left to itself, Firefox calls Mozilla's hosts. It uses no proxy for loopback, and all else goes to a closed port.
 PREFERENCES = {"network.proxy.type": 1, "network.proxy.socks": "127.0.0.1", "network.proxy.socks_remote_dns": True,
-               "network.proxy.failover_direct": False, "network.proxy.allow_bypass": False, "network.dns.disabled": True,
-               "network.captive-portal-service.enabled": False, "network.connectivity-service.enabled": False}
+               "network.proxy.failover_direct": False, "network.proxy.allow_bypass": False,
+               "network.dns.disabled": True, "network.captive-portal-service.enabled": False,
+               "network.connectivity-service.enabled": False}
 
 
 class Firefox:

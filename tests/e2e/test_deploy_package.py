@@ -53,7 +53,7 @@ def root(package, tmp_path):
 @needs_debian
 def test_the_package_has_the_server_and_its_dependencies_and_nothing_to_build_with(package, root):
     depends = output_of("dpkg", "--field", package, "Depends")
-    assert "libwebsockets-evlib-uv" in depends and "libenet" in depends
+    assert "passwd" in depends and "libenet" in depends
     assert output_of("dpkg", "--info", package, "conffiles") == "/etc/tickbox/tickbox.env\n"
     assert (root / "etc" / "tickbox" / "tickbox.env").read_text() == SETTINGS
     assert {path.name for path in (root / "usr" / "bin").iterdir()} == {"tickbox", "tickbox-load"}

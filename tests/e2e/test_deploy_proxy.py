@@ -90,7 +90,7 @@ def test_the_page_plays_and_shows_a_replay_in_a_browser(proxy, tmp_path):
     with firefox(tmp_path / "profile") as tab:
         tab.open(f"https://localhost:{proxy.port}/#token={token()}")
         tab.wait_for("#matches-title", "Open matches")
-        wait_until(lambda: tab.run("document.querySelector('#matches li, #matches-note').innerText.slice(0, 7)") != "Looking")
+        wait_until(lambda: "Looking" not in tab.run("document.querySelector('.matches').innerText"))
         tab.click("#start")
         tab.wait_for("#scores .you", "0")
         assert tab.run("document.body.className") == "needs-token"

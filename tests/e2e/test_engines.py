@@ -62,7 +62,7 @@ def test_the_csharp_guides_client_takes_a_coin(tmp_path, server):
 @pytest.mark.parametrize("check, printed", [
     ("Values", ["C♯ féz -3 é Nil 1,2.5,é,True Polygon 6 jump,dash",
                 "InvalidOperationException ArgumentException ArgumentException ArgumentException", "left"]),
-    ("Garbage", ["0 bytes for 5 pickups, and the counter works"]),
+    ("Garbage", ["0 bytes for 5 pickups, and the counter works: True"]),
     ("Disposal", ["ObjectDisposedException", "féz"]),
 ])
 def test_in_csharp(tmp_path, server, check, printed):
@@ -105,7 +105,8 @@ func _ready() -> void:
     with virtual_display(tmp_path) as desktop:
         for game in BUNDLED:
             with Server(game) as server:
-                done = subprocess.run([*godot, "look.tscn", "--", server.address, f"http://127.0.0.1:{server.http_port}"],
+                page = f"http://127.0.0.1:{server.http_port}"
+                done = subprocess.run([*godot, "look.tscn", "--", server.address, page],
                                       env=desktop, text=True, capture_output=True, timeout=PATIENCE)
             assert "SCRIPT ERROR" not in done.stderr and int(done.stdout.split()[-1]) > 8, game
 

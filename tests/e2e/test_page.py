@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from browser import Site, chromium
+from browser import Site, chromium, take_console_errors
 from crowd import FIELD, PLAYER, field_with
 from programs import Lua, tickbox
 from sdk import luajit_environment

@@ -13,7 +13,8 @@ from serving import wait_until
 
 pytestmark = pytest.mark.slow
 
-SHORT_RACE = field_with({"kind": "coin", "x": 250, "y": 100}, round={"countdown": 0, "score_to_win": 10, "restart": 600})
+SHORT_RACE = field_with({"kind": "coin", "x": 250, "y": 100},
+                        round={"countdown": 0, "score_to_win": 10, "restart": 600})
 SMALL_PHONE = {"size": (320, 568), "touch": True}
 # A WebSocket fails while `isCut` is set, as when the network is down.
 CUTTABLE = """{
@@ -54,7 +55,8 @@ def open_cuttable(site, query=""):
 
 def cut(page, is_cut=True):
     page.run("""window.isCut = arguments[0];
-                if (isCut) for (const socket of sockets) Object.assign(socket, { isCut, send() {}, close() {} })""", is_cut)
+                if (isCut) for (const socket of sockets) Object.assign(socket, { isCut, send() {}, close() {} })""",
+             is_cut)
 
 
 def test_an_invite_outlasts_a_failed_connection_and_the_complaint_goes_when_the_server_is_back(site):
@@ -86,7 +88,8 @@ def test_an_operators_pause_offers_no_resume_and_a_newcomer_sees_the_same_clock(
     code = leader.join("Ann")
     leader.wait_for("#round", "Round 1")
     api.post(f"/matches/{code}/pause")
-    leader.wait_for("#screen-note, #screen-action, #pause", "The server has paused the match, and no player can resume it.")
+    leader.wait_for("#screen-note, #screen-action, #pause",
+                    "The server has paused the match, and no player can resume it.")
     clock = leader.text("#clock")
     newcomer = site.open(f"?match={code}")
     newcomer.join("Ada")
@@ -166,7 +169,8 @@ def test_each_player_has_a_colour_of_its_own_whatever_the_ids(site):
     for name in "Bob", "Cy":
         crowd.join_sdk(name=name, match=code)
     page.wait_for("#scores .name", "Ada", "Bob", "Cy")
-    assert page.run("return new Set([...document.querySelectorAll('#scores .chip')].map((c) => c.style.cssText)).size") == 3
+    colors = page.run("return [...document.querySelectorAll('#scores .chip')].map((chip) => chip.style.cssText)")
+    assert len(set(colors)) == 3
 
 
 def test_on_a_small_phone_a_weapon_waits_for_its_aim_and_leaving_asks_first(site):

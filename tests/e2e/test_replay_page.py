@@ -209,7 +209,8 @@ def test_a_damaged_block_costs_only_the_time_until_the_next_keyframe(open_page, 
 def test_a_failed_download_can_be_tried_again_and_a_finished_round_promises_no_next(site, open_page):
     tab = open_page()
     tab.command("Page.addScriptToEvaluateOnNewDocument", source="""const real = fetch; let tries = 0;
-        fetch = (url, ...rest) => /replays/.test(url) && !tries++ ? Promise.reject(new TypeError()) : real(url, ...rest)""")
+        fetch = (url, ...rest) =>
+            /replays/.test(url) && !tries++ ? Promise.reject(new TypeError()) : real(url, ...rest)""")
     tab.driver.get(site[1] + "?replay=sample")
     tab.wait_for("#screen-action", "Try again")
     assert "replay=sample" in tab.driver.current_url

@@ -194,7 +194,7 @@ def test_results_the_leaderboard_and_replays_are_listed_and_a_restart_is_made(tm
 
 @pytest.mark.slow
 def test_others_wrong_tokens_do_not_sign_the_operator_out_but_signing_out_clears_the_screen(tmp_path, visit):
-    with administered(tmp_path, FIELD, "--max-address-guesses", 3) as (crowd, api):
+    with administered(tmp_path, FIELD, "--spare", "none") as (crowd, api):
         code = api.post("/matches", private=True)["code"]
         tab = visit(crowd.server)
         sign_in(tab)

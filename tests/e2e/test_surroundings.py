@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from crowd import FIELD, Crowd, hosted
+from crowd import FIELD, Crowd
 from programs import BUILD, tickbox, write_game
 from saving import bank
 from serving import PATIENCE, Server, wait_until

@@ -56,7 +56,8 @@ func draw_tile(on: CanvasItem, gid: int, box: Rect2, color := Color.WHITE) -> vo
 	var across := Vector2(-box.size.x if gid & FLIPPED_ACROSS else box.size.x, 0)
 	var down := Vector2(0, -box.size.y if gid & FLIPPED_DOWN else box.size.y)
 	var is_turned := gid & FLIPPED_DIAGONALLY
-	on.draw_set_transform_matrix(Transform2D(down if is_turned else across, across if is_turned else down, box.get_center()))
+	var axes := [down, across] if is_turned else [across, down]
+	on.draw_set_transform_matrix(Transform2D(axes[0], axes[1], box.get_center()))
 	on.draw_texture_rect_region(tile.texture, Rect2(-0.5, -0.5, 1, 1), tile.region, color)
 
 
@@ -109,10 +110,13 @@ func _add_tiles(tileset: Dictionary, textures: Dictionary) -> void:
 	for tile: Dictionary in tileset.get("tiles", []):
 		var gid := first + int(tile.id)
 		if tile.get("image") in textures:
-			_tiles[gid] = {texture = textures[tile.image], region = Rect2(Vector2.ZERO, textures[tile.image].get_size())}
+			var texture: Texture2D = textures[tile.image]
+			_tiles[gid] = {texture = texture, region = Rect2(Vector2.ZERO, texture.get_size())}
 		if "animation" in tile and gid in _tiles:
-			var period: float = tile.animation.reduce(func(sum: float, frame: Dictionary) -> float: return sum + frame.duration, 0.0)
-			_tiles[gid].merge({first = first, frames = tile.animation, period = int(period)})
+			var period := 0
+			for frame: Dictionary in tile.animation:
+				period += int(frame.duration)
+			_tiles[gid].merge({first = first, frames = tile.animation, period = period})
 
 
 # Each is a gid and its box. A tile stands on the bottom-left corner of its cell.
@@ -124,8 +128,9 @@ func _stamps_of(map: Dictionary, layer: Dictionary) -> Array:
 		for at: int in block.data.size():
 			var size := size_of(int(block.data[at]))
 			var cell := Vector2(block.x + at % int(block.width), block.y + floorf(at / block.width) + 1)
+			var corner := cell * Vector2(map.tilewidth, map.tileheight) - Vector2(0, size.y)
 			if size:
-				stamps.append([int(block.data[at]), Rect2(cell * Vector2(map.tilewidth, map.tileheight) - Vector2(0, size.y), size)])
+				stamps.append([int(block.data[at]), Rect2(corner, size)])
 	return stamps
 
 
@@ -133,7 +138,7 @@ func _stamps_of(map: Dictionary, layer: Dictionary) -> Array:
 func _add_layer(map: Dictionary, layer: Dictionary, textures: Dictionary, depth: int) -> void:
 	var stamps := _stamps_of(map, layer)
 	for is_animated: bool in [false, true]:
-		var own := stamps.filter(func(stamp: Array) -> bool: return ("period" in _tiles.get(stamp[0] & ID_MASK, {})) == is_animated)
+		var own := stamps.filter(func(stamp: Array) -> bool: return _is_animated(stamp[0]) == is_animated)
 		var node := Sprite2D.new()
 		node.texture = null if is_animated else textures.get(layer.get("image"))
 		node.centered = false
@@ -144,6 +149,10 @@ func _add_layer(map: Dictionary, layer: Dictionary, textures: Dictionary, depth:
 		add_child(node)
 		if is_animated:
 			get_tree().process_frame.connect(node.queue_redraw)
+
+
+func _is_animated(gid: int) -> bool:
+	return "period" in _tiles.get(gid & ID_MASK, {})
 
 
 func _draw_stamps(on: CanvasItem, stamps: Array) -> void:

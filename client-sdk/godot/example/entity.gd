@@ -42,7 +42,8 @@ func _color() -> Color:
 
 
 func _sprite() -> Dictionary:
-	var poses: Array = _entity.state.keys().filter(func(flag: String) -> bool: return is_same(_entity.state[flag], true))
+	var state: Dictionary = _entity.state
+	var poses := state.keys().filter(func(flag: String) -> bool: return is_same(state[flag], true))
 	if _entity.can_jump and not _entity.grounded:
 		poses.append("jumping")
 	if Vector2(_entity.vx, _entity.vy).length() >= LEAST_SPEED:

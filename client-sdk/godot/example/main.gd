@@ -23,7 +23,7 @@ func _ready() -> void:
 	var given := Array(OS.get_cmdline_user_args())
 	given += DEFAULTS.slice(given.size())
 	client.joined.connect(_bind_keys)
-	client.level_changed.connect(func() -> void: client.draws_walls = not await art.show_level(given[1], client.match_info))
+	client.level_changed.connect(_show_level.bind(given[1]))
 	client.entity_added.connect(func(_entity: Dictionary, node: Node) -> void: node.art = art)
 	client.state_changed.connect(func(_state: String) -> void: client.connection.ready(true))
 	client.closed.connect(_on_closed)
@@ -43,6 +43,10 @@ func _process(_delta: float) -> void:
 	for player: Dictionary in client.list("player"):
 		lines.append("%s %d" % [player.name, player.score])
 	status.text = "    ".join(lines)
+
+
+func _show_level(page: String) -> void:
+	client.draws_walls = not await art.show_level(page, client.match_info)
 
 
 func _on_closed(reason: String, _code: String) -> void:

@@ -98,9 +98,9 @@ static void start(void *context, GDExtensionInitializationLevel level) {
 
 static void stop(void *context, GDExtensionInitializationLevel level) {
     (void)context;
-    if (level == GDEXTENSION_INITIALIZATION_SCENE)
-        GODOT(ClassdbUnregisterExtensionClass, "classdb_unregister_extension_class")
-        (library, (void *)&class_name);
+    if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
+    GODOT(ClassdbUnregisterExtensionClass, "classdb_unregister_extension_class")
+    (library, (void *)&class_name);
 }
 
 #ifdef _WIN32

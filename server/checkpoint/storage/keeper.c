@@ -155,7 +155,8 @@ static void keep(void *context) {
     for (bool is_open = true, is_waiting = false; is_open || is_waiting;) {
         if (!is_open) uv_sleep(CLOSING_POLL_MS);
         is_open = tbx_queue_sleep(&self->queue, POLL_NS);
-        int64_t now_ms = self->busy_since_ms = tbx_hub_steady_ms(self->files.hub);
+        int64_t now_ms = tbx_hub_steady_ms(self->files.hub);
+        self->busy_since_ms = now_ms;
         tbx_queue_release(&self->queue, tbx_queue_read(&self->queue, take_job, self));
         write_tokens(self, now_ms);
         is_waiting = tbx_match_files_write(&self->files);

@@ -18,7 +18,8 @@ static class Checks
     static Client Join()
     {
         var options = new Dictionary<string, object> { ["hat"] = "féz" };
-        var client = new Client(new ConnectOptions { Address = address, Name = "C♯", Options = options, Timeout = 30 });
+        var client = new Client(
+            new ConnectOptions { Address = address, Name = "C♯", Options = options, Timeout = 30 });
         Until(client, () => client.You != null);
         return client;
     }
@@ -55,7 +56,8 @@ static class Checks
             var data = client.Events.First(each => each.Name == "echo").Data;
             var copy = (Dictionary<object, object>)data.ToObject();
             Console.WriteLine(string.Join(" ", client.You.Value.Name, client.You.Value.Shared["hat"].Text(),
-                data["n"].Number(), data["list"][2].Text(), data["none"][4].Kind, string.Join(",", (object[])copy["list"]),
+                data["n"].Number(), data["list"][2].Text(), data["none"][4].Kind,
+                string.Join(",", (object[])copy["list"]),
                 client.Shapes.Last().Type, client.Shapes.Last().Points.Length, string.Join(",", client.Buttons)));
             var cycle = new object[1];
             cycle[0] = cycle;
@@ -74,8 +76,10 @@ static class Checks
         client.Move(1, 0);
         client.Button("dash", number % 2 == 0);
         client.Update();
-        foreach (var entity in client.Entities) Engine.DrawBox(entity.X, entity.Shared["hat"].Text("").Length, entity.W, entity.H);
-        foreach (var player in client.Players) Engine.DrawBox(player.Score, player.Name.Length, client.You.Value.X, client.Notice.Length);
+        foreach (var entity in client.Entities)
+            Engine.DrawBox(entity.X, entity.Shared["hat"].Text("").Length, entity.W, entity.H);
+        foreach (var player in client.Players)
+            Engine.DrawBox(player.Score, player.Name.Length, client.You.Value.X, client.Notice.Length);
         foreach (var happened in client.Events) pickups += happened.Type == EventType.Pickup ? 1 : 0;
         Thread.Sleep(5);
         return pickups;
@@ -91,7 +95,7 @@ static class Checks
             var inFrames = GC.GetAllocatedBytesForCurrentThread() - before;
             client.You.Value.Shared.ToObject();
             var counts = GC.GetAllocatedBytesForCurrentThread() - before > inFrames;
-            Console.WriteLine($"{inFrames} bytes for {counted} pickups, and the counter {(counts ? "works" : "is stuck")}");
+            Console.WriteLine($"{inFrames} bytes for {counted} pickups, and the counter works: {counts}");
         }
     }
 
