@@ -175,7 +175,7 @@ static void go_on(tbx_room *room, const tbx_match_contents *contents) {
     room->script_ns_reported = room->match->rules_ns + room->match->controllers_ns;
     await_clients(room);
     tbx_room_report(room);
-    tbx_room_log(room, TBX_LOG_MATCH, "goes on from tick %lld, with %zu seats", (long long)room->match->tick,
+    tbx_room_log(room, TBX_LOG_MATCH, "goes on from tick %lld; seats: %zu", (long long)room->match->tick,
                  room->seats.count);
     tbx_metric_add(&room->server->metrics->revived, 1);
 }

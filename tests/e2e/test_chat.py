@@ -48,7 +48,7 @@ def test_the_page_chats_and_shows_the_games_texts_as_text(tmp_path):
         page = site.open()
         page.wait_for("#matches small", "<i>Cave</i> · 1 of 16 players")
         page.join("Ada")
-        page.wait_for("#game, #goal, #totals li, #game-text", "<I>Cave</I>", "First to 30 wins", "<u>Run</u> Hide")
+        page.wait_for("#game, #goal, #totals li, #game-text", "<i>Cave</i>", "First to 30 wins", "<u>Run</u> Hide")
         start = next(each.x for each in ann.entities if each.name == "Ada")
         page.tap(Keys.ENTER)
         page.element("#chat-text").send_keys("<b>dddd</b> pn" + Keys.ENTER)

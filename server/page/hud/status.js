@@ -39,6 +39,7 @@ export function showStatus({ match, you, notice }) {
   if (document.title !== title) document.title = title;
   byId("play").dataset.role = match.you ? "player" : "spectator";
   setText(byId("game"), textOrNothing(match.shared.title) || displayName(match.game));
+  byId("game").classList.toggle("as-written", Boolean(textOrNothing(match.shared.title)));
   setText(byId("game-text"), [match.shared.text, match.privateValues.text].map(textOrNothing).join("\n").trim());
   setText(byId("match-code"), match.code);
   showClock(match);
