@@ -47,8 +47,10 @@ export class LevelArt {
 /** @param {Pick<Match, "art" | "level">} match */
 async function fetchArt({ art, level }) {
   const addressOf = (/** @type {string} */ path) => `art/${path.split("/").map(encodeURIComponent).join("/")}?v=${art}`;
+  const answer = await fetch(addressOf("index.json"));
+  if (answer.status === 404) return undefined; // a replay of another game
   /** @type {ArtIndex} */
-  const index = await (await fetch(addressOf("index.json"))).json();
+  const index = await answer.json();
   // Another digest means that the game has changed since this match began.
   const entry = index.digest === art && index.levels.find(({ name }) => name === level);
   if (!entry) return undefined;
