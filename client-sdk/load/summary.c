@@ -23,7 +23,7 @@ static void print_measures(const tbx_load_result *run) {
 
 static void print_figures(const tbx_plan *plan, const tbx_load_result *run) {
     const tbx_headcount *players = &run->population.players, *spectators = &run->population.spectators;
-    printf("Connected      %lld of %lld (%lld refused or unanswered, %lld disconnected, %lld resumes)\n",
+    printf("Connected      %lld of %lld (%lld refused, %lld disconnected, %lld resumes)\n",
            (long long)players->connected, (long long)players->asked, (long long)refused(players),
            (long long)players->disconnects, (long long)run->players.resumes);
     if (plan->churn_percent > 0)
