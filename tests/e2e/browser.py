@@ -191,6 +191,7 @@ class Site(ExitStack):
         errors, addresses = take_console_errors(self.driver), take_requested_addresses(self.driver)
         while self.tabs:
             self.tabs.pop().close()
+        addresses += take_requested_addresses(self.driver)  # a menu asks until its tab is gone
         failed_request = "Failed to load resource|WebSocket connection"
         assert [each for each in errors if not (self.expects_failed_requests and re.search(failed_request, each))] == []
         assert {urlsplit(each).netloc for each in addresses if each.startswith(("http", "ws"))} == {

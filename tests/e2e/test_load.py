@@ -15,7 +15,7 @@ from serving import PATIENCE, Server, wait_until
 
 KEYS = {"players", "connected", "disconnects", "refused", "resumes", "joins", "leaves", "websockets", "seconds",
         "delivered", "bytes_per_player_s", "upstream_per_player_s", "corrections", "late_inputs", "input_latency_ms",
-        "tester", "reasons", "broken", "passed"}
+        "tester", "reasons", "broken", "passed", "verdict", "warnings"}
 
 
 @pytest.mark.slow

@@ -88,7 +88,8 @@ def test_the_report_plots_the_run_loads_nothing_and_keeps_text_as_text(tmp_path)
     with chromium() as driver:
         take_requested_addresses(driver)
         tab = Tab(driver, played.as_uri())
-        assert tab.texts("h1") == ["3 players passed"]
+        count = len(tab.texts("header li"))  # one is for the interruption
+        assert tab.texts("h1") == [f"3 players passed, with {count} warning{'s' * (count > 1)}"]
         assert tab.texts("figure:has(.curve) h3") == ["Players", "Input latency", "Delivery", "Bytes", "Server tick",
                                                       "Memory", "Prediction", "CPU"]
         assert {"Server tick, p99 4.60 ms", "Server memory 12.0 MB"} < set(tab.texts(".tiles div"))

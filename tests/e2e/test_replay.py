@@ -68,7 +68,8 @@ def bundled(tmp_path_factory):
             leaders.append(crowd.join(port=server.port, name="Leader"))
             loads.append(subprocess.Popen(
                 [BUILD / "tickbox-load", server.address, "--players=3", "--seconds=3.5", "--latency=60", "--jitter=20",
-                 "--loss=10", "--churn=1500", "--reconnects=1000"], stdout=subprocess.DEVNULL))
+                 "--loss=10", "--churn=1500", "--reconnects=1000", f"--match={leaders[-1].welcome['match']}"],
+                stdout=subprocess.DEVNULL))
             stack.callback(loads[-1].wait, PATIENCE)
         for leader in leaders:
             # Only a round that is being played can be paused.
