@@ -167,7 +167,9 @@ def take_requested_addresses(driver):
 
 
 class Site(ExitStack):
-    """A server, and tabs on it. Closing it holds every test to a quiet console and to this one host."""
+    """A server, and tabs on it. Closing it holds every test to a quiet console and to its own servers."""
+
+    served_hosts = set()  # of earlier tests too, since a closed tab's last requests are reported late
 
     def __init__(self, driver, folder):
         super().__init__()
@@ -180,6 +182,7 @@ class Site(ExitStack):
     def use(self, crowd):
         self.crowd = crowd
         self.address = page_address(self.crowd.server)
+        self.served_hosts.add(urlsplit(self.address).netloc)
         self.callback(self.check_and_close_tabs)
         return self.crowd
 
@@ -191,8 +194,7 @@ class Site(ExitStack):
         errors, addresses = take_console_errors(self.driver), take_requested_addresses(self.driver)
         while self.tabs:
             self.tabs.pop().close()
-        addresses += take_requested_addresses(self.driver)  # a menu asks until its tab is gone
         failed_request = "Failed to load resource|WebSocket connection"
         assert [each for each in errors if not (self.expects_failed_requests and re.search(failed_request, each))] == []
-        assert {urlsplit(each).netloc for each in addresses if each.startswith(("http", "ws"))} == {
-            urlsplit(self.address).netloc}
+        hosts = {urlsplit(each).netloc for each in addresses if each.startswith(("http", "ws"))}
+        assert urlsplit(self.address).netloc in hosts and hosts <= self.served_hosts, addresses

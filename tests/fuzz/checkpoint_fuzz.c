@@ -26,7 +26,7 @@ void fuzz_set_up(void) {
         tbx_match_join(match, &(tbx_joiner){"Bot", .is_bot = true});
         for (int stage = 0; stage < 3; stage++) {
             tbx_bytes seed = {0};
-            play(match, 2 + 16 * stage);
+            play(match, stage ? 62 : 2); // the sample holds a coroutine in ticks 10 to 30 of each second
             TBX_PUSH(&seed, (uint8_t)index);
             REQUIRE(tbx_match_write_image(match, &seed, &(tbx_error){0}));
             fuzz_save_seed(&seed);
