@@ -14,7 +14,8 @@ enum { MAX_FILES = 8, MAX_PLAYED_PARTS = 256 };
 
 static const char DIVIDER[] = "\n=== ";
 static const char GAME[] =
-    "return { level = 'map', teams = { 'red', 'blue' }, tiled = { wall = 'rock', spike = { 'lava' } },\n"
+    "return { level = 'map', art = true, teams = { 'red', 'blue' },\n"
+    "  tiled = { wall = 'rock', spike = { 'lava' } },\n"
     "  kinds = { player = { w = 12, h = 12, control = 'platformer', speed = 90, gravity = 900 },\n"
     "    coin = { radius = 4, pickup = 1 }, spike = { w = 8, h = 8, damage = 1 },\n"
     "    enemy = { w = 8, h = 8, speed = 40, detects = { 'coin' } },\n"
