@@ -194,7 +194,10 @@ class Site(ExitStack):
         errors, addresses = take_console_errors(self.driver), take_requested_addresses(self.driver)
         while self.tabs:
             self.tabs.pop().close()
-        failed_request = "Failed to load resource|WebSocket connection"
-        assert [each for each in errors if not (self.expects_failed_requests and re.search(failed_request, each))] == []
+        own = urlsplit(self.address).netloc
+        excused = self.served_hosts if self.expects_failed_requests else self.served_hosts - {own}
+        unexpected = [each for each in errors if not (re.search("Failed to load resource|WebSocket connection", each)
+                                                      and any(host in each for host in excused))]
+        assert not unexpected, unexpected
         hosts = {urlsplit(each).netloc for each in addresses if each.startswith(("http", "ws"))}
-        assert urlsplit(self.address).netloc in hosts and hosts <= self.served_hosts, addresses
+        assert own in hosts and hosts <= self.served_hosts, addresses
