@@ -115,7 +115,10 @@ def play_until_killed(game, data, told, seconds):
 def test_twenty_kills_lose_no_result_that_was_told_and_spoil_no_replay(tmp_path):
     game, data, told, moments = write_game(tmp_path, SHORT_ROUNDS), tmp_path / "data", set(), random.Random(7)
     verified = []
-    for _ in range(20):
+    for kill in range(20):
+        # Revived matches would pile up, six more at each kill, and their results would swamp the witnesses' own.
+        if kill % 2 == 0:
+            shutil.rmtree(data / "matches", ignore_errors=True)
         play_until_killed(game, data, told, moments.uniform(0, 0.4))
         for replay in sorted((data / "replays").glob("*.tbxr"), key=lambda file: file.stat().st_mtime_ns)[-2:]:
             verified.append(tickbox("replay", replay, "--verify"))
