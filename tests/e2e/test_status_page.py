@@ -165,7 +165,7 @@ def test_an_operator_finds_and_kicks_a_player_and_pauses_resumes_and_ends_a_matc
         act(tab, f"End match {code}")
         assert crowd.closing_of(other)[0] == "match_closed"
         act(tab, "Restart the server")
-        assert "--data" in tab.text("#outcome")
+        wait_until(lambda: "--data" in tab.text("#outcome"), "the refusal, in place of the last outcome")
         act(tab, "Drain the server")
         crowd.until(lambda: crowd.server.process.poll() == 0)
 
