@@ -37,6 +37,11 @@ typedef struct {
     int64_t asked, connected, refused, disconnects;
 } tbx_headcount;
 
+// Those refused, and those who have had no answer.
+static inline int64_t tbx_kept_out(const tbx_headcount *count) {
+    return count->asked - count->connected - count->disconnects;
+}
+
 typedef struct {
     char text[512];
     int64_t count;

@@ -14,10 +14,6 @@ static double delivered(const tbx_traffic *traffic) {
     return share(fmin((double)traffic->snapshots, traffic->snapshots_due), traffic->snapshots_due);
 }
 
-static int64_t kept_out(const tbx_headcount *count) {
-    return count->asked - count->connected - count->disconnects;
-}
-
 static double own_peak_mb(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -38,7 +34,8 @@ tbx_figures tbx_figures_of(const tbx_counters *counters, const tbx_population *p
         [TBX_FIGURE_WATCHING] = population->spectators.asked ? (double)population->spectators.connected : NAN,
         [TBX_FIGURE_DISCONNECTS] =
             (double)(population->players.disconnects + population->spectators.disconnects),
-        [TBX_FIGURE_KEPT_OUT] = (double)(kept_out(&population->players) + kept_out(&population->spectators)),
+        [TBX_FIGURE_KEPT_OUT] =
+            (double)(tbx_kept_out(&population->players) + tbx_kept_out(&population->spectators)),
         [TBX_FIGURE_DELIVERED] = delivered(players),
         [TBX_FIGURE_BYTES_DOWN] = share((double)players->bytes_down, players->client_seconds),
         [TBX_FIGURE_BYTES_UP] = share((double)players->bytes_up, players->client_seconds),

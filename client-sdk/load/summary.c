@@ -9,11 +9,6 @@ static double figure(const tbx_load_result *outcome, tbx_figure which) {
     return tbx_or_zero(outcome->figures.of[which]);
 }
 
-// Of a headcount: those who had had no answer when the run ended count too.
-static json_int_t refused(const tbx_headcount *count) {
-    return count->asked - count->connected - count->disconnects;
-}
-
 static void print_measures(const tbx_load_result *run) {
     printf("Delivered      %.4f of the snapshots due\n", figure(run, TBX_FIGURE_DELIVERED));
     printf("Downstream     %.0f bytes a second a player\n", figure(run, TBX_FIGURE_BYTES_DOWN));
@@ -24,7 +19,7 @@ static void print_measures(const tbx_load_result *run) {
 static void print_figures(const tbx_plan *plan, const tbx_load_result *run) {
     const tbx_headcount *players = &run->population.players, *spectators = &run->population.spectators;
     printf("Connected      %lld of %lld (%lld refused, %lld disconnected, %lld resumes)\n",
-           (long long)players->connected, (long long)players->asked, (long long)refused(players),
+           (long long)players->connected, (long long)players->asked, (long long)tbx_kept_out(players),
            (long long)players->disconnects, (long long)run->players.resumes);
     if (plan->churn_percent > 0)
         printf("Churn          %lld joins, %lld leaves\n", (long long)run->players.joins,
@@ -82,7 +77,8 @@ static json_t *spectators_json(const tbx_load_result *run) {
     const tbx_headcount *count = &run->population.spectators;
     return json_pack("{sI sI sI sI sf sf}", "asked", (json_int_t)count->asked, "connected",
                      (json_int_t)count->connected, "disconnects", (json_int_t)count->disconnects, "refused",
-                     refused(count), "delivered", figure(run, TBX_FIGURE_SPECTATOR_DELIVERED), "bytes_per_s",
+                     (json_int_t)tbx_kept_out(count), "delivered",
+                     figure(run, TBX_FIGURE_SPECTATOR_DELIVERED), "bytes_per_s",
                      figure(run, TBX_FIGURE_SPECTATOR_BYTES));
 }
 
@@ -104,7 +100,7 @@ static json_t *outcome_json(const tbx_plan *plan, const tbx_load_result *run) {
         {"players", json_integer(count->asked)},
         {"connected", json_integer(count->connected)},
         {"disconnects", json_integer(count->disconnects)},
-        {"refused", json_integer(refused(count))},
+        {"refused", json_integer(tbx_kept_out(count))},
         {"resumes", json_integer(run->players.resumes)},
         {"joins", json_integer(run->players.joins)},
         {"leaves", json_integer(run->players.leaves)},

@@ -28,8 +28,7 @@ static bool is_being_recorded(tbx_hub *hub, const char *name) {
 // With the admin token, a replay comes whole.
 static void serve_replay(tbx_http_request *request) {
     const tbx_admin *admin = request->context;
-    bool offers_token =
-        admin->tokens.count && strncasecmp(request->authorization, "Bearer ", strlen("Bearer ")) == 0;
+    bool offers_token = admin->tokens.count && tbx_offers_token(request);
     if (is_being_recorded(admin->hub, request->path)) tbx_reply_header(request, "tickbox-recording", "1");
     if (!offers_token || tbx_require_admin(request)) tbx_serve_replay(request, admin->replays, offers_token);
 }

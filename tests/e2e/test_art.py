@@ -7,7 +7,6 @@ import re
 import pytest
 from PIL import Image
 
-from browser import Site, chromium
 from crowd import PLAYER, hosted
 from programs import ROOT, tickbox, write_game
 from serving import Server, wait_until
@@ -109,18 +108,6 @@ def test_each_bundled_game_has_a_picture_of_its_player_in_each_level(game):
     with Server(game) as server:
         levels = server.request("GET", "/art/index.json").json["levels"]
         assert levels and all("player" in level["sprites"] for level in levels) and "warning" not in server.log
-
-
-@pytest.fixture(scope="module")
-def driver():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def site(driver, tmp_path):
-    with Site(driver, tmp_path) as made:
-        yield made
 
 
 def colors_at(page, *points):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from browser import Site, chromium, take_console_errors
+from browser import take_console_errors
 from crowd import FIELD, PLAYER, field_with
 from programs import Lua, tickbox
 from sdk import luajit_environment
@@ -27,18 +27,6 @@ ECHO = FIELD | {
         match.shared[event.button] = event.player.facing_y < -0.9 and "up" or "level"
     end""")},
 }
-
-
-@pytest.fixture(scope="module")
-def driver():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def site(driver, tmp_path):
-    with Site(driver, tmp_path) as made:
-        yield made
 
 
 def x_of(name, seen_by):

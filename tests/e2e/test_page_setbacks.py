@@ -6,7 +6,6 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from admin_api import administered
-from browser import Site, chromium
 from crowd import FIELD, PLAYER, field_with
 from programs import Lua
 from serving import wait_until
@@ -27,18 +26,6 @@ CUTTABLE = """{
         return socket;
     };
 }"""
-
-
-@pytest.fixture(scope="module")
-def driver():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def site(driver, tmp_path):
-    with Site(driver, tmp_path) as made:
-        yield made
 
 
 def administer(site, game):

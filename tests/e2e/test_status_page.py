@@ -5,17 +5,11 @@ import re
 import pytest
 
 from admin_api import TOKEN, administered, one_worker_stuck
-from browser import Tab, chromium, take_console_errors, take_requested_addresses
+from browser import Tab, take_console_errors, take_requested_addresses
 from crowd import FIELD, hosted
 from serving import wait_until
 
 MARKUP = '<img src=x> "a\\b"'
-
-
-@pytest.fixture(scope="module")
-def driver():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture

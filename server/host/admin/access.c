@@ -43,10 +43,15 @@ static bool challenge(tbx_http_request *request, const char *code, const char *m
     return false;
 }
 
+static const char SCHEME[] = "Bearer ";
+
+bool tbx_offers_token(const tbx_http_request *request) {
+    return strncasecmp(request->authorization, SCHEME, strlen(SCHEME)) == 0;
+}
+
 bool tbx_require_admin(tbx_http_request *request) {
-    static const char scheme[] = "Bearer ";
     tbx_admin *admin = request->context;
-    if (strncasecmp(request->authorization, scheme, strlen(scheme)) != 0)
+    if (!tbx_offers_token(request))
         return challenge(request, "token_required", "expected the header Authorization: Bearer ADMIN_TOKEN");
 
     // Past the limit even the right token is refused, or guessing could go on at full speed.
@@ -61,7 +66,7 @@ bool tbx_require_admin(tbx_http_request *request) {
                         (long long)maximum);
         return false;
     }
-    const char *offered = request->authorization + strlen(scheme);
+    const char *offered = request->authorization + strlen(SCHEME);
     if (is_among(offered + strspn(offered, " "), &admin->tokens)) return true;
     tbx_source_charge(hub->sources, request->origin.source, TBX_RATE_ADMIN_GUESS, maximum, now_ms);
     tbx_metric_add(&refusals[TBX_REFUSED_ADMIN_TOKEN], 1);

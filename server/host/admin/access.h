@@ -13,4 +13,7 @@ bool tbx_admin_tokens_load(const char *file, tbx_texts *tokens, tbx_error *error
 // Returns false after replying with an error, if the request has no valid token.
 bool tbx_require_admin(tbx_http_request *request);
 
+// Whether it has a bearer token, right or wrong.
+bool tbx_offers_token(const tbx_http_request *request);
+
 #endif
